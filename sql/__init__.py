@@ -1,0 +1,1 @@
+"""SQL templates, a file per step."""

@@ -1,0 +1,76 @@
+"""The command line. Each file in commands/ is one command, a function of the file's name.
+
+Those files import the library inside their function, so that --help starts fast.
+"""
+
+from __future__ import annotations
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from basket.cli import commands
+from basket.cli.progress import progress_on_stderr
+from basket.errors import BasketError
+
+INTERRUPTED = 130
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"basket {version('basket')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Market-basket analysis and customer segmentation inside your database.
+
+    \b
+    Example:
+      basket load shop.duckdb orders.csv --table sales
+      basket mine shop.duckdb --table sales
+      basket rules shop.duckdb
+    """
+
+
+def command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def build_app(names: list[str]) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_root)
+    for name in names:
+        app.command(name)(getattr(import_module(f"{commands.__name__}.{name}"), name))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    names = command_names()
+    app = build_app(arguments[:1] if arguments and arguments[0] in names else names)
+    try:
+        with progress_on_stderr():
+            app(arguments, prog_name="basket")
+    except SystemExit as done:
+        if done.code == INTERRUPTED:
+            print("Interrupted. Earlier results are unchanged.", file=sys.stderr)
+        return int(done.code or 0)
+    except BasketError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return error.exit_status
+    except OSError as error:
+        print(f"Error: {error.strerror or error}: {os.fspath(error.filename or 'output')}", file=sys.stderr)
+        return 1
+    return 0

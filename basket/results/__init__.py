@@ -1,0 +1,1 @@
+"""The results schema: its migrations, and publishing and reading runs."""

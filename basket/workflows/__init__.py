@@ -1,0 +1,1 @@
+"""Whole commands, which span stages."""

@@ -1,0 +1,65 @@
+"""Turns DuckDB's errors into ours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from basket.db.quoting import without_secrets
+from basket.errors import BasketError, BusyError, InputError, ResourceError, StatementError
+
+
+@contextmanager
+def explained(database: str, sql: str) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        # DuckDB wraps what a signal handler raises during a statement.
+        if "Query interrupted" not in str(error):
+            raise
+        raise (error.__cause__ or KeyboardInterrupt()) from None
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise _ours(error, database, sql) from None
+
+
+def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
+    text = without_secrets(str(error))
+    cause = text.split("\n\nLINE ")[0].strip()
+    first_line = cause.partition("\n")[0]
+    if any(sign in text for sign in ("No space left", "quota exceeded", "File too large", "max_temp_dir")):
+        return ResourceError(
+            f"The disk is full ({first_line}). Free some space, or set TMPDIR to a larger disk for spill "
+            "files. Earlier results are unchanged."
+        )
+    if isinstance(error, duckdb.OutOfMemoryException) or "failed to pin block" in text:
+        return ResourceError(
+            f"The memory limit is too small for this job ({first_line}). Raise --memory-limit or lower "
+            "--threads. Earlier results are unchanged."
+        )
+    if "Could not set lock" in text or "used by another process" in text:
+        return BusyError(
+            f'"{database}" is in use by another process. Close it there, or try again later. ({first_line})'
+        )
+    if isinstance(error, duckdb.TransactionException) and "onflict" in text:
+        return BusyError(f'Another run is writing to "{database}". Try again later.')
+    if "not a valid DuckDB database" in text:
+        return InputError(
+            f'"{database}" is not a DuckDB database. To mine a data file, load it first: '
+            "basket load shop.duckdb FILE --table sales"
+        )
+    if "different configuration" in text:
+        return InputError(
+            f'This program has "{database}" open with other settings. Pass that connection to '
+            "basket.connect, or close it."
+        )
+    if any(sign in text for sign in ("Permission denied", "Read-only file system", "read-only mode")):
+        return ResourceError(
+            f'"{database}" cannot be written or opened ({first_line}). Check the permissions of the file and '
+            "its folder, or send results elsewhere with --results."
+        )
+    step = sql.partition("\n")[0][:200]
+    return StatementError(f"{cause}\nIn the statement: {without_secrets(step)}", sql=sql, cause=cause)

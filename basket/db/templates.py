@@ -1,0 +1,53 @@
+"""Renders the templates in sql/.
+
+In a template, `{{ value }}` is a quoted constant unless the value is `Sql`, `{{ name | id }}` is a quoted
+name, `{{ values | join }}` is a list of constants, and `{{ work("pairs") }}` is a work table.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
+
+from basket.db.quoting import Sql, identifier, joined, literal
+
+WORK_PREFIX = "basket_work_"
+
+
+def work(*parts: object) -> Sql:
+    """The name of a work table: `work("level", 3)` is basket_work_level_3."""
+    return identifier(WORK_PREFIX + "_".join(map(str, parts)))
+
+
+def _quoted(value: object) -> Sql:
+    return Sql(str(value)) if isinstance(value, Undefined) else literal(value)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(str(files("basket.sql"))),
+        undefined=StrictUndefined,
+        # With these two, nothing reaches the SQL unquoted, and what a macro returns is not quoted twice.
+        autoescape=True,
+        finalize=_quoted,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(id=identifier, join=joined, sql=Sql)
+    environment.globals["work"] = work
+    return environment
+
+
+def render(template: str, /, **values: object) -> Sql:
+    """The SQL of sql/<template>.sql."""
+    return Sql(_environment().get_template(f"{template}.sql").render(values).strip())
+
+
+def templates_in(folder: str) -> list[str]:
+    """The templates of a folder in name order, less the macro files, whose names start with `_`."""
+    names = sorted(entry.name for entry in (files("basket.sql") / folder).iterdir())
+    return [f"{folder}/{name[:-4]}" for name in names if name.endswith(".sql") and name[0] != "_"]

@@ -1,0 +1,100 @@
+"""Order lines under fixed column names, with their values checked and their item codes merged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from basket.db.database import Column, Database
+from basket.db.quoting import Sql
+from basket.db.templates import render, work
+from basket.errors import InputError
+from basket.settings import LineSettings, flag
+from basket.sources.roles import Roles, conventional_columns
+from basket.sources.source import Source, open_table
+
+
+@dataclass(frozen=True)
+class Lines:
+    """`relation` has the columns that sql/sources/lines.sql describes."""
+
+    relation: Sql
+    source: Source
+    roles: Roles
+
+    @property
+    def basket_key(self) -> list[Sql]:
+        return [Sql(f"basket_{position}") for position in range(1, len(self.roles.basket) + 1)]
+
+
+def open_lines(
+    database: Database,
+    source: Source,
+    roles: Roles,
+    settings: LineSettings,
+    extra: dict[str, Column] | None = None,
+) -> Lines:
+    """Call this, and read the lines, inside one transaction. `extra` adds columns as text, by new name."""
+    extra = extra or {}
+    stores = [] if settings.basket else conventional_columns(source, "store", roles.basket)
+    if not source.stable:
+        used = [
+            *roles.basket,
+            *stores,
+            *extra.values(),
+            *(c for c in vars(roles).values() if isinstance(c, Column)),
+        ]
+        database.run(render("sources/snapshot", source=source, columns=dict.fromkeys(used)))
+        source = replace(source, relation=work("snapshot"), stable=True)
+    _refuse_unreadable_values(database, source, roles)
+    for store in stores:
+        _refuse_shared_receipt_numbers(database, source, roles.basket[0], store)
+    merged = settings.item_map is not None or settings.fold_case
+    if merged:
+        _merge_codes(database, source, roles.item, settings)
+    return Lines(render("sources/lines", source=source, roles=roles, merged=merged, extra=extra), source, roles)
+
+
+def _refuse_unreadable_values(database: Database, source: Source, roles: Roles) -> None:
+    for role in ("quantity", "price", "amount", "time"):
+        column = getattr(roles, role)
+        if column is not None and column.family in ("text", "float"):
+            is_time = role == "time"
+            for row in database.rows(render("sources/unreadable", source=source, column=column, is_time=is_time)):
+                wanted = "a date like 2024-03-31" if is_time else "a number like 1234.5, below 10^12"
+                raise InputError(
+                    f'Column "{column.name}" holds "{row["value"]}", which is not {wanted}. Convert the column '
+                    f"in --query, leave such lines out with --where, or pass {flag(role)} none."
+                )
+
+
+def _refuse_shared_receipt_numbers(database: Database, source: Source, basket: Column, store: Column) -> None:
+    for row in database.rows(render("sources/shared_receipt", source=source, basket=basket, store=store)):
+        raise InputError(
+            f'"{basket.name}" {row["basket"]} occurs with several values of "{store.name}". If the numbers restart '
+            f'for each, pass --basket "{store.name}" --basket "{basket.name}". If one basket can span them, '
+            f'pass --basket "{basket.name}".'
+        )
+
+
+def _merge_codes(database: Database, source: Source, item: Column, settings: LineSettings) -> None:
+    if settings.item_map is not None:
+        item_map = open_table(database, settings.item_map, "--item-map")
+        if len(item_map.columns) != 2:
+            raise InputError(
+                f"{item_map.title} has {len(item_map.columns)} columns. --item-map needs two: a code, then the "
+                "code to count it as."
+            )
+        database.run(render("sources/item_map", item_map=item_map, fold_case=settings.fold_case))
+        for row in database.rows(render("sources/item_map_faults")):
+            first, second = row["first"], row["second"]
+            fault = f'both "{first}" and "{second}"' if row["forks"] else f'"{first}", and that to "{second}"'
+            raise InputError(f'{item_map.title} maps "{row["code"]}" to {fault}. Give each code one final code.')
+    database.run(
+        render(
+            "sources/merged_codes",
+            source=source,
+            item=item,
+            mapped=settings.item_map is not None,
+            fold_case=settings.fold_case,
+        )
+    )

@@ -1,0 +1,8 @@
+-- A row is a published run of one kind, newest first.
+SELECT run_id, kind, name, started_at, finished_at, settings, summary
+FROM {{ results.table("stored_runs") }}
+WHERE status = 'published' AND kind = {{ kind }}
+{% if name is not none %}
+    AND name = {{ name }}
+{% endif %}
+ORDER BY run_id DESC

@@ -1,0 +1,12 @@
+{#
+Defines `view`, over the newest published run of each name, and `<view>_history`, over all that are kept.
+The caller gives the SELECT; its argument is the view of those runs. Names inside a view stay unqualified,
+so that the database file can be renamed or attached under any name.
+#}
+{% macro current_and_history(results, view) %}
+CREATE OR REPLACE VIEW {{ results.table(view) }} AS
+{{ caller("current_runs" | id) }};
+
+CREATE OR REPLACE VIEW {{ results.table(view ~ "_history") }} AS
+{{ caller("stored_runs" | id) }};
+{% endmacro %}
