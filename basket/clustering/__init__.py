@@ -1,0 +1,34 @@
+"""Clustering on arrays, with scikit-learn's conventions. Knows no database."""
+
+from basket.clustering import scores
+from basket.clustering.dbscan import DBSCAN
+from basket.clustering.distances import Metric
+from basket.clustering.fuzzy import FuzzyCMeans
+from basket.clustering.gaussian import GaussianMixture
+from basket.clustering.hierarchical import Hierarchical
+from basket.clustering.kmeans import KMeans
+from basket.clustering.kmedoids import KMedoids
+from basket.clustering.naive_bayes import NaiveBayesMixture
+from basket.clustering.pca import PCA
+from basket.clustering.scaling import Scaler
+from basket.clustering.selection import choose_k
+from basket.clustering.storage import from_data, to_data
+from basket.clustering.subsets import AttributeSearch
+
+__all__ = [
+    "DBSCAN",
+    "PCA",
+    "AttributeSearch",
+    "FuzzyCMeans",
+    "GaussianMixture",
+    "Hierarchical",
+    "KMeans",
+    "KMedoids",
+    "Metric",
+    "NaiveBayesMixture",
+    "Scaler",
+    "choose_k",
+    "from_data",
+    "scores",
+    "to_data",
+]

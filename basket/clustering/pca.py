@@ -1,0 +1,44 @@
+"""Principal component analysis."""
+
+from __future__ import annotations
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from basket.clustering.base import Transformer, whole
+from basket.clustering.rows import Floats, collapse
+from basket.errors import InputError
+
+
+class PCA(Transformer):
+    """Keeps `n_components` axes or, given a share below 1, the fewest that explain that much variance."""
+
+    stored = ("mean_", "components_", "explained_variance_ratio_")
+
+    def __init__(self, n_components: float = 2) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        rows = collapse(self._matrix(X))
+        width = rows.points.shape[1]
+        self.mean_ = rows.weights @ rows.points / rows.weights.sum()
+        centered = (rows.points - self.mean_) * np.sqrt(rows.weights)[:, None]
+        variances, axes = np.linalg.eigh(centered.T @ centered)
+        variances, axes = np.maximum(variances[::-1], 0), axes.T[::-1]
+        shares = variances / (variances.sum() or 1)
+        if 0 < self.n_components < 1:
+            count = min(width, int(np.searchsorted(np.cumsum(shares), self.n_components)) + 1)
+        else:
+            count = whole("n_components", self.n_components)
+        if count > width:
+            raise InputError(f"Cannot keep {count} components of {width} columns. Ask for at most {width}.")
+        signs = np.sign(axes[np.arange(width), np.abs(axes).argmax(axis=1)])
+        self.components_, self.explained_variance_ratio_ = (axes * signs[:, None])[:count], shares[:count]
+        self.n_features_in_ = width
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        # Not BLAS, whose rounding depends on a row's position: equal rows must stay equal.
+        return np.einsum("ij,kj->ik", self._new_rows(X) - self.mean_, np.ascontiguousarray(self.components_))

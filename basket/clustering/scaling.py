@@ -1,0 +1,93 @@
+"""Put numeric columns on a common scale."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from basket.clustering.base import Transformer, one_of
+from basket.clustering.rows import Floats
+from basket.errors import InputError
+
+SCALES = ("auto", "none", "minmax", "zscore", "robust", "log")
+SKEWED = 1.0  # `auto` takes logarithms of a column whose skewness is above this
+FAR = 4.0  # and draws in values beyond this many standard deviations
+
+
+class Scaler(Transformer):
+    """Scales each column by `scale`: one of SCALES, or a list with one for each column. NaN stays NaN.
+
+    - minmax: onto [0, 1]. zscore: mean 0, standard deviation 1. robust: median 0, interquartile range 1.
+    - log: z-scores of sign(x) × log(1 + |x| / c), where c is a tenth of the median non-zero |x|. It takes
+      zeros and negative values, and does not depend on the unit.
+    - auto: log if the column has a long tail, else zscore; then values beyond ±4 are set to ±4.
+    """
+
+    stored = ("scales_", "log_units_", "centers_", "spreads_", "limits_")
+
+    def __init__(self, scale: str | Sequence[str] = "auto") -> None:
+        self.scale = scale
+
+    def _allows_missing(self) -> bool:
+        return True
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        matrix = self._matrix(X)
+        wanted = [self.scale] * matrix.shape[1] if isinstance(self.scale, str) else list(self.scale)
+        if len(wanted) != matrix.shape[1]:
+            raise InputError(f"There are {len(wanted)} scales for {matrix.shape[1]} columns. Give one each.")
+        fits = [
+            _fit_column(column, one_of("The scale", scale, SCALES))
+            for column, scale in zip(matrix.T, wanted, strict=True)
+        ]
+        self.scales_ = [fit[0] for fit in fits]
+        self.log_units_, self.centers_, self.spreads_ = np.array([fit[1:] for fit in fits]).T
+        self.limits_ = np.array([FAR if scale == "auto" else 0.0 for scale in wanted])
+        self.n_features_in_ = matrix.shape[1]
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        scaled = self._new_rows(X).copy()
+        for column in np.flatnonzero(self.log_units_):
+            scaled[:, column] = _signed_log(scaled[:, column], self.log_units_[column])
+        scaled -= self.centers_
+        scaled /= self.spreads_
+        limits = np.where(self.limits_ > 0, self.limits_, np.inf)
+        return np.clip(scaled, -limits, limits, out=scaled)
+
+
+def _signed_log(values: Floats, unit: float) -> Floats:
+    return np.sign(values) * np.log1p(np.abs(values) / unit)
+
+
+def _skewness(values: Floats) -> float:
+    scores = (values - values.mean()) / values.std()
+    return abs(float((scores * scores * scores).mean()))
+
+
+def _fit_column(column: Floats, scale: str) -> tuple[str, float, float, float]:
+    """The scale taken, the unit of its logarithm (0 for none), its centre and its spread."""
+    values = np.sort(column[~np.isnan(column)])  # sorted, so that sums do not depend on the order of rows
+    if scale == "none" or not len(values):
+        return "none", 0.0, 0.0, 1.0
+    if values[0] == values[-1]:
+        return "none", 0.0, values[0], 1.0
+    if scale == "minmax":
+        return scale, 0.0, values[0], values[-1] - values[0]
+    if scale == "robust":
+        low, middle, high = np.quantile(values, [0.25, 0.5, 0.75])
+        return scale, 0.0, middle, (high - low) or float(np.abs(values - middle).mean())
+    if scale == "log" or (scale == "auto" and _skewness(values) > SKEWED):
+        unit = float(np.median(np.abs(values[values != 0]))) / 10
+        logs = _signed_log(values, unit)
+        if logs[0] < logs[-1] and (scale == "log" or _evenness(logs) > 1.05 * _evenness(values)):
+            return "log", unit, float(logs.mean()), float(logs.std())
+    return "zscore", 0.0, float(values.mean()), float(values.std())
+
+
+def _evenness(values: Floats) -> float:
+    """Mean deviation over standard deviation, which is low when a few far values make up the variance."""
+    return float(np.abs(values - values.mean()).mean() / values.std())

@@ -1,0 +1,221 @@
+"""Clustering against its peers: array in, labels out, each tool in a process of its own.
+
+    python benchmarks/clustering.py [CASE ...] [--repeats N]
+
+Prints a Markdown table. A time is the best of the repeats, with the tools taking turns; memory is the
+process's peak, imports and data included. Every tool runs with its default settings, unless the case says.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+MEMORY_CAP = 20 << 30
+Fit = Callable[[np.ndarray], Callable[[], float]]  # fits and labels; the result computes the objective untimed
+
+
+def blobs(rows: int, columns: int, k: int, apart: float) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    return rng.normal(size=(k, columns))[rng.integers(k, size=rows)] * apart + rng.normal(size=(rows, columns))
+
+
+def dense_blobs() -> np.ndarray:
+    rng = np.random.default_rng(0)
+    return np.repeat(rng.uniform(0, 20_000, (12, 2)), 15_000, axis=0) + rng.normal(0, 15, (180_000, 2))
+
+
+def answers(rows: int, columns: int, k: int) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    odds = rng.dirichlet(np.ones(4), size=(k, columns)).cumsum(axis=2)[rng.integers(k, size=rows)]
+    return (rng.random((rows, columns, 1)) > odds).sum(axis=2)
+
+
+def kmeans(ours: bool) -> Fit:
+    if ours:
+        from basket.clustering import KMeans
+    else:
+        from sklearn.cluster import KMeans
+    return lambda X: partial(getattr, KMeans(8, random_state=0).fit(X), "inertia_")
+
+
+def gaussian(ours: bool) -> Fit:
+    if ours:
+        from basket.clustering import GaussianMixture
+    else:
+        from sklearn.mixture import GaussianMixture
+
+    def fit(X: np.ndarray) -> Callable[[], float]:
+        model = GaussianMixture(8, random_state=0)
+        model.fit_predict(X)
+        return lambda: -model.score(X)
+
+    return fit
+
+
+def dbscan(eps: float, neighbors: int, ours: bool) -> Fit:
+    if ours:
+        from basket.clustering import DBSCAN
+
+        model = DBSCAN(eps, min_neighbors=neighbors)
+    else:
+        from sklearn.cluster import DBSCAN
+
+        model = DBSCAN(eps, min_samples=neighbors + 1, n_jobs=-1)
+
+    def fit(X: np.ndarray) -> Callable[[], float]:
+        labels = model.fit_predict(X)
+        return lambda: labels.max() + 1 + len(model.core_sample_indices_)
+
+    return fit
+
+
+def hierarchical(linkage: str, ours: bool) -> Fit:
+    if ours:
+        from basket.clustering import Hierarchical
+
+        return lambda X: Hierarchical(8, linkage=linkage).fit(X).merges_[:, 2].sum
+    from scipy.cluster import hierarchy
+
+    def fit(X: np.ndarray) -> Callable[[], float]:
+        tree = hierarchy.linkage(X, linkage)
+        hierarchy.fcluster(tree, 8, "maxclust")
+        return tree[:, 2].sum
+
+    return fit
+
+
+def medoids(ours: bool) -> Fit:
+    if ours:
+        from basket.clustering import KMedoids
+
+        return lambda X: partial(getattr, KMedoids(8).fit(X), "inertia_")
+    from kmedoids import fasterpam
+    from scipy.spatial.distance import cdist
+
+    return lambda X: partial(getattr, fasterpam(cdist(X, X), 8, random_state=0), "loss")
+
+
+def naive_bayes(ours: bool) -> Fit:
+    if ours:
+        from basket.clustering import NaiveBayesMixture
+
+        return lambda X: partial(lambda model: -model.score(X), NaiveBayesMixture(5).fit(X))
+    from stepmix import StepMix
+
+    def fit(X: np.ndarray) -> Callable[[], float]:
+        model = StepMix(5, measurement="categorical", random_state=0, progress_bar=0).fit(X)
+        model.predict(X)
+        return lambda: -model.score(X)
+
+    return fit
+
+
+@dataclass(frozen=True)
+class Case:
+    title: str
+    data: Callable[[], np.ndarray]
+    tool: Callable[[bool], Fit]
+    peer: str | None
+    time: float = np.inf  # the targets, as ratios to the peer
+    memory: float = np.inf
+    objective: float = 1.005
+    megabytes: float = np.inf
+
+
+CASES = {
+    "kmeans": Case("k-means, 1M × 10, apart", partial(blobs, 10**6, 10, 8, 4), kmeans, "scikit-learn", 1.5),
+    "kmeans-overlap": Case(
+        "k-means, 1M × 10, overlapping", partial(blobs, 10**6, 10, 8, 1), kmeans, "scikit-learn", 1.5
+    ),
+    "kmeans-formless": Case("k-means, 1M × 10, one blob", partial(blobs, 10**6, 10, 1, 0), kmeans, "scikit-learn", 1.5),
+    "gaussian": Case("Gaussian, 200k × 10, apart", partial(blobs, 200_000, 10, 8, 4), gaussian, "scikit-learn", 0.7),
+    "gaussian-overlap": Case(
+        "Gaussian, 200k × 10, overlapping", partial(blobs, 200_000, 10, 8, 1), gaussian, "scikit-learn", 0.7
+    ),
+    "dbscan": Case("DBSCAN, 200k × 3", partial(blobs, 200_000, 3, 8, 6), partial(dbscan, 0.2, 4), "scikit-learn", 1.0),
+    "dbscan-dense": Case(
+        "DBSCAN, 12 dense blobs of 15k", dense_blobs, partial(dbscan, 40, 9), "scikit-learn", memory=0.1
+    ),
+    **{
+        linkage: Case(
+            f"{linkage.capitalize()} linkage, 10k × 10",
+            partial(blobs, 10_000, 10, 8, 2),
+            partial(hierarchical, linkage),
+            "SciPy",
+            1.5,
+        )
+        for linkage in ("single", "complete", "average", "centroid", "ward")
+    },
+    "medoid": Case("Medoid linkage, 10k × 10", partial(blobs, 10_000, 10, 8, 2), partial(hierarchical, "medoid"), None),
+    "single-64k": Case(
+        "Single linkage, 64k × 2", partial(blobs, 64_000, 2, 8, 20), partial(hierarchical, "single"), None
+    ),
+    "kmedoids": Case("k-medoids, 5k × 10", partial(blobs, 5000, 10, 8, 1), medoids, "FasterPAM", objective=1.01),
+    "kmedoids-200k": Case("k-medoids, 200k × 10", partial(blobs, 200_000, 10, 8, 1), medoids, None, megabytes=1000),
+    "naive-bayes": Case("Naive Bayes, 100k × 12", partial(answers, 100_000, 12, 5), naive_bayes, "StepMix", 0.5),
+}
+
+
+def measure_here(case: Case, ours: bool) -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    fit, data = case.tool(ours), case.data()
+    start = time.perf_counter()
+    objective = fit(data)
+    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(json.dumps([seconds, peak, float(objective())]))
+
+
+def measure(name: str, tool: str) -> list[float]:
+    command = [sys.executable, __file__, name, "--only", tool]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=600).stdout)
+
+
+def report(name: str, repeats: int) -> bool:
+    case = CASES[name]
+    tools = ["ours", "peer"] if case.peer else ["ours"]
+    ours, *peers = np.min([[measure(name, tool) for tool in tools] for _ in range(repeats)], axis=0)
+    met = ours[1] <= case.megabytes
+    cells = [case.title, f"{ours[0]:.2f} s, {ours[1]:,.0f} MB", "", "", "", ""]
+    for peer in peers:
+        ratios = ours / peer
+        met &= (ratios <= [case.time, case.memory, case.objective]).all()
+        cells[2:] = (
+            f"{case.peer} {peer[0]:.2f} s, {peer[1]:,.0f} MB",
+            *(f"{r:.2f}" for r in ratios[:2]),
+            f"{ratios[2]:.4f}",
+        )
+    limits = {"time": case.time, "memory": case.memory, "MB": case.megabytes}
+    limits["objective"] = case.objective if case.peer else np.inf
+    target = ", ".join(f"{what} ≤ {limit:g}" for what, limit in limits.items() if limit < np.inf)
+    print("|", " | ".join([*cells, target and f"{target}: {'met' if met else 'MISSED'}"]), "|", flush=True)
+    return bool(met)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", choices=["ours", "peer"], help="measure one tool in this process")
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(CASES):
+        parser.error(f"unknown case {', '.join(sorted(unknown))}; choose from {', '.join(CASES)}")
+    if options.only:
+        measure_here(CASES[options.cases[0]], options.only == "ours")
+        return 0
+    print("| Case | basket | Peer | Time ratio | Memory ratio | Objective ratio | Target |\n" + "|---" * 7 + "|")
+    met = [report(name, options.repeats) for name in options.cases or CASES]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
