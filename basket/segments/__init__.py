@@ -1,0 +1,1 @@
+"""Builds customer features, and fits, numbers and describes segments."""

@@ -1,0 +1,154 @@
+"""Features from order lines, computed in the database."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from basket.db.database import Database
+from basket.db.templates import render
+from basket.errors import InputError, did_you_mean
+from basket.segments.features import Attribute, Features
+from basket.segments.settings import SegmentSettings, comma_list, parse_day
+from basket.sources.lines import Lines, open_lines
+from basket.sources.roles import find_column, find_roles
+from basket.sources.source import Source, quoted_names
+
+log = logging.getLogger("basket")
+
+SHARE = "share of "
+MAX_CATEGORIES = 30
+SHARES_WEIGHT = 2.0  # all the category shares together count as this many features
+DEFAULT_WEIGHTS = {"recency": 1.0, "frequency": 1.0, "spend": 1.0, "units": 1.0, "basket_size": 0.5, "tenure": 1.0}
+_ROLES = ("quantity", "price", "amount", "time")
+_REASONS = {
+    "no_customer": "with no customer",
+    "no_basket": "with no basket id",
+    "no_item": "with no item",
+    "no_quantity": "with no quantity",
+    "after_as_of": "after --as-of",
+}
+
+
+def from_order_lines(
+    database: Database, source: Source, settings: SegmentSettings, earlier: dict[str, Any] | None = None
+) -> Features:
+    """`earlier` is the recipe of a fit, whose categories are kept and whose day is the earliest to count from."""
+    if settings.nominal or settings.ordinal:
+        raise InputError("--nominal and --ordinal are for a table with a row a customer. Pass its id with --id.")
+    try:
+        roles = find_roles(source, settings, optional=_ROLES, required=["customer"])
+    except InputError as error:
+        if settings.basket or settings.item or settings.customer:
+            raise
+        raise InputError(f"{error} If it has a row a customer, not order lines, pass --id.") from None
+    category = find_column(source, "category", settings.category, [roles.item])
+    if category and settings.category is None:
+        log.info('Columns: --category "%s"', category.name)
+    truth = None if settings.truth is None else source.column(settings.truth, "--truth")
+    as_of = parse_day(settings.as_of)
+    if as_of and not roles.time:
+        raise InputError("--as-of needs the date of each sale. Pass its column with --time.")
+
+    extra = {name: column for name, column in {"category": category, "truth": truth}.items() if column}
+    with database.transaction():
+        lines = open_lines(database, source, roles, settings, extra)
+        given = {"lines": lines, "money": bool(roles.price or roles.amount), "extra": extra, "as_of": as_of}
+        counts = database.row(render("segments/line_counts", **given))
+        database.run(render("segments/purchases", **given))
+    fitted_on = parse_day(earlier["as_of"]) if earlier else None
+    day = as_of or max(filter(None, (counts["last_day"], fitted_on)), default=None)
+    database.run(render("segments/net_values", **given))
+    categories = earlier["categories"] if earlier else _categories(database) if category else []
+    table = database.pull(render("segments/customer_features", **given, day=day, categories=categories))
+    summary = _report(database, lines, counts, len(table), day)
+    if not len(table):
+        raise InputError(
+            f"{source.title} has no purchase by a known customer among its {counts['lines']:,} lines. "
+            "Check --customer, --where and --as-of."
+        )
+
+    names = [name for name in table.column_names if name not in ("id", "truth")]
+    shares = {f"share_{position}": SHARE + name for position, name in enumerate(categories)}
+    columns = {shares.get(name, name): table[name] for name in names}
+    stored_roles = {role: "none" for role in _ROLES if role != "price"} | roles.stored()
+    if roles.price:
+        del stored_roles["amount"]
+    stored_roles["category"] = category.name if category else "none"
+    stored_roles.pop("label", None)
+    summary["columns"] = {role: name for role, name in stored_roles.items() if name != "none"}
+    recipe = {"roles": stored_roles, "categories": categories, "as_of": summary["as_of"]}
+    attributes = _attributes(list(columns), comma_list(settings.features, columns))
+    revenue = "spend" if "spend" in columns else None
+    return Features(
+        table["id"].combine_chunks(), columns, attributes, recipe, revenue, truth and table["truth"], summary
+    )
+
+
+def _categories(database: Database) -> list[str]:
+    found = [row["category"] for row in database.rows(render("segments/categories", most=MAX_CATEGORIES + 1))]
+    if len(found) > MAX_CATEGORIES:
+        log.warning("Only the %d categories with the most spend get a share of their own.", MAX_CATEGORIES)
+    return sorted(found[:MAX_CATEGORIES])
+
+
+def _attributes(names: list[str], wanted: tuple[str, ...]) -> list[Attribute]:
+    """Every feature describes the segments; the wanted ones, or else the usual ones, shape them."""
+    shares = [name for name in names if name.startswith(SHARE)]
+    known = [name for name in names if name not in shares] + ["shares"] * bool(shares)
+    for name in wanted:
+        if name not in known and name not in shares:
+            raise InputError(
+                f'"{name}" is no column of the table, and no feature of these order lines.'
+                f"{did_you_mean(name, known)} Those are {quoted_names(known)}."
+            )
+    weights = dict.fromkeys(wanted, 1.0) or DEFAULT_WEIGHTS
+    attributes = [Attribute(name, weight=weights.get(name, 0.0)) for name in names]
+    if "shares" in wanted or not wanted:
+        attributes = [
+            replace(a, weight=SHARES_WEIGHT / max(len(shares), 4)) if a.name in shares else a for a in attributes
+        ]
+    return attributes
+
+
+def _report(
+    database: Database, lines: Lines, counts: dict[str, Any], customers: int, day: date | None
+) -> dict[str, Any]:
+    left_out = {reason: counts[reason] for reason in _REASONS if reason in counts}
+    if any(left_out.values()):
+        listed = ", ".join(f"{count:,} {_REASONS[reason]}" for reason, count in left_out.items() if count)
+        log.warning("Left out of %s lines: %s.", f"{counts['lines']:,}", listed)
+    blanks = {gap: counts.get(gap, 0) for gap in ("no_value", "no_time")}
+    if blanks["no_value"]:
+        log.warning("%s lines have no price or amount, and add nothing to spend.", f"{blanks['no_value']:,}")
+    if blanks["no_time"]:
+        log.warning("%s lines have no date, and do not count for recency or tenure.", f"{blanks['no_time']:,}")
+    totals = database.row(render("segments/refund_totals"))
+    refunds = {name: float(totals[name]) for name in ("refunded", "unmatched")}
+    refunds["customers_with_unmatched"] = totals["customers_with_unmatched"]
+    if refunds["unmatched"]:
+        log.warning(
+            "Of %s in refunds, %s match no earlier purchase of the item by that customer, and are not deducted.",
+            *(f"{refunds[name]:,.2f}" for name in ("refunded", "unmatched")),
+        )
+    no_purchase = totals["customers"] - customers
+    if no_purchase:
+        log.warning("Left out %s customers who have refunds but no purchase.", f"{no_purchase:,}")
+    alike = [list(row.values()) for row in database.rows(render("segments/alike_customers"))]
+    if alike:
+        log.warning(
+            'Ids in "%s" that differ only in letter case or outer spaces count as different customers, such as '
+            "%s. To merge them, clean the column in --query.",
+            lines.roles.customer and lines.roles.customer.name,
+            quoted_names(alike[0]),
+        )
+    return {
+        "lines": counts["lines"],
+        "left_out": left_out,
+        "lines_with_blanks": blanks,
+        "refunds": refunds,
+        "customers_without_purchase": no_purchase,
+        "as_of": day and day.isoformat(),
+    }

@@ -1,0 +1,126 @@
+"""Describes segments in the original units."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from basket.clustering import KMedoids, Metric
+from basket.clustering.base import Clusterer
+from basket.clustering.kmedoids import central_member
+from basket.clustering.rows import Floats, Ints
+from basket.segments.features import Attribute
+
+EXACT_MEDOID_ROWS = 3000
+MEDOID_CANDIDATES = 300
+MEDOID_SAMPLE = 10_000
+
+
+@dataclass(frozen=True)
+class Trait:
+    """One feature within one segment. For a level of a category, `centroid` is the share who have it.
+
+    `contrast` is how far the segment stands from everyone, from -1 to 1: twice its members' mean
+    percentile less one or, for a level, the difference in share.
+    """
+
+    attribute: Attribute
+    level: str | None
+    centroid: float | None
+    median: float | None
+    medoid: float | None
+    radius: float | None
+    diameter: float | None
+    overall_centroid: float | None
+    overall_median: float | None
+    contrast: float
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`radius` and `diameter` are over the numeric features in use; `medoid` is a row."""
+
+    members: Ints
+    medoid: int | None
+    traits: list[Trait]
+    scaled_radius: float | None
+
+    def spread(self, measure: str) -> float | None:
+        used = (t for t in self.traits if t.attribute.weight and t.attribute.kind == "numeric")
+        parts = [getattr(trait, measure) for trait in used if trait.radius is not None]
+        return float(np.linalg.norm(parts)) if parts else None
+
+
+def describe(
+    attributes: list[Attribute],
+    values: Floats,
+    spaces: tuple[Floats, Floats],
+    metric: Metric,
+    estimator: Clusterer,
+    clusters: Ints,
+    k: int,
+) -> list[Profile]:
+    """A profile for each of the `k` clusters, and last one for the noise."""
+    points, vectors = spaces
+    metric = getattr(estimator, "metric_", metric).fitted(points)
+    groups = np.where(clusters < 0, k, clusters).astype(np.int16)
+    members = np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups, minlength=k + 1))[:-1])
+    profiles = []
+    for cluster, rows in enumerate(members):
+        if not len(rows):
+            profiles.append(Profile(rows, None, [], None))
+            continue
+        own = vectors[rows]
+        squares = cdist(own.mean(axis=0)[None], own, "sqeuclidean")[0]
+        fitted = estimator.cluster_centers_[cluster] if isinstance(estimator, KMedoids) else None
+        medoid = rows[_medoid(points[rows], squares, metric, fitted)]
+        profiles.append(Profile(rows, int(medoid), [], float(np.sqrt(squares.mean()))))
+    present = [profile for profile in profiles if len(profile.members)]
+    for attribute, column in zip(attributes, values.T, strict=True):
+        if attribute.kind != "nominal":
+            _add_traits(present, attribute, None, column)
+        for code, level in enumerate(attribute.levels if attribute.kind == "nominal" else ()):
+            _add_traits(present, attribute, level, np.where(np.isnan(column), np.nan, column == code))
+    return profiles
+
+
+def _medoid(points: Floats, from_centroid: Floats, metric: Metric, fitted: Floats | None) -> int:
+    """The member with the least distance to the others; in a large segment, the best of those near its centre."""
+    if fitted is not None and (same := np.isclose(points, fitted, 0, 0, equal_nan=True).all(axis=1)).any():
+        return int(same.argmax())
+    if len(points) <= EXACT_MEDOID_ROWS:
+        return central_member(metric.prepare(points), np.ones(len(points)), np.arange(len(points)), metric)
+    candidates = np.argpartition(from_centroid, MEDOID_CANDIDATES)[:MEDOID_CANDIDATES]
+    judges = np.random.default_rng(0).permutation(len(points))[:MEDOID_SAMPLE]
+    rows = np.concatenate([candidates, judges])
+    weights = np.repeat([0.0, 1.0], [len(candidates), len(judges)])
+    return int(rows[central_member(metric.prepare(points[rows]), weights, np.arange(len(candidates)), metric)])
+
+
+def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None, column: Floats) -> None:
+    everyone = np.sort(column[~np.isnan(column)])
+    overall = (float(everyone.mean()), float(np.median(everyone))) if len(everyone) else (None, None)
+    for profile in profiles:
+        own = column[profile.members]
+        own = np.sort(own[~np.isnan(own)])
+        if not len(own):
+            profile.traits.append(Trait(attribute, level, None, None, None, None, None, *overall, 0.0))
+            continue
+        # Ties count half, so this is the chance of a member being above anyone less that of being below.
+        ranks = np.searchsorted(everyone, own, "left") + np.searchsorted(everyone, own, "right")
+        radius, medoid = float(own.std()), float(column[profile.medoid])
+        profile.traits.append(
+            Trait(
+                attribute,
+                level,
+                float(own.mean()),
+                float(np.median(own)),
+                None if np.isnan(medoid) else medoid,
+                radius,
+                radius * float(np.sqrt(2 * len(own) / max(1, len(own) - 1))),
+                *overall,
+                float(ranks.mean() / len(everyone) - 1),
+            )
+        )

@@ -1,0 +1,142 @@
+"""Features from a ready table or query, with a row a customer."""
+
+from __future__ import annotations
+
+import logging
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from basket.db.database import Column, Database
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.segments.features import MAX_LEVELS, Attribute, Features
+from basket.segments.settings import SegmentSettings, comma_list
+from basket.sources.roles import conventional_columns
+from basket.sources.source import Source, quoted_names
+
+log = logging.getLogger("basket")
+
+MAX_FEATURES = 1000
+_NUMBERS = ("integer", "decimal", "float")
+_OF_LINES = ("basket", "item", "quantity", "price", "time", "category", "as_of", "item_map", "fold_case")
+
+
+def is_feature_table(source: Source, settings: SegmentSettings) -> bool:
+    names = [column.name for column in source.columns]
+    wanted = {name.casefold() for name in comma_list(settings.features, names)}
+    return settings.id is not None or bool(wanted and wanted <= {name.casefold() for name in names})
+
+
+def from_table(database: Database, source: Source, settings: SegmentSettings) -> Features:
+    for name in _OF_LINES:
+        if getattr(settings, name):
+            raise InputError(
+                f"--{name.replace('_', '-')} is for order lines, and --id or --features names a table with a row "
+                "a customer. Leave out one or the other."
+            )
+    names = [column.name for column in source.columns]
+    key = _id_column(source, settings.id or settings.customer)
+    truth = None if settings.truth is None else source.column(settings.truth, "--truth")
+    revenue = None if settings.amount is None else source.column(settings.amount, "--amount")
+    nominal = {source.column(name, "--nominal") for name in comma_list(settings.nominal, names)}
+    orders = {source.column(name, "--ordinal"): levels for name, levels in settings.orders().items()}
+    chosen = list(dict.fromkeys(source.column(name, "--features") for name in comma_list(settings.features, names)))
+    skipped = []
+    if not chosen:
+        chosen = [column for column in source.columns if column not in (key, truth)]
+        skipped = [c.name for c in chosen if c.family in ("time", "other") and c not in nominal and c not in orders]
+        chosen = [column for column in chosen if column.name not in skipped]
+    if skipped:
+        log.warning("Left out %s: neither numbers nor categories.", quoted_names(skipped))
+    if not 0 < len(chosen) <= MAX_FEATURES:
+        raise InputError(f"There are {len(chosen):,} features. Name from 1 to {MAX_FEATURES:,} with --features.")
+    for column in (nominal | set(orders)) - set(chosen):
+        raise InputError(f'"{column.name}" is in --nominal or --ordinal, but not in --features. Add it there.')
+    if revenue is not None and (revenue.family not in _NUMBERS or revenue in nominal or revenue in orders):
+        raise InputError(f'--amount needs numbers, but column "{revenue.name}" is not read as numbers.')
+
+    attributes = [_attribute(column, column in nominal, orders.get(column)) for column in chosen]
+    if revenue is not None and revenue not in chosen:
+        attributes.append(Attribute(revenue.name, weight=0))
+    ids, columns, classes, summary = _pull(database, source, key, attributes, truth)
+    attributes = [_with_levels(a, columns[a.name]) if a.kind == "nominal" else a for a in attributes]
+    summary["columns"] = {"id": key.name}
+    return Features(ids, columns, attributes, {"id": key.name}, revenue and revenue.name, classes, summary)
+
+
+def from_table_again(
+    database: Database, source: Source, recipe: dict[str, Any], attributes: list[Attribute]
+) -> Features:
+    known = {column.name.casefold() for column in source.columns}
+    if absent := [name for name in (recipe["id"], *(a.name for a in attributes)) if name.casefold() not in known]:
+        raise InputError(
+            f"{source.title} lacks {quoted_names(absent)}, which the segments were fitted on. Supply the same "
+            "columns, renamed in --query if need be."
+        )
+    ids, columns, _, summary = _pull(database, source, source.column(recipe["id"], "--id"), attributes, None)
+    return Features(ids, columns, attributes, recipe, summary=summary)
+
+
+def _id_column(source: Source, given: str | None) -> Column:
+    if given is not None:
+        return source.column(given, "--id")
+    fits = [c for c in source.columns if c.name.casefold() == "id"] + conventional_columns(source, "customer")
+    if len(fits) != 1:
+        names = quoted_names([column.name for column in fits or source.columns])
+        raise InputError(f"Which column identifies a row? Pass one of {names} with --id.")
+    log.info('Columns: --id "%s"', fits[0].name)
+    return fits[0]
+
+
+def _attribute(column: Column, nominal: bool, order: tuple[str, ...] | None) -> Attribute:
+    if order is not None:
+        return Attribute(column.name, "ordinal", order)
+    if nominal or column.family == "text":
+        return Attribute(column.name, "nominal")
+    if column.family == "boolean":
+        return Attribute(column.name, "ordinal", ("false", "true"))
+    if column.family not in _NUMBERS:
+        raise InputError(
+            f'Feature "{column.name}" is {column.type}, which is neither numbers nor categories. Turn it into '
+            "a number in --query, such as the days since a date."
+        )
+    return Attribute(column.name)
+
+
+def _with_levels(attribute: Attribute, column: pa.ChunkedArray) -> Attribute:
+    levels = pc.unique(column).drop_null()
+    if len(levels) > MAX_LEVELS:
+        raise InputError(
+            f'Feature "{attribute.name}" is text with {len(levels):,} different values; a category may have at '
+            f"most {MAX_LEVELS}. Leave it out of --features, or group it or cast it to a number in --query."
+        )
+    return Attribute(attribute.name, "nominal", tuple(sorted(levels.to_pylist())))
+
+
+def _pull(
+    database: Database, source: Source, key: Column, attributes: list[Attribute], truth: Column | None
+) -> tuple[pa.Array, dict[str, pa.ChunkedArray], pa.ChunkedArray | None, dict[str, Any]]:
+    wanted = [(source.column(a.name, "--features"), a.kind == "numeric") for a in attributes]
+    for column, numeric in wanted:
+        if numeric and column.family not in _NUMBERS:
+            raise InputError(
+                f'Feature "{column.name}" was fitted as numbers, but is {column.type}. Cast it in --query.'
+            )
+    table = database.pull(render("segments/table_features", source=source, key=key, features=wanted, truth=truth))
+    without_id = table["id"].null_count
+    if without_id:
+        log.warning('Left out %s rows with no "%s".', f"{without_id:,}", key.name)
+    table = table.slice(0, len(table) - without_id)
+    if not len(table):
+        raise InputError(f'{source.title} has no rows with an id in "{key.name}". Check --id and --where.')
+    ids = table["id"].combine_chunks()
+    twice = ids[1:].filter(pc.equal(ids[1:], ids[:-1]))
+    if len(twice):
+        raise InputError(
+            f'Id "{twice[0]}" occurs twice in "{key.name}", and a feature table needs one row for each. Group '
+            "the rows in --query or, if they are order lines, pass --customer instead of --id."
+        )
+    columns = {a.name: table[f"feature_{position}"] for position, a in enumerate(attributes)}
+    return ids, columns, truth and table["truth"], {"left_out": {"no_id": without_id}}

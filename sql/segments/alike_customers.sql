@@ -1,0 +1,7 @@
+-- The row, if any, is an example of customer ids that differ only in letter case or outer spaces.
+SELECT min(customer) AS one, max(customer) AS other
+FROM {{ work("net_values") }}
+GROUP BY lower(trim(customer))
+HAVING min(customer) <> max(customer)
+ORDER BY one
+LIMIT 1
