@@ -1,0 +1,114 @@
+"""The layout with one basket a row."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from basket.errors import InputError
+from basket.sources.files.grid import Grid, Row, is_total, shown, tidy
+from basket.sources.files.header import head_of, position_of
+from basket.sources.files.names import folded, names_a_basket, role_of
+from basket.sources.files.settings import LoadSettings
+
+log = logging.getLogger("basket")
+
+_ITEM_HEADING = re.compile(r"(item|product|article|sku|itemlist|itemname|productname|column|col)s?\d*")
+_LIST_SEPARATORS = ";|,"
+
+
+class Baskets:
+    """Reads (id, items) from each row. The id is None unless a header names a column for it."""
+
+    def __init__(self, grid: Grid, settings: LoadSettings) -> None:
+        self.grid = grid
+        self._above = 0
+        head = head_of(grid) if grid.names is None else []
+        names = grid.names or self._header(head, settings)
+        self._id = self._id_position(names, settings)
+        self.has_ids = self._id is not None
+        self._items = [n for n, name in enumerate(names) if n != self._id and _ITEM_HEADING.fullmatch(folded(name))]
+        self._ignored = {n for n, name in enumerate(names) if self._items and name and n not in self._items}
+        if grid.names is not None and not self._items and len(names) - self.has_ids > 1:
+            raise InputError(f'{grid.title} has several columns, and none named "items". Rename the list of items.')
+        if others := [names[n] for n in sorted(self._ignored - {self._id})]:
+            log.info("%s: left out the columns %s, which are not items.", grid.title, ", ".join(map(shown, others)))
+        self._ignored |= {self._id} if self._id is not None else set()
+        self._separator = self._list_separator() if len(self._items) == 1 else None
+
+    def _header(self, head: list[tuple[int, list[str]]], settings: LoadSettings) -> list[str]:
+        while settings.skip is None and head and re.match(r"# |#$|```", head[0][1][0]):
+            self._above = head.pop(0)[0]
+            log.info("%s: skipped %s %d, a comment.", self.grid.title, self.grid.unit, self._above)
+        for number, cells in head[:3]:
+            headings = [bool(_ITEM_HEADING.fullmatch(folded(cell))) for cell in cells]
+            recurs = any(set(cells) & set(below) - {""} for later, below in head if later > number)
+            described = [h or not c or role_of(c) or names_a_basket(c) for h, c in zip(headings, cells, strict=True)]
+            if any(headings) and not recurs and (all(described) or settings.key):
+                self._above = number
+                log.info("%s: %s %d is a header.", self.grid.title, self.grid.unit, number)
+                return cells
+        if settings.skip is None and len(head) > 2:
+            self._refuse_title(head)
+        return []
+
+    def _refuse_title(self, head: list[tuple[int, list[str]]]) -> None:
+        (number, cells), second = head[0], head[1][0]
+        is_lone = self.grid.delimiter == " " or sum(map(bool, cells)) == 1
+        stands_apart = second > number + 1 and head[2][0] == second + 1
+        if is_lone and stands_apart and not any(set(cells) & set(below) - {""} for _, below in head[1:]):
+            raise self.grid.fault(
+                number,
+                f"{shown(' '.join(cells).strip())} may be a title or a basket. Pass --skip {number} for a title, "
+                "--skip 0 for a basket.",
+            )
+
+    def _id_position(self, names: list[str], settings: LoadSettings) -> int | None:
+        if not settings.key:
+            return next((position for position, name in enumerate(names) if names_a_basket(name)), None)
+        position = position_of(settings.key[0], names)
+        if position is None or len(settings.key) > 1:
+            raise InputError(f"{self.grid.title}: --basket must name one column of its header, the basket's id.")
+        return position
+
+    def _list_separator(self) -> str | None:
+        """What separates the items inside a cell, where one column holds them all."""
+        (position,) = self._items
+        rows = dict.fromkeys(_LIST_SEPARATORS, 0)
+        for _, cells in self._body():
+            if any(map(tidy, (cell for n, cell in enumerate(cells) if n != position and n not in self._ignored))):
+                return None
+            if position < len(cells) and isinstance(cells[position], str):
+                for separator in rows:
+                    rows[separator] += separator in cells[position]
+        return next((separator for separator in rows if 2 * rows[separator] > max(rows.values())), None)
+
+    def _body(self) -> Iterator[Row]:
+        return (row for row in self.grid.rows() if row[0] > self._above)
+
+    def __iter__(self) -> Iterator[tuple[int, str | None, list[str]]]:
+        for number, cells in self._body():
+            key = tidy(cells[self._id]) if self._id is not None and self._id < len(cells) else None
+            if self._ignored:
+                cells = [cell for position, cell in enumerate(cells) if position not in self._ignored]
+            if self._separator or self.grid.delimiter is None:
+                cells = [item for cell in cells for item in self._unpacked(number, cell)]
+            if items := [item for item in map(tidy, cells) if item]:
+                if items == ["```"] or (is_total(items[0]) and _only_figures(items[1:])):
+                    log.info("%s: skipped %s %d, %s.", self.grid.title, self.grid.unit, number, shown(items[0]))
+                else:
+                    yield number, key, items
+
+    def _unpacked(self, number: int, cell: Any) -> list[Any]:
+        if isinstance(cell, str) and self._separator:
+            return list(cell.split(self._separator))
+        items = cell if isinstance(cell, list) else [cell]
+        if any(isinstance(item, list | dict) for item in items):
+            raise self.grid.fault(number, "an item is a list or an object. Export the items as a list of codes.")
+        return items
+
+
+def _only_figures(cells: list[str]) -> bool:
+    return bool(cells) and all(re.fullmatch(r"[-\d.,]+", cell) for cell in cells)

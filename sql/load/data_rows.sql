@@ -1,0 +1,2 @@
+{# A row is a record that holds data. #}
+(SELECT * FROM {{ kinds }} WHERE kind IN ('data', 'doubtful'))

@@ -1,0 +1,2 @@
+-- Adds a batch of records to those of a file.
+INSERT INTO {{ table }} SELECT * FROM {{ source }}

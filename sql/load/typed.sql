@@ -1,0 +1,38 @@
+{# A row is a record with its final names and types, after the number of its part. #}
+{% import "load/_cells.sql" as cell with context %}
+{% import "load/_numbers.sql" as number %}
+{% macro read(plan, value) -%}
+{% if plan.how == "id" -%}
+split_part({{ value }}, '.', 1)
+{%- elif plan.how == "plain_number" -%}
+CAST({{ value }} AS DOUBLE)
+{%- elif plan.how == "number" -%}
+{{ number.value(number.bare(value), plan.mark) }}
+{%- elif plan.reading -%}
+{{ cell.moment(value, plan.reading.formats, plan.reading.count) }}
+{%- else -%}
+{{ value }}
+{%- endif %}
+{%- endmacro %}
+(
+    SELECT
+        part AS basket_work_part,
+{% for plan in plans %}
+{% set value = "c%d" | format(plan.position) | sql %}
+{% if plan.how == "stored" %}
+        {{ value }}
+{%- else %}
+        CAST({% if plan.missing %}CASE WHEN NOT {{ cell.is_among(value, plan.missing) }} THEN {{ read(plan, value) }} END{% else %}{{ read(plan, value) }}{% endif %} AS {{ plan.type | sql }})
+{%- endif %} AS {{ plan.name | id }}{% if not loop.last %},{% endif %}
+
+{% endfor %}
+    FROM (
+        SELECT
+            part,
+{% for plan in plans %}
+{% set raw = "c%d" | format(plan.position) | sql %}
+            {{ cell.tidy(raw) if plan.tidy else raw }} AS {{ raw }},
+{% endfor %}
+        FROM {{ cells }}
+    )
+)
