@@ -1,10 +1,14 @@
 -- The one row is an incoming value that the table's column would change, or NULL.
-SELECT min(CAST({{ name | id }} AS TEXT))
+{% set value = name | id %}
+{% set type = stored.type | sql %}
+SELECT min(CAST({{ value }} AS TEXT))
 FROM {{ work("incoming") }}
-{% if own == "VARCHAR" %}
-WHERE TRY_CAST({{ name | id }} AS {{ stored }}) IS NULL
-{% elif stored == "FLOAT" %}
-WHERE TRY_CAST(CAST(TRY_CAST({{ name | id }} AS FLOAT) AS TEXT) AS {{ own }}) IS DISTINCT FROM {{ name | id }}
+{% if own == "VARCHAR" and stored.family in ("integer", "decimal", "float") %}
+WHERE regexp_replace(CAST(TRY_CAST({{ value }} AS {{ type }}) AS TEXT), '\.0+$', '') IS DISTINCT FROM {{ value }}
+{% elif own == "VARCHAR" %}
+WHERE TRY_CAST({{ value }} AS {{ type }}) IS NULL
+{% elif type == "FLOAT" %}
+WHERE TRY_CAST(CAST(TRY_CAST({{ value }} AS FLOAT) AS TEXT) AS {{ own }}) IS DISTINCT FROM {{ value }}
 {% else %}
-WHERE TRY_CAST(TRY_CAST({{ name | id }} AS {{ stored }}) AS {{ own }}) IS DISTINCT FROM {{ name | id }}
+WHERE TRY_CAST(TRY_CAST({{ value }} AS {{ type }}) AS {{ own }}) IS DISTINCT FROM {{ value }}
 {% endif %}

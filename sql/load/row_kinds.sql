@@ -8,7 +8,7 @@
         * EXCLUDE (first),
         CASE
             WHEN first IS NULL THEN CASE
-                WHEN regexp_full_match(concat_ws('', *COLUMNS('^c\d+$')), {{ "(" + edge_space + "|[" + no_break_spaces + "])*" }}) THEN 'blank'
+                WHEN regexp_full_match(concat({% for name in names %}c{{ loop.index0 }}, {% endfor %}''), {{ "(" + edge_space + "|[" + no_break_spaces + "])*" }}) THEN 'blank'
                 ELSE 'data'
             END
             WHEN lower(first) = lower({{ names[0] }}) THEN CASE

@@ -71,10 +71,10 @@ class Planner:
     def _kind(self, position: int, existing: Column | None) -> str:
         """What the column must hold: id, text, number or date; or open, if its values decide."""
         name, profile = self._cells.names[position], self._cells.profiles[position]
-        if existing is not None and existing.family in _KIND_OF_FAMILY:
-            return _KIND_OF_FAMILY[existing.family]
         if names_an_id(name):
             return "id"
+        if existing is not None and existing.family in _KIND_OF_FAMILY:
+            return _KIND_OF_FAMILY[existing.family]
         if existing is not None and existing.family == "text":
             return "text"
         # Units may be kg and each, and an order_time may be morning.

@@ -126,7 +126,7 @@ def readings(cells: Cells, position: int, shapes: list[str], given: str | None) 
         wanted = re.sub("b", "m", "".join(re.findall("%-?([dmbByY])", given)).lower())
         orders = [wanted] if wanted in orders else orders
     formats = {order: frozenset(filter(None, (_format(shape, order) for shape in shapes))) for order in orders}
-    if len(set(formats.values())) == 1:
+    if len({formats[order] for order in orders[:2]}) == 1:
         return {"": _tried(cells, position, formats[orders[0]])}
     return {order: _tried(cells, position, formats[order]) for order in orders}
 

@@ -76,12 +76,14 @@ def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -
 
 def make_room(database: Database, target: TargetTable, cells: Cells, plans: list[Plan]) -> list[dict[str, object]]:
     """The type in which each incoming column is stored. Widens a column, or refuses, before any value is rounded."""
+    if any(column.type == "TIMESTAMP WITH TIME ZONE" for column in target.columns):
+        database.configure(TimeZone="UTC")  # in which all times are read
     matched, stored = matching_columns(target, cells), []
     for plan in plans:
         column = matched[plan.position]
         type_ = column.type
-        if plan.type != type_ and column.family != "text":
-            lost = database.value(sql("lost_value", name=plan.name, own=Sql(plan.type), stored=Sql(type_)))
+        if type_ not in (plan.type, "VARCHAR"):
+            lost = database.value(sql("lost_value", name=plan.name, own=Sql(plan.type), stored=column))
             if lost is not None:
                 widened = (type_, plan.type) in _WIDER and not database.value(
                     sql("lost_in_table", table=target.relation, name=column.name, own=Sql(type_), wider=Sql(plan.type))
