@@ -26,8 +26,9 @@ def flag(field: str) -> str:
 
 
 def exact(number: float) -> Fraction:
-    """The decimal that the user typed, not the float nearest to it."""
-    return Fraction(str(number))
+    """The decimal that the user typed, or the simple fraction (5 / 6) that they computed; not the float near it."""
+    simple = Fraction(number).limit_denominator(1_000_000)
+    return simple if float(simple) == number else Fraction(str(number))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +61,10 @@ class Settings:
             value = getattr(self, name)
             if value is not None and value < least:
                 raise InputError(f"{flag(name)} {value} is too small. Pass {least} or more.")
+
+    def require_one_of(self, name: str, *choices: str) -> None:
+        if getattr(self, name) not in (None, *choices):
+            raise InputError(f'{flag(name)} "{getattr(self, name)}" is unknown. Pass one of {", ".join(choices)}.')
 
     def refuse_both(self, first: str, second: str) -> None:
         if getattr(self, first) is not None and getattr(self, second) is not None:
@@ -116,6 +121,7 @@ class RunSettings(Settings):
     schema: str = DEFAULT_SCHEMA
     memory_limit: str | None = None
     threads: int | None = None
+    show_sql: str | None = None
 
     def check(self) -> None:
         super().check()

@@ -39,3 +39,18 @@ Threads = Annotated[int | None, Option(metavar="N", help="Default: all cores.")]
 Name = Annotated[str | None, Option("--name", metavar="NAME", help="Which results, where there are several.")]
 RunId = Annotated[int | None, Option("--run", metavar="ID", help="Read this run, not the newest.")]
 Format = Annotated[Literal["table", "csv", "json"], Option(help="How to print.")]
+WithItem = Annotated[
+    list[str] | None, Option("--item", metavar="ITEM", help="Only those with this item, by code or label. Repeatable.")
+]
+Limit = Annotated[
+    int | None, Option(metavar="N", help="How many to print; 0 for all. Default: 20 in a table, otherwise all.")
+]
+ShowSql = Annotated[
+    str | None, Option(metavar="FILE", help="Write the statements that ran, with their times, to this script.")
+]
+
+TABLE_ROWS = 20
+
+
+def rows_to_print(limit: int | None, format: str) -> int | None:
+    return TABLE_ROWS if limit is None and format == "table" else limit

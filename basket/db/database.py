@@ -143,6 +143,15 @@ class Database:
         return str(self.value("SELECT current_database()"))
 
     @cached_property
+    def memory_limit(self) -> int:
+        """In bytes. By default DuckDB takes 80 % of what the machine or its container allows."""
+        return int(self.value("SELECT parse_formatted_bytes(current_setting('memory_limit'))"))
+
+    @cached_property
+    def threads(self) -> int:
+        return int(self.setting("threads"))
+
+    @cached_property
     def sqlalchemy(self) -> Connection:
         """This same connection for SQLAlchemy and Alembic: its work tables and transaction are shared."""
         from basket.db.sqlalchemy_dialect import wrap
@@ -160,6 +169,14 @@ class Database:
             if value is not None:
                 self._earlier_settings.setdefault(name, self.setting(name))
                 self.run(f"SET {identifier(name)} = {literal(value)}")
+
+    @contextmanager
+    def configured(self, **settings: object) -> Iterator[None]:
+        """Change settings for a while; `release` restores them after a failure."""
+        earlier = {name: self.setting(name) for name in settings}
+        self.configure(**settings)
+        yield
+        self.configure(**earlier)
 
     def setting(self, name: str) -> Any:
         return self.value(f"SELECT current_setting({literal(name)})")

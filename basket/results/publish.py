@@ -56,4 +56,5 @@ def publish(source: Database, results: Results, kind: str, started_at: datetime,
                 summary=json.dumps(run.summary, allow_nan=False),
             )
         )
+        results.mark_current_runs()
     return run

@@ -66,5 +66,11 @@ class Results:
         with self.database.transaction():
             self.database.run(f"CREATE SCHEMA IF NOT EXISTS {identifier(self.database.catalog, self.schema)}")
             command.upgrade(config, "head")
+            self.mark_current_runs()
             for template in templates_in("views"):
                 self.database.run(render(template, results=self))
+
+    def mark_current_runs(self) -> None:
+        """Point the views at the newest published run of each kind and name."""
+        runs = self.database.rows(render("results/newest_runs", results=self))
+        self.database.run(render("results/is_current", results=self, run_ids=[run["run_id"] for run in runs]))

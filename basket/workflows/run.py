@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from basket.db.connect import Target, file_of, open_database, same_database
 from basket.db.database import Database
+from basket.db.script import script_of
 from basket.errors import InputError
 from basket.results.publish import Outcome, publish
 from basket.results.runs import Run, now
@@ -54,9 +56,11 @@ class Workspace:
 def perform(target: Target, kind: str, settings: RunSettings, compute: Callable[[Workspace], Outcome]) -> Run:
     started_at = now()
     apart = settings.results is not None and not same_database(target, settings.results)
-    with open_database(
-        target, "read" if apart else "write", memory_limit=settings.memory_limit, threads=settings.threads
-    ) as database:
+    limits: dict[str, Any] = {"memory_limit": settings.memory_limit, "threads": settings.threads}
+    with (
+        open_database(target, "read" if apart else "write", **limits) as database,
+        script_of(database, settings.show_sql),
+    ):
         workspace = Workspace(database, settings, settings.results if apart else None)
         # A schema that cannot take the results is refused before the work, not after.
         with workspace.earlier_results():

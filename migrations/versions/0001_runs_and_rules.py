@@ -20,3 +20,41 @@ def upgrade(schema: str) -> None:
         sa.Column("summary", sa.JSON, nullable=False),
         schema=schema,
     )
+    op.create_table(
+        "stored_items",
+        sa.Column("run_id", sa.Integer),
+        sa.Column("item", sa.Text),
+        sa.Column("kind", sa.Text),
+        sa.Column("label", sa.Text),
+        sa.Column("count", sa.BigInteger),
+        sa.Column("baskets", sa.BigInteger),
+        schema=schema,
+    )
+    # A list of codes or labels is stored as one text, joined by U+001F, which writes in less than half the
+    # time of a list. Labels are NULL where they equal the codes. Rows repeat their run's name and basket count,
+    # which compress to nothing, so that the views need no join and can sort before they split the text.
+    op.create_table(
+        "stored_itemsets",
+        sa.Column("run_id", sa.Integer),
+        sa.Column("name", sa.Text),
+        sa.Column("baskets", sa.BigInteger),
+        sa.Column("items", sa.Text),
+        sa.Column("labels", sa.Text),
+        sa.Column("size", sa.Integer),
+        sa.Column("count", sa.BigInteger),
+        schema=schema,
+    )
+    op.create_table(
+        "stored_rules",
+        sa.Column("run_id", sa.Integer),
+        sa.Column("name", sa.Text),
+        sa.Column("baskets", sa.BigInteger),
+        sa.Column("lhs", sa.Text),
+        sa.Column("rhs", sa.Text),
+        sa.Column("lhs_labels", sa.Text),
+        sa.Column("rhs_labels", sa.Text),
+        sa.Column("count", sa.BigInteger),
+        sa.Column("lhs_count", sa.BigInteger),
+        sa.Column("rhs_count", sa.BigInteger),
+        schema=schema,
+    )

@@ -1,4 +1,4 @@
--- Records the run. This last write is what brings its rows into the views.
+-- Records the run.
 INSERT INTO {{ results.table("stored_runs") }} (run_id, kind, name, status, started_at, finished_at, settings, summary)
 VALUES (
     {{ [run.run_id, run.kind, run.name, status, run.started_at, run.finished_at] | join }},

@@ -10,3 +10,12 @@ CREATE OR REPLACE VIEW {{ results.table(view) }} AS
 CREATE OR REPLACE VIEW {{ results.table(view ~ "_history") }} AS
 {{ caller("stored_runs" | id) }};
 {% endmacro %}
+
+{# The same for a large table whose rows carry their run's name: the caller's SELECT needs no join. #}
+{% macro history_and_current(results, view) %}
+CREATE OR REPLACE VIEW {{ results.table(view ~ "_history") }} AS
+{{ caller() }};
+
+CREATE OR REPLACE VIEW {{ results.table(view) }} AS
+SELECT * FROM {{ (view ~ "_history") | id }} WHERE is_current(run_id);
+{% endmacro %}

@@ -1,0 +1,139 @@
+"""The Python API: a method for each command, with its flags as keywords."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+from basket.settings import DEFAULT_SCHEMA
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+    from basket.db.connect import Target
+    from basket.results.runs import Run
+    from basket.workflows.load import LoadSummary
+
+# Methods import what they need, so that `import basket` and `basket --help` stay fast.
+
+
+def connect(db: Target | None = None, *, results: Target | None = None, schema: str = DEFAULT_SCHEMA) -> Session:
+    """`db` is a DuckDB file, a SQLAlchemy URL or Engine, or a live DuckDB connection; none gives one in memory.
+
+    `results` and `schema` say where results are written and read.
+    """
+    return Session(db, results, schema)
+
+
+class Session:
+    """A file is open, and so locked, only during a call. A live connection is never closed."""
+
+    def __init__(self, db: Target | None, results: Target | None, schema: str) -> None:
+        self._own = None
+        if db is None or (isinstance(db, str) and db in (":memory:", "duckdb:///:memory:")):
+            import duckdb
+
+            db = self._own = duckdb.connect()
+        self._db = db
+        self._results = results
+        self._schema = schema
+
+    def load(self, file: Any, table: str, **flags: Any) -> LoadSummary:
+        """Load a file, a glob or a list of files into a table."""
+        from basket.workflows.load import LoadSettings, load
+
+        return load(self._db, LoadSettings.from_flags({"file": file, "table": table, **flags}))
+
+    def demo(self) -> list[Run]:
+        """Create the synthetic shop, mine it and segment its customers."""
+        from basket.workflows.demo import demo
+
+        return demo(self._db, self._schema)
+
+    def mine(self, table: Any = None, **flags: Any) -> Run:
+        """Mine a table, a view, a DataFrame or `query=`, and publish its itemsets and rules."""
+        from basket.mining.settings import MineSettings
+        from basket.workflows.mine import mine
+
+        return mine(self._db, MineSettings.from_flags(self._writing(flags, table=table)))
+
+    def rules(self, **flags: Any) -> pd.DataFrame:
+        """The rules of the newest run, best first."""
+        from basket.results.reading import ReadSettings
+        from basket.workflows.read import rules
+
+        return _frame(rules(self._read_from, ReadSettings.from_flags(self._reading(flags))))
+
+    def itemsets(self, **flags: Any) -> pd.DataFrame:
+        """The frequent itemsets of the newest run, commonest first."""
+        from basket.results.reading import ReadSettings
+        from basket.workflows.read import itemsets
+
+        return _frame(itemsets(self._read_from, ReadSettings.from_flags(self._reading(flags))))
+
+    def segment(self, table: Any = None, **flags: Any) -> Run:
+        """Segment the customers of order lines, or the rows of a feature table."""
+        from basket.segments.settings import SegmentSettings
+        from basket.workflows.segment import segment
+
+        return segment(self._db, SegmentSettings.from_flags(self._writing(flags, table=table)))
+
+    def segments(self, name: str | None = None, *, show: str = "profiles", run: int | None = None) -> pd.DataFrame:
+        """The profiles of a segmentation, or what else `show` names."""
+        from basket.workflows.segment import segments
+
+        return _frame(segments(self._read_from, name, show=show, schema=self._schema, run_id=run))
+
+    def assign(self, table: Any = None, **flags: Any) -> Run:
+        """Place customers in the published segments, without refitting."""
+        from basket.segments.settings import AssignSettings
+        from basket.workflows.assign import assign
+
+        return assign(self._db, AssignSettings.from_flags(self._writing(flags, table=table)))
+
+    def runs(self, name: str | None = None) -> pd.DataFrame:
+        """All runs, newest first."""
+        from basket.workflows.read import runs
+
+        return _frame(runs(self._read_from, name, self._schema))
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """The result of a SELECT on the database that holds the results."""
+        from basket.workflows.read import select
+
+        return _frame(select(self._read_from, query))
+
+    def close(self) -> None:
+        """Free a database that `connect` made in memory."""
+        if self._own is not None:
+            self._own.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    @property
+    def _read_from(self) -> Target:
+        return self._db if self._results is None else self._results
+
+    def _reading(self, flags: dict[str, Any], **arguments: Any) -> dict[str, Any]:
+        return {"schema": self._schema, **arguments, **flags}
+
+    def _writing(self, flags: dict[str, Any], **arguments: Any) -> dict[str, Any]:
+        return self._reading(flags, results=self._results, **arguments)
+
+
+def _frame(table: pa.Table) -> pd.DataFrame:
+    """With lists as Python lists, which compare and print as users expect; pandas would make arrays."""
+    import pyarrow as pa
+
+    lists = [field.name for field in table.schema if pa.types.is_list(field.type)]
+    frame = table.drop_columns(lists).to_pandas()
+    if lists:
+        import pandas as pd
+
+        frame = frame.assign(**{name: pd.Series(table[name].to_pylist(), dtype=object) for name in lists})
+        frame = frame[table.column_names]
+    return frame

@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+from typer import Argument
+
+from basket.cli import options
+from basket.cli.mined import print_rules, print_summary
+from basket.cli.output import say
+
+
+def demo(
+    db: Annotated[str, Argument(metavar="[DB]", help="The DuckDB file to make or add to.")] = "demo.duckdb",
+    schema: options.Schema = "mined",
+) -> None:
+    """Generate a synthetic shop, mine it, segment its customers and show the results.
+
+    \b
+    Example:
+      basket demo
+    """
+    from basket.cli.segment_output import print_segments
+    from basket.results.reading import ReadSettings
+    from basket.workflows import read
+    from basket.workflows.demo import demo
+
+    mined, segmented = demo(db, schema)
+    print_summary(mined)
+    say()
+    print_rules(read.rules(db, ReadSettings(run=mined.run_id, schema=schema, limit=10)), "table", "lift")
+    say()
+    print_segments(db, schema, run_id=segmented.run_id)
+    say(f"\nThe shop is synthetic. Next: basket rules {db} --name {mined.name} --sort confidence")

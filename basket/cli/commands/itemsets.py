@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+from typer import Option
+
+from basket.cli import options
+from basket.cli.mined import print_itemsets
+
+
+def itemsets(
+    db: options.Db,
+    item: options.WithItem = None,
+    sort: Annotated[str, Option(metavar="MEASURE", help="Highest first: count or size.")] = "count",
+    limit: options.Limit = None,
+    name: options.Name = None,
+    run: options.RunId = None,
+    schema: options.Schema = "mined",
+    format: options.Format = "table",
+) -> None:
+    """Show the frequent itemsets of the newest run.
+
+    \b
+    Example:
+      basket itemsets shop.duckdb --sort size --limit 10
+    """
+    from basket.results.reading import ReadSettings
+    from basket.workflows import read
+
+    flags = {"item": item, "sort": sort, "name": name, "run": run, "schema": schema}
+    settings = ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)})
+    print_itemsets(read.itemsets(db, settings), format)

@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+from typer import Option
+
+from basket.cli import options
+from basket.cli.mined import print_summary
+
+
+def mine(
+    db: options.Db,
+    table: options.Table = None,
+    query: options.Query = None,
+    where: options.Where = None,
+    basket: options.Basket = None,
+    item: options.Item = None,
+    label: options.Label = None,
+    item_map: options.ItemMap = None,
+    fold_case: options.FoldCase = False,
+    quantity: options.Quantity = None,
+    price: options.Price = None,
+    amount: options.Amount = None,
+    customer: options.Customer = None,
+    time: options.Time = None,
+    min_support: Annotated[
+        float | None, Option(metavar="SHARE", help="The least share of baskets. Default: proposed from the data.")
+    ] = None,
+    min_count: Annotated[int | None, Option(metavar="N", help="The same, as a number of baskets.")] = None,
+    min_confidence: Annotated[float | None, Option(metavar="SHARE", help="Default: 0.25.")] = None,
+    max_length: Annotated[int | None, Option(metavar="N", help="The most items in a rule. Default: no cap.")] = None,
+    max_rhs: Annotated[int, Option(metavar="N", help="The most items on a rule's right side.")] = 1,
+    max_itemsets: Annotated[
+        int | None, Option(metavar="N", help="Refuse a search that would find more. Default: 10 million.")
+    ] = None,
+    name: options.NewName = None,
+    results: options.Results = None,
+    schema: options.Schema = "mined",
+    memory_limit: options.MemoryLimit = None,
+    threads: options.Threads = None,
+    show_sql: options.ShowSql = None,
+) -> None:
+    """Mine association rules from a table of order lines.
+
+    Columns with conventional names (order_id, sku, quantity) are found without their flags. Pass "none" to ignore one.
+
+    \b
+    Examples:
+      basket mine shop.duckdb --table sales
+      basket mine shop.duckdb --table sales --basket store --basket receipt --item sku \\
+        --min-support 0.005 --min-confidence 0.5
+    """
+    flags = dict(locals())
+    from basket.mining.settings import MineSettings
+    from basket.workflows.mine import mine
+
+    print_summary(mine(flags.pop("db"), MineSettings.from_flags(flags)))

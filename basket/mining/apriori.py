@@ -1,0 +1,162 @@
+"""The level-wise search. Level k is the work table `level_k`."""
+
+from __future__ import annotations
+
+import logging
+import math
+from dataclasses import dataclass, field, replace
+
+from basket.db.database import Database
+from basket.db.templates import render, work
+from basket.errors import SearchTooLargeError
+from basket.mining import limits, planner
+from basket.mining.baskets import Baskets, item_counts
+from basket.mining.covers import Covers, build_covers
+from basket.mining.pairs import choose_pair_plan, count_pairs
+from basket.mining.settings import MineSettings
+
+progress = logging.getLogger("basket.progress")
+
+JOINS_PER_BATCH = 4_000_000
+# A level is first probed by sample if it has this share of the limit in candidates, or costs this much.
+PROBE_SHARE = 0.125
+PROBE_COST = 5e9
+PROBE_ERROR = 1.25
+
+
+@dataclass(frozen=True)
+class Level:
+    size: int
+    candidates: int | None  # items and pairs are counted without a list of candidates
+    itemsets: int
+    counted_by: str
+
+
+@dataclass
+class Search:
+    database: Database
+    baskets: Baskets
+    settings: MineSettings
+    min_count: int
+    levels: list[Level] = field(default_factory=list)
+    cut_short: bool = False  # by --max-length
+    _covers: Covers | None = None
+    _next_id: int = 0
+    _foreseen: float = 0
+
+    @property
+    def itemsets(self) -> int:
+        return sum(level.itemsets for level in self.levels)
+
+    @property
+    def longest(self) -> int:
+        """The last level that has itemsets, or 1."""
+        return max([level.size for level in self.levels if level.itemsets], default=1)
+
+    def find_pairs(self) -> None:
+        """Levels 1 and 2, from the start."""
+        database, method = self.database, None
+        items = self._find_items()
+        if items > self.settings.max_itemsets:
+            raise self._too_large(items)
+        if items >= 2 and self.settings.max_length != 1:
+            progress.info("Size 2: pairs of %s items", f"{items:,}")
+            plan = choose_pair_plan(database, self.baskets, items, self.min_count, self.settings.pairs)
+            method = plan.method
+            for found in count_pairs(database, self.baskets, plan, self.min_count):
+                if items + found > self.settings.max_itemsets:
+                    raise self._too_large(items + found)
+                self._next_id = self.baskets.item_ids + found
+        self.cut_short = items >= 2 and method is None
+        if method is not None:
+            values = {"first_id": self.baskets.item_ids, "min_count": self.min_count}
+            self.levels.append(Level(2, None, database.value(render("mining/level_2", **values)), method))
+
+    def raise_min_count(self, min_count: int) -> None:
+        """Go on at a higher count, as if the search had started at it."""
+        self.min_count = min_count
+        for position, level in enumerate(self.levels):
+            dropped = self.database.value(render("mining/drop_rare", size=level.size, min_count=min_count))
+            self.levels[position] = replace(level, itemsets=level.itemsets - dropped)
+
+    def find_next_level(self) -> bool:
+        """Level 3, then 4, and so on. False when the search is over."""
+        size = len(self.levels) + 1
+        if size < 3 or self.levels[-1].itemsets < size:
+            return False
+        if size - 1 == self.settings.max_length:
+            self.cut_short = self._make_candidates(size, any_one=True) > 0
+            return False
+        joins = self.database.value(render("mining/joins_ahead", size=size))
+        if joins:
+            self._find_level(size, math.ceil(joins / JOINS_PER_BATCH))
+        return joins > 0
+
+    def _find_items(self) -> int:
+        items = self.database.value(render("mining/level_1", min_count=self.min_count, baskets=self.baskets.count))
+        self.levels = [Level(1, None, items, "lists")]
+        return items
+
+    def _make_candidates(self, size: int, batch: int = 0, batches: int = 1, *, any_one: bool = False) -> int:
+        values = {"item_ids": self.baskets.item_ids, "batch": batch, "batches": batches, "any_one": any_one}
+        return self.database.value(render("mining/candidates", size=size, **values))
+
+    def _find_level(self, size: int, batches: int) -> None:
+        database = self.database
+        candidates = found = 0
+        counted_by = "subsets"
+        for batch in range(batches):
+            made = self._make_candidates(size, batch, batches)
+            candidates += made
+            progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{candidates:,}", f"{self.itemsets:,}")
+            workload = planner.Workload(**database.row(render("mining/workload", size=size)))
+            layout = self._choose_layout(workload, size, batches)
+            probe = batch == 0 and self._is_risky(
+                made * batches, planner.counting_cost(layout, workload, size) * batches
+            )
+            if probe:
+                self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
+            if workload.candidates:
+                covers = self._covers_in(layout, size, whole_level=batches > 1)
+                covers.count(work("candidates"), size, parent=f"s{size}", wanted="needs_count")
+                counted_by = layout.kind
+            values = {"first": batch == 0, "first_id": self._next_id, "counted": workload.candidates > 0}
+            found += database.value(render("mining/level", size=size, min_count=self.min_count, **values))
+            self._next_id += made
+            if self.itemsets + found > self.settings.max_itemsets:
+                raise self._too_large(self.itemsets + found)
+        self.levels.append(Level(size, candidates, found, counted_by))
+
+    def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:
+        built = self._covers.layout if self._covers else None
+        ahead = batches * (1 if size == self.settings.max_length else planner.LATER_LEVELS)
+        return planner.choose_layout(self.baskets, workload, size, ahead, built, self.settings.bitmaps)
+
+    def _covers_in(self, layout: planner.Layout, size: int, *, whole_level: bool) -> Covers:
+        """Bitmaps for these candidates and their supersets; or for all that the level below can lead to."""
+        if self._covers is None or self._covers.layout != layout:
+            made_of, width = (work("level", size - 1), size - 1) if whole_level else (work("candidates"), size)
+            self._covers = build_covers(
+                self.database, layout, self.baskets.item_ids, work("baskets"), made_of, width, shortest=size
+            )
+        return self._covers
+
+    def _is_risky(self, candidates: int, cost: float) -> bool:
+        expected = self.itemsets < self._foreseen * PROBE_ERROR
+        return not expected and (candidates > self.settings.max_itemsets * PROBE_SHARE or cost > PROBE_COST)
+
+    def _refuse_explosion(self, covers: Covers, size: int) -> None:
+        room = self.settings.max_itemsets * PROBE_ERROR - self.itemsets
+        rest = limits.estimate_rest(covers, size, self.min_count, self.settings.max_length, room)
+        self._foreseen = self.itemsets + rest
+        if rest > room:
+            raise self._too_large(self._foreseen)
+
+    def _too_large(self, expected: float) -> SearchTooLargeError:
+        limit, size, max_length = self.settings.max_itemsets, len(self.levels), self.settings.max_length
+        room = limit - sum(level.itemsets for level in self.levels[:-1])
+        if size > 1:
+            min_count = limits.safe_count(self.database, size, max_length, room) or self.min_count + 1
+        else:
+            min_count = item_counts(self.database, limits.most_items(max_length, room) + 1).at_rank + 1
+        return limits.too_large(expected, limit, self.min_count, min_count, size if self.itemsets <= limit else None)

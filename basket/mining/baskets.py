@@ -1,0 +1,110 @@
+"""Turns order lines into the work tables `baskets` and `items`, and accounts for every line."""
+
+from __future__ import annotations
+
+import logging
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.sources.lines import Lines
+
+progress = logging.getLogger("basket.progress")
+
+# Lists cannot spill to disk while they are built, so lines are grouped a range of basket ids at a time.
+LINES_PER_PART = 1_000_000
+BYTES_PER_LINE = 200
+# Each part scans the source, in full if it is not stored in basket order.
+MOST_PARTS_BY_CHOICE = 16
+SAMPLED_LINES_PER_PART = 500
+
+
+@dataclass(frozen=True)
+class Baskets:
+    """Statistics of the work tables."""
+
+    count: int
+    lengths: dict[int, int]  # baskets by their number of items, longest first
+    item_ids: int  # all ids are below this
+    labelled: bool
+    lines: int
+    left_out: dict[str, int]
+
+    @property
+    def entries(self) -> int:
+        """Items in baskets, in all."""
+        return sum(length * baskets for length, baskets in self.lengths.items())
+
+
+@dataclass(frozen=True)
+class _Part:
+    column: Sql
+    type: Sql
+    low: str | None
+    high: str | None
+
+
+def read_baskets(database: Database, lines: Lines) -> Baskets:
+    progress.info("Reading the lines")
+    database.run(render("mining/codes", lines=lines))
+    counted = database.row(render("mining/line_counts"))
+    if counted["with_separator"] is not None:
+        raise InputError(
+            f"The item code {counted['with_separator']!r} holds the control character U+001F, which separates codes "
+            "in the results. Replace it with --item-map or in --query."
+        )
+    for position, part in enumerate(_parts(database, lines, counted["lines"])):
+        database.run(
+            render(
+                "mining/baskets", lines=lines, part=part, first=position == 0, all_have_basket=not counted["no_basket"]
+            )
+        )
+    no_quantity = database.value(render("mining/no_quantity", lines=lines)) if lines.roles.quantity else 0
+    labelled, item_ids = lines.roles.label is not None, max(counted["codes"], 1)
+    database.run(render("mining/items", codes=item_ids, labelled=labelled))
+
+    lengths = database.rows(render("mining/basket_lengths"))
+    purchases = sum(row["lines"] for row in lengths)
+    left_out = {
+        "no_basket": counted["no_basket"],
+        "no_item": counted["no_item"],
+        "no_quantity": no_quantity,
+        "returned": counted["lines"] - counted["no_basket"] - counted["no_item"] - no_quantity - purchases,
+        "repeated": purchases - sum(row["length"] * row["baskets"] for row in lengths),
+    }
+    by_length = {row["length"]: row["baskets"] for row in lengths}
+    return Baskets(sum(by_length.values()), by_length, item_ids, labelled, counted["lines"], left_out)
+
+
+def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
+    by_choice = min(round(line_count / LINES_PER_PART), MOST_PARTS_BY_CHOICE)
+    parts = max(by_choice, math.ceil(line_count * BYTES_PER_LINE / database.memory_limit))
+    if parts <= 1:
+        return [None]
+    percent = min(100, 100 * parts * SAMPLED_LINES_PER_PART / line_count)
+    shares = [step / parts for step in range(1, parts)]
+    cuts = database.row(render("mining/basket_ranges", lines=lines, shares=shares, percent=f"{percent:.6f}"))
+    # Of a key like (store, receipt), the column with more values cuts more evenly.
+    column = max(lines.basket_key, key=lambda key: len(set(cuts[key] or ())))
+    bounds = [None, *dict.fromkeys(cuts[column] or ()), None]
+    return [_Part(column, Sql(cuts[f"{column}_type"]), low, high) for low, high in pairwise(bounds)]
+
+
+class ItemCounts(NamedTuple):
+    highest: int
+    at_rank: int  # the lowest, if there are fewer items
+
+
+def item_counts(database: Database, rank: int) -> ItemCounts:
+    return ItemCounts(**database.row(render("mining/item_counts", rank=rank)))
+
+
+def near_twins(database: Database, most: int) -> tuple[int, list[list[str]]]:
+    """How many groups of codes differ only in case or outer spaces, and the most bought of them."""
+    groups = database.rows(render("mining/near_twins", most=most))
+    return (groups[0]["groups"] if groups else 0), [group["codes"] for group in groups]

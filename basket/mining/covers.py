@@ -1,0 +1,99 @@
+"""Bitmaps of baskets in the work table `covers`, and counting candidates on them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render
+
+WORD_BITS = 63
+# Bitmaps are built, and joined, a part of the baskets at a time, so that memory does not grow with the data.
+ENTRIES_PER_PART = 1_000_000
+JOINED_BYTES = 32 * 2**20
+MOST_LANES = 8
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Global bitmaps have a bit per basket; projected ones, per basket of an itemset's rarest item."""
+
+    projected: bool
+    words: int  # in a row
+    baskets: int
+    baskets_per_part: int
+
+    @classmethod
+    def of(cls, *, projected: bool, words: int, baskets: int, entries: int) -> Layout:
+        parts = max(1, round(entries / ENTRIES_PER_PART))
+        block = words * WORD_BITS
+        return cls(projected, words, baskets, math.ceil(baskets / parts / block) * block)
+
+    @property
+    def kind(self) -> str:
+        return "projected" if self.projected else "global"
+
+    @property
+    def parts(self) -> int:
+        return math.ceil(self.baskets / self.baskets_per_part)
+
+    @property
+    def blocks_per_part(self) -> int:
+        return self.baskets_per_part // (self.words * WORD_BITS)
+
+
+@dataclass(frozen=True)
+class Covers:
+    database: Database
+    layout: Layout
+    item_ids: int
+    rows: int
+
+    def count(self, candidates: Sql, size: int, *, parent: str, wanted: str = "TRUE", lanes: bool = True) -> None:
+        """Fill the work table `counts`. Candidates with equal `parent` share all items but the last."""
+        layout = self.layout
+        joined_bytes = self.rows * (layout.words + 4) * 8 * size
+        allowed = min(JOINED_BYTES, self.database.memory_limit // 8)
+        blocks = layout.parts * layout.blocks_per_part
+        step = math.ceil(blocks / max(1, math.ceil(joined_bytes / allowed)))
+        if layout.projected:
+            # A part's bits crowd into its first blocks.
+            step = math.ceil(step / layout.blocks_per_part) * layout.blocks_per_part
+        for start in range(0, blocks, step):
+            self.database.run(
+                render(
+                    "mining/count",
+                    layout=layout,
+                    item_ids=self.item_ids,
+                    candidates=candidates,
+                    size=size,
+                    parent=Sql(parent),
+                    wanted=Sql(wanted),
+                    blocks=range(start, start + step) if step < blocks else None,
+                    lanes=min(self.database.threads, MOST_LANES) if lanes else 1,
+                )
+            )
+
+
+def build_covers(
+    database: Database, layout: Layout, item_ids: int, baskets: Sql, made_of: Sql, size: int, shortest: int
+) -> Covers:
+    """Bitmaps for the parts of the itemsets in `made_of`, good for counting itemsets of `shortest` items or more."""
+    database.run(render("mining/atoms", projected=layout.projected, candidates=made_of, size=size))
+    rows = 0
+    for part in range(layout.parts):
+        span = range(part * layout.baskets_per_part, (part + 1) * layout.baskets_per_part)
+        rows += database.value(
+            render(
+                "mining/covers",
+                layout=layout,
+                item_ids=item_ids,
+                baskets=baskets,
+                part=part,
+                span=span,
+                shortest=shortest,
+            )
+        )
+    return Covers(database, layout, item_ids, rows)

@@ -1,0 +1,64 @@
+"""Foresees a search that would explode, and finds settings that keep it within its limit."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+
+from basket.db.database import Database
+from basket.db.templates import render, work
+from basket.errors import SearchTooLargeError
+from basket.mining.covers import Covers
+
+PROBED_CANDIDATES = 20_000
+MOST_RANKS = 2_000
+
+
+def subsets(items: int, largest: int | None) -> int:
+    """How many subsets, the empty one too, have at most `largest` of that many items."""
+    return sum(math.comb(items, size) for size in range(min(items, items if largest is None else largest) + 1))
+
+
+def most_items(max_length: int | None, room: int) -> int:
+    """How many items surely give at most `room` itemsets."""
+    return bisect_right(range(1, room + 1), room + 1, key=lambda items: subsets(items, min(max_length or 64, 64)))
+
+
+def estimate_rest(covers: Covers, size: int, min_count: int, max_length: int | None, enough: float) -> float:
+    """About how many itemsets of `size` and more there are, from a weighted sample of the search tree.
+
+    Stops once the estimate passes `enough`.
+    """
+    database, total, first = covers.database, 0.0, size
+    while total <= enough and size <= (max_length or size):
+        probe = render("mining/probe_candidates", size=size, first=size == first, budget=PROBED_CANDIDATES)
+        if not database.value(probe):
+            break
+        covers.count(work("probe_candidates"), size, parent="parent")
+        total += database.value(render("mining/probe", min_count=min_count))
+        size += 1
+    return total
+
+
+def safe_count(database: Database, size: int, max_length: int | None, room: int) -> int | None:
+    """The lowest min count at which there are surely at most `room` itemsets of `size` and more.
+
+    Needs that level complete. None if the present count is safe.
+    """
+    ways: list[int] = []
+    for before in range(MOST_RANKS):
+        ways.append(subsets(before, None if max_length is None else max_length - size))
+        if ways[-1] > room:
+            break
+    return database.value(render("mining/safe_count", size=size, ways=ways, room=room))
+
+
+def too_large(expected: float, limit: int, at: int, min_count: int, max_length: int | None) -> SearchTooLargeError:
+    """`min_count` keeps the search within the limit, and so does `max_length` at the present count."""
+    shorter = "" if max_length is None else f", or --max-length {max_length}"
+    return SearchTooLargeError(
+        f"At a min count of {at:,} the search would find {float(f'{expected:.2g}'):,.0f} itemsets or more; the limit "
+        f"is {limit:,}. Pass --min-count {min_count}{shorter}. To go on all the same, raise --max-itemsets.",
+        min_count=min_count,
+        max_length=max_length,
+    )

@@ -1,0 +1,79 @@
+"""From order lines to itemsets and rules in work tables."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render
+from basket.mining.apriori import Search
+from basket.mining.baskets import Baskets, near_twins
+from basket.mining.planner import ARRAY_BITS
+from basket.mining.rules import Rules, generate_rules
+from basket.mining.settings import MineSettings
+from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets
+
+log = logging.getLogger("basket")
+
+TWINS_STORED = 50
+TWINS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Mined:
+    search: Search
+    confidence: Fraction
+    rules: Rules
+    summary: dict[str, Any]
+
+    def stored_tables(self, name: str) -> dict[str, Sql]:
+        """For each results table, a SELECT of its rows."""
+        tables = ["stored_items", "stored_itemsets", *(["stored_rules"] if self.rules.count else [])]
+        values = {"name": name, "search": self.search, "rules": self.rules.relation}
+        return {table: render(f"mining/{table}", **values) for table in tables}
+
+
+def mine_baskets(database: Database, baskets: Baskets, settings: MineSettings) -> Mined:
+    # The templates give joins in their best order, which the optimiser cannot see in skewed data.
+    with database.configured(disabled_optimizers="join_order,build_side_probe_side", perfect_ht_threshold=ARRAY_BITS):
+        search = find_itemsets(database, baskets, settings)
+        confidence = choose_confidence(search)
+        if settings.proposes_support and baskets.count:
+            log.info(
+                "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g",
+                search.min_count,
+                search.min_count / baskets.count,
+                confidence,
+            )
+        rules = generate_rules(search, confidence)
+        notices = [] if rules.count else [advice_without_rules(search, confidence)]
+    if search.cut_short:
+        notices.append(f"--max-length {settings.max_length} cut the search short: there may be longer itemsets.")
+    twin_count, twins = near_twins(database, TWINS_STORED)
+    if twins:
+        examples = "; ".join(" and ".join(f'"{code}"' for code in codes) for codes in twins[:TWINS_SHOWN])
+        notices.append(
+            f"{twin_count:,} {'item is' if twin_count == 1 else 'items are'} written in ways that differ only in "
+            f"letter case or outer spaces ({examples}). They count as different items; --fold-case merges them."
+        )
+    for notice in notices:
+        log.warning("%s", notice)
+    summary = {
+        "lines": baskets.lines,
+        "left_out": baskets.left_out,
+        "baskets": baskets.count,
+        "min_count": search.min_count,
+        "min_confidence": float(confidence),
+        "support_proposed": settings.proposes_support,
+        "itemsets": search.itemsets,
+        "rules": rules.count,
+        "levels": [asdict(level) for level in search.levels],
+        "cut_by_max_length": search.cut_short,
+        "near_twins": twins,
+        "notices": notices,
+    }
+    return Mined(search, confidence, rules, summary)

@@ -1,0 +1,42 @@
+"""Counts pairs straight from the baskets, into the work table `pairs`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from basket.db.database import Database
+from basket.db.templates import render, work
+from basket.mining.baskets import Baskets
+from basket.mining.covers import build_covers
+from basket.mining.planner import Band, PairPlan, plan_pairs
+
+BANDS = 256
+ROW_GROUP = 122_880  # DuckDB gives a thread this many rows of a table at a time
+
+
+def choose_pair_plan(database: Database, baskets: Baskets, items: int, min_count: int, forced: str | None) -> PairPlan:
+    bands = [Band(**row) for row in database.rows(render("mining/item_bands", width=items // BANDS + 1))]
+    return plan_pairs(baskets, bands, min_count, database.memory_limit, forced)
+
+
+def count_pairs(database: Database, baskets: Baskets, plan: PairPlan, min_count: int) -> Iterator[int]:
+    """Yields the number of frequent pairs so far after each batch, so that the caller can stop."""
+    covers = None
+    if plan.long_from is not None:
+        if plan.long_from:
+            database.run(render("mining/long_baskets", long_from=plan.long_from))
+        long_baskets = work("long_baskets" if plan.long_from else "baskets")
+        covers = build_covers(database, plan.layout, baskets.item_ids, long_baskets, work("level", 1), 1, shortest=2)
+    found = 0
+    for batch in plan.batches:
+        few_baskets = baskets.count < 2 * ROW_GROUP * database.threads
+        database.run(
+            render("mining/pair_candidates", plan=plan, batch=batch, min_count=min_count, few_baskets=few_baskets)
+        )
+        if covers is not None:
+            covers.count(work("pair_candidates"), 2, parent="i1")
+        found += database.value(
+            render("mining/pairs", first=batch.start == 0, with_bitmaps=covers is not None, min_count=min_count)
+        )
+        yield found
+    database.drop(work("pair_candidates"), work("long_baskets"))

@@ -1,0 +1,63 @@
+"""Generates the rules of the frequent itemsets, into the work tables `rules_<size>_<size of right side>`."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+from fractions import Fraction
+
+from basket.db.quoting import Sql
+from basket.db.templates import render, work
+from basket.errors import SearchTooLargeError
+from basket.mining.apriori import Search
+from basket.mining.limits import subsets
+
+progress = logging.getLogger("basket.progress")
+
+RULES_PER_ITEMSET = 10  # the limit on rules, as a multiple of that on itemsets
+
+
+@dataclass(frozen=True)
+class Rules:
+    count: int
+    relation: Sql | None  # see sql/mining/all_rules.sql; None if there are none
+
+
+def generate_rules(search: Search, confidence: Fraction) -> Rules:
+    tables: dict[tuple[int, int], Sql] = {}
+    counts = []
+
+    def add(template: str, size: int, rhs_size: int) -> None:
+        progress.info("Rules of %d items", size)
+        if made := search.database.value(render(template, size=size, rhs_size=rhs_size, confidence=confidence)):
+            tables[size, rhs_size] = work("rules", size, rhs_size)
+            counts.append(made)
+
+    sizes = range(2, search.longest + 1)
+    for size in sizes:
+        add("mining/rules", size, 1)
+    if tables and search.settings.max_rhs > 1:
+        _refuse_too_many(search, list(tables.values()))
+    for size in sizes:
+        for rhs_size in range(2, min(search.settings.max_rhs, size - 1) + 1):
+            if (size, rhs_size - 1) in tables:
+                add("mining/wider_rules", size, rhs_size)
+    return Rules(sum(counts), render("mining/all_rules", tables=tables) if tables else None)
+
+
+def _refuse_too_many(search: Search, simple_rules: list[Sql]) -> None:
+    # Each item of a wider right side must pass as a right side of its own.
+    spread = search.database.rows(render("mining/rule_spread", tables=simple_rules))
+    limit, max_rhs = search.settings.max_itemsets * RULES_PER_ITEMSET, search.settings.max_rhs
+
+    def at_most(rhs_size: int) -> int:
+        return sum(row["itemsets"] * (subsets(row["rules"], rhs_size) - 1) for row in spread)
+
+    if at_most(max_rhs) > limit:
+        fits = max([size for size in range(1, min(max_rhs, search.longest)) if at_most(size) <= limit], default=1)
+        raise SearchTooLargeError(
+            f"--max-rhs {max_rhs} could give {at_most(max_rhs):,} rules; the limit is {limit:,}, ten for each "
+            f"itemset allowed. Pass --max-rhs {fits}. To go on all the same, raise --max-itemsets.",
+            min_count=None,
+            max_length=None,
+        )

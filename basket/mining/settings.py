@@ -1,0 +1,50 @@
+"""The settings of `basket mine`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from basket.errors import InputError
+from basket.settings import LineSettings
+
+DEFAULT_CONFIDENCE = 0.25
+DEFAULT_MAX_ITEMSETS = 10_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class MineSettings(LineSettings):
+    min_support: float | None = None
+    min_count: int | None = None
+    min_confidence: float | None = None
+    max_length: int | None = None
+    max_rhs: int = 1
+    max_itemsets: int = DEFAULT_MAX_ITEMSETS
+    # These overrule the planner, for tests and benchmarks.
+    bitmaps: str | None = None
+    pairs: str | None = None
+
+    @property
+    def proposes_support(self) -> bool:
+        return self.min_support is None and self.min_count is None
+
+    def check(self) -> None:
+        super().check()
+        self.refuse_both("min_support", "min_count")
+        self.require_at_least(1, "min_count", "max_length", "max_rhs", "max_itemsets")
+        support, confidence = self.min_support, self.min_confidence
+        if support is not None and not 0 < support <= 1:
+            hint = "It must be above 0. For 1 %, pass 0.01; or leave it out, and one is proposed."
+            if 1 < support <= 100:
+                count = round(support)
+                hint = f"For {support:g} %, pass {support / 100:g}; for {count} baskets, pass --min-count {count}."
+            elif 100 < support < float("inf"):
+                hint = f"For {support:.0f} baskets, pass --min-count {support:.0f}."
+            raise InputError(f"--min-support {support:g} is not a share between 0 and 1. {hint}")
+        if confidence is not None and not 0 <= confidence <= 1:
+            percent = confidence if 1 < confidence <= 100 else 50
+            raise InputError(
+                f"--min-confidence {confidence:g} is not a share between 0 and 1. "
+                f"For {percent:g} %, pass {percent / 100:g}."
+            )
+        self.require_one_of("bitmaps", "global", "projected")
+        self.require_one_of("pairs", "lists", "bitmaps", "split")

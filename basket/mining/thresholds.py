@@ -1,0 +1,105 @@
+"""The thresholds of a run: those the user gave, made exact, or ones proposed from the data."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from basket.db.database import Database
+from basket.db.templates import render
+from basket.mining.apriori import Search
+from basket.mining.baskets import Baskets, item_counts
+from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
+from basket.settings import exact
+
+# A proposal starts at one basket in 1,000, and at 10 baskets, below which a rule is mostly chance.
+USUAL_SUPPORT = 0.001
+TELLING_COUNT = 10
+# It is lowered until this many pairs pass, and raised during the search whenever this many larger itemsets do.
+ENOUGH_PAIRS = 30
+PROPOSED_ITEMSETS = 10_000
+
+
+def find_itemsets(database: Database, baskets: Baskets, settings: MineSettings) -> Search:
+    """The whole search, at the user's support or at a proposed one."""
+    if settings.proposes_support:
+        search = _pairs_at_proposal(database, baskets, settings)
+    else:
+        min_count = settings.min_count or max(1, math.ceil(exact(settings.min_support or 0) * baskets.count))
+        search = Search(database, baskets, settings, min_count)
+        search.find_pairs()
+    while True:
+        if settings.proposes_support:
+            _thin_out(search)
+        if not search.find_next_level():
+            return search
+
+
+def _pairs_at_proposal(database: Database, baskets: Baskets, settings: MineSettings) -> Search:
+    lowest = min(2, max(baskets.count, 1))
+    telling = max(lowest, min(TELLING_COUNT, baskets.count // 20))
+    search = Search(database, baskets, settings, max(telling, math.ceil(baskets.count * USUAL_SUPPORT)))
+    while True:
+        search.find_pairs()
+        pairs = sum(level.itemsets for level in search.levels[1:])
+        all_pairs = pairs == math.comb(baskets.item_ids, 2)
+        floor = telling if pairs else lowest
+        if pairs >= ENOUGH_PAIRS or all_pairs or search.min_count <= floor or settings.max_length == 1:
+            return search
+        search.min_count = max(floor, search.min_count // 4)
+
+
+def _thin_out(search: Search) -> None:
+    most = search.levels[0].itemsets + PROPOSED_ITEMSETS
+    if search.itemsets > most:
+        crowded = render("mining/crowded_count", longest=search.longest, most=PROPOSED_ITEMSETS)
+        search.raise_min_count(search.database.value(crowded))
+
+
+def highest_pair_count(database: Database) -> int:
+    return database.value(render("mining/highest_pair_count"))
+
+
+def choose_confidence(search: Search) -> Fraction:
+    """The user's, or the default; in a run with no threshold at all, lower if few pairs reach the default."""
+    settings = search.settings
+    if settings.min_confidence is not None:
+        return exact(settings.min_confidence)
+    if settings.proposes_support and search.longest > 1:
+        reached = search.database.value(render("mining/pair_confidence", rank=ENOUGH_PAIRS))
+        return min(exact(DEFAULT_CONFIDENCE), Fraction(math.floor(reached * 100), 100))
+    return exact(DEFAULT_CONFIDENCE)
+
+
+def advice_without_rules(search: Search, confidence: Fraction) -> str:
+    """Why a run has no rules, and what would give some."""
+    database, baskets = search.database, search.baskets
+    if not baskets.count:
+        return "There are no baskets, so no support gives a rule. Check the table and --where."
+    if search.settings.max_length == 1:
+        return "A rule needs two items, which --max-length 1 rules out."
+    if search.longest > 1:
+        best = math.floor(database.value(render("mining/pair_confidence", rank=1)) * 1000) / 1000
+        return f"No rule reaches a confidence of {float(confidence):g}. --min-confidence {best:g} would give some."
+    if max(baskets.lengths) < 2:
+        count, found = item_counts(database, 1).highest, "No basket has two items, so there are no rules."
+        return found if search.itemsets else f"{found} {_support(count, baskets)} would give itemsets."
+    count = min(search.min_count, item_counts(database, 2).at_rank)
+    while not (found_count := _highest_pair_count_from(search, count)):
+        count = max(1, count // 3)
+    search.find_pairs()  # back to the run's own tables
+    return f"No two items share {search.min_count:,} baskets. {_support(found_count, baskets)} would give pairs."
+
+
+def _highest_pair_count_from(search: Search, count: int) -> int:
+    if count == 1:
+        return 1
+    lower = Search(search.database, search.baskets, search.settings, count)
+    lower.find_pairs()
+    return highest_pair_count(search.database) if lower.longest > 1 else 0
+
+
+def _support(count: int, baskets: Baskets) -> str:
+    share = Fraction(count, baskets.count)
+    scale = 10 ** (2 - math.floor(math.log10(share)))
+    return f"--min-count {count} (--min-support {math.floor(share * scale) / scale:g})"

@@ -1,0 +1,31 @@
+"""`basket demo`: the main job, on a synthetic shop."""
+
+from __future__ import annotations
+
+import logging
+
+from basket.db.connect import Target, open_database
+from basket.mining.settings import MineSettings
+from basket.results.runs import Run
+from basket.segments.settings import SegmentSettings
+from basket.sources.demo_shop import create_demo_shop
+from basket.workflows.mine import mine
+from basket.workflows.segment import segment
+
+log = logging.getLogger("basket")
+
+
+def demo(target: Target, schema: str) -> list[Run]:
+    """The mining run and the segmentation."""
+    with open_database(target, "create") as database:
+        shop = create_demo_shop(database)
+    log.info(
+        "Table %s holds a synthetic grocery shop, generated from a seed: %s lines of %s customers.",
+        shop.sales_table,
+        f"{shop.lines:,}",
+        f"{shop.customers:,}",
+    )
+    return [
+        mine(target, MineSettings(table=shop.sales_table, schema=schema)),
+        segment(target, SegmentSettings(table=shop.sales_table, schema=schema)),
+    ]

@@ -1,0 +1,7 @@
+-- The one row has basket ids that cut the lines into parts of about equal size, for each column of the key.
+SELECT
+{% for key in lines.basket_key %}
+    CAST(quantile_disc({{ key }}, {{ shares }}) AS TEXT[]) AS {{ key }},
+    any_value(typeof({{ key }})) AS {{ key }}_type{% if not loop.last %},{% endif +%}
+{% endfor %}
+FROM (SELECT {{ lines.basket_key | join }} FROM {{ lines.relation }} AS line) USING SAMPLE {{ percent | sql }} PERCENT (bernoulli, 1)

@@ -1,0 +1,25 @@
+{% from "mining/_shared.sql" import items %}
+{% set below = work("level", size - 1) %}
+{% set last = size - 1 %}
+-- A row is a candidate of size {{ size }}: two itemsets that differ in their last item, all of whose subsets are frequent.
+-- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
+CREATE OR REPLACE TEMP TABLE {{ work("candidates") }} AS
+WITH parent AS MATERIALIZED (
+    SELECT * EXCLUDE (codes, labels) FROM {{ below }}{% if batches > 1 %} WHERE id % {{ batches }} = {{ batch }}{% endif +%}
+)
+SELECT
+    {{ items(1, last, "parent") }}, sibling.i{{ last }} AS i{{ size }},
+    {% for p in range(1, last) %}without_{{ p }}.id AS s{{ p }}, {% endfor %}sibling.id AS s{{ last }}, parent.id AS s{{ size }},
+    least(parent.count, sibling.count{% for p in range(1, last) %}, without_{{ p }}.count{% endfor %}) AS ceiling,
+    parent.generator AND sibling.generator{% for p in range(1, last) %} AND without_{{ p }}.generator{% endfor %} AS needs_count,
+    CASE WHEN parent.place > sibling.place THEN parent.last_named ELSE sibling.last_named END AS last_named,
+    greatest(parent.place, sibling.place) AS place
+FROM parent
+JOIN {{ below }} AS sibling ON sibling.s{{ last }} = parent.s{{ last }} AND sibling.i{{ last }} < parent.i{{ last }}
+{% for p in range(1, last) %}
+JOIN {{ below }} AS without_{{ p }}
+    ON without_{{ p }}.s{{ last }} * {{ item_ids }} + without_{{ p }}.i{{ last }} = parent.s{{ p }} * {{ item_ids }} + sibling.i{{ last }}
+{% endfor %}
+{% if any_one %}
+LIMIT 1
+{% endif %}

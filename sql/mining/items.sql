@@ -1,0 +1,28 @@
+{% import "sources/_columns.sql" as read %}
+-- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
+CREATE OR REPLACE TEMP TABLE {{ work("items") }} AS
+WITH counted AS (
+    SELECT id % {{ codes }} AS id, count(*) AS count, CAST(sum(position - 1) AS BIGINT) AS partners
+    FROM (SELECT unnest(items) AS id, generate_subscripts(items, 1) AS position FROM {{ work("baskets") }})
+    GROUP BY 1
+),
+named AS (
+    SELECT
+        id, code, count, partners,
+{% if labelled %}
+        CASE WHEN NOT {{ read.blank("label" | sql) }} THEN replace(label, chr(31), ' ') ELSE code END AS label
+{% else %}
+        CAST(NULL AS TEXT) AS label
+{% endif %}
+    FROM counted
+    JOIN {{ work("codes") }} USING (id)
+)
+SELECT
+    CAST(id AS INTEGER) AS id, code, 'product' AS kind, count, partners,
+{% if labelled %}
+    -- Codes that share a description are told apart.
+    CASE WHEN count(*) OVER (PARTITION BY label) > 1 THEN label || ' [' || code || ']' ELSE label END AS label
+{% else %}
+    label
+{% endif %}
+FROM named

@@ -1,0 +1,70 @@
+{% from "mining/_shared.sql" import numbered, placed %}
+-- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from {{ batch.start }} to {{ batch.stop - 1 }}.
+CREATE OR REPLACE TEMP TABLE {{ work("pair_candidates") }} AS
+WITH
+{% if plan.long_from == 0 %}
+pairs AS (
+    SELECT rarer.i1, commoner.i1 AS i2, 0 AS count
+    FROM {{ work("level", 1) }} AS rarer
+    JOIN {{ work("level", 1) }} AS commoner ON commoner.i1 < rarer.i1
+    WHERE rarer.i1 >= {{ batch.start }} AND rarer.i1 < {{ batch.stop }}
+)
+SELECT * FROM pairs
+{% else %}
+{% set base = batch.start * (batch.start - 1) // 2 %}
+short_baskets AS {% if few_baskets %}MATERIALIZED {% endif %}(
+    SELECT 0 AS number, items
+    FROM {{ work("baskets") }}
+    WHERE len(items) > 1{% if plan.long_from %} AND len(items) < {{ plan.long_from }}{% endif +%}
+),
+-- A pair's slot is its place in the triangle of all pairs: i1 * (i1 - 1) / 2 + i2.
+occurrences AS (
+    SELECT first_slot + unnest(partners) AS slot
+    FROM (
+        SELECT
+            CAST(CAST(item AS BIGINT) * (item - 1) // 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
+            items[:position - 1] AS partners
+        FROM {{ placed("short_baskets") }}
+        WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
+    )
+),
+counted AS (
+{% if batch.dense %}
+    -- The remainder changes nothing but tells the planner the range, so that it counts in an array.
+    SELECT CAST(slot AS UINTEGER) % {{ [batch.slots, 1] | max }} AS slot, count(*) AS count
+{% else %}
+    SELECT slot, count(*) AS count
+{% endif %}
+    FROM occurrences
+    GROUP BY 1
+    HAVING count(*) >= {{ min_count - plan.long_baskets }}
+),
+short_pairs AS (
+    SELECT
+        CAST(floor((1 + sqrt(1 + 8 * (CAST(slot AS BIGINT) + {{ base }}))) / 2) AS INTEGER) AS i1,
+        CAST(CAST(slot AS BIGINT) + {{ base }} - CAST(i1 AS BIGINT) * (i1 - 1) // 2 AS INTEGER) AS i2,
+        count
+    FROM counted
+)
+{% if not plan.long_from %}
+SELECT * FROM short_pairs
+{% else %}
+, within_reach AS (
+    SELECT i1, i2, short_pairs.count
+    FROM short_pairs
+    JOIN {{ work("in_long") }} AS rarer ON rarer.item = i1
+    JOIN {{ work("in_long") }} AS commoner ON commoner.item = i2
+    WHERE short_pairs.count + least(rarer.count, commoner.count) >= {{ min_count }}
+{% if plan.long_baskets >= min_count %}
+    UNION ALL
+    -- These can be frequent without any short basket.
+    SELECT rarer.item, commoner.item, 0
+    FROM {{ work("in_long") }} AS rarer
+    JOIN {{ work("in_long") }} AS commoner ON commoner.item < rarer.item
+    WHERE rarer.item >= {{ batch.start }} AND rarer.item < {{ batch.stop }}
+        AND rarer.count >= {{ min_count }} AND commoner.count >= {{ min_count }}
+{% endif %}
+)
+SELECT i1, i2, max(count) AS count FROM within_reach GROUP BY i1, i2
+{% endif %}
+{% endif %}

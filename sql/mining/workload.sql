@@ -1,0 +1,15 @@
+-- The one row sums up the candidates that need counting: the statistics that choose between kinds of bitmaps.
+WITH roots AS (
+    SELECT i1, count(*) AS candidates, count(DISTINCT s{{ size }}) AS parents
+    FROM {{ work("candidates") }}
+    WHERE needs_count
+    GROUP BY i1
+)
+SELECT
+    coalesce(sum(candidates), 0) AS candidates,
+    coalesce(sum(parents), 0) AS parents,
+    coalesce(sum(candidates * count), 0) AS candidate_baskets,
+    coalesce(sum(count), 0) AS root_lines,
+    coalesce(sum(partners), 0) AS root_partners
+FROM roots
+JOIN {{ work("level", 1) }} USING (i1)
