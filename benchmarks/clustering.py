@@ -120,6 +120,30 @@ def naive_bayes(ours: bool) -> Fit:
     return fit
 
 
+def through_database(ours: bool) -> Fit:
+    """Table in, segments out. Only basket also scores, describes and publishes them."""
+    import duckdb
+    import pandas as pd
+    from sklearn.cluster import KMeans
+    from sklearn.preprocessing import scale
+
+    from basket.segments.settings import SegmentSettings
+    from basket.workflows.segment import segment
+
+    def fit(X: np.ndarray) -> Callable[[], float]:
+        connection = duckdb.connect()
+        connection.from_df(pd.DataFrame(X).add_prefix("x").reset_index(names="id")).create("customers")
+        if ours:
+            run = segment(connection, SegmentSettings(table="customers", id="id", k=8, scale="zscore"))
+            return lambda: run.summary["scores"]["sum_of_squares"]
+        frame = connection.sql("FROM customers").df()
+        model = KMeans(8, random_state=0).fit(scale(frame.drop(columns="id")))
+        connection.from_df(frame[["id"]].assign(segment=model.labels_)).create("segments")
+        return lambda: model.inertia_
+
+    return fit
+
+
 @dataclass(frozen=True)
 class Case:
     title: str
@@ -163,6 +187,9 @@ CASES = {
     "kmedoids": Case("k-medoids, 5k × 10", partial(blobs, 5000, 10, 8, 1), medoids, "FasterPAM", objective=1.01),
     "kmedoids-200k": Case("k-medoids, 200k × 10", partial(blobs, 200_000, 10, 8, 1), medoids, None, megabytes=1000),
     "naive-bayes": Case("Naive Bayes, 100k × 12", partial(answers, 100_000, 12, 5), naive_bayes, "StepMix", 0.5),
+    "database": Case(
+        "Table to segments, 1M × 10", partial(blobs, 10**6, 10, 8, 4), through_database, "pandas and scikit-learn"
+    ),
 }
 
 

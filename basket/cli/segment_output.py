@@ -13,6 +13,7 @@ from basket.segments.order_features import SHARE
 
 MOST_SEGMENTS = 40
 MOST_FEATURES = 6
+_MONEY = ("spend", "order_value")
 _HEADERS = {
     "recency": "days since\nlast order",
     "frequency": "orders",
@@ -33,7 +34,7 @@ def print_segments(target: Target, schema: str, name: str | None = None, run_id:
     order_lines = run.summary["source"] == "order lines"
     features = _shown_features(traits, order_lines)
     medians = {(t["segment"], t["feature"]): t["median"] for t in traits if t["kind"] == "numeric"}
-    whole = {f for f in features if all((m or 0) % 0.5 == 0 or m >= 100 for (_, of), m in medians.items() if of == f)}
+    whole = {f for f in features if (order_lines and f not in _MONEY) or _reads_whole(f, medians)}
     money = any(profile["revenue_share"] is not None for profile in profiles)
     largest = sorted(profiles, key=lambda profile: -profile["size"])[:MOST_SEGMENTS]
     rows = []
@@ -81,5 +82,9 @@ def _shown_features(traits: list[dict[str, Any]], order_lines: bool) -> list[str
     return [feature for feature in strength if feature in strongest]
 
 
+def _reads_whole(feature: str, medians: dict[tuple[int | None, str], float | None]) -> bool:
+    return all(median % 1 == 0 or median >= 100 for (_, of), median in medians.items() if of == feature and median)
+
+
 def _rounded(value: Any, whole: bool) -> Any:
-    return round(value) if whole and isinstance(value, float) and (value % 1 == 0 or value >= 100) else value
+    return round(value) if whole and isinstance(value, float) else value

@@ -45,11 +45,11 @@ class Features:
 
     def fits(self, attributes: Sequence[Attribute]) -> bool:
         """Whether these features include `attributes`, which may be another run's."""
-        ours = {
-            (attribute.name, attribute.kind, attribute.kind == "ordinal" and attribute.levels)
-            for attribute in self.attributes
-        }
-        return all((a.name, a.kind, a.kind == "ordinal" and a.levels) in ours for a in attributes)
+
+        def meaning(attribute: Attribute) -> tuple[object, ...]:
+            return attribute.name, attribute.kind, attribute.levels if attribute.kind == "ordinal" else ()
+
+        return set(map(meaning, attributes)) <= set(map(meaning, self.attributes))
 
     def values(self, attributes: Sequence[Attribute]) -> Floats:
         """A column an attribute. A level is its position, an unknown level one past the last; missing is NaN."""

@@ -7,18 +7,18 @@ from collections import Counter
 from basket.segments.order_features import SHARE
 from basket.segments.profiles import Profile, Trait
 
-LEAST_CONTRAST = 0.25
+# Degrees of a trait's contrast.
+MILD, CLEAR, EXTREME = 0.15, 0.4, 0.8
 USUAL_WORDS = 3
-MOST_WORDS = 5
-# For a low and a high value.
+# For a clearly low, mildly low, mildly high and clearly high value.
 _OF_ORDER_LINES = {
-    "recency": ("recent", "lapsed"),
-    "frequency": ("occasional", "frequent"),
-    "spend": ("low spend", "high spend"),
-    "units": ("few units", "many units"),
-    "basket_size": ("small baskets", "large baskets"),
-    "order_value": ("small orders", "large orders"),
-    "tenure": ("new", "long-standing"),
+    "recency": ("recent", "fairly recent", "cooling off", "lapsed"),
+    "frequency": ("occasional", "occasional", "regular", "frequent"),
+    "spend": ("low spend", "modest spend", "good spend", "high spend"),
+    "units": ("few units", "fewer units", "more units", "many units"),
+    "order_value": ("small orders", "smaller orders", "larger orders", "large orders"),
+    "basket_size": ("small baskets", "smaller baskets", "larger baskets", "large baskets"),
+    "tenure": ("new", "fairly new", "established", "long-standing"),
 }
 
 
@@ -27,49 +27,58 @@ def distinctive(profile: Profile) -> list[Trait]:
     traits = [
         trait
         for trait in profile.traits
-        if trait.attribute.weight and (trait.contrast if _is_presence(trait) else abs(trait.contrast)) >= LEAST_CONTRAST
+        if trait.attribute.weight
+        and (trait.contrast >= 2 * MILD if _is_presence(trait) else abs(trait.contrast) >= MILD)
     ]
     return sorted(traits, key=lambda trait: -abs(trait.contrast))
 
 
 def make_labels(profiles: list[Profile], numbers: list[int], *, order_lines: bool) -> list[str]:
-    """A different label for each segment: more words are added until the labels differ."""
-    lengths = [USUAL_WORDS] * len(profiles)
-    for _ in range(USUAL_WORDS, MOST_WORDS + 1):
-        labels = [_label(profile, length, order_lines) for profile, length in zip(profiles, lengths, strict=True)]
-        uses = Counter(labels)
-        lengths = [length + (uses[label] > 1) for length, label in zip(lengths, labels, strict=True)]
-    return [label if uses[label] == 1 else f"{label} ({n})" for label, n in zip(labels, numbers, strict=True)]
+    """A different label for each segment: those that would be alike get more words, and at last their number."""
+    label = _shopper_label if order_lines else _plain_label
+    labels = [label(profile, detailed=False) for profile in profiles]
+    uses = Counter(labels)
+    labels = [label(profile, detailed=uses[short] > 1) for profile, short in zip(profiles, labels, strict=True)]
+    labels = [text if len(p.members) else "nobody's likeliest" for p, text in zip(profiles, labels, strict=True)]
+    uses = Counter(labels)
+    return [text if uses[text] == 1 else f"{text} ({n})" for text, n in zip(labels, numbers, strict=True)]
 
 
 def _is_presence(trait: Trait) -> bool:
     return trait.level is not None or trait.attribute.name.startswith(SHARE)
 
 
-def _label(profile: Profile, length: int, order_lines: bool) -> str:
-    if not len(profile.members):
-        return "nobody's likeliest"
+def _shopper_label(profile: Profile, *, detailed: bool) -> str:
+    """Habits in the order recency, frequency, money, then the favourite categories."""
     traits = distinctive(profile)
-    if not order_lines:
-        return ", ".join(_plain_words(trait) for trait in traits[:length]) or "average"
-    habits = [trait for trait in traits if not _is_presence(trait)][:length]
-    words = [_shopper_words(trait) for trait in profile.traits if trait in habits]
+    habits = [trait for trait in traits if not _is_presence(trait)]
     favourites = [trait.attribute.name.removeprefix(SHARE) for trait in traits if _is_presence(trait)]
+    fourth_is_clear = len(habits) > USUAL_WORDS and abs(habits[USUAL_WORDS].contrast) >= CLEAR and not favourites
+    habits = habits[: USUAL_WORDS + (detailed or fourth_is_clear)]
+    words = [_shopper_words(trait, detailed) for trait in profile.traits if trait in habits]
+    words.sort(key=lambda word: not word.endswith("new"))  # being new explains the rest
     if favourites:
-        words.append("buys " + " and ".join(favourites[: length - 1]))
+        words.append("buys " + " and ".join(favourites[: 2 + detailed]))
     return ", ".join(words) or "average"
 
 
-def _shopper_words(trait: Trait) -> str:
+def _shopper_words(trait: Trait, detailed: bool) -> str:
     if trait.attribute.name == "frequency" and trait.contrast < 0 and (trait.centroid or 0) < 1.25:
         return "one-time"
-    return _OF_ORDER_LINES[trait.attribute.name][trait.contrast > 0]
+    words = _OF_ORDER_LINES[trait.attribute.name][sum(trait.contrast > edge for edge in (-CLEAR, 0, CLEAR))]
+    return f"very {words}" if detailed and abs(trait.contrast) >= EXTREME and words != "lapsed" else words
 
 
-def _plain_words(trait: Trait) -> str:
-    name = trait.attribute.name
+def _plain_label(profile: Profile, *, detailed: bool) -> str:
+    traits = distinctive(profile)[: USUAL_WORDS + 2 * detailed]
+    return ", ".join(_plain_words(trait, detailed) for trait in traits) or "average"
+
+
+def _plain_words(trait: Trait, detailed: bool) -> str:
+    name, strength = trait.attribute.name, abs(trait.contrast)
     if trait.level is not None:
         return f"{name} = {trait.level}"
     if trait.attribute.levels == ("false", "true"):
         return name if trait.contrast > 0 else f"not {name}"
-    return f"{'high' if trait.contrast > 0 else 'low'} {name}"
+    degree = "fairly " if strength < CLEAR else "very " if detailed and strength >= EXTREME else ""
+    return f"{degree}{'high' if trait.contrast > 0 else 'low'} {name}"

@@ -73,9 +73,9 @@ def from_order_lines(
     names = [name for name in table.column_names if name not in ("id", "truth")]
     shares = {f"share_{position}": SHARE + name for position, name in enumerate(categories)}
     columns = {shares.get(name, name): table[name] for name in names}
-    stored_roles = {role: "none" for role in _ROLES if role != "price"} | roles.stored()
-    if roles.price:
-        del stored_roles["amount"]
+    stored_roles: dict[str, Any] = {"quantity": "none", "time": "none"} | roles.stored()
+    if not given["money"]:
+        stored_roles |= {role: "none" for role in ("price", "amount") if getattr(settings, role)}
     stored_roles["category"] = category.name if category else "none"
     stored_roles.pop("label", None)
     summary["columns"] = {role: name for role, name in stored_roles.items() if name != "none"}

@@ -101,12 +101,12 @@ def _medoid(points: Floats, from_centroid: Floats, metric: Metric, fitted: Float
 
 def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None, column: Floats) -> None:
     everyone = np.sort(column[~np.isnan(column)])
-    overall = (float(everyone.mean()), float(np.median(everyone))) if len(everyone) else (None, None)
+    mean, median = (float(everyone.mean()), float(np.median(everyone))) if len(everyone) else (None, None)
     for profile in profiles:
         own = column[profile.members]
         own = np.sort(own[~np.isnan(own)])
         if not len(own):
-            profile.traits.append(Trait(attribute, level, None, None, None, None, None, *overall, 0.0))
+            profile.traits.append(Trait(attribute, level, None, None, None, None, None, mean, median, 0.0))
             continue
         # Ties count half, so this is the chance of a member being above anyone less that of being below.
         ranks = np.searchsorted(everyone, own, "left") + np.searchsorted(everyone, own, "right")
@@ -120,7 +120,8 @@ def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None
                 None if np.isnan(medoid) else medoid,
                 radius,
                 radius * float(np.sqrt(2 * len(own) / max(1, len(own) - 1))),
-                *overall,
+                mean,
+                median,
                 float(ranks.mean() / len(everyone) - 1),
             )
         )

@@ -46,7 +46,7 @@ class StoredRun:
 
     def values(self) -> Floats:
         flat = pc.list_flatten(self.customers["features"]).to_numpy()
-        return np.reshape(flat, (len(self.customers), -1))
+        return np.reshape(flat, (len(self.customers), len(self.model.encoder.attributes)))
 
 
 def load(results: Results, run: Run) -> StoredRun:

@@ -61,9 +61,14 @@ def from_table(database: Database, source: Source, settings: SegmentSettings) ->
     if revenue is not None and revenue not in chosen:
         attributes.append(Attribute(revenue.name, weight=0))
     ids, columns, classes, summary = _pull(database, source, key, attributes, truth)
+    undeclared = [c.name for c in chosen if c.family == "text" and c not in nominal and c not in orders]
+    if numbers := [name for name in undeclared if _holds_numbers(columns[name])]:
+        log.warning("Read the text in %s as numbers. If they are codes, pass --nominal.", quoted_names(numbers))
+        columns |= {name: columns[name].cast(pa.float64()) for name in numbers}
+        attributes = [Attribute(a.name) if a.name in numbers else a for a in attributes]
     attributes = [_with_levels(a, columns[a.name]) if a.kind == "nominal" else a for a in attributes]
     summary["columns"] = {"id": key.name}
-    return Features(ids, columns, attributes, {"id": key.name}, revenue and revenue.name, classes, summary)
+    return Features(ids, columns, attributes, {"id": key.name}, revenue.name if revenue else None, classes, summary)
 
 
 def from_table_again(
@@ -76,13 +81,19 @@ def from_table_again(
             "columns, renamed in --query if need be."
         )
     ids, columns, _, summary = _pull(database, source, source.column(recipe["id"], "--id"), attributes, None)
+    for name in (a.name for a in attributes if a.kind == "numeric"):
+        try:
+            columns[name] = columns[name].cast(pa.float64())
+        except pa.ArrowInvalid as error:
+            raise InputError(f'Feature "{name}" was fitted as numbers. {error}. Correct it in --query.') from None
     return Features(ids, columns, attributes, recipe, summary=summary)
 
 
 def _id_column(source: Source, given: str | None) -> Column:
     if given is not None:
         return source.column(given, "--id")
-    fits = [c for c in source.columns if c.name.casefold() == "id"] + conventional_columns(source, "customer")
+    flags = [column for column in source.columns if column.family == "boolean"]
+    fits = [c for c in source.columns if c.name.casefold() == "id"] + conventional_columns(source, "customer", flags)
     if len(fits) != 1:
         names = quoted_names([column.name for column in fits or source.columns])
         raise InputError(f"Which column identifies a row? Pass one of {names} with --id.")
@@ -105,12 +116,17 @@ def _attribute(column: Column, nominal: bool, order: tuple[str, ...] | None) -> 
     return Attribute(column.name)
 
 
+def _holds_numbers(text: pa.ChunkedArray) -> bool:
+    """A leading zero marks a code."""
+    return bool(pc.all(pc.match_substring_regex(text, r"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$")).as_py())
+
+
 def _with_levels(attribute: Attribute, column: pa.ChunkedArray) -> Attribute:
     levels = pc.unique(column).drop_null()
     if len(levels) > MAX_LEVELS:
         raise InputError(
             f'Feature "{attribute.name}" is text with {len(levels):,} different values; a category may have at '
-            f"most {MAX_LEVELS}. Leave it out of --features, or group it or cast it to a number in --query."
+            f"most {MAX_LEVELS}. Leave it out of --features, or group its values in --query."
         )
     return Attribute(attribute.name, "nominal", tuple(sorted(levels.to_pylist())))
 
@@ -118,12 +134,8 @@ def _with_levels(attribute: Attribute, column: pa.ChunkedArray) -> Attribute:
 def _pull(
     database: Database, source: Source, key: Column, attributes: list[Attribute], truth: Column | None
 ) -> tuple[pa.Array, dict[str, pa.ChunkedArray], pa.ChunkedArray | None, dict[str, Any]]:
-    wanted = [(source.column(a.name, "--features"), a.kind == "numeric") for a in attributes]
-    for column, numeric in wanted:
-        if numeric and column.family not in _NUMBERS:
-            raise InputError(
-                f'Feature "{column.name}" was fitted as numbers, but is {column.type}. Cast it in --query.'
-            )
+    found = [(source.column(a.name, "--features"), a) for a in attributes]
+    wanted = [(column, a.kind == "numeric" and column.family in _NUMBERS) for column, a in found]
     table = database.pull(render("segments/table_features", source=source, key=key, features=wanted, truth=truth))
     without_id = table["id"].null_count
     if without_id:

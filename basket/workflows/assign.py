@@ -62,20 +62,30 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
     model, run = earlier.model, earlier.run
     attributes = model.encoder.attributes
     features = _features(workspace.database, reading, model)
+    if not features.fits(attributes):
+        raise InputError(
+            f'These lines have a price or amount, and those of "{run.name}" had none. Refit with basket segment.'
+        )
     fresh, rows = features.values(attributes), earlier.rows_of(features.ids)
     gaps = report_gaps(attributes, fresh, filled=model.encoder.distance != "gower")
     known, new = rows >= 0, rows < 0
 
+    same_source = not _was_frame(run.settings["table"]) and all(
+        reading.stored()[name] == run.settings[name] for name in _SOURCE
+    )
     # Other order lines may hold only a part of a known customer's history, which would misplace them.
-    same_source = all(reading.stored()[name] == run.settings[name] for name in _SOURCE)
-    whole_history = "roles" not in model.recipe or (same_source and not _was_frame(run.settings["table"]))
-    if known.any() and not (whole_history or settings.update):
+    if known.any() and "roles" in model.recipe and not (same_source or settings.update):
         log.warning(
             "%s customers in these lines have a segment already, and keep it. If the lines hold their whole "
             "history, pass --update to place them anew.",
             f"{known.sum():,}",
         )
         known = np.zeros_like(known)
+    gone = len(earlier.customers) - int(known.sum()) if same_source else 0
+    if gone:
+        log.warning("%s customers are no longer in the source, and stay only in the history.", f"{gone:,}")
+        earlier = replace(earlier, customers=earlier.customers.take(rows[known]))
+        rows = earlier.rows_of(features.ids)
 
     old = earlier.values()
     values = np.concatenate([old, fresh[new]])
@@ -93,6 +103,7 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
         "new_customers": int(new.sum()),
         "moved_customers": int((model.segments_of(placement.clusters[: len(old)]) != earlier.segments()).sum()),
         "carried_customers": len(old) - int(known.sum()),
+        "gone_customers": gone,
         "kept_numbers": sorted(model.numbers),
     }
     return Outcome(
