@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 from basket.mining.baskets import Baskets
 from basket.mining.covers import WORD_BITS, Layout
@@ -117,7 +118,7 @@ def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int,
     plans = [plan(None, 0, 0, 0), plan(0, baskets.count, entries, all_occurrences)]
     long_baskets = long_entries = long_occurrences = tried = 0
     lengths = list(baskets.lengths.items())
-    for (length, count), (shorter, _) in zip(lengths, lengths[1:], strict=False):
+    for (length, count), (shorter, _) in pairwise(lengths):
         long_baskets += count
         long_entries += length * count
         long_occurrences += _pairs(length) * count
