@@ -182,7 +182,8 @@ def _purchases(
         on_errand = random.random(visits) < chance
         for name, share in ERRANDS[errand].items():
             bought[:, names.index(name)] |= on_errand & (random.random(visits) < share)
-    second = random.integers(*kind.days, visits) * 86_400 + random.integers(*np.multiply(kind.hours, 3600), visits)
+    opens, closes = kind.hours
+    second = random.integers(*kind.days, visits) * 86_400 + random.integers(opens * 3600, closes * 3600, visits)
     online = random.random(visits) < kind.online
     has_card = online | (random.random(visits) >= _WITHOUT_CARD)
     store = random.integers(len(_STORES), size=kind.customers)[customer]

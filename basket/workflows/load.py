@@ -53,7 +53,9 @@ def load(target: Target, settings: LoadSettings) -> LoadSummary:
                 progress.info("Reading %s", path.name)
                 for grid in open_grids(path, settings):
                     parts.add(grid)
-            cells = Cells(database, parts, as_text=[*settings.text, *settings.date])
+            cells = Cells(
+                database, parts, settings, [column.name for column in table.columns if column.family == "time"]
+            )
             plans = Planner(cells, settings, matching_columns(table, cells)).plans()
             note_lookalikes(cells, plans)
         except InputError:

@@ -12,5 +12,6 @@ SELECT
     min(value, 1000) FILTER (NOT is_read) AS unreadable,
     coalesce(sum(cells) FILTER (NOT is_read), 0) AS unreadable_cells,
     coalesce(bool_or(moment <> CAST(moment AS DATE)), false) AS has_clock,
-    max(moment) FILTER (is_read) - min(moment) FILTER (is_read) AS span
+    max(moment) FILTER (is_read) - min(moment) FILTER (is_read) AS span,
+    coalesce(bool_and(TRY_CAST(value AS TIMESTAMP) IS NOT DISTINCT FROM moment), false) AS is_iso
 FROM judged

@@ -5,9 +5,11 @@
 {% if plan.how == "id" -%}
 split_part({{ value }}, '.', 1)
 {%- elif plan.how == "plain_number" -%}
-CAST({{ value }} AS DOUBLE)
+{{ value }}
 {%- elif plan.how == "number" -%}
 {{ number.value(number.bare(value), plan.mark) }}
+{%- elif plan.reading and plan.reading.is_iso -%}
+CAST({{ value }} AS TIMESTAMP)
 {%- elif plan.reading -%}
 {{ cell.moment(value, plan.reading.formats, plan.reading.count) }}
 {%- else -%}

@@ -37,6 +37,7 @@ SELECT
     coalesce(content <> lag(content) OVER history, false) AS changed,
     coalesce(place <> lag(place) OVER history, false) AS moved,
     lead(part) OVER history IS NULL AS is_last,
+    min(content) OVER history <> max(content) OVER history AS has_changed,
     -- The last version is the one to keep, and the table may have it already.
     first(part) OVER history = -1 AS is_stored,
     first(part) OVER history = -1 AND first(content) OVER history = content AS equals_stored

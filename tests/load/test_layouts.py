@@ -21,7 +21,8 @@ BASKETS = {"1": ["whole milk", "007"], "2": ["tea"], "3": ["007", "tea"]}
         ("b.jsonl", '["whole milk", "007"]\n["tea"]\n["007", "tea"]\n'),
         (
             "b.json",
-            '[{"id": 1, "items": ["whole milk", "007"]}, {"id": 2, "items": ["tea"]}, {"id": 3, "items": ["007", "tea"]}]',
+            '[{"id": 1, "items": ["whole milk", "007"]}, {"id": 2, "items": ["tea"]},\n'
+            '{"id": 3, "items": ["007", "tea"]}]',
         ),
     ],
 )
@@ -68,7 +69,11 @@ def test_an_item_named_like_an_id_stays_an_item(shop):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("a,b\n1,0\n1,maybe\n", 'line 3: "maybe" in column "b"'), ("1,0,0,1\n0,1,1,0\n", "needs a header")],
+    [
+        ("a,b\n1,0\n1,maybe\n", 'line 3: "maybe" in column "b"'),
+        ("a,b\n1,0 kg\n1,2 kg\n", "line 2"),
+        ("1,0,0,1\n0,1,1,0\n", "needs a header"),
+    ],
 )
 def test_a_broken_matrix(shop, content, message):
     with pytest.raises(InputError, match=message):
@@ -106,3 +111,11 @@ def test_online_retail(shop, shared_data):
     assert shop.rows("SELECT CustomerID, Quantity, UnitPrice, hour(InvoiceDate) FROM sales LIMIT 1") == [
         ("17850", 6, 2.55, 8)
     ]
+
+
+def test_what_may_be_a_header_or_remarks_among_baskets_is_named(shop, caplog):
+    shop.load("Waren\n" + "tea,jam\n" * 60 + "# Source: till\n", layout="baskets")
+    assert 'no other has "Waren"' in caplog.text
+    assert len(shop.baskets()) == 61
+    shop.load("tea,ok\njam,ok\n" * 30, layout="baskets", replace=True)
+    assert 'every basket has "ok"' in caplog.text

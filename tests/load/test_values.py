@@ -23,6 +23,7 @@ def test_late_odd_ids_are_kept_as_written(shop, name):
         ("card", ["12345678901234567890"], ["12345678901234567890"]),
         ("units", ["kg", "each"], ["kg", "each"]),
         ("paid", ["12", "n/a"], [12, None]),
+        ("order_time", ["0", "23"], [0, 23]),
         ("day", ["1", "711"], [1, 711]),
         ("order_time", ["09:58", "1:05:07 PM"], [time(9, 58), time(13, 5, 7)]),
     ],
@@ -163,3 +164,11 @@ def test_flags_set_the_type(shop):
 def test_items_that_look_alike_are_named_and_kept_apart(shop, caplog):
     assert shop.column("item", ["Bob's", "Bob’s"]) == ["Bob's", "Bob’s"]
     assert "Bob’s" in caplog.text
+
+
+@pytest.mark.parametrize("odd", ["2024-02-30 10:00:00", "2024-01-01 10:00 xx"])
+def test_a_fault_far_down_a_column_of_ever_new_times(shop, odd):
+    written = [f"2024-01-01 10:{n // 60:02}:{n % 60:02}" for n in range(300)]
+    assert shop.column("date", written) == list(map(datetime.fromisoformat, written))
+    with pytest.raises(InputError, match=r"line 302.*is not a date"):
+        shop.column("date", [*written, odd])

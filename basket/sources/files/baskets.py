@@ -17,6 +17,7 @@ log = logging.getLogger("basket")
 
 _ITEM_HEADING = re.compile(r"(item|product|article|sku|itemlist|itemname|productname|column|col)s?\d*")
 _LIST_SEPARATORS = ";|,"
+_ROWS_TO_JUDGE = 50
 
 
 class Baskets:
@@ -25,6 +26,7 @@ class Baskets:
     def __init__(self, grid: Grid, settings: LoadSettings) -> None:
         self.grid = grid
         self._above = 0
+        self._guesses = settings.skip is None and grid.names is None
         head = head_of(grid) if grid.names is None else []
         names = grid.names or self._header(head, settings)
         self._id = self._id_position(names, settings)
@@ -89,17 +91,40 @@ class Baskets:
         return (row for row in self.grid.rows() if row[0] > self._above)
 
     def __iter__(self) -> Iterator[tuple[int, str | None, list[str]]]:
+        """Nothing marks a header or a column of remarks in such a file, so what looks like one is named at the end."""
+        first: Row | None = None
+        first_recurs, in_all, rows = False, set[str](), 0
+        for number, key, items in self._baskets():
+            if first is None:
+                first, in_all = (number, items), set(items)
+                of_first = frozenset(items)
+            else:
+                first_recurs = first_recurs or not of_first.isdisjoint(items)
+                in_all = in_all and in_all.intersection(items)
+            rows += 1
+            yield number, key, items
+        if first is None or rows < _ROWS_TO_JUDGE:
+            return
+        if not first_recurs and not self._above and self._guesses:
+            log.warning(
+                "%s, %s %d was loaded as a basket, but no other has %s. If it is a title or header, pass --skip %d.",
+                *(self.grid.title, self.grid.unit, first[0], shown(first[1][0]), first[0]),
+            )
+        if in_all:
+            log.warning("%s: every basket has %s. Check that it is an item.", self.grid.title, shown(min(in_all)))
+
+    def _baskets(self) -> Iterator[tuple[int, str | None, list[str]]]:
         for number, cells in self._body():
             key = tidy(cells[self._id]) if self._id is not None and self._id < len(cells) else None
             if self._ignored:
                 cells = [cell for position, cell in enumerate(cells) if position not in self._ignored]
             if self._separator or self.grid.delimiter is None:
                 cells = [item for cell in cells for item in self._unpacked(number, cell)]
-            if items := [item for item in map(tidy, cells) if item]:
-                if items == ["```"] or (is_total(items[0]) and _only_figures(items[1:])):
-                    log.info("%s: skipped %s %d, %s.", self.grid.title, self.grid.unit, number, shown(items[0]))
-                else:
-                    yield number, key, items
+            items = [item for item in map(tidy, cells) if item]
+            if items and self._guesses and _is_remark(items, key):
+                log.info("%s: skipped %s %d, %s.", self.grid.title, self.grid.unit, number, shown(" ".join(items)))
+            elif items:
+                yield number, key, items
 
     def _unpacked(self, number: int, cell: Any) -> list[Any]:
         if isinstance(cell, str) and self._separator:
@@ -110,5 +135,9 @@ class Baskets:
         return items
 
 
-def _only_figures(cells: list[str]) -> bool:
-    return bool(cells) and all(re.fullmatch(r"[-\d.,]+", cell) for cell in cells)
+def _is_remark(items: list[str], key: str | None) -> bool:
+    """Whether a row is a comment such as "# Source: till 2", the end of a code block, or totals."""
+    if items[0][0] in "#`":
+        return re.match(r"# [^\W\d][\w ]*:|```$", " ".join(items[:4])) is not None
+    label, figures = (items[0], items[1:]) if key is None else (key, items)
+    return bool(figures) and is_total(label) and all(re.fullmatch(r"[-\d.,]+", cell) for cell in figures)

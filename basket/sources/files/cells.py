@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
@@ -15,6 +16,7 @@ from basket.sources.files.grid import EDGE_SPACE, NO_BREAK_SPACES, TOTAL, counte
 from basket.sources.files.header import position_of
 from basket.sources.files.names import ID_ROLES, names_an_id, role_of
 from basket.sources.files.parts import Part, Parts
+from basket.sources.files.settings import LoadSettings
 from basket.sources.source import quoted_names
 
 log = logging.getLogger("basket")
@@ -23,6 +25,8 @@ log = logging.getLogger("basket")
 NO_ID = ("na", "n/a", "#n/a", "nan", "null", "\\n", "<na>")
 NO_VALUE = (*NO_ID, "none", "nat", "-", "–", "—", "?", ".", "0000-00-00", "0000-00-00 00:00:00")
 
+_SAMPLE_ROWS = 200
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d([ T])\d\d:\d\d:\d\d")
 _SKIPPED = {"total": "totals row", "header": "repeated header"}
 
 
@@ -47,14 +51,16 @@ class Profile:
 
 
 class Cells:
-    def __init__(self, database: Database, parts: Parts, as_text: Collection[str]) -> None:
-        """Read every cell once. Columns named in `as_text` are read as text even if Parquet gives them a type."""
+    def __init__(self, database: Database, parts: Parts, settings: LoadSettings, dated: Collection[str]) -> None:
+        """Read every cell once. `dated` names the columns that the table has as dates."""
+        as_text = [*settings.text, *settings.date]
         self.database = database
         self.parts = parts.all
         self._positions = [self._aligned(part) for part in self.parts]
         self.names = [name or f"column_{n + 1}" for n, name in enumerate(self.parts[0].names)]
         self.typed = {n: column for n in range(len(self.names)) if (column := self._own_type(n, as_text))}
         self.skipped: dict[str, int] = {}
+        self._uniform = self._uniform_columns([*settings.date, *dated], settings) if self.parts[0].is_scanned else {}
         try:
             self._profile()
         except StatementError:
@@ -86,6 +92,20 @@ class Cells:
         if first.family in ("integer", "decimal", "float") and (names_an_id(name) or role_of(name) == "time"):
             return None
         return None if position_of(name, list(as_text)) is not None else first
+
+    def _uniform_columns(self, dated: list[str], settings: LoadSettings) -> dict[int, str]:
+        """The columns that begin with ever new integers or ISO times. A wrong guess costs only time."""
+        head = [cells for _, cells in islice(self.parts[0].rows(), _SAMPLE_ROWS)]
+        found = {}
+        for position, name in enumerate(self.names):
+            values = {tidy(cells[position]) for cells in head}
+            if 2 * len(values) < _SAMPLE_ROWS:
+                continue
+            if all(map(str.isdigit, values)) and role_of(name) != "time" and position_of(name, dated) is None:
+                found[position] = "integer"
+            elif settings.date_format is None and (iso := _ISO_TIME.fullmatch(max(values))):
+                found[position] = f"%Y-%m-%d{iso[1]}%H:%M:%S"
+        return found
 
     def _profile(self) -> None:
         parts = [
@@ -119,7 +139,7 @@ class Cells:
 
     def _read_spellings(self) -> None:
         positions = [n for n in range(len(self.names)) if n not in self.typed]
-        self.database.run(sql("spellings", cells=self.relation, positions=positions))
+        self.database.run(sql("spellings", cells=self.relation, positions=positions, uniform=self._uniform))
         self.profiles = dict.fromkeys(positions, Profile())
         for row in self.database.rows(sql("profile")):
             position = row.pop("position")

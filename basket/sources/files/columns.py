@@ -56,6 +56,7 @@ class Planner:
     def __init__(self, cells: Cells, settings: LoadSettings, existing: Mapping[int, Column]) -> None:
         self._cells = cells
         self._settings = settings
+        self._existing = existing
         self._kinds = {position: self._kind(position, existing.get(position)) for position in cells.profiles}
         if settings.layout == "lines":
             for setting, kind in (("key", "id"), ("text", "text"), ("number", "number"), ("date", "date")):
@@ -172,12 +173,21 @@ class Planner:
                 elif required and (count := dates.as_count(cells, position)) and count.count:
                     log.info('Column "%s": read the numbers as %s.', cells.names[position], count.count[0])
                     self._set_date(position, count)
+                elif self._holds_counts(position, shapes):
+                    log.info('Column "%s" holds numbers, not dates.', cells.names[position])
+                    self._set(position, "BIGINT", "plain_number")
                 else:
                     best = min(options.values(), key=lambda reading: reading.unreadable_cells)
                     self._unreadable(position, best.unreadable or [], best.unreadable_cells, "a date", required)
         shown_orders = {order for fits, _ in found.values() if len(fits) == 1 for order in fits if order}
         for position, (fits, shapes) in found.items():
             self._set_date(position, dates.choose(cells, position, fits, shapes, shown_orders))
+
+    def _holds_counts(self, position: int, shapes: list[str]) -> bool:
+        """Whether a column that is only named like a date has small whole numbers, such as days or hours."""
+        name = self._cells.names[position]
+        is_stated = position in self._existing or position_of(name, list(self._settings.date)) is not None
+        return not is_stated and all(shape.isascii() and shape.isdigit() and len(shape) < 5 for shape in shapes)
 
     def _set_date(self, position: int, reading: dates.Reading) -> None:
         self._set(position, "TIMESTAMP" if reading.has_clock else "DATE", "date", reading=reading)

@@ -43,6 +43,7 @@ class Reading:
     unreadable_cells: int = 0
     has_clock: bool = False
     span: timedelta | None = None
+    is_iso: bool = False  # a plain cast, which is faster, reads every value the same
 
 
 def is_moment(text: str) -> bool:
@@ -164,5 +165,5 @@ def choose(cells: Cells, position: int, fits: dict[str, Reading], shapes: list[s
     choices = [f'--date-format "{_format(example, order)}" for {names[order]}' for order in fits]
     raise InputError(
         f"{cells.describe(position, [example])} can be read in more than one way, like every date there. "
-        f"Pass {', or '.join(choices)}."
+        f'Pass {", or ".join(choices)}. If these are not dates, pass --text "{cells.names[position]}".'
     )

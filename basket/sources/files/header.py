@@ -78,7 +78,9 @@ def _header_position(grid: Grid, head: list[tuple[int, list[str]]], is_matrix: b
     for position in [*candidates, *range(first_full + 1, min(first_full + 4, len(rows)))]:
         if len({role_of(cell) for cell in rows[position]} - {None}) >= 2 and not _has_figures(rows[position]):
             return position
-    for position in reversed(candidates):
+    # pandas and R leave the column of row names without a name.
+    unnamed_first = [position for position in candidates if not rows[position][0] and all(rows[position][1:])]
+    for position in [*unnamed_first[:1], *reversed(candidates)]:
         cells = rows[position]
         recurs = any(
             a and a == b for below in rows[position + 1 :] if below != cells for a, b in zip(cells, below, strict=False)

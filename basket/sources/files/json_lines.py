@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,11 +19,12 @@ LONGEST_ARRAY = 200_000_000
 
 
 def open_json(path: Path, settings: LoadSettings) -> Grid:
-    is_array = _is_one_array(path, settings)
-    records = partial(_records, path, settings)
-    if is_array:
-        records = partial(enumerate, _array(path, settings), 1)  # type: ignore[arg-type]
-    title, unit = f'"{path}"', "record" if is_array else "line"
+    array = _array(path, settings) if _is_one_array(path, settings) else None
+
+    def records() -> Iterator[tuple[int, Any]]:
+        return _records(path, settings) if array is None else enumerate(array, 1)
+
+    title, unit = f'"{path}"', "line" if array is None else "record"
     keys: dict[str, Any] = {}
     shape = None
     for number, record in records():

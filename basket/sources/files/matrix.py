@@ -20,6 +20,7 @@ log = logging.getLogger("basket")
 _YES = {"true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "✓", "✔"}
 _NO = {"", "false", "f", "no", "n", "falsch", "faux", "falso", "?", "-", "na", "n/a", "nan", "null"}
 _COUNT = re.compile(r"(?P<sign>[-−]?)(?P<digits>\d+([.,]\d+)*)(e[-+]?\d+)?")
+_WITH_UNIT = re.compile(r"[$€£¥] ?[01]|[01] ?[^\d\s]{1,4}")
 _MOST_REMEMBERED = 100_000
 
 
@@ -88,9 +89,13 @@ class Matrix:
     def _holds_marks(self, name: str, values: list[str]) -> bool:
         if not name and values:
             raise InputError(f"{self.grid.title} has a column with values but no name. Name its item in the header.")
+        if is_total(name) and not set(values) <= {"0", "1"}:
+            return False
         if (role_of(name) or names_an_id(name)) and any(len(value) > 1 and value[0].isdigit() for value in values):
             return all(value in ("0.0", "1.0") for value in values)
-        return bool(name) and (not values or any(map(self._marks.reads, values)))
+        # Counts with a unit are a fault to report, not a column of text to leave out.
+        has_counts = any(self._marks.reads(value) or _WITH_UNIT.fullmatch(value) for value in values)
+        return bool(name) and (not values or has_counts)
 
     def __iter__(self) -> Iterator[tuple[int, str | None, list[str]]]:
         names = list(compress(self._header.names, self._is_item))

@@ -42,7 +42,7 @@ def store(database: Database, target: TargetTable, cells: Cells, plans: list[Pla
     names = {plan.name: column["name"] for plan, column in zip(plans, columns, strict=True)}
     values = {"table": target.relation, "columns": columns, "key": [names[name] for name in key]}
     values["rows"] = sql("incoming_rows", columns=columns)
-    counts = {"skipped": 0, "changed": 0}
+    counts = {"skipped": 0, "replaced": 0}
     if key:
         # Two baskets that share a number are told from one that was corrected by where and when they were sold.
         marks = [plan for plan in plans if role_of(plan.name) in ("store", "time") and plan.type != "TIME"]
@@ -55,13 +55,13 @@ def store(database: Database, target: TargetTable, cells: Cells, plans: list[Pla
         loaded, removed = _create(database, target, new_rows, cells).rows_loaded, 0
     else:
         try:
-            removed = database.value(sql("delete_replaced", **values)) if counts["changed"] else 0
+            removed = database.value(sql("delete_replaced", **values)) if counts["replaced"] else 0
             loaded = database.value(sql("insert", new_rows=new_rows, **values))
         except StatementError as error:
             if "Constraint" not in error.cause:
                 raise
             raise InputError(f'Table "{target.name}" refuses the rows. {error.cause} Mend the file.') from None
-    return Stored(rows_read, loaded, removed, counts["skipped"], counts["changed"])
+    return Stored(rows_read, loaded, removed, counts["skipped"], counts["replaced"])
 
 
 def _create(database: Database, target: TargetTable, rows: Sql, cells: Cells) -> Stored:

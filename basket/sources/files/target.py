@@ -74,7 +74,7 @@ def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -
         )
 
 
-def make_room(database: Database, target: TargetTable, cells: Cells, plans: list[Plan]) -> list[dict[str, object]]:
+def make_room(database: Database, target: TargetTable, cells: Cells, plans: list[Plan]) -> list[dict[str, str]]:
     """The type in which each incoming column is stored. Widens a column, or refuses, before any value is rounded."""
     if any(column.type == "TIMESTAMP WITH TIME ZONE" for column in target.columns):
         database.configure(TimeZone="UTC")  # in which all times are read

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -124,7 +125,7 @@ def _rows(sheet: CalamineSheet, skip: int) -> Iterator[Row]:
     for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
         if column == right and 0 <= column - left < sheet.width:
             merged.setdefault(top, []).append((column - left, bottom))
-    carried: dict[int, tuple[int, object]] = {}
+    carried: dict[int, tuple[int, Any]] = {}
     sums: set[int] = set()  # a merged amount is that of all its rows together
     for index, cells in enumerate(sheet.iter_rows()):
         if index < _ROWS_TO_JUDGE + skip:
