@@ -1,0 +1,114 @@
+{# How strongly a rule points at its right side: confidence squared, times the share of that side's sales it covers. #}
+{% macro strength(count, lhs_count, rhs_count) -%}
+power(CAST({{ count | sql }} AS DOUBLE PRECISION) / {{ lhs_count | sql }}, 2) * {{ count | sql }} / {{ rhs_count | sql }}
+{%- endmacro %}
+
+{#
+The end of a WITH query. A row of its result is an item recommended for a cart. It starts from three CTEs:
+
+given     (cart, item)                                 a NULL item stands for an empty cart
+run_item  (item, kind, label, count, offered)          `offered`: whether it may be recommended
+run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets), with the sides as they are stored
+#}
+{% macro ranking(top) %}
+known AS MATERIALIZED (
+    SELECT row_number() OVER (ORDER BY count DESC, item) AS id, item, coalesce(label, item) AS label, count,
+        offered AND kind = 'product' AS offered
+    FROM run_item
+),
+held AS MATERIALIZED (
+    SELECT DISTINCT given.cart, known.id
+    FROM given
+    LEFT JOIN known USING (item)
+),
+-- A wider right side adds nothing: each of its items has a rule of its own.
+placed AS (
+    SELECT
+        rule.*, known.id AS target,
+        dense_rank() OVER (ORDER BY lhs) AS side,
+        {{ strength("rule.count", "lhs_count", "rhs_count") }} AS strength
+    FROM run_rule AS rule
+    JOIN known ON known.item = rule.rhs AND known.offered
+),
+-- Votes are whole numbers, so that their sum does not depend on the order of adding.
+weighed AS (
+    SELECT *, strpos(lhs, chr(31)) = 0 AS single,
+        CAST(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY strength DESC) AS BIGINT) AS vote
+    FROM placed
+),
+voter AS MATERIALIZED (
+    SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side, target) AS number FROM weighed
+),
+side_item AS MATERIALIZED (
+    SELECT side, known.id, item, known.label
+    FROM (SELECT side, unnest(string_split(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
+    JOIN known USING (item)
+),
+-- A cart is tried against a left side only if it holds that side's rarest and commonest items.
+tried AS MATERIALIZED (
+    SELECT rare.cart, side, size
+    FROM (SELECT side, count(*) AS size, max(id) AS rarest, min(id) AS commonest FROM side_item GROUP BY side) AS ends
+    JOIN held AS rare ON rare.id = rarest
+    WHERE EXISTS (SELECT 1 FROM held WHERE held.cart = rare.cart AND held.id = commonest)
+),
+matched AS (
+    SELECT cart, side FROM tried WHERE size <= 2
+    UNION ALL
+    SELECT cart, side
+    FROM tried
+    JOIN side_item USING (side)
+    WHERE size > 2 AND EXISTS (SELECT 1 FROM held WHERE held.cart = tried.cart AND held.id = side_item.id)
+    GROUP BY cart, side, size
+    HAVING count(*) = size
+),
+-- Each item of the cart has a vote. Longer rules repeat each other, so only the best of them counts.
+voted AS (
+    SELECT
+        cart, target AS id, min(number) AS best_rule,
+        sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS votes
+    FROM matched
+    JOIN voter USING (side)
+    GROUP BY cart, target
+),
+best_seller AS (
+    SELECT cart, id
+    FROM (SELECT cart, count(*) + {{ top }} AS needed FROM held GROUP BY cart) AS size
+    JOIN (SELECT id, row_number() OVER (ORDER BY id) AS place FROM known WHERE offered) AS seller ON place <= needed
+),
+ranked AS MATERIALIZED (
+    SELECT *
+    FROM (
+        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY coalesce(votes, -1) DESC, id) AS rank
+        FROM voted
+        FULL JOIN best_seller USING (cart, id)
+        WHERE NOT EXISTS (
+            SELECT 1 FROM held
+            WHERE held.cart = coalesce(voted.cart, best_seller.cart) AND held.id = coalesce(voted.id, best_seller.id)
+        )
+    ) AS candidate
+    WHERE rank <= {{ top }}
+),
+reason AS (
+    SELECT
+        number,
+        md5(lhs || chr(31) || chr(31) || rhs) AS rule_id,
+        string_split(lhs, chr(31)) AS lhs,
+        array_agg(label ORDER BY item) AS lhs_labels,
+        count,
+        CAST(count AS DOUBLE PRECISION) / lhs_count AS confidence,
+        CAST(count AS DOUBLE PRECISION) * baskets / (CAST(lhs_count AS DOUBLE PRECISION) * rhs_count) AS lift
+    FROM voter
+    JOIN side_item USING (side)
+    WHERE number IN (SELECT best_rule FROM ranked)
+    GROUP BY number, voter.lhs, rhs, count, lhs_count, rhs_count, baskets
+),
+recommended AS (
+    SELECT
+        cart, rank, known.item, known.label,
+        CASE WHEN best_rule IS NULL THEN 'best_seller' ELSE 'rule' END AS source,
+        votes / 1e15 AS score, rule_id, lhs, lhs_labels, reason.count, confidence, lift
+    FROM ranked
+    JOIN known USING (id)
+    LEFT JOIN reason ON reason.number = best_rule
+)
+{% endmacro %}
