@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -38,6 +39,12 @@ def answers(rows: int, columns: int, k: int) -> np.ndarray:
     rng = np.random.default_rng(0)
     odds = rng.dirichlet(np.ones(4), size=(k, columns)).cumsum(axis=2)[rng.integers(k, size=rows)]
     return (rng.random((rows, columns, 1)) > odds).sum(axis=2)
+
+
+def survey() -> np.ndarray:
+    path = Path(__file__).resolve().parents[2] / "shared" / "data" / "clustering" / "gss82.csv"
+    columns = np.loadtxt(path, dtype=str, delimiter=",", skiprows=1, quotechar='"').T[1:]
+    return np.column_stack([np.unique(column, return_inverse=True)[1] for column in columns])
 
 
 def kmeans(ours: bool) -> Fit:
@@ -105,15 +112,15 @@ def medoids(ours: bool) -> Fit:
     return lambda X: partial(getattr, fasterpam(cdist(X, X), 8, random_state=0), "loss")
 
 
-def naive_bayes(ours: bool) -> Fit:
+def naive_bayes(k: int, ours: bool) -> Fit:
     if ours:
         from basket.clustering import NaiveBayesMixture
 
-        return lambda X: partial(lambda model: -model.score(X), NaiveBayesMixture(5).fit(X))
+        return lambda X: partial(lambda model: -model.score(X), NaiveBayesMixture(k).fit(X))
     from stepmix import StepMix
 
     def fit(X: np.ndarray) -> Callable[[], float]:
-        model = StepMix(5, measurement="categorical", random_state=0, progress_bar=0).fit(X)
+        model = StepMix(k, measurement="categorical", random_state=0, progress_bar=0).fit(X)
         model.predict(X)
         return lambda: -model.score(X)
 
@@ -166,6 +173,9 @@ CASES = {
     "gaussian-overlap": Case(
         "Gaussian, 200k × 10, overlapping", partial(blobs, 200_000, 10, 8, 1), gaussian, "scikit-learn", 0.7
     ),
+    "gaussian-formless": Case(
+        "Gaussian, 200k × 10, one blob", partial(blobs, 200_000, 10, 1, 0), gaussian, "scikit-learn", 0.7
+    ),
     "dbscan": Case("DBSCAN, 200k × 3", partial(blobs, 200_000, 3, 8, 6), partial(dbscan, 0.2, 4), "scikit-learn", 1.0),
     "dbscan-dense": Case(
         "DBSCAN, 12 dense blobs of 15k", dense_blobs, partial(dbscan, 40, 9), "scikit-learn", memory=0.1
@@ -180,13 +190,21 @@ CASES = {
         )
         for linkage in ("single", "complete", "average", "centroid", "ward")
     },
+    "ward-wide": Case(
+        "Ward linkage, 10k × 50", partial(blobs, 10_000, 50, 8, 1), partial(hierarchical, "ward"), "SciPy", 1.5
+    ),
     "medoid": Case("Medoid linkage, 10k × 10", partial(blobs, 10_000, 10, 8, 2), partial(hierarchical, "medoid"), None),
     "single-64k": Case(
         "Single linkage, 64k × 2", partial(blobs, 64_000, 2, 8, 20), partial(hierarchical, "single"), None
     ),
     "kmedoids": Case("k-medoids, 5k × 10", partial(blobs, 5000, 10, 8, 1), medoids, "FasterPAM", objective=1.01),
     "kmedoids-200k": Case("k-medoids, 200k × 10", partial(blobs, 200_000, 10, 8, 1), medoids, None, megabytes=1000),
-    "naive-bayes": Case("Naive Bayes, 100k × 12", partial(answers, 100_000, 12, 5), naive_bayes, "StepMix", 0.5),
+    "naive-bayes": Case(
+        "Naive Bayes, 100k × 12", partial(answers, 100_000, 12, 5), partial(naive_bayes, 5), "StepMix", 0.5
+    ),
+    "naive-bayes-survey": Case(
+        "Naive Bayes, gss82 (1,202 × 4), 4 classes", survey, partial(naive_bayes, 4), "StepMix", 0.5
+    ),
     "database": Case(
         "Table to segments, 1M × 10", partial(blobs, 10**6, 10, 8, 4), through_database, "pandas and scikit-learn"
     ),

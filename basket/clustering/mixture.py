@@ -31,11 +31,16 @@ class Runs:
 
 
 class Mixture(SoftClusterer):
-    """Restarts compete at a loose tolerance, on a sample if the data is large, and the best are finished."""
+    """Restarts compete at a loose tolerance, on a sample if the data is large, and the best are finished.
+
+    EM ends when a round gains less than `tol` a row. With more components than the data has, it creeps on
+    for thousands of rounds, so on large data `tol` grows with the work of a round, up to `trial_tolerance`.
+    """
 
     trial_rows = 8000
     trial_tolerance = 1e-3
     finalists = 3
+    cheap_round = 500_000  # rows × components × statistics
 
     n_clusters: int
     n_init: int
@@ -78,6 +83,8 @@ class Mixture(SoftClusterer):
         starts = np.stack([self._start(sample, weights, restart, rng) for restart in range(restarts)])
         runs = self._climb(sample, weights, starts, max(tolerance, self.trial_tolerance))
         finalists = self._ranked(runs)[: self.finalists if len(sample) == len(rows) else 1]
+        dearness = len(rows) * starts[0].size / self.cheap_round
+        tolerance = max(tolerance, min(tolerance * dearness, self.trial_tolerance))
         runs = self._climb(rows.points, rows.weights, runs.sums[finalists], tolerance)
         best = self._ranked(runs)[0]
 

@@ -22,6 +22,7 @@ class NaiveBayesMixture(Mixture):
     trial_rows = 4000
     trial_tolerance = 1e-5
     finalists = 10
+    cheap_round = 10_000
     stored = (
         "coefficients_",
         "categories_",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 from basket.clustering import PCA
 from basket.clustering.rows import Floats, Ints
 from basket.db.connect import Target
+from basket.errors import InputError
 from basket.results.publish import Outcome
 from basket.results.runs import Run, find_run, open_results, published_runs
 from basket.segments import fitting, stored
@@ -111,10 +113,12 @@ def _earlier_segments(workspace: Workspace, name: str, features: Features) -> tu
         if results is None or not runs:
             return None, 0
         earlier = stored.load(results, runs[0])
-    model, rows = earlier.model, earlier.rows_of(features.ids)
+    model = earlier.model
     # Customers drift from segment to segment while the segments stay, so the old model on today's features
     # is the better guide. Who was where must do when the features have changed.
     if features.fits(model.encoder.attributes):
-        points, _ = model.encoder.spaces(features.values(model.encoder.attributes))
-        return model.segments_of(model.estimator.predict(points)), model.last_number
+        with suppress(InputError):  # values that the old model cannot take must not stop a refit
+            points, _ = model.encoder.spaces(features.values(model.encoder.attributes))
+            return model.segments_of(model.estimator.predict(points)), model.last_number
+    rows = earlier.rows_of(features.ids)
     return np.where(rows >= 0, earlier.segments()[rows], 0), model.last_number

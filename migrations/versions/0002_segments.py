@@ -21,7 +21,13 @@ def upgrade(schema: str) -> None:
 
     create(
         "stored_segments",
-        {"id": sa.Text, "membership": sa.Double, "map_x": sa.REAL, "map_y": sa.REAL, "features": sa.ARRAY(sa.Double)},
+        {
+            "id": sa.Text,
+            "membership": sa.Double,
+            "map_x": sa.Double,
+            "map_y": sa.Double,
+            "features": sa.ARRAY(sa.Double),
+        },
         {"segment": sa.Integer, "role": sa.Text, "leaf": sa.Integer},
     )
     create("stored_segment_memberships", {"id": sa.Text, "segment": sa.Integer, "membership": sa.Double})
