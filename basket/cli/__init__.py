@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -14,10 +15,12 @@ from typing import Annotated
 import typer
 
 from basket.cli import commands
+from basket.cli.output import printable
 from basket.cli.progress import progress_on_stderr
+from basket.cli.signals import stopping_on_signals
 from basket.errors import BasketError
 
-INTERRUPTED = 130
+INTERRUPTED = 128 + signal.SIGINT
 
 
 def _show_version(asked: bool) -> None:
@@ -60,17 +63,28 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     names = command_names()
     app = build_app(arguments[:1] if arguments and arguments[0] in names else names)
-    try:
-        with progress_on_stderr():
-            app(arguments, prog_name="basket")
-    except SystemExit as done:
-        if done.code == INTERRUPTED:
-            print("Interrupted. Earlier results are unchanged.", file=sys.stderr)
-        return int(done.code or 0)
-    except BasketError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return error.exit_status
-    except OSError as error:
-        print(f"Error: {error.strerror or error}: {os.fspath(error.filename or 'output')}", file=sys.stderr)
-        return 1
-    return 0
+    with stopping_on_signals() as received:
+        try:
+            with progress_on_stderr():
+                app(arguments, prog_name="basket")
+        except SystemExit as done:
+            if done.code != INTERRUPTED:
+                return int(done.code or 0)
+        except KeyboardInterrupt:
+            pass
+        except BasketError as error:
+            if not received:
+                return _fail(str(error), error.exit_status)
+        except MemoryError:
+            return _fail("The machine ran out of memory. Lower --memory-limit, or read fewer rows with --where.", 1)
+        except OSError as error:
+            return _fail(f"{error.strerror or error}: {os.fspath(error.filename or 'output')}", 1)
+        else:
+            return 0
+        print("Interrupted. Earlier results are unchanged.", file=sys.stderr)
+        return 128 + received[0] if received else INTERRUPTED
+
+
+def _fail(message: str, status: int) -> int:
+    print("Error: " + "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return status

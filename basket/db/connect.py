@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import os
-import secrets
-import tempfile
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,7 +15,9 @@ import duckdb
 from basket.db.database import Database
 from basket.db.failures import explained
 from basket.db.quoting import without_secrets
-from basket.errors import InputError
+from basket.db.scratch import folder_in, scratch_folder
+from basket.db.waiting import when_free
+from basket.errors import InputError, ResourceError, StatementError
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -56,45 +58,51 @@ def same_database(first: Target, second: Target) -> bool:
 def describe(target: Target) -> str:
     """The database's name for messages and stored settings, without a password."""
     if isinstance(target, str | os.PathLike):
-        return without_secrets(os.fspath(target))
+        # All of this text is the URL, so even a password with spaces in it can be found.
+        return without_secrets(re.sub(r"(?s)(://[^/:@]*:).*@", r"\1***@", os.fspath(target)))
     return without_secrets(str(getattr(target, "url", "the open connection")))
 
 
 @contextmanager
 def open_database(
-    target: Target, access: Access, *, memory_limit: str | None = None, threads: int | None = None
+    target: Target,
+    access: Access,
+    *,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+    spill_near: Path | None = None,
 ) -> Iterator[Database]:
-    """Open for one command. Only "create" makes a missing file; a borrowed connection is left as found."""
+    """Open for one command. Only "create" makes a missing file; a borrowed connection is left as found.
+
+    Work spills beside a file that is written, else beside `spill_near`, else among the temporary files.
+    """
     with ExitStack() as stack:
+        scratch = stack.enter_context(ExitStack())  # outlives the connection, which may have files in it
         path = file_of(target)
-        if path is None:
-            database = Database(stack.enter_context(_borrowed(target)), describe(target))
-        else:
-            database = Database(stack.enter_context(_opened(path, access)), describe(target))
-        stack.callback(_release, database)
-        database.configure(
-            memory_limit=memory_limit,
-            threads=threads,
-            enable_progress_bar=False,
-            temp_directory=None if path is None else str(_spill_folder(path, access)),
-        )
+        connection = stack.enter_context(_borrowed(target) if path is None else _opened(path, access))
+        database = Database(connection, describe(target))
+        stack.callback(_release, database, scratch)
+        database.configure(memory_limit=memory_limit, threads=threads, enable_progress_bar=False)
+        if path is not None:
+            # With no place to spill to, work that fits in memory can still be done.
+            folder = ""
+            with suppress(ResourceError):
+                folder = str(scratch.enter_context(scratch_folder(spill_near if access == "read" else path)))
+            with suppress(StatementError):  # another connection of this program has spilled, which fixes the place
+                database.configure(temp_directory=folder)
         database.statements.clear()
         yield database
 
 
-def _release(database: Database) -> None:
-    # After a fatal error the connection is dead, and its work tables with it.
-    with suppress(duckdb.FatalException):
+def _release(database: Database, scratch: ExitStack) -> None:
+    try:
         database.connection.execute("SELECT 1").fetchall()
-        database.release()
-
-
-def _spill_folder(path: Path, access: Access) -> Path:
-    """A name of our own, which DuckDB creates when it first spills and removes when it closes."""
-    # The database's disk has room for its data, whereas /tmp often lives in memory.
-    beside = access != "read" and "TMPDIR" not in os.environ and os.access(path.parent, os.W_OK)
-    parent = path.parent if beside else Path(tempfile.gettempdir())
-    return parent.resolve() / f"basket-spill-{os.getpid()}-{secrets.token_hex(4)}"
+    except duckdb.Error:
+        return  # after a fatal error the connection is dead, and its work tables with it
+    stuck = database.release()
+    if "temp_directory" in stuck and database.value("SELECT count FROM duckdb_connection_count()") > 1:
+        # The program's other connections to this file go on using our folder.
+        atexit.register(scratch.pop_all().close)
 
 
 @contextmanager
@@ -107,19 +115,48 @@ def _opened(path: Path, access: Access) -> Iterator[duckdb.DuckDBPyConnection]:
         raise InputError(
             f'The database "{path}" does not exist. Check the path, or create it: basket load {path} FILE --table sales'
         )
-    elif not path.parent.is_dir():
-        raise InputError(f'The folder "{path.parent}" does not exist. Create it, or choose another path.')
-    with explained(str(path), "-- open the database"):
-        try:
-            connection = duckdb.connect(path, read_only=access == "read")
-        except duckdb.ConnectionException:
-            # This program has the file open already, and DuckDB shares it only in that same mode.
-            connection = duckdb.connect(path, read_only=access != "read")
+    if access != "read":
+        require_writable(path)
+    if not path.exists():
+        _create(path)
+    connection = when_free(lambda: _connect(path, access))
     try:
         yield connection
     finally:
         with explained(str(path), "-- close the database"):
             connection.close()
+
+
+def _connect(path: Path, access: Access) -> duckdb.DuckDBPyConnection:
+    with explained(str(path), "-- open the database"):
+        try:
+            return duckdb.connect(path, read_only=access == "read")
+        except duckdb.ConnectionException:
+            # This program has the file open already, and DuckDB shares it only in that same mode.
+            return duckdb.connect(path, read_only=access != "read")
+
+
+def require_writable(path: Path) -> None:
+    """DuckDB writes a log beside the file, and would find out that it cannot only when the work is done."""
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise InputError(f'The folder "{path.parent}" does not exist. Create it, or choose another path.')
+    for what, place in (("The folder", folder), ("The file", path)):
+        if place.exists() and not os.access(place, os.W_OK):
+            raise ResourceError(
+                f'{what} "{place}" is read-only. Check its permissions, or send the results elsewhere with --results.'
+            )
+
+
+def _create(path: Path) -> None:
+    """Make the file whole or not at all: one with half a header could never be opened again."""
+    if Path(f"{path}.wal").exists():
+        return  # the log of a deleted database, which DuckDB discards only if it creates the file itself
+    # If another process was first, or the disk has no hard links, opening the path does the rest.
+    with suppress(OSError), folder_in(path.resolve().parent) as folder:
+        with explained(str(path), "-- create the database"):
+            duckdb.connect(folder / "new.duckdb", config={"threads": 1}).close()
+        os.link(folder / "new.duckdb", path)
 
 
 def _require_database_file(path: Path) -> None:

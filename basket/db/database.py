@@ -190,17 +190,21 @@ class Database:
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
             raise InputError(f"{flag} may only read: pass one SELECT to --query, one condition to --where.")
 
-    def release(self) -> None:
-        """Leave the connection as it was found: no work tables, the earlier settings."""
+    def release(self) -> set[str]:
+        """Leave the connection as it was found: no work tables, the earlier settings. Returns those that stuck."""
         for name in self._registered:
             self.connection.unregister(name)
         self._registered.clear()
         left = self.rows(render("db/work_tables", prefix=WORK_PREFIX))
         self.drop(*(identifier(row["name"]) for row in left))
+        stuck = set()
         for name, value in self._earlier_settings.items():
             # Sizes read back rounded, so a default is restored exactly by RESET alone.
-            with suppress(duckdb.NotImplementedException):  # a spill folder in use cannot move
+            try:
                 self.connection.execute(f"RESET {identifier(name)}").fetchall()
                 if self.setting(name) != value:
                     self.connection.execute(f"SET {identifier(name)} = {literal(value)}").fetchall()
+            except duckdb.NotImplementedException:  # a spill folder in use cannot move
+                stuck.add(name)
         self._earlier_settings.clear()
+        return stuck

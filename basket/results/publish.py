@@ -1,4 +1,4 @@
-"""Publishes a finished run in one transaction."""
+"""Publishes a finished run in one transaction, and records a failed one."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from basket.db.database import Database
 from basket.db.quoting import Sql, without_secrets
 from basket.db.templates import render
-from basket.results.runs import Run, now
+from basket.errors import BasketError, InputError
+from basket.results.runs import Run, current_run, now
 from basket.results.schema import Results
 
 if TYPE_CHECKING:
@@ -33,28 +34,67 @@ def publish(source: Database, results: Results, kind: str, started_at: datetime,
     database = results.database
     with database.transaction():
         results.upgrade()
-        run_id = database.value(f"SELECT coalesce(max(run_id), 0) + 1 FROM {results.table('stored_runs')}")
+        require_own_name(current_run(results, kind, outcome.name), outcome.settings.get("job"))
+        run_id = _next_id(results)
         for table, rows in outcome.tables.items():
-            with ExitStack() as stack:
-                if isinstance(rows, str) and source is not database:
-                    rows = stack.enter_context(source.stream(rows))
-                if not isinstance(rows, str):
-                    rows = Sql(f"SELECT * FROM {database.register('incoming', rows)}")
-                database.run(render("results/insert_rows", table=results.table(table), run_id=run_id, rows=rows))
-        settings = {
-            name: without_secrets(value) if isinstance(value, str) else value
-            for name, value in outcome.settings.items()
-        }
-        run = Run(run_id, kind, outcome.name, started_at, now(), settings, outcome.summary)
-        database.run(
-            render(
-                "results/insert_run",
-                results=results,
-                run=run,
-                status="published",
-                settings=json.dumps(run.settings, allow_nan=False),
-                summary=json.dumps(run.summary, allow_nan=False),
-            )
-        )
+            values = {"table": results.table(table), "run_id": run_id}
+            copy_rows(source, database, rows, "results/insert_rows", values)
+        run = Run(run_id, kind, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
+        _insert(results, run, "published")
         results.mark_current_runs()
     return run
+
+
+def record_failure(
+    results: Results, kind: str, name: str, started_at: datetime, settings: dict[str, Any], cause: str
+) -> None:
+    with results.database.transaction():
+        results.upgrade()
+        run = Run(_next_id(results), kind, name, started_at, now(), masked(settings), {"error": cause})
+        _insert(results, run, "failed")
+
+
+def cause_of(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Interrupted."
+    return without_secrets(str(error) if isinstance(error, BasketError) else f"{type(error).__name__}: {error}")
+
+
+def require_own_name(current: Run | None, job: str | None) -> None:
+    """While a job's run is current, no other run may replace it."""
+    if current is not None and current.job not in (None, job):
+        raise InputError(
+            f'The name "{current.name}" belongs to the job "{current.job}", whose results this run would replace. '
+            f"Choose another with --name, or add the step to the job. If the job is retired, free the name: "
+            f'basket prune DB --name "{current.name}" --release'
+        )
+
+
+def copy_rows(source: Database, into: Database, rows: Sql | pa.Table, template: str, values: dict[str, Any]) -> None:
+    """Run a template that writes `rows`, which are streamed if they come from another database."""
+    with ExitStack() as stack:
+        if isinstance(rows, str) and source is not into:
+            rows = stack.enter_context(source.stream(rows))
+        if not isinstance(rows, str):
+            rows = Sql(f"SELECT * FROM {into.register('incoming', rows)}")
+        into.run(render(template, rows=rows, **values))
+
+
+def masked(value: Any) -> Any:
+    """Plain data without the passwords in its texts."""
+    if isinstance(value, dict):
+        return {key: masked(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [masked(part) for part in value]
+    return without_secrets(value) if isinstance(value, str) else value
+
+
+def _next_id(results: Results) -> int:
+    return results.database.value(f"SELECT coalesce(max(run_id), 0) + 1 FROM {results.table('stored_runs')}")
+
+
+def _insert(results: Results, run: Run, status: str) -> None:
+    settings, summary = (json.dumps(part, allow_nan=False) for part in (run.settings, run.summary))
+    results.database.run(
+        render("results/insert_run", results=results, run=run, status=status, settings=settings, summary=summary)
+    )

@@ -27,6 +27,11 @@ class Run:
     settings: dict[str, Any]
     summary: dict[str, Any]
 
+    @property
+    def job(self) -> str | None:
+        """The name of the job that made it."""
+        return self.settings.get("job")
+
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
@@ -52,10 +57,15 @@ def open_results(target: Target, schema: str) -> Iterator[Results]:
         yield results
 
 
-def published_runs(results: Results, kind: str, name: str | None = None) -> list[Run]:
+def published_runs(results: Results, kind: str, name: str | None = None, *, current: bool = False) -> list[Run]:
     """Newest first."""
-    rows = results.database.rows(render("results/published_runs", results=results, kind=kind, name=name))
+    sql = render("results/published_runs", results=results, kind=kind, name=name, current=current)
+    rows = results.database.rows(sql)
     return [Run(**row | {part: json.loads(row[part]) for part in ("settings", "summary")}) for row in rows]
+
+
+def current_run(results: Results, kind: str, name: str) -> Run | None:
+    return next(iter(published_runs(results, kind, name, current=True)), None)
 
 
 def find_run(results: Results, kind: str, name: str | None, run_id: int | None = None) -> Run:

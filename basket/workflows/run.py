@@ -2,19 +2,49 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
-from basket.db.connect import Target, file_of, open_database, same_database
+from basket.db.connect import Access, Target, file_of, open_database, require_writable, same_database
 from basket.db.database import Database
 from basket.db.script import script_of
-from basket.errors import InputError
-from basket.results.publish import Outcome, publish
-from basket.results.runs import Run, now
-from basket.results.schema import Results
+from basket.db.waiting import waiting
+from basket.errors import BasketError, BusyError, InputError
+from basket.results import kept
+from basket.results.publish import Outcome, cause_of, publish, record_failure, require_own_name
+from basket.results.runs import Run, now, published_runs
+from basket.results.schema import Results, revisions
 from basket.settings import RunSettings
+from basket.sources.source import open_source
+
+log = logging.getLogger("basket")
+
+
+@dataclass(frozen=True)
+class Supervisor:
+    """The job that a run belongs to. `approve` sees the outcome and the run that it would replace, and may raise."""
+
+    job: str
+    approve: Callable[[Outcome, Run | None], None]
+
+
+_supervisor: ContextVar[Supervisor | None] = ContextVar("supervisor", default=None)
+
+
+@contextmanager
+def supervised(supervisor: Supervisor) -> Iterator[None]:
+    """Runs in this block are the job's. It is no setting, so that no flag can pose as a job."""
+    token = _supervisor.set(supervisor)
+    try:
+        yield
+    finally:
+        _supervisor.reset(token)
 
 
 @dataclass(frozen=True)
@@ -25,46 +55,120 @@ class Workspace:
     settings: RunSettings
     elsewhere: Target | None
 
-    @contextmanager
-    def earlier_results(self) -> Iterator[Results | None]:
-        """The results so far, up to date; None before first use. Hold them briefly, as they lock the file."""
-        path = None if self.elsewhere is None else file_of(self.elsewhere)
-        if path is not None and not path.exists():
-            if not path.parent.is_dir():
-                raise InputError(f'The folder "{path.parent}" of --results does not exist. Create it first.')
-            yield None
-            return
-        with self.results() as results:
-            if results.revision() is None:
-                yield None
-            else:
-                results.upgrade()
-                yield results
+    @property
+    def results_file(self) -> Path | None:
+        """The file of results that lie elsewhere."""
+        return None if self.elsewhere is None else file_of(self.elsewhere)
 
     @contextmanager
-    def results(self) -> Iterator[Results]:
+    def earlier_results(self) -> Iterator[Results | None]:
+        """The results so far, up to date, to read; None before first use. Hold them briefly: they lock out writers."""
+        if self.results_file is not None and not self.results_file.exists():
+            yield None
+            return
+        with self.results("read") as results:
+            revision = results.revision()
+            if revision in (None, revisions()[-1]):
+                yield None if revision is None else results
+                return
+        with self.results() as results:
+            results.upgrade()
+            yield results
+
+    @contextmanager
+    def results(self, access: Access = "create") -> Iterator[Results]:
         if self.elsewhere is None:
             yield Results(self.database, self.settings.schema)
             return
         limits = self.settings
         with open_database(
-            self.elsewhere, "create", memory_limit=limits.memory_limit, threads=limits.threads
+            self.elsewhere, access, memory_limit=limits.memory_limit, threads=limits.threads
         ) as database:
             yield Results(database, self.settings.schema)
 
 
 def perform(target: Target, kind: str, settings: RunSettings, compute: Callable[[Workspace], Outcome]) -> Run:
     started_at = now()
-    apart = settings.results is not None and not same_database(target, settings.results)
+    elsewhere = None if settings.results is None or same_database(target, settings.results) else settings.results
+    results_file = None if elsewhere is None else file_of(elsewhere)
+    if results_file is not None:
+        require_writable(results_file)
     limits: dict[str, Any] = {"memory_limit": settings.memory_limit, "threads": settings.threads}
     with (
-        open_database(target, "read" if apart else "write", **limits) as database,
+        open_database(target, "write" if elsewhere is None else "read", spill_near=results_file, **limits) as database,
         script_of(database, settings.show_sql),
     ):
-        workspace = Workspace(database, settings, settings.results if apart else None)
-        # A schema that cannot take the results is refused before the work, not after.
-        with workspace.earlier_results():
-            pass
-        outcome = compute(workspace)
-        with workspace.results() as results:
-            return publish(database, results, kind, started_at, outcome)
+        attempt = _Attempt(Workspace(database, settings, elsewhere), file_of(target), kind, started_at)
+        try:
+            return attempt.publish_kept() or attempt.publish(attempt.compute(compute))
+        except BaseException as error:
+            # A mistyped command changes nothing, and a job records its own failures.
+            if attempt.job is None and not isinstance(error, InputError | BusyError):
+                attempt.record(error)
+            raise
+
+
+class _Attempt:
+    def __init__(self, workspace: Workspace, source_file: Path | None, kind: str, started_at: datetime) -> None:
+        self.workspace = workspace
+        self.settings = workspace.settings
+        self.source_file = source_file
+        self.kind = kind
+        self.started_at = started_at
+        self.supervisor = _supervisor.get()
+        self.job = None if self.supervisor is None else self.supervisor.job
+
+    def publish_kept(self) -> Run | None:
+        """Publish the runs that wait. Returns the one that makes this run needless, if there is one."""
+        file, schema = self.workspace.results_file, self.settings.schema
+        if file is None or not kept.kept_files(file, schema):
+            return None
+        mark = self._fingerprint()
+        try:
+            with self.workspace.results() as results:
+                return kept.publish_kept(results, file, mark)
+        except BusyError as error:
+            if kept.is_kept(file, schema, mark):
+                raise _kept_for_retry(error) from None
+            return None
+
+    def compute(self, compute: Callable[[Workspace], Outcome]) -> Outcome:
+        # A schema or a name that cannot take the results is refused before the work, not after.
+        with self.workspace.earlier_results() as results:
+            runs = [] if results is None else published_runs(results, self.kind, current=True)
+        current = {run.name: run for run in runs}
+        if any(run.job for run in runs):
+            name = self.settings.name or open_source(self.workspace.database, self.settings).name
+            require_own_name(current.get(name), self.job)
+        outcome = compute(self.workspace)
+        if self.supervisor is not None:
+            self.supervisor.approve(outcome, current.get(outcome.name))
+        settings = {name: value for name, value in outcome.settings.items() if name != "job"}
+        return replace(outcome, settings=settings if self.job is None else settings | {"job": self.job})
+
+    def publish(self, outcome: Outcome) -> Run:
+        database, file = self.workspace.database, self.workspace.results_file
+        try:
+            with self.workspace.results() as results:
+                return publish(database, results, self.kind, self.started_at, outcome)
+        except BusyError as error:
+            if file is None:
+                raise
+            kept.keep(database, file, self.settings.schema, self.kind, self.started_at, outcome, self._fingerprint())
+            raise _kept_for_retry(error) from None
+
+    def record(self, error: BaseException) -> None:
+        """Add the failure to results that exist, if they can be had at once. The error itself matters more."""
+        settings = self.settings
+        name = settings.name or (settings.table if isinstance(settings.table, str) else "query")
+        with suppress(BasketError), waiting(0), self.workspace.results("write") as results:
+            if results.revision() == revisions()[-1]:
+                record_failure(results, self.kind, name, self.started_at, settings.stored(), cause_of(error))
+
+    def _fingerprint(self) -> str | None:
+        settings = self.settings.stored() | {"job": self.job, "memory_limit": None, "threads": None, "results": None}
+        return kept.fingerprint(self.workspace.database, self.source_file, self.kind, settings)
+
+
+def _kept_for_retry(error: BusyError) -> BusyError:
+    return BusyError(f"{error} The run is finished and kept: the same command will publish it.")

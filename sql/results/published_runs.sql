@@ -5,4 +5,7 @@ WHERE status = 'published' AND kind = {{ kind }}
 {% if name is not none %}
     AND name = {{ name }}
 {% endif %}
+{% if current %}
+    AND {{ results.table("is_current") }}(run_id)
+{% endif %}
 ORDER BY run_id DESC

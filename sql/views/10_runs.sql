@@ -1,6 +1,6 @@
--- A row is a run. Times are UTC.
+-- A row is a run, published or failed. Times are UTC.
 CREATE OR REPLACE VIEW {{ results.table("runs") }} AS
-SELECT *, is_current(run_id) AS current
+SELECT *, is_current(run_id) AS current, settings ->> 'job' AS job, summary ->> 'error' AS error
 FROM stored_runs;
 
 -- A row is the newest published run of a kind and name.

@@ -1,0 +1,28 @@
+{% from "mining/_shared.sql" import all_levels %}
+-- A row is an itemset of the run before that this run did not find. `ids` lacks the items that are sold no more.
+CREATE OR REPLACE TEMP TABLE {{ work("lost") }} AS
+WITH lost AS (
+    SELECT items, size
+    FROM (
+{{ earlier.itemsets }}
+    ) AS earlier
+    WHERE count >= {{ least }}
+{% if search.settings.max_length %}
+        AND size <= {{ search.settings.max_length }}
+{% endif %}
+        AND NOT EXISTS (
+            SELECT 1
+            FROM (
+{{ all_levels(search.longest, "codes") }}
+            ) AS found
+            WHERE found.codes = earlier.items
+        )
+)
+SELECT
+    items,
+    size,
+    list_reverse_sort(list(item.id) FILTER (item.id IS NOT NULL)) AS ids,
+    min(coalesce(item.count, 0)) AS rarest_count
+FROM (SELECT items, size, unnest(string_split(items, chr(31))) AS code FROM lost) AS member
+LEFT JOIN {{ work("items") }} AS item USING (code)
+GROUP BY items, size
