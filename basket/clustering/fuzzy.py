@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from basket.clustering.base import SoftClusterer, above, generator, whole
 from basket.clustering.kmeans import TRIAL_ROWS, seed_centers
 from basket.clustering.rows import Floats, Ints, Rows, blocks
 
+FUZZINESS = [1 + 0.5**halvings for halvings in range(6)]
+
 
 class FuzzyCMeans(SoftClusterer):
-    """Minimises the sum of membership ** `fuzziness` × squared distance. Near 1, it is k-means."""
+    """Minimises the sum of membership ** `fuzziness` × squared distance. Near 1, it is k-means.
 
-    stored = ("cluster_centers_", "objective_", "n_iter_", "converged_")
+    With many columns, the usual fuzziness of 2 draws centres onto each other. So unless one is given,
+    `fuzziness_` is the first of 2, 1.5, 1.25, … that keeps them apart.
+    """
+
+    stored = ("cluster_centers_", "fuzziness_", "objective_", "n_iter_", "converged_")
 
     def __init__(
         self,
         n_clusters: int = 8,
         *,
-        fuzziness: float = 2.0,
+        fuzziness: float | None = None,
         n_init: int = 4,
         max_iter: int = 1000,
         tol: float = 1e-8,
@@ -34,16 +40,18 @@ class FuzzyCMeans(SoftClusterer):
 
     def _fit(self, rows: Rows) -> Ints:
         k = whole("n_clusters", self.n_clusters)
-        above("fuzziness", self.fuzziness, 1)
+        wanted = FUZZINESS if self.fuzziness is None else [above("fuzziness", self.fuzziness, 1)]
         rows.require(k)
         rng = generator(self.random_state)
         chosen, weights = rows.sample(max(TRIAL_ROWS, 100 * k), rng)
         sample = rows.points[chosen]
-        trials = (
-            self._settle(sample, weights, seed_centers(sample, weights, k, rng))
-            for _ in range(whole("n_init", self.n_init))
-        )
-        best = min(trials, key=lambda trial: trial[0])
+        for fuzziness in wanted:
+            self.fuzziness_ = fuzziness
+            starts = (seed_centers(sample, weights, k, rng) for _ in range(whole("n_init", self.n_init)))
+            best = min((self._settle(sample, weights, start) for start in starts), key=lambda trial: trial[0])
+            spread = np.average(cdist(best[1], sample).min(axis=0), weights=weights)
+            if (pdist(best[1]) > spread / 5).all():
+                break
         if len(sample) < len(rows):
             best = self._settle(rows.points, rows.weights, best[1])
         self.objective_, self.cluster_centers_, self.n_iter_, self.converged_ = best
@@ -56,7 +64,7 @@ class FuzzyCMeans(SoftClusterer):
             sums, mass, objective = np.zeros_like(centers), np.zeros((len(centers), 1)), 0.0
             for block in blocks(len(points), len(centers)):
                 squares = cdist(centers, points[block], "sqeuclidean")
-                pulls = self._shares(squares) ** self.fuzziness * weights[block]
+                pulls = self._shares(squares) ** self.fuzziness_ * weights[block]
                 sums += pulls @ points[block]
                 mass += pulls.sum(axis=1, keepdims=True)
                 objective += float(np.einsum("ij,ij->", pulls, squares))
@@ -69,7 +77,7 @@ class FuzzyCMeans(SoftClusterer):
     def _shares(self, squares: Floats) -> Floats:
         # Ratios to the nearest centre lie in [0, 1], so no power overflows; a point on a centre is all its own.
         ratios = np.divide(squares.min(axis=0), squares, out=np.ones_like(squares), where=squares > 0)
-        ratios **= 1 / (self.fuzziness - 1)
+        ratios **= 1 / (self.fuzziness_ - 1)
         return ratios / ratios.sum(axis=0)
 
     def _memberships(self, points: Floats) -> Floats:

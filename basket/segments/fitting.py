@@ -119,6 +119,8 @@ def _caveats(estimator: Clusterer, k: int) -> dict[str, Any]:
                 estimator.linkage,
                 f"{len(estimator.leaves_):,}",
             )
+    if isinstance(estimator, clustering.FuzzyCMeans):
+        summary["fuzziness"] = estimator.fuzziness_
     if isinstance(estimator, clustering.KMedoids):
         summary["sampled"] = estimator.sampled_
     if isinstance(estimator, clustering.DBSCAN):

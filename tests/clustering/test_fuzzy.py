@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
 
 from basket.clustering import FuzzyCMeans
 
@@ -20,3 +21,10 @@ def test_weights_sum_to_one_on_a_centre_and_near_the_hard_limit(blobs):
     model = FuzzyCMeans(3, fuzziness=1.001).fit(points)
     np.testing.assert_allclose(model.predict_proba(points).sum(axis=1), 1)
     assert (model.predict_proba(model.cluster_centers_) == np.eye(3)).all()
+
+
+def test_centres_stay_apart_in_many_columns(blobs):
+    points, truth = blobs(1000, 30, k=4, apart=0.7)
+    assert adjusted_rand_score(FuzzyCMeans(4, fuzziness=2).fit_predict(points), truth) < 0.7
+    assert adjusted_rand_score(FuzzyCMeans(4).fit_predict(points), truth) > 0.9
+    assert FuzzyCMeans(3).fit(blobs(300)[0]).fuzziness_ == 2

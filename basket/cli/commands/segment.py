@@ -59,7 +59,7 @@ def segment(
     eps: Annotated[float | None, _of("R", "DBSCAN's radius, in scaled units. Default: the knee.")] = None,
     min_neighbors: Annotated[int | None, _of("N", "Other points within --eps of a core point. Default: 4.")] = None,
     covariance: Annotated[str | None, _of("NAME", "full (default), tied, diagonal or spherical.")] = None,
-    fuzziness: Annotated[float | None, _of("M", "Above 1; higher is softer. Default: 2.")] = None,
+    fuzziness: Annotated[float | None, _of("M", "Above 1; higher is softer. Default: 2, or less if need be.")] = None,
     restarts: Annotated[int | None, _of("N", "How many starts to try.")] = None,
     stability: Annotated[int | None, _of("N", "Also score the agreement with N refits on resamples.")] = None,
     seed: Annotated[int | None, _of("N", "Default: 0.")] = None,
