@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from basket.db.connect import Target, open_database
+from basket.db.connect import Access, Target, open_database
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
 from basket.results.schema import Results, revisions
@@ -38,9 +38,9 @@ def now() -> datetime:
 
 
 @contextmanager
-def open_results(target: Target, schema: str) -> Iterator[Results]:
-    """Open read-only. Results of an earlier release are migrated first."""
-    with open_database(target, "read") as database:
+def open_results(target: Target, schema: str, access: Access = "read") -> Iterator[Results]:
+    """Open results that exist. Those of an earlier release are migrated first."""
+    with open_database(target, access) as database:
         results = Results(database, schema)
         revision = results.revision()
         if revision is None:

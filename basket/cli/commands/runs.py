@@ -8,7 +8,9 @@ from typer import Option
 from basket.cli import options
 from basket.cli.output import print_data, print_table, say, to_json
 
-SUMMARISED = ("baskets", "itemsets", "rules", "rows", "segments")
+SUMMARISED = {"k": "segments", "rows_loaded": "rows loaded"} | {
+    what: what for what in ("baskets", "itemsets", "rules", "customers", "rows")
+}
 
 
 def runs(
@@ -38,7 +40,6 @@ def runs(
 
 def _for_table(run: dict[str, Any]) -> list[Any]:
     summary = run["summary"]
-    found = ", ".join(f"{summary[what]:,} {what}" for what in SUMMARISED if isinstance(summary.get(what), int))
     return [
         run["run_id"],
         run["kind"],
@@ -46,5 +47,11 @@ def _for_table(run: dict[str, Any]) -> list[Any]:
         "current" if run["current"] else run["status"],
         run["started_at"].isoformat(" ", "seconds"),
         round((run["finished_at"] - run["started_at"]).total_seconds(), 2),
-        summary.get("error", found),
+        summary.get("error") or found_in(summary),
     ]
+
+
+def found_in(summary: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{summary[key]:,} {what}" for key, what in SUMMARISED.items() if isinstance(summary.get(key), int)
+    )

@@ -1,0 +1,62 @@
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from basket.cli.commands.runs import found_in
+from basket.cli.output import print_table, say, to_json
+
+
+def run(
+    job: Annotated[str, Argument(metavar="JOB.toml", help="The job file.", show_default=False)],
+    step: Annotated[
+        list[str] | None, Option("--step", metavar="STEP", help="Run only this step, such as mine. Repeatable.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Check the job against its files and tables, and change nothing.")
+    ] = False,
+    accept_shrink: Annotated[
+        bool, Option("--accept-shrink", help="Publish even if the source has shrunk past max_shrink.")
+    ] = False,
+    format: Annotated[
+        Literal["table", "json"], Option(help="How to print the summary. JSON is printed after a failure too.")
+    ] = "table",
+) -> None:
+    """Run the steps of a job file: load, mine, segment, assign, export.
+
+    \b
+    Examples:
+      basket run nightly.toml --dry-run
+      basket run nightly.toml --format json
+    """
+    from basket.workflows.jobs.runner import run_job
+
+    summary: dict[str, Any] = {}
+    try:
+        run_job(job, step=step or (), dry_run=dry_run, accept_shrink=accept_shrink, summary=summary)
+    finally:
+        if format == "json":
+            say(to_json(summary))
+        elif any(entry["status"] != "skipped" for entry in summary["steps"]):
+            _print(summary)
+
+
+def _print(summary: dict[str, Any]) -> None:
+    rows = [[e["step"], e["name"], e["status"], e.get("run_id"), e.get("seconds"), _about(e)] for e in summary["steps"]]
+    print_table(["step", "name", "status", "run", "seconds", ""], rows)
+    if summary["pruned"]:
+        say(f"Deleted old runs: {', '.join(map(str, summary['pruned']))}.")
+    if summary["status"] == "planned":
+        say("The job is in order. Nothing was changed.")
+
+
+def _about(entry: dict[str, Any]) -> str:
+    parts = [found_in(entry["summary"]) if isinstance(entry.get("summary"), dict) else ""]
+    if "files" in entry:
+        parts.append(f"{len(entry['files']):,} {'file' if len(entry['files']) == 1 else 'files'}")
+    if "window" in entry:
+        parts.append("{first_day} to {last_day}".format(**entry["window"]))
+    if entry.get("checked") is False:
+        parts.append("only its settings could be checked")
+    return ", ".join(filter(None, parts))

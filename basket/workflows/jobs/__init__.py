@@ -1,0 +1,1 @@
+"""`basket run`: job files, and running them unattended."""

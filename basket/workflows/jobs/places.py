@@ -1,0 +1,50 @@
+"""The paths and URLs of a job file: relative to the file, and with ${VARIABLES} from the environment."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from basket.db.connect import file_of
+from basket.db.quoting import without_secrets
+from basket.errors import InputError
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+def database_file(text: str, key: str, folder: Path) -> Path:
+    """Only the file's path leaves this function, so a password can reach no log, table or error."""
+    if "://" in text and _holds_password(text):
+        raise InputError(f"{key} holds a password. Put it in an environment variable, and write ${{DB_PASSWORD}}.")
+    path = file_of(_expanded(text, key))
+    assert path is not None
+    return folder / path
+
+
+def file_path(text: str, key: str, folder: Path) -> str:
+    path = os.path.expanduser(_expanded(text, key))
+    if not path or "://" in path:
+        raise InputError(f"{key} must be the path of a local file.")
+    # Brackets in the name of the job's folder are no part of a glob.
+    is_glob = key == "file" and not os.path.lexists(folder / path) and glob.escape(path) != path
+    return os.path.join(glob.escape(str(folder)) if is_glob else folder, path)
+
+
+def _holds_password(url: str) -> bool:
+    literal = _VARIABLE.sub("***", url)
+    return without_secrets(literal) != literal
+
+
+def _expanded(text: str, key: str) -> str:
+    def value(variable: re.Match[str]) -> str:
+        found = os.environ.get(variable[1])
+        if not found:
+            raise InputError(f"{key} needs the environment variable {variable[1]}, which is not set.")
+        before, after = text[: variable.start()], text[variable.end() :]
+        is_credential = "://" in before and ("@" in after or "?" in before)
+        return quote(found, safe="") if is_credential else found
+
+    return _VARIABLE.sub(value, text)

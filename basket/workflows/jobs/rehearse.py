@@ -1,0 +1,52 @@
+"""The dry run: checks a step against the files and databases as they are now, and changes nothing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from basket.db.connect import open_database
+from basket.errors import InputError
+from basket.results.publish import require_own_name
+from basket.results.runs import current_run
+from basket.results.schema import Results, revisions
+from basket.sources.files.paths import find_files
+from basket.sources.roles import CONVENTIONAL, find_column
+from basket.sources.source import open_source
+from basket.workflows.jobs.file import Job, Step
+
+
+def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
+    """What the step would work on. `checked` is false where that depends on a load."""
+    settings = step.settings
+    if hasattr(settings, "file"):
+        return {"checked": True, "files": list(map(str, find_files(settings.file)))}
+    if not step.type.publishes:
+        return {"checked": False}
+    _check_name(job, step)
+    if settings.table is None and settings.query is None:
+        return {"checked": False}
+    loaded = any(hasattr(other.settings, "file") for other in earlier)
+    if loaded and not job.source.exists():
+        return {"checked": False}
+    with open_database(job.source, "read") as database:
+        try:
+            source = open_source(database, step.lines)
+        except InputError:
+            if loaded and (settings.query or any(other.loads(settings.table) for other in earlier)):
+                return {"checked": False}
+            raise
+        for role in CONVENTIONAL:
+            given = getattr(settings, role, None)
+            for name in given if isinstance(given, tuple) else [given]:
+                if isinstance(name, str) and name.lower() != "none":
+                    find_column(source, role, name)
+        span = step.window and step.window.span(database, step.lines)
+    return {"checked": True} | ({"window": span.days} if span else {})
+
+
+def _check_name(job: Job, step: Step) -> None:
+    if job.results.exists():
+        with open_database(job.results, "read") as database:
+            results = Results(database, job.schema)
+            if results.revision() == revisions()[-1] and step.type.publishes and step.name:
+                require_own_name(current_run(results, step.type.publishes, step.name), job.name)
