@@ -1,18 +1,23 @@
-"""Reads the rules, itemsets and runs of the results views."""
+"""Reads the itemsets and runs of the results views, and any view of a mining run in order."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from basket.db.database import Column
+from basket.db.quoting import Sql
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
-from basket.results.runs import Run
+from basket.results.runs import Run, current_run
 from basket.results.schema import Results
 from basket.settings import DEFAULT_SCHEMA, Settings
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+ITEMSET_KINDS = {"closed": "closed", "maximal": "maximal", "generators": "generator"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +28,31 @@ class ReadSettings(Settings):
     item: tuple[str, ...] = ()  # codes or labels; a row must have them all
     sort: str | None = None
     limit: int | None = None  # None or 0: all
+    all: bool = False  # rules: not only the short list
+    measure: tuple[str, ...] = ()  # rules: further columns, or "all"
+    only: str | None = None  # itemsets
+    group: str | None = None  # groups
+    show: str = "differences"  # groups
 
     def check(self) -> None:
         self.require_at_least(0, "limit")
+        self.require_one_of("only", *ITEMSET_KINDS)
+        self.require_one_of("show", "differences", "rules")
+
+
+@dataclass(frozen=True)
+class Read:
+    """Which rows and columns of a view to read. `sides` are its columns of items."""
+
+    view: Sql
+    columns: list[str]
+    sort: str
+    sides: tuple[str, ...]
+    equal: dict[str, object] = field(default_factory=dict)
+    lists: bool = True  # whether the sides are lists
+    ties: tuple[str, ...] = ()
+    ascending: bool = False
+    improvements: Sql | None = None  # a view to join
 
 
 def find_item(results: Results, run: Run, wanted: object) -> str:
@@ -41,24 +68,43 @@ def find_item(results: Results, run: Run, wanted: object) -> str:
     raise InputError(f'"{run.name}" has no item "{wanted}".{hint or " The view items lists them all."}')
 
 
-def read_rules(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
-    return _read(results, run, settings, "rules", settings.sort or "lift", ["lhs", "rhs"])
-
-
 def read_itemsets(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
-    return _read(results, run, settings, "itemsets", settings.sort or "count", ["items"])
+    view = whole_run_view(results, run, "itemset_kinds") if settings.only else results.table("itemsets_history")
+    equal: dict[str, object] = {ITEMSET_KINDS[settings.only]: True} if settings.only else {}
+    columns = results.database.columns(view)
+    sort = check_measure("--sort", settings.sort or "count", columns)
+    return read_sorted(results, run, settings, Read(view, [c.name for c in columns], sort, ("items",), equal))
 
 
 def read_runs(results: Results, name: str | None) -> pa.Table:
     return results.database.arrow(render("results/read_runs", results=results, name=name))
 
 
-def _read(results: Results, run: Run, settings: ReadSettings, view: str, sort: str, sides: list[str]) -> pa.Table:
-    table = results.table(f"{view}_history")
-    measures = [c.name for c in results.database.columns(table) if c.family in ("integer", "float", "decimal")]
-    if sort not in measures:
-        hint = did_you_mean(sort, measures) or f" Pass one of {', '.join(measures)}."
-        raise InputError(f'--sort: {view} have no measure "{sort}".{hint}')
+def whole_run_view(results: Results, run: Run, view: str) -> Sql:
+    """A view that computes all its runs at once, in its cheaper form if that holds this run."""
+    is_current = current_run(results, run.kind, run.name) == run
+    return results.table(view if is_current else f"{view}_history")
+
+
+def measures_of(columns: Iterable[Column]) -> list[str]:
+    return [c.name for c in columns if c.family in ("integer", "float", "decimal") and c.name != "run_id"]
+
+
+def measure_name(typed: str) -> str:
+    return typed.lower().replace("-", "_")
+
+
+def check_measure(flag: str, wanted: str, columns: Iterable[Column]) -> str:
+    measures = measures_of(columns)
+    measure = measure_name(wanted)
+    if measure not in measures:
+        hint = did_you_mean(measure, measures) or f" Pass one of {', '.join(measures)}."
+        raise InputError(f'{flag}: there is no measure "{wanted}".{hint}')
+    return measure
+
+
+def read_sorted(results: Results, run: Run, settings: ReadSettings, read: Read) -> pa.Table:
     items = [find_item(results, run, item) for item in settings.item]
-    values = {"sort": sort, "sides": sides, "items": items, "limit": settings.limit}
-    return results.database.arrow(render("results/read_sorted", table=table, run=run, **values))
+    ascending = read.ascending or read.sort == "rank" or read.sort.endswith("p_value")
+    values = {"items": items, "ascending": ascending, "limit": settings.limit}
+    return results.database.arrow(render("results/read_sorted", read=read, run=run, **values))

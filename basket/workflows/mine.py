@@ -2,29 +2,90 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from basket.db.connect import Target
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render, work
 from basket.mining.baskets import read_baskets
-from basket.mining.mine import mine_baskets
-from basket.mining.settings import MineSettings
+from basket.mining.mine import Mined, mine_baskets
 from basket.results.publish import Outcome
 from basket.results.runs import Run
-from basket.sources.lines import open_lines
+from basket.rules.changes import earlier_itemsets, recount_lost
+from basket.rules.judge import Judged, judge, search_sizes
+from basket.rules.money import MONEY_ROLES, has_money, read_sales, value_rules
+from basket.rules.settings import JudgeSettings
+from basket.rules.strata import joins_as_written
+from basket.rules.substitutes import find_substitutes
+from basket.sources.lines import Lines, open_lines
 from basket.sources.roles import find_roles
 from basket.sources.source import open_source
+from basket.workflows.groups import Grouping, find_grouping, mine_groups, read_groups
 from basket.workflows.run import Workspace, perform
 
 
-def mine(target: Target, settings: MineSettings) -> Run:
-    return perform(target, "mine", settings, lambda workspace: _mine(workspace, settings))
+def mine(target: Target, settings: JudgeSettings) -> Run:
+    """Plain `MineSettings` are judged by the defaults."""
+    full = JudgeSettings.of(settings)
+    return perform(target, "mine", full, lambda workspace: _mine(workspace, full))
 
 
-def _mine(workspace: Workspace, settings: MineSettings) -> Outcome:
+def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     database = workspace.database
     database.configure(preserve_insertion_order=False)
     with database.transaction():
         source = open_source(database, settings)
-        roles = find_roles(source, settings, optional=("label", "quantity"))
-        baskets = read_baskets(database, open_lines(database, source, roles, settings))
-    mined = mine_baskets(database, baskets, settings)
+        grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
+        optional = ("label", "quantity", *(MONEY_ROLES if has_money(source, settings) else ()))
+        roles = find_roles(source, settings, optional=optional, required=["customer"] if grouping.members else [])
+        extra = {"group_name": grouping.column} if grouping.column else {}
+        lines = open_lines(database, source, roles, settings, extra)
+        baskets = read_baskets(database, lines)
+        if _is_priced(lines):
+            read_sales(database, lines)
+        groups = [] if settings.by is None else read_groups(database, lines, grouping, settings.by)
+
     name = settings.name or source.name
-    return Outcome(name, settings.stored() | roles.stored(), mined.summary, mined.stored_tables(name))
+    with workspace.earlier_results() as results:
+        earlier = earlier_itemsets(database, results, name)
+    mined = mine_baskets(database, baskets, settings)
+    with joins_as_written(database):
+        tables, summary = _judge(database, lines, mined, settings, name)
+    tables = mined.stored_tables(name) | tables | recount_lost(database, earlier, mined)
+    if settings.by is not None:
+
+        def mine_group(own_lines: Lines, own: JudgeSettings) -> Mined:
+            return mine_baskets(database, read_baskets(database, own_lines), own)
+
+        tables, of_groups = mine_groups(database, lines, groups, mined, tables, settings, name, mine_group)
+        summary |= of_groups
+    return Outcome(name, settings.stored() | roles.stored(), mined.summary | summary, tables)
+
+
+def _is_priced(lines: Lines) -> bool:
+    return bool(lines.roles.price or lines.roles.amount)
+
+
+def _judge(
+    database: Database, lines: Lines, mined: Mined, settings: JudgeSettings, name: str
+) -> tuple[dict[str, Sql], dict[str, Any]]:
+    """The stored tables that judging adds to a run, and its part of the summary."""
+    tables: dict[str, Sql] = {}
+    summary: dict[str, Any] = {"log_tests": list(search_sizes(mined).values())}
+    baskets = mined.search.baskets
+    judged = Judged({}, 0)
+    if settings.examine != "none":
+        judged = judge(database, mined, settings)
+        summary |= {"verdicts": judged.verdicts, "examined": judged.examined}
+    if _is_priced(lines):
+        summary["money"] = value_rules(database, lines, mined, judged)
+        if mined.rules.count:
+            tables["stored_rhs_values"] = render("judging/stored_rhs_values")
+    if judged.examined:
+        values = {"name": name, "baskets": baskets.count, "priced": _is_priced(lines)}
+        tables["stored_verdicts"] = render("judging/stored_verdicts", **values)
+    if settings.substitutes:
+        summary["substitutes"] = find_substitutes(database, baskets, settings, name)
+        tables["stored_substitutes"] = render("judging/all_rows", table=work("substitutes"))
+    return tables, summary

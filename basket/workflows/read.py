@@ -1,12 +1,13 @@
-"""`basket rules`, `itemsets` and `runs`."""
+"""`basket rules`, `itemsets`, `substitutes`, `groups` and `runs`."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from basket.db.connect import Target, open_database
-from basket.results.reading import ReadSettings, read_itemsets, read_rules, read_runs
+from basket.results.reading import ReadSettings, read_itemsets, read_runs
 from basket.results.runs import find_run, open_results
+from basket.rules.reading import read_groups, read_rules, read_substitutes
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -20,6 +21,16 @@ def rules(target: Target, settings: ReadSettings) -> pa.Table:
 def itemsets(target: Target, settings: ReadSettings) -> pa.Table:
     with open_results(target, settings.schema) as results:
         return read_itemsets(results, find_run(results, "mine", settings.name, settings.run), settings)
+
+
+def substitutes(target: Target, settings: ReadSettings) -> pa.Table:
+    with open_results(target, settings.schema) as results:
+        return read_substitutes(results, find_run(results, "mine", settings.name, settings.run), settings)
+
+
+def groups(target: Target, settings: ReadSettings) -> pa.Table:
+    with open_results(target, settings.schema) as results:
+        return read_groups(results, find_run(results, "mine", settings.name, settings.run), settings)
 
 
 def runs(target: Target, name: str | None, schema: str) -> pa.Table:

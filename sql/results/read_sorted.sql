@@ -1,11 +1,17 @@
--- A row is one of a run's rules or itemsets, best first.
-SELECT *
-FROM {{ table }}
+-- A row is one of a run's rules, itemsets or pairs, best first.
+SELECT {% for column in read.columns %}{{ column | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
+FROM {{ read.view }}
+{% if read.improvements %}
+JOIN (SELECT run_id, rule_id, improvement FROM {{ read.improvements }}) USING (run_id, rule_id)
+{% endif %}
 WHERE run_id = {{ run.run_id }}
-{% for item in items %}
-    AND ({% for side in sides %}list_contains({{ side | id }}, {{ item }}){% if not loop.last %} OR {% endif %}{% endfor %})
+{% for column, value in read.equal.items() %}
+    AND {{ column | id }} = {{ value }}
 {% endfor %}
-ORDER BY {{ sort | id }} DESC NULLS LAST, count DESC{% for side in sides %}, {{ side | id }}{% endfor +%}
+{% for item in items %}
+    AND ({% for side in read.sides %}{% if read.lists %}list_contains({{ side | id }}, {{ item }}){% else %}{{ side | id }} = {{ item }}{% endif %}{% if not loop.last %} OR {% endif %}{% endfor %})
+{% endfor %}
+ORDER BY {{ read.sort | id }} {% if not ascending %}DESC {% endif %}NULLS LAST, count DESC{% for column in read.sides + read.ties %}, {{ column | id }}{% endfor +%}
 {% if limit %}
 LIMIT {{ limit }}
 {% endif %}

@@ -27,7 +27,7 @@ def demo(
     mined, segmented = demo(db, schema)
     print_summary(mined)
     say()
-    print_rules(read.rules(db, ReadSettings(run=mined.run_id, schema=schema, limit=10)), "table", "lift")
+    print_rules(read.rules(db, ReadSettings(run=mined.run_id, schema=schema, limit=10)), "table")
     say()
     print_segments(db, schema, run_id=segmented.run_id)
     say(f"\nThe shop is synthetic. Next: basket rules {db} --name {mined.name} --sort confidence")

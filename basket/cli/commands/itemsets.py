@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -11,6 +11,9 @@ from basket.cli.mined import print_itemsets
 def itemsets(
     db: options.Db,
     item: options.WithItem = None,
+    only: Annotated[
+        Literal["closed", "maximal", "generators"] | None, Option(help="Only the itemsets of this kind.")
+    ] = None,
     sort: Annotated[str, Option(metavar="MEASURE", help="Highest first: count or size.")] = "count",
     limit: options.Limit = None,
     name: options.Name = None,
@@ -22,11 +25,11 @@ def itemsets(
 
     \b
     Example:
-      basket itemsets shop.duckdb --sort size --limit 10
+      basket itemsets shop.duckdb --only maximal --sort size --limit 10
     """
     from basket.results.reading import ReadSettings
     from basket.workflows import read
 
-    flags = {"item": item, "sort": sort, "name": name, "run": run, "schema": schema}
+    flags = {"item": item, "only": only, "sort": sort, "name": name, "run": run, "schema": schema}
     settings = ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)})
     print_itemsets(read.itemsets(db, settings), format)

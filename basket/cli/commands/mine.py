@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -33,6 +33,25 @@ def mine(
     max_itemsets: Annotated[
         int | None, Option(metavar="N", help="Refuse a search that would find more. Default: 10 million.")
     ] = None,
+    significance: Annotated[
+        float | None, Option(metavar="SHARE", help="The chance of any false rule on the short list. Default: 0.05.")
+    ] = None,
+    examine: Annotated[
+        Literal["promising", "all", "none"],
+        Option(help="Which rules get a verdict, an adjusted lift and their revenue."),
+    ] = "promising",
+    substitutes: Annotated[
+        bool, Option("--substitutes", help="Also find popular pairs that are seldom bought together.")
+    ] = False,
+    popular_items: Annotated[
+        int | None, Option(metavar="N", help="How many best-sellers --substitutes compares. Default: 200.")
+    ] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help='Also mine each group: by a column, "segment" or "segment:NAME".')
+    ] = None,
+    group_min_count: Annotated[
+        int | None, Option(metavar="N", help="The least count of a rule in a group, however small the group.")
+    ] = None,
     name: options.NewName = None,
     results: options.Results = None,
     schema: options.Schema = "mined",
@@ -51,7 +70,7 @@ def mine(
         --min-support 0.005 --min-confidence 0.5
     """
     flags = dict(locals())
-    from basket.mining.settings import MineSettings
+    from basket.rules.settings import JudgeSettings
     from basket.workflows.mine import mine
 
-    print_summary(mine(flags.pop("db"), MineSettings.from_flags(flags)))
+    print_summary(mine(flags.pop("db"), JudgeSettings.from_flags(flags)))

@@ -10,24 +10,35 @@ from basket.cli.mined import print_rules
 
 def rules(
     db: options.Db,
+    all: Annotated[bool, Option("--all", help="Every rule, not only the short list.")] = False,
     item: options.WithItem = None,
-    sort: Annotated[str, Option(metavar="MEASURE", help="Highest first: lift, confidence, support, ...")] = "lift",
+    sort: Annotated[
+        str | None,
+        Option(metavar="MEASURE", help="Best first: lift, revenue, open_revenue, ... Default: rank; with --all, lift."),
+    ] = None,
+    measure: Annotated[
+        list[str] | None, Option("--measure", metavar="MEASURE", help='Also show this measure, or "all". Repeatable.')
+    ] = None,
     limit: options.Limit = None,
     name: options.Name = None,
     run: options.RunId = None,
     schema: options.Schema = "mined",
     format: options.Format = "table",
 ) -> None:
-    """Show the rules of the newest run.
+    """Show the short list: the rules that beat chance, basket size and their shorter forms.
 
     \b
     Examples:
-      basket rules shop.duckdb --sort confidence --limit 10
-      basket rules shop.duckdb --item "whole milk" --format csv
+      basket rules shop.duckdb --sort open_revenue --limit 10
+      basket rules shop.duckdb --all --item "whole milk" --measure jaccard --format csv
     """
-    from basket.results.reading import ReadSettings
+    flags = dict(locals())
+    from basket.results.reading import ReadSettings, measure_name
     from basket.workflows import read
 
-    flags = {"item": item, "sort": sort, "name": name, "run": run, "schema": schema}
-    settings = ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)})
-    print_rules(read.rules(db, settings), format, sort)
+    del flags["db"], flags["format"]
+    found = read.rules(db, ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)}))
+    asked = [measure_name(name) for name in [*(measure or ()), *([sort] if sort else ())]]
+    if "all" in asked:
+        asked = found.column_names[found.column_names.index("count") :]
+    print_rules(found, format, asked)

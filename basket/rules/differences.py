@@ -1,0 +1,37 @@
+"""Finds the rules that really differ between groups of baskets."""
+
+from __future__ import annotations
+
+import logging
+import math
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render, work
+from basket.rules.judge import log_tests
+from basket.rules.settings import JudgeSettings
+from basket.rules.strata import STRATA, count_by_size, place_baskets
+
+progress = logging.getLogger("basket.progress")
+
+
+def find_differences(
+    database: Database, rule_tables: list[Sql], groups: int, items: int, settings: JudgeSettings, name: str
+) -> int:
+    """Fill the work table `differences` with rows to store, and count them.
+
+    The rules of `rule_tables` are tested on the work tables `group_baskets` and `whole_items`.
+    """
+    progress.info("Comparing the groups")
+    database.run(render("judging/compared_rules", tables=rule_tables))
+    database.run(render("judging/group_sets"))
+    place_baskets(database, work("group_baskets"), grouped=True)
+    count_by_size(database, work("group_baskets"))
+    log_significance = math.log(settings.significance)
+    # Each rule is tested in each group and both directions; two groups mirror each other.
+    log_sides = math.log(2 * groups if groups > 2 else 2)
+    sizes = range(2, database.value(render("judging/longest_set")) + 1)
+    limits = [log_significance - log_sides - log_tests(items, size, settings.max_rhs) for size in sizes]
+    database.run(render("judging/plain_differences", strata=STRATA, log_limits=limits))
+    values = {"strata": STRATA, "log_significance": log_significance, "groups": render("judging/groups")}
+    return database.value(render("judging/differences", name=name, **values))

@@ -1,0 +1,80 @@
+{#
+Tests on a 2×2 table: `both` of `total` baskets are among the `left` and among the `right` ones.
+Arguments are SQL expressions. Probabilities are natural logarithms, as most would underflow.
+#}
+
+{# A cheap condition that every table with ln p <= `limit` meets: chi-square is at least about -ln p. #}
+{% macro may_pass(both, left, right, total, limit) -%}
+{% set excess = "CAST(%s AS DOUBLE) * %s - CAST(%s AS DOUBLE) * %s" | format(both, total, left, right) | sql %}
+({{ excess }}) * abs({{ excess }}) * {{ total | sql }}
+        > greatest(-{{ limit | sql }} - 2, 0) * {{ left | sql }} * {{ right | sql }} * ({{ total | sql }} - {{ left | sql }}) * ({{ total | sql }} - {{ right | sql }})
+{%- endmacro %}
+
+{# The hypergeometric probability of exactly k is exp(margins - cells(k)). #}
+{% macro margins(left, right, total) -%}
+{% set left, right, total = left | sql, right | sql, total | sql %}
+(lgamma({{ left }} + 1) + lgamma({{ right }} + 1) + lgamma({{ total }} - {{ left }} + 1) + lgamma({{ total }} - {{ right }} + 1) - lgamma({{ total }} + 1))
+{%- endmacro %}
+
+{% macro cells(k, left, right, total) -%}
+{% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
+(lgamma({{ k }} + 1) + lgamma({{ left }} - {{ k }} + 1) + lgamma({{ right }} - {{ k }} + 1) + lgamma({{ total }} - {{ left }} - {{ right }} + {{ k }} + 1))
+{%- endmacro %}
+
+{#
+Fisher's exact test, one-sided: the chance of `both` or more. Terms are summed relative to the largest, over the
+nine standard deviations around it that a double can hold; the variance is at most the smallest margin.
+#}
+{% macro fisher(both, left, right, total) -%}
+{% set both, left, right, total = both | sql, left | sql, right | sql, total | sql %}
+{% set peak %}greatest({{ both }}, ({{ left }} + 1) * ({{ right }} + 1) // ({{ total }} + 2)){% endset %}
+{% set reach %}CAST(20 + 9 * sqrt({{ left }} / {{ total }} * {{ right }} * (1 - greatest({{ left }}, {{ right }}) / {{ total }})) AS BIGINT){% endset %}
+least(0, {{ margins(left, right, total) }} + list_reduce(
+        list_transform(
+            range(greatest({{ both }}, {{ peak }} - {{ reach }}), least({{ left }}, {{ right }}, {{ peak }} + {{ reach }}) + 1),
+            lambda k: -{{ cells("k", left, right, total) }}
+        ),
+        lambda sum, term: greatest(sum, term) + ln(1 + exp(-abs(sum - term)))
+    ))
+{%- endmacro %}
+
+{# The count of `both` at which a table with these margins has this odds ratio, which must be above 0. #}
+{% macro fitted(left, right, total, odds) -%}
+{% set left, right, total, odds = left | sql, right | sql, total | sql, odds | sql %}
+{% set slope %}({{ total }} - (1 - {{ odds }}) * ({{ left }} + {{ right }})){% endset %}
+2 * {{ odds }} * {{ left }} * {{ right }} / ({{ slope }} + sqrt(greatest(0, {{ slope }} * {{ slope }} + 4 * (1 - {{ odds }}) * {{ odds }} * {{ left }} * {{ right }})))
+{%- endmacro %}
+
+{# The variance of that count. #}
+{% macro spread(mean, left, right, total) -%}
+{% set mean, left, right, total = mean | sql, left | sql, right | sql, total | sql %}
+CASE WHEN least({{ mean }}, {{ left }} - {{ mean }}, {{ right }} - {{ mean }}, {{ total }} - {{ left }} - {{ right }} + {{ mean }}) > 1e-9
+        THEN {{ total }} / ({{ total }} - 1) / (1 / {{ mean }} + 1 / ({{ left }} - {{ mean }}) + 1 / ({{ right }} - {{ mean }}) + 1 / ({{ total }} - {{ left }} - {{ right }} + {{ mean }}))
+        ELSE 0
+    END
+{%- endmacro %}
+
+{#
+The odds ratio that chance gives two sets of items in baskets with room for `places` items.
+It is below 1, since each item of one set takes a place from the other.
+#}
+{% macro chance_odds(places, one="1", other="1") -%}
+greatest(1e-6, pow(greatest(0, 1 - greatest({{ one | sql }}, {{ other | sql }}) / {{ places | sql }}), least({{ one | sql }}, {{ other | sql }})))
+{%- endmacro %}
+
+{#
+Upper bounds on the chance that a sum of such counts lies `excess` or more from its mean. Unlike the normal
+approximation, they hold far out in the tail and for small counts.
+#}
+{% macro bennett(excess, variance) -%}
+{% set excess, variance = excess | sql, variance | sql %}
+CASE WHEN {{ excess }} > 0 AND {{ variance }} > 0 THEN {{ excess }} - ({{ variance }} + {{ excess }}) * ln(1 + {{ excess }} / {{ variance }}) ELSE 0 END
+{%- endmacro %}
+
+{# For `hits` or more in `trials`, where `mean` are expected. #}
+{% macro chernoff(hits, mean, trials) -%}
+{% set hits, mean, trials = hits | sql, mean | sql, trials | sql %}
+CASE WHEN {{ hits }} > {{ mean }} + 1e-6 THEN
+        ({{ hits }}) * ln(greatest({{ mean }}, 1e-9) / ({{ hits }})) + ({{ trials }} - ({{ hits }})) * ln(({{ trials }} - ({{ mean }})) / greatest({{ trials }} - ({{ hits }}), 1))
+    ELSE 0 END
+{%- endmacro %}

@@ -1,0 +1,2 @@
+-- The rows of a work table.
+SELECT * FROM {{ table }}

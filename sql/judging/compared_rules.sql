@@ -1,0 +1,24 @@
+{% from "judging/_sets.sql" import item_key %}
+-- A row is a rule of any group or of the whole, with its sides as ids and keys of the whole run.
+CREATE OR REPLACE TEMP TABLE {{ work("compared_rules") }} AS
+WITH rule AS MATERIALIZED (
+{% for table in tables %}
+    SELECT DISTINCT lhs, rhs FROM {{ table }}{% if not loop.last %} UNION{% endif +%}
+{% endfor %}
+),
+member AS (
+    SELECT codes, unnest(string_split(codes, chr(31))) AS code
+    FROM (SELECT lhs AS codes FROM rule UNION SELECT rhs FROM rule)
+),
+side AS MATERIALIZED (
+    SELECT codes, list(id) AS items, bit_xor({{ item_key("id") }}) AS key
+    FROM member
+    JOIN {{ work("whole_items") }} USING (code)
+    GROUP BY codes
+)
+SELECT
+    rule.lhs, rule.rhs, lhs_side.items AS lhs_items, rhs_side.items AS rhs_items,
+    lhs_side.key AS lhs_key, rhs_side.key AS rhs_key, xor(lhs_side.key, rhs_side.key) AS both_key
+FROM rule
+JOIN side AS lhs_side ON lhs_side.codes = rule.lhs
+JOIN side AS rhs_side ON rhs_side.codes = rule.rhs

@@ -1,0 +1,29 @@
+{% from "judging/_sets.sql" import item_key, named %}
+{% from "judging/_tests.sql" import may_pass %}
+-- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
+CREATE OR REPLACE TEMP TABLE {{ work("examined") }} AS
+WITH side AS MATERIALIZED {{ named(longest, "SELECT unnest([lhs, rhs]) FROM %s" % work("promising")) }},
+known AS NOT MATERIALIZED (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+shortened AS (
+    SELECT rule.rowid AS rule, count, lhs_count, lhs_key, rhs_key, log_limit, unnest(side.items) AS dropped
+    FROM {{ work("promising") }} AS rule
+    JOIN side ON side.id = rule.lhs
+    WHERE promising AND lhs_size > 1
+),
+beaten AS (
+    SELECT rule
+    FROM shortened
+    JOIN known AS shorter ON shorter.key = xor(lhs_key, {{ item_key("dropped") }})
+    JOIN known AS shorter_both ON shorter_both.key = xor(shorter.key, rhs_key)
+    WHERE NOT {{ may_pass("shortened.count", "lhs_count", "shorter_both.count", "shorter.count", "log_limit") }}
+),
+kept AS (
+    SELECT rowid AS rule, * REPLACE (promising AND rowid NOT IN (SELECT rule FROM beaten) AS promising)
+    FROM {{ work("promising") }}
+)
+SELECT
+    kept.*, lhs.items AS lhs_items, rhs.items AS rhs_items,
+    lhs.codes AS lhs_codes, rhs.codes AS rhs_codes, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels
+FROM (SELECT * FROM kept{% if not every_rule %} WHERE promising{% endif %}) AS kept
+JOIN side AS lhs ON lhs.id = kept.lhs
+JOIN side AS rhs ON rhs.id = kept.rhs

@@ -1,0 +1,21 @@
+-- A row is an item on an invoice, net of that invoice's other lines for it. Decimals sum alike in any order.
+CREATE OR REPLACE TEMP TABLE {{ work("sales") }} AS
+SELECT
+    {{ lines.basket_key | join }},
+    code.id AS item,
+{% if lines.roles.customer %}
+    customer,
+{% endif %}
+    {% if lines.roles.time %}min("time"){% else %}CAST(NULL AS TIMESTAMP){% endif %} AS sold_at,
+{% if lines.roles.quantity %}
+    -- Some tills write a return's amount without its sign.
+    sum(CAST(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS DECIMAL(18, 4))) AS value,
+    sum(quantity) > 0 AS bought
+{% else %}
+    sum(CAST(amount AS DECIMAL(18, 4))) AS value,
+    coalesce(max(amount) >= 0, TRUE) AS bought
+{% endif %}
+FROM {{ lines.relation }} AS line
+JOIN (SELECT item_key, id FROM {{ work("codes") }} WHERE id IS NOT NULL) AS code USING (item_key)
+WHERE has_basket{% if lines.roles.quantity %} AND quantity IS NOT NULL{% endif +%}
+GROUP BY {{ lines.basket_key | join }}, code.id{% if lines.roles.customer %}, customer{% endif +%}

@@ -1,0 +1,71 @@
+{% from "judging/_tests.sql" import bennett, chance_odds, chernoff, fitted, spread %}
+-- A row is an examined rule with its verdict. Each comparison is made again among baskets of like size.
+CREATE OR REPLACE TEMP TABLE {{ work("verdicts") }} AS
+WITH tables AS (
+    SELECT
+        comparison, lhs.count AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
+        {{ chance_odds("(stratum.size - kept)", "added", "rhs_size") }} AS odds
+    FROM {{ work("profiles") }} AS lhs
+    JOIN (
+        SELECT
+            rowid AS comparison, lhs_key, shorter_key, shorter_both_key,
+            len(shorter_items) AS kept, len(lhs_items) - len(shorter_items) AS added, len(rhs_items) AS rhs_size
+        FROM {{ work("comparisons") }}
+    ) AS compared ON lhs_key = lhs.key
+    JOIN {{ work("profiles") }} AS shorter_both ON shorter_both.key = shorter_both_key AND shorter_both.cell = lhs.cell
+    JOIN {{ work("profiles") }} AS shorter ON shorter.key = shorter_key AND shorter.cell = lhs.cell
+    JOIN (SELECT cell, size FROM {{ work("profiles") }} WHERE key = 0) AS stratum ON stratum.cell = lhs.cell
+),
+by_chance AS (
+    SELECT comparison, sum(mean) AS expected, sum({{ spread("mean", "with_lhs", "with_rhs", "total") }}) AS variance
+    FROM (SELECT *, {{ fitted("with_lhs", "with_rhs", "total", "odds") }} AS mean FROM tables)
+    GROUP BY comparison
+),
+tested AS (
+    SELECT
+        rule, proven, shorter_key, expected, shorter_both / shorter_count AS shorter_confidence,
+        least(
+            {{ bennett("(count - expected)", "variance") }},
+            {{ chernoff("count", "expected", "lhs_count") }},
+            {{ chernoff("neither", "neither - count + expected", "shorter_count - lhs_count") }}
+        ) AS log_p
+    FROM (SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + count AS neither FROM {{ work("comparisons") }})
+    JOIN by_chance USING (comparison)
+),
+weakest AS (
+    SELECT
+        rule,
+        bool_and(proven) AS proven,
+        max(CASE WHEN shorter_key = 0 THEN expected END) AS expected_count,
+        max(CASE WHEN shorter_key = 0 THEN log_p END) AS log_p,
+        -- Rounded, so that the order of summing cannot change a rank.
+        round(max(log_p), 6) AS weakest_log_p,
+        max(shorter_confidence) AS best_shorter
+    FROM tested
+    GROUP BY rule
+),
+judged AS (
+    SELECT *, proven AND weakest_log_p <= log_limit AS trusted
+    FROM {{ work("examined") }}
+    JOIN weakest USING (rule)
+),
+named AS (
+    SELECT
+        *,
+        CASE
+            WHEN NOT proven THEN 'unproven'
+            WHEN NOT trusted THEN 'basket size'
+            WHEN row_number() OVER (
+                PARTITION BY itemset ORDER BY trusted DESC, count / lhs_count DESC, rhs_count, lhs_codes
+            ) > 1 THEN 'mirror'
+            ELSE 'top'
+        END AS verdict,
+        CASE WHEN proven THEN (log_limit - {{ log_significance }} - weakest_log_p) / ln(10) END AS evidence
+    FROM judged
+)
+SELECT
+    itemset, rhs, lhs_items || rhs_items AS items, lhs_codes, rhs_codes, lhs_labels, rhs_labels, count, lhs_count, rhs_count,
+    verdict, evidence, expected_count,
+    exp(least(0, log_p - log_limit + {{ log_significance }})) AS size_p_value,
+    CASE WHEN proven THEN count / lhs_count - best_shorter END AS improvement
+FROM named

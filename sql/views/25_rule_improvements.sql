@@ -1,0 +1,43 @@
+{% from "views/_rules.sql" import one_shorter %}
+{% from "views/_runs.sql" import current_and_history %}
+-- A row is a rule with its gain in confidence over the best rule that has the same right side and part of its left
+-- side, or none. Those need not meet the run's settings, so they are counted from the itemsets.
+{% call(runs) current_and_history(results, "rule_improvements") %}
+WITH RECURSIVE rule AS (
+    SELECT * FROM stored_rules WHERE run_id IN (SELECT run_id FROM {{ runs }})
+),
+form AS (
+    SELECT run_id, baskets, lhs, rhs FROM rule
+    UNION
+    SELECT run_id, baskets, unnest({{ one_shorter("lhs") }}), rhs FROM form WHERE lhs <> ''
+),
+counted AS (
+    SELECT form.run_id, lhs, rhs, whole.count / coalesce(part.count, form.baskets) AS confidence
+    FROM form
+    JOIN stored_itemsets AS whole ON whole.run_id = form.run_id
+        AND whole.items = trim(array_to_string(list_sort(string_split(lhs || chr(31) || rhs, chr(31))), chr(31)), chr(31))
+    LEFT JOIN stored_itemsets AS part ON part.run_id = form.run_id AND part.items = lhs
+),
+step AS MATERIALIZED (
+    SELECT run_id, lhs, rhs, confidence, unnest({{ one_shorter("lhs") }}) AS shorter FROM counted WHERE lhs <> ''
+),
+best AS (
+    SELECT run_id, lhs, rhs, confidence, CAST(0 AS DOUBLE) AS best_shorter FROM counted WHERE lhs = ''
+    UNION ALL
+    SELECT step.run_id, step.lhs, step.rhs, max(step.confidence), max(greatest(best.confidence, best.best_shorter))
+    FROM step
+    JOIN best ON best.run_id = step.run_id AND best.lhs = step.shorter AND best.rhs = step.rhs
+    GROUP BY step.run_id, step.lhs, step.rhs
+)
+SELECT
+    name,
+    run_id,
+    md5(rule.lhs || chr(31) || chr(31) || rule.rhs) AS rule_id,
+    string_split(rule.lhs, chr(31)) AS lhs,
+    string_split(rule.rhs, chr(31)) AS rhs,
+    confidence,
+    confidence - best_shorter AS improvement,
+    confidence <= best_shorter AS redundant
+FROM rule
+JOIN best USING (run_id, lhs, rhs)
+{% endcall %}

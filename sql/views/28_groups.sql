@@ -1,0 +1,26 @@
+{% from "views/_rules.sql" import rule_columns %}
+{% from "views/_runs.sql" import history_and_current %}
+-- A row is a rule of one group, counted in that group's baskets.
+{% call history_and_current(results, "group_rules") %}
+SELECT
+    group_name,
+    group_label,
+    {{ rule_columns() }}
+FROM stored_group_rules AS stored
+{% endcall %}
+
+-- A row is a rule that holds more or less often in one group than in the others.
+{% call history_and_current(results, "group_differences") %}
+SELECT
+    group_name,
+    group_label,
+    {{ rule_columns() }},
+    other_count,
+    other_lhs_count,
+    other_count / other_lhs_count AS other_confidence,
+    expected_count,
+    CASE WHEN count > expected_count THEN 'higher' ELSE 'lower' END AS direction,
+    pow(10, -evidence) AS size_p_value,
+    evidence
+FROM stored_group_differences AS stored
+{% endcall %}

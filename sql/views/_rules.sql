@@ -1,0 +1,30 @@
+{# The columns of the view `rules`, from a table `stored` that has the columns of stored_rules. #}
+{% macro rule_columns() -%}
+    stored.name,
+    stored.run_id,
+    md5(stored.lhs || chr(31) || chr(31) || stored.rhs) AS rule_id,
+    string_split(stored.lhs, chr(31)) AS lhs,
+    string_split(stored.rhs, chr(31)) AS rhs,
+    string_split(coalesce(stored.lhs_labels, stored.lhs), chr(31)) AS lhs_labels,
+    string_split(coalesce(stored.rhs_labels, stored.rhs), chr(31)) AS rhs_labels,
+    count,
+    lhs_count,
+    rhs_count,
+    baskets,
+    count / baskets AS support,
+    count / lhs_count AS confidence,
+    CAST(count AS DOUBLE) * baskets / nullif(CAST(lhs_count AS DOUBLE) * rhs_count, 0) AS lift,
+    (count * baskets - lhs_count * rhs_count) / (baskets * baskets) AS leverage,
+    CASE
+        WHEN count = lhs_count THEN CAST('Infinity' AS DOUBLE)
+        ELSE lhs_count * (baskets - rhs_count) / (baskets * (lhs_count - count))
+    END AS conviction
+{%- endmacro %}
+
+{# The stored form of each itemset that has one item less than the stored `items`; '' for the empty one. #}
+{% macro one_shorter(items) -%}
+list_transform(
+            string_split({{ items | sql }}, chr(31)),
+            lambda item: trim(replace(chr(31) || {{ items | sql }} || chr(31), chr(31) || item || chr(31), chr(31)), chr(31))
+        )
+{%- endmacro %}
