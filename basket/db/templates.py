@@ -6,10 +6,12 @@ name, `{{ values | join }}` is a list of constants, and `{{ work("pairs") }}` is
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, Undefined
+from jinja2.bccache import Bucket
 
 from basket.db.quoting import Sql, identifier, joined, literal
 
@@ -25,6 +27,14 @@ def _quoted(value: object) -> Sql:
     return Sql(str(value)) if isinstance(value, Undefined) else literal(value)
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling the templates anew would take longer than a small run."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # a full disk costs time here, not the run
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -36,6 +46,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(pattern="basket-%s.cache"),
     )
     environment.filters.update(id=identifier, join=joined, sql=Sql)
     environment.globals["work"] = work

@@ -87,7 +87,9 @@ class Search:
         if size - 1 == self.settings.max_length:
             self.cut_short = self._make_candidates(size, any_one=True) > 0
             return False
-        joins = self.database.value(render("mining/joins_ahead", size=size))
+        joins = math.comb(self.levels[-1].itemsets, 2)
+        if joins > JOINS_PER_BATCH:
+            joins = self.database.value(render("mining/joins_ahead", size=size))
         if joins:
             self._find_level(size, math.ceil(joins / JOINS_PER_BATCH))
         return joins > 0
@@ -118,7 +120,8 @@ class Search:
                 self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
             if workload.candidates:
                 covers = self._covers_in(layout, size, whole_level=batches > 1)
-                covers.count(work("candidates"), size, parent=f"s{size}", wanted="needs_count")
+                light = planner.is_light(layout, workload, size)
+                covers.count(work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light)
                 counted_by = layout.kind
             values = {"first": batch == 0, "first_id": self._next_id, "counted": workload.candidates > 0}
             found += database.value(render("mining/level", size=size, min_count=self.min_count, **values))

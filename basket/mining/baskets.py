@@ -21,7 +21,9 @@ LINES_PER_PART = 1_000_000
 BYTES_PER_LINE = 200
 # Each part scans the source, in full if it is not stored in basket order.
 MOST_PARTS_BY_CHOICE = 16
-SAMPLED_LINES_PER_PART = 500
+# DuckDB shares a table among threads in groups of 122,880 rows, so a smaller table of baskets needs our help.
+FEW_LINES_PER_THREAD = 2_000_000
+SAMPLED_LINES_PER_PART = 5_000
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,9 @@ def read_baskets(database: Database, lines: Lines) -> Baskets:
             )
         )
     no_quantity = database.value(render("mining/no_quantity", lines=lines)) if lines.roles.quantity else 0
+    few = counted["lines"] < FEW_LINES_PER_THREAD * database.threads
     labelled, item_ids = lines.roles.label is not None, max(counted["codes"], 1)
-    database.run(render("mining/items", codes=item_ids, labelled=labelled))
+    database.run(render("mining/items", codes=item_ids, labelled=labelled, few=few))
 
     lengths = database.rows(render("mining/basket_lengths"))
     purchases = sum(row["lines"] for row in lengths)
@@ -86,9 +89,9 @@ def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | No
     parts = max(by_choice, math.ceil(line_count * BYTES_PER_LINE / database.memory_limit))
     if parts <= 1:
         return [None]
-    percent = min(100, 100 * parts * SAMPLED_LINES_PER_PART / line_count)
+    one_in = max(1, line_count // (parts * SAMPLED_LINES_PER_PART))
     shares = [step / parts for step in range(1, parts)]
-    cuts = database.row(render("mining/basket_ranges", lines=lines, shares=shares, percent=f"{percent:.6f}"))
+    cuts = database.row(render("mining/basket_ranges", lines=lines, shares=shares, one_in=one_in))
     # Of a key like (store, receipt), the column with more values cuts more evenly.
     column = max(lines.basket_key, key=lambda key: len(set(cuts[key] or ())))
     bounds = [None, *dict.fromkeys(cuts[column] or ()), None]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from basket.db.database import Database
@@ -12,8 +13,9 @@ from basket.db.templates import render
 WORD_BITS = 63
 # Bitmaps are built, and joined, a part of the baskets at a time, so that memory does not grow with the data.
 ENTRIES_PER_PART = 1_000_000
-JOINED_BYTES = 32 * 2**20
-MOST_LANES = 8
+JOINED_BYTES = 48 * 2**20
+MOST_LANES = 16
+ARRAY_BITS = 20  # a larger array misses the cache as often as a hash table
 
 
 @dataclass(frozen=True)
@@ -43,38 +45,40 @@ class Layout:
     def blocks_per_part(self) -> int:
         return self.baskets_per_part // (self.words * WORD_BITS)
 
+    @property
+    def blocks(self) -> int:
+        return self.parts * self.blocks_per_part
+
 
 @dataclass(frozen=True)
 class Covers:
     database: Database
     layout: Layout
-    item_ids: int
     rows: int
 
-    def count(self, candidates: Sql, size: int, *, parent: str, wanted: str = "TRUE", lanes: bool = True) -> None:
-        """Fill the work table `counts`. Candidates with equal `parent` share all items but the last."""
-        layout = self.layout
-        joined_bytes = self.rows * (layout.words + 4) * 8 * size
-        allowed = min(JOINED_BYTES, self.database.memory_limit // 8)
-        blocks = layout.parts * layout.blocks_per_part
-        step = math.ceil(blocks / max(1, math.ceil(joined_bytes / allowed)))
+    def count(self, candidates: Sql, size: int, *, parent: str, wanted: str = "TRUE", light: bool = False) -> None:
+        """Fill the work table `counts`. Candidates with equal `parent` share all items but the last.
+
+        `light` says that there is so little to count that planning the statement is the larger cost.
+        """
+        database, layout = self.database, self.layout
+        joined_bytes = self.rows * (layout.words + 4) * 8 * min(size, 3)
+        allowed = min(JOINED_BYTES, database.memory_limit // 8)
+        step = math.ceil(layout.blocks / max(1, math.ceil(joined_bytes / allowed)))
         if layout.projected:
             # A part's bits crowd into its first blocks.
             step = math.ceil(step / layout.blocks_per_part) * layout.blocks_per_part
-        for start in range(0, blocks, step):
-            self.database.run(
-                render(
-                    "mining/count",
-                    layout=layout,
-                    item_ids=self.item_ids,
-                    candidates=candidates,
-                    size=size,
-                    parent=Sql(parent),
-                    wanted=Sql(wanted),
-                    blocks=range(start, start + step) if step < blocks else None,
-                    lanes=min(self.database.threads, MOST_LANES) if lanes else 1,
-                )
-            )
+        values = {"layout": layout, "candidates": candidates, "size": size, "parent": Sql(parent), "wanted": Sql(wanted)}
+        lanes = 0 if light else min(database.threads, MOST_LANES)
+        with grouping_in_arrays(database, not light):
+            for start in range(0, layout.blocks, step):
+                blocks = range(start, start + step) if step < layout.blocks else None
+                database.run(render("mining/count", blocks=blocks, lanes=lanes, **values))
+
+
+def grouping_in_arrays(database: Database, dense: bool) -> AbstractContextManager[None]:
+    """Lets DuckDB group integer keys in a large array, which beats a hash table only where most keys occur."""
+    return database.configured(perfect_ht_threshold=ARRAY_BITS) if dense else nullcontext()
 
 
 def build_covers(
@@ -89,11 +93,10 @@ def build_covers(
             render(
                 "mining/covers",
                 layout=layout,
-                item_ids=item_ids,
                 baskets=baskets,
                 part=part,
                 span=span,
                 shortest=shortest,
             )
         )
-    return Covers(database, layout, item_ids, rows)
+    return Covers(database, layout, rows)

@@ -12,7 +12,6 @@ from basket.db.quoting import Sql
 from basket.db.templates import render
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets, near_twins
-from basket.mining.planner import ARRAY_BITS
 from basket.mining.rules import Rules, generate_rules
 from basket.mining.settings import MineSettings
 from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets
@@ -39,7 +38,7 @@ class Mined:
 
 def mine_baskets(database: Database, baskets: Baskets, settings: MineSettings) -> Mined:
     # The templates give joins in their best order, which the optimiser cannot see in skewed data.
-    with database.configured(disabled_optimizers="join_order,build_side_probe_side", perfect_ht_threshold=ARRAY_BITS):
+    with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
         search = find_itemsets(database, baskets, settings)
         confidence = choose_confidence(search)
         if settings.proposes_support and baskets.count:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from basket.db.database import Database
 from basket.db.templates import render, work
-from basket.mining.baskets import Baskets
-from basket.mining.covers import build_covers
+from basket.mining.baskets import FEW_LINES_PER_THREAD, Baskets
+from basket.mining.covers import build_covers, grouping_in_arrays
 from basket.mining.planner import Band, PairPlan, plan_pairs
 
 BANDS = 256
-ROW_GROUP = 122_880  # DuckDB gives a thread this many rows of a table at a time
+FEW_PAIRS = 2_000
 
 
 def choose_pair_plan(database: Database, baskets: Baskets, items: int, min_count: int, forced: str | None) -> PairPlan:
@@ -29,12 +29,13 @@ def count_pairs(database: Database, baskets: Baskets, plan: PairPlan, min_count:
         covers = build_covers(database, plan.layout, baskets.item_ids, long_baskets, work("level", 1), 1, shortest=2)
     found = 0
     for batch in plan.batches:
-        few_baskets = baskets.count < 2 * ROW_GROUP * database.threads
-        database.run(
-            render("mining/pair_candidates", plan=plan, batch=batch, min_count=min_count, few_baskets=few_baskets)
-        )
+        few_baskets = baskets.entries < FEW_LINES_PER_THREAD * database.threads
+        with grouping_in_arrays(database, batch.dense):
+            candidates = database.value(
+                render("mining/pair_candidates", plan=plan, batch=batch, min_count=min_count, few_baskets=few_baskets)
+            )
         if covers is not None:
-            covers.count(work("pair_candidates"), 2, parent="i1")
+            covers.count(work("pair_candidates"), 2, parent="i1", light=candidates < FEW_PAIRS)
         found += database.value(
             render("mining/pairs", first=batch.start == 0, with_bitmaps=covers is not None, min_count=min_count)
         )

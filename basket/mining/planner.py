@@ -7,22 +7,25 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from basket.mining.baskets import Baskets
-from basket.mining.covers import WORD_BITS, Layout
+from basket.mining.covers import ARRAY_BITS, WORD_BITS, Layout
 
 UNNEST_ENTRY = 15  # visiting one item of one basket
 ARRAY_OCCURRENCE = 30  # counting one occurrence of a pair in an array
 HASH_OCCURRENCE = 65  # the same in a hash table
 ARRAY_SLOT = 55  # clearing and reading one slot of that array
 PAIR_CANDIDATE = 150  # carrying one candidate pair to its bitmaps and back
-WORD = 4.5  # fetching and combining one word
-BLOCK = 40  # finding one row of words
-GLOBAL_ENTRY = 90  # setting one bit of a global bitmap
-RENUMBER_ENTRY = 200  # numbering one basket within an item's cover
-PROJECTED_OCCURRENCE = 35  # looking one occurrence of a pair up, and setting its bit
 STATEMENT = 10e6
-LATER_LEVELS = 2.5  # all remaining counting, as a multiple of the present level's
+LATER_LEVELS = 2  # all remaining counting, as a multiple of the present level's
 
-ARRAY_BITS = 20  # a larger array misses the cache as often as a hash table
+# These have a fixed part, and one for each word in a row of a bitmap.
+CANDIDATE_ROW = 45, 4.0  # intersecting and counting
+PARENT_ROW = 30, 2.5  # intersecting alone
+GLOBAL_BIT = 30, 5.0  # setting a bit
+PROJECTED_BIT = 20, 4.0
+PLANNED_JOIN = 1e6, 0.3e6  # planning one join of bitmaps
+RENUMBER_ENTRY = 140  # numbering one basket within an item's cover
+PROJECTED_OCCURRENCE = 22  # looking one occurrence of a pair up
+
 BYTES_PER_GROUP = 100
 GROUPS_PER_BATCH = 1_500_000
 WORD_CHOICES = (1, 2, 4, 8, 16, 32)
@@ -79,22 +82,26 @@ class Workload:
     candidate_baskets: int  # the count of each candidate's root, summed
     root_lines: int
     root_partners: int
+    root_pairs: int  # the counts of the roots' frequent pairs, summed
 
 
 def _pairs(items: int) -> int:
     return items * (items - 1) // 2
 
 
-def global_layout(baskets: int, entries: int) -> Layout:
-    words = math.ceil(baskets / WORD_BITS)
-    blocks = math.ceil(words / 16)
+def global_layout(baskets: int, entries: int, most_words: int = 16) -> Layout:
+    words = max(1, math.ceil(baskets / WORD_BITS))
+    blocks = math.ceil(words / most_words)
     return Layout.of(projected=False, words=math.ceil(words / blocks), baskets=baskets, entries=entries)
 
 
-def _row_cost(layout: Layout, bits: float) -> float:
-    """Of combining one bitmap of that many bits."""
-    blocks = max(layout.parts, bits / (layout.words * WORD_BITS) + layout.parts / 2)
-    return blocks * (BLOCK + layout.words * WORD)
+def _cost(parts: tuple[float, float], layout: Layout) -> float:
+    return parts[0] + parts[1] * layout.words
+
+
+def _rows(layout: Layout, bits: float) -> float:
+    """Of one bitmap of that many bits. Each part of the baskets ends in a row that is partly filled."""
+    return max(layout.parts, bits / (layout.words * WORD_BITS) + layout.parts / 2)
 
 
 def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int, forced: str | None) -> PairPlan:
@@ -111,8 +118,8 @@ def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int,
         if long_baskets:
             layout = global_layout(long_baskets, long_entries)
             candidates += sum(band.items for band in bands) * 10
-            cost += candidates * (PAIR_CANDIDATE + _row_cost(layout, long_baskets))
-            cost += long_entries * GLOBAL_ENTRY + (3 + len(batches)) * STATEMENT
+            cost += candidates * (PAIR_CANDIDATE + _rows(layout, long_baskets) * _cost(CANDIDATE_ROW, layout))
+            cost += long_entries * _cost(GLOBAL_BIT, layout) + (3 + len(batches)) * STATEMENT
         return PairPlan(long_from, long_baskets, long_entries, batches, cost)
 
     plans = [plan(None, 0, 0, 0), plan(0, baskets.count, entries, all_occurrences)]
@@ -155,29 +162,37 @@ def _batches(
 
 
 def counting_cost(layout: Layout, work: Workload, size: int) -> float:
-    bits = work.candidate_baskets / max(work.candidates, 1) if layout.projected else layout.baskets
-    joins = work.candidates + work.parents * (size - 1 - layout.projected) * 0.6
-    return joins * _row_cost(layout, bits)
+    in_root = work.candidate_baskets / max(work.candidates, 1)
+    rows = _rows(layout, in_root if layout.projected else layout.baskets)
+    if not layout.projected:
+        rows *= 1 - math.exp(-in_root / rows)  # rows without a bit are not stored
+    parent_joins = work.parents * (size - 1 - layout.projected)
+    return rows * (work.candidates * _cost(CANDIDATE_ROW, layout) + parent_joins * _cost(PARENT_ROW, layout))
+
+
+def is_light(layout: Layout, work: Workload, size: int) -> bool:
+    """Whether planning a join for each item would take longer than counting."""
+    return counting_cost(layout, work, size) < (size - 2) * _cost(PLANNED_JOIN, layout)
 
 
 def choose_layout(
     baskets: Baskets, work: Workload, size: int, ahead: float, built: Layout | None, forced: str | None
 ) -> Layout:
     """The cheapest bitmaps for `ahead` times this level's counting. Those that are built already cost nothing."""
-    layouts = [global_layout(baskets.count, baskets.entries)]
-    layouts += [
-        Layout.of(projected=True, words=words, baskets=baskets.count, entries=baskets.entries) for words in WORD_CHOICES
-    ]
-    if built is not None:
-        layouts = [built] if built.projected else layouts
+    layouts = [] if built is None else [built]
+    for words in WORD_CHOICES:
+        layouts.append(global_layout(baskets.count, baskets.entries, words))
+        layouts.append(Layout.of(projected=True, words=words, baskets=baskets.count, entries=baskets.entries))
 
     def cost(layout: Layout) -> float:
         if layout == built:
             building = 0.0
         elif layout.projected:
             building = work.root_lines * RENUMBER_ENTRY + work.root_partners * PROJECTED_OCCURRENCE
+            building += work.root_pairs * _cost(PROJECTED_BIT, layout) + layout.parts * STATEMENT
         else:
-            building = baskets.entries * GLOBAL_ENTRY * 0.7
-        return building + ahead * counting_cost(layout, work, size)
+            building = work.root_lines * _cost(GLOBAL_BIT, layout) + layout.parts * STATEMENT
+        building += 0 if layout == built else baskets.entries * UNNEST_ENTRY
+        return building + ahead * (counting_cost(layout, work, size) + size * _cost(PLANNED_JOIN, layout))
 
     return min((layout for layout in layouts if forced in (None, layout.kind)), key=cost)

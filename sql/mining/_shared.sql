@@ -3,14 +3,17 @@
 {% for p in range(first, last + 1) %}{% if of %}{{ of | sql }}.{% endif %}i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}
 
-{# A baskets table's rows, numbered from 0. Read through a materialised CTE, a small table keeps all cores busy. #}
-{% macro numbered(baskets, span=none) -%}
+{# What has a bitmap: an item; or if projected, a pair, by its place in the triangle of all pairs. #}
+{% macro atom(projected, root, item) -%}
+{% if projected %}(CAST({{ root | sql }} AS BIGINT) * ({{ root | sql }} - 1) // 2 + {{ item | sql }}){% else %}CAST({{ item | sql }} AS BIGINT){% endif %}
+{%- endmacro %}
+
+{# A span of baskets, numbered from 0. Read through a materialised CTE, a small table keeps all cores busy. #}
+{% macro numbered(baskets, span, shortest) -%}
 MATERIALIZED (
-    SELECT rowid AS number, items
+    SELECT CAST(rowid - {{ span.start }} AS INTEGER) AS number, items
     FROM {{ baskets }}
-{% if span %}
-    WHERE rowid >= {{ span.start }} AND rowid < {{ span.stop }}
-{% endif %}
+    WHERE rowid >= {{ span.start }} AND rowid < {{ span.stop }} AND len(items) >= {{ shortest }}
 )
 {%- endmacro %}
 

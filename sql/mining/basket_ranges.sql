@@ -4,4 +4,5 @@ SELECT
     CAST(quantile_disc({{ key }}, {{ shares }}) AS TEXT[]) AS {{ key }},
     any_value(typeof({{ key }})) AS {{ key }}_type{% if not loop.last %},{% endif +%}
 {% endfor %}
-FROM (SELECT {{ lines.basket_key | join }} FROM {{ lines.relation }} AS line) USING SAMPLE {{ percent | sql }} PERCENT (bernoulli, 1)
+FROM {{ lines.relation }} AS line
+WHERE hash({{ lines.basket_key | join }}) % {{ one_in }} = 0

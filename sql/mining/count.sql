@@ -1,16 +1,18 @@
-{% from "mining/_shared.sql" import items %}
-{% macro atom(p, of) -%}
-{% if layout.projected %}CAST({{ of | sql }}.i1 AS BIGINT) * {{ item_ids }} + {% endif %}{{ of | sql }}.i{{ p }}
-{%- endmacro %}
-{% set positions = range(2 if layout.projected else 1, size) %}
+{% from "mining/_shared.sql" import atom, items %}
+{% set positions = range(1 + layout.projected, size) %}
+{% set words = range(layout.words) %}
+{% macro cell(atom, block) %}{{ atom | sql }} * {{ layout.blocks }} + {{ block | sql }}{% endmacro %}
 -- A row is a candidate of size {{ size }} with its count: the bits that its parent's bitmap shares with its last item's.
 CREATE OR REPLACE TEMP TABLE {{ work("counts") }} AS
 WITH cover AS NOT MATERIALIZED (
     SELECT * FROM {{ work("covers") }}{% if blocks %} WHERE block >= {{ blocks.start }} AND block < {{ blocks.stop }}{% endif +%}
 ),
 candidate AS NOT MATERIALIZED (
-    SELECT rowid AS candidate, {{ parent }} AS parent, {{ items(1, size) }} FROM {{ candidates }} WHERE {{ wanted }}
+    SELECT rowid AS candidate, {{ parent }} AS parent, {{ items(1, size) }}, {{ atom(layout.projected, "i1", "i" ~ size) }} AS last_atom
+    FROM {{ candidates }}
+    WHERE {{ wanted }}
 ),
+{% if lanes %}
 parent AS MATERIALIZED (
     SELECT DISTINCT parent, {{ items(1, size - 1) }} FROM candidate
 ),
@@ -18,25 +20,50 @@ parent_cover AS (
     SELECT
         parent.parent,
         c{{ positions[0] }}.block,
-{% for w in range(layout.words) %}
+{% for w in words %}
         {%+ for p in positions %}c{{ p }}.w{{ w }}{% if not loop.last %} & {% endif %}{% endfor %} AS w{{ w }}{% if not loop.last %},{% endif +%}
 {% endfor %}
-    FROM ({% for lane in range(lanes) %}{% if not loop.first %} UNION ALL {% endif %}SELECT * FROM parent WHERE hash(parent) % {{ lanes }} = {{ lane }}{% endfor %}) AS parent
+    FROM (
+        -- A slice for each core, as DuckDB would leave so few rows to one.
+{% for lane in range(lanes) %}
+        SELECT * FROM parent WHERE hash(parent) % {{ lanes }} = {{ lane }}{% if not loop.last %} UNION ALL{% endif +%}
+{% endfor %}
+    ) AS parent
 {% for p in positions %}
-    JOIN cover AS c{{ p }} ON c{{ p }}.atom = {{ atom(p, "parent") }}{% if not loop.first %} AND c{{ p }}.block = c{{ positions[0] }}.block{% endif +%}
+{% set wanted = atom(layout.projected, "parent.i1", "parent.i" ~ p | string) %}
+    JOIN (SELECT * FROM cover WHERE atom IN (SELECT {{ wanted }} FROM parent)) AS c{{ p }}
+{% if loop.first %}
+        ON c{{ p }}.atom = {{ wanted }}
+{% else %}
+        ON {{ cell("c%d.atom" % p, "c%d.block" % p) }} = {{ cell(wanted, "c%d.block" % positions[0]) }}
+{% endif %}
 {% endfor %}
 ),
+{% else %}
+-- With few candidates, one join and an aggregate take less time to plan than a join for each item.
+parent_cover AS (
+    SELECT parent, block, {% for w in words %}bit_and(w{{ w }}) AS w{{ w }}{% if not loop.last %}, {% endif %}{% endfor +%}
+    FROM cover
+    JOIN (
+        SELECT parent, i1, unnest([{{ items(positions[0], size - 1) }}]) AS item
+        FROM (SELECT DISTINCT parent, {{ items(1, size - 1) }} FROM candidate)
+    ) ON atom = {{ atom(layout.projected, "i1", "item") }}
+    GROUP BY parent, block
+    HAVING count(*) = {{ positions | length }}
+),
+{% endif %}
 shared_bits AS (
     -- Floats add without a check for overflow, and are exact at this size.
     SELECT
         candidate.candidate,
-{% for w in range(layout.words) %}
+{% for w in words %}
         {%+ if not loop.first %}+ {% endif %}CAST(bit_count(parent_cover.w{{ w }} & last.w{{ w }}) AS REAL)
 {% endfor %}
         AS count
     FROM parent_cover
     JOIN candidate USING (parent)
-    JOIN cover AS last ON last.atom = {{ atom(size, "candidate") }} AND last.block = parent_cover.block
+    JOIN (SELECT * FROM cover WHERE atom IN (SELECT last_atom FROM candidate)) AS last
+        ON {{ cell("last.atom", "last.block") }} = {{ cell("last_atom", "parent_cover.block") }}
 {% if blocks and blocks.start > 0 %}
     UNION ALL
     SELECT candidate, CAST(count AS DOUBLE) FROM {{ work("counts") }}

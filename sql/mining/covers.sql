@@ -1,6 +1,16 @@
-{% from "mining/_shared.sql" import numbered, placed %}
+{% from "mining/_shared.sql" import numbered %}
+{% set block_bits = layout.words * 63 %}
+{# Of a bit's number: its block, and the words of that block with this one bit set. A 64th bit would overflow. #}
+{% macro spread(bit) %}
+        CAST({{ bit }} // {{ block_bits }} AS INTEGER) AS block,
+        CAST({{ bit }} % {{ block_bits }} AS INTEGER) // 63 AS word,
+        CAST(1 AS BIGINT) << (CAST({{ bit }} AS INTEGER) % 63) AS mask,
+{% for w in range(layout.words) %}
+        CASE WHEN word = {{ w }} THEN mask ELSE 0 END AS w{{ w }},
+{% endfor %}
+{% endmacro %}
 {% if layout.projected %}
--- A row is a block of a pair's bitmap, which has a bit for each basket that holds the pair's rarer item.
+-- A row is a block of a pair's bitmap, which has a bit for each basket that holds the pair's rarer item, its root.
 {% else %}
 -- A row is a block of an item's bitmap, which has a bit for each basket.
 {% endif %}
@@ -9,36 +19,40 @@ CREATE OR REPLACE TEMP TABLE {{ work("covers") }} AS
 {% else %}
 INSERT INTO {{ work("covers") }}
 {% endif %}
-WITH basket AS {{ numbered(baskets, span) }},
+WITH basket AS {{ numbered(baskets, span, shortest) }},
 {% if layout.projected %}
+root_baskets AS (
+    SELECT root, list(number) AS numbers
+    FROM (SELECT number, unnest(items[{{ shortest }}:]) AS root FROM basket)
+    WHERE root IN (SELECT root FROM {{ work("atoms") }})
+    GROUP BY root
+),
 renumbered AS (
-    SELECT item AS root, items[:position - 1] AS partners, row_number() OVER (PARTITION BY item) - 1 AS bit
-    FROM {{ placed("basket") }}
-    WHERE position > 2 AND item IN (SELECT root FROM {{ work("atoms") }})
+    SELECT
+{{ spread("bit" | sql) }}
+        root, CAST(root AS BIGINT) * (root - 1) // 2 AS first_atom, number
+    FROM (SELECT root, unnest(numbers) AS number, unnest(range(len(numbers))) AS bit FROM root_baskets)
 ),
 bits AS (
-    SELECT atom, bit
-    FROM (SELECT CAST(root AS BIGINT) * {{ item_ids }} + unnest(partners) AS atom, bit FROM renumbered)
-    WHERE atom IN (SELECT CAST(root AS BIGINT) * {{ item_ids }} + item FROM {{ work("atoms") }})
-),
+    SELECT first_atom + item AS atom, * EXCLUDE (first_atom)
+    FROM (SELECT renumbered.*, unnest(items) AS item FROM renumbered JOIN basket USING (number))
+    WHERE item < root
+)
 {% else %}
 bits AS (
-    SELECT CAST(item AS BIGINT) AS atom, bit
-    FROM (SELECT unnest(items) AS item, number - {{ span.start }} AS bit FROM basket WHERE len(items) >= {{ shortest }})
-    WHERE item IN (SELECT item FROM {{ work("atoms") }})
-),
-{% endif %}
--- 63 bits a word, as a shift into the sign bit overflows.
-words AS (
-    SELECT atom, CAST(bit // 63 AS INTEGER) AS word, bit_or(CAST(1 AS BIGINT) << (bit % 63)) AS bits
-    FROM bits
-    GROUP BY ALL
+    SELECT CAST(unnest(items) AS BIGINT) AS atom, * EXCLUDE (items)
+    FROM (
+        SELECT
+{{ spread("number" | sql) }}
+            items
+        FROM basket
+    )
 )
+{% endif %}
 SELECT
-    {{ part * layout.blocks_per_part }} + word // {{ layout.words }} AS block,
+    {{ part * layout.blocks_per_part }} + block AS block,
     atom,
-{% for w in range(layout.words) %}
-    coalesce(bit_or(bits) FILTER (slot = {{ w }}), 0) AS w{{ w }}{% if not loop.last %},{% endif +%}
-{% endfor %}
-FROM (SELECT *, word % {{ layout.words }} AS slot FROM words)
-GROUP BY 1, 2
+    {%+ for w in range(layout.words) %}bit_or(w{{ w }}) AS w{{ w }}{% if not loop.last %}, {% endif %}{% endfor +%}
+FROM bits
+JOIN (SELECT atom FROM {{ work("atoms") }}) USING (atom)
+GROUP BY bits.block, atom

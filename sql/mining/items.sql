@@ -1,9 +1,12 @@
 {% import "sources/_columns.sql" as read %}
 -- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
 CREATE OR REPLACE TEMP TABLE {{ work("items") }} AS
-WITH counted AS (
-    SELECT id % {{ codes }} AS id, count(*) AS count, CAST(sum(position - 1) AS BIGINT) AS partners
-    FROM (SELECT unnest(items) AS id, generate_subscripts(items, 1) AS position FROM {{ work("baskets") }})
+WITH basket AS {% if few %}MATERIALIZED {% endif %}(
+    SELECT items FROM {{ work("baskets") }}
+),
+counted AS (
+    SELECT id % {{ codes }} AS id, count(*) AS count, CAST(sum(commoner) AS BIGINT) AS partners
+    FROM (SELECT unnest(items) AS id, unnest(range(len(items))) AS commoner FROM basket)
     GROUP BY 1
 ),
 named AS (

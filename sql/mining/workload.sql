@@ -1,6 +1,6 @@
 -- The one row sums up the candidates that need counting: the statistics that choose between kinds of bitmaps.
 WITH roots AS (
-    SELECT i1, count(*) AS candidates, count(DISTINCT s{{ size }}) AS parents
+    SELECT i1, count(*) AS candidates, approx_count_distinct(s{{ size }}) AS parents
     FROM {{ work("candidates") }}
     WHERE needs_count
     GROUP BY i1
@@ -10,6 +10,7 @@ SELECT
     coalesce(sum(parents), 0) AS parents,
     coalesce(sum(candidates * count), 0) AS candidate_baskets,
     coalesce(sum(count), 0) AS root_lines,
-    coalesce(sum(partners), 0) AS root_partners
+    coalesce(sum(partners), 0) AS root_partners,
+    (SELECT coalesce(sum(count), 0) FROM {{ work("level", 2) }} WHERE i1 IN (SELECT i1 FROM roots)) AS root_pairs
 FROM roots
 JOIN {{ work("level", 1) }} USING (i1)
