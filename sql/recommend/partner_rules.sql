@@ -15,9 +15,8 @@ strongest AS (
     FROM directed AS pair
     JOIN product AS lhs ON lhs.id = pair.lhs
     JOIN product AS rhs ON rhs.id = pair.rhs
-    WHERE pair.count * {{ baskets }} > lhs.count * rhs.count
 {% if least_confidence %}
-        AND {{ confident("pair.count", "lhs.count", confidence) }}
+    WHERE {{ confident("pair.count", "lhs.count", confidence) }}
 {% endif %}
     QUALIFY row_number() OVER (
         PARTITION BY pair.lhs ORDER BY {{ strength("pair.count", "lhs.count", "rhs.count") }} DESC, pair.rhs

@@ -1,0 +1,1 @@
+"""Writes results to files: CSV, Parquet and PMML."""

@@ -1,0 +1,62 @@
+"""Chooses a file's format, and replaces the file all at once or not at all."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from basket.db.connect import Target, file_of
+from basket.errors import InputError, ResourceError
+
+FORMATS = ("csv", "parquet", "pmml")
+_BY_SUFFIX = {".csv": "csv", ".parquet": "parquet", ".pmml": "pmml", ".xml": "pmml"}
+_DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".wal")
+
+
+def file_format(out: str, given: str | None, allowed: Sequence[str] = FORMATS) -> str:
+    by_suffix = _BY_SUFFIX.get(Path(out).suffix.lower())
+    if given is not None and by_suffix not in (None, given):
+        raise InputError(f'"{out}" is named like {by_suffix}, but --format is {given}. Change one of them.')
+    format = given or by_suffix
+    if format is None or format not in allowed:
+        raise InputError(f'--out "{out}" must end in {" or ".join("." + name for name in allowed)}.')
+    return format
+
+
+def check_path(out: str, *databases: Target) -> Path:
+    """The file to write, behind any link. It may replace an earlier export, but no database."""
+    path = Path(out).expanduser().resolve()
+    if not path.parent.is_dir():
+        raise InputError(f'The folder "{path.parent}" of --out does not exist. Create it first.')
+    if path.exists() and not path.is_file():
+        raise InputError(f'--out "{out}" is a folder or a device. Name a file, such as rules.csv.')
+    files = [file.resolve() for file in map(file_of, databases) if file is not None]
+    if path in files or path.suffix.lower() in _DATABASE_SUFFIXES:
+        raise InputError(f'--out "{out}" would take the place of a database. Name another file, such as rules.csv.')
+    return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` if the block succeeds."""
+    draft = path.with_name(f".basket-{secrets.token_hex(6)}.part")
+    try:
+        draft.touch(exist_ok=False)
+        try:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ResourceError(
+            f'"{path}" cannot be written: {error.strerror}. Check the permissions and free space, and close the file '
+            "in other programs. Any earlier file is unchanged."
+        ) from None

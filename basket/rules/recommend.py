@@ -1,0 +1,42 @@
+"""Ranks items for carts by the votes of rules; sql/recommend/_ranking.sql is the method."""
+
+from __future__ import annotations
+
+import logging
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+progress = logging.getLogger("basket.progress")
+
+DEFAULT_TOP = 10
+# A line of a cart draws some tens of votes. Carts are ranked a part at a time, so that memory stays level.
+LINES_PER_PART = 200_000
+BYTES_PER_LINE = 10_000
+
+
+@dataclass(frozen=True)
+class Recommender:
+    database: Database
+    items: Sql  # a SELECT of item, kind, label, count
+    rules: Sql  # a SELECT of lhs, rhs, count, lhs_count, rhs_count, baskets, with the sides as they are stored
+    top: int = DEFAULT_TOP
+    without: tuple[str, ...] = ()  # never recommended
+
+    def for_cart(self, cart: list[str]) -> pa.Table:
+        return self.database.arrow(render("recommend/for_cart", recommender=self, cart=cart))
+
+    def for_carts(self, carts: Sql, lines: int) -> None:
+        """Fill the work table `recommendations` for a table of a cart's number and an item."""
+        per_part = min(LINES_PER_PART, self.database.memory_limit // BYTES_PER_LINE)
+        parts = max(1, math.ceil(lines / per_part))
+        for part in range(parts):
+            progress.info("Recommending: part %d of %d", part + 1, parts)
+            self.database.run(render("recommend/for_carts", recommender=self, carts=carts, part=part, parts=parts))

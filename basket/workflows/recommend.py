@@ -1,0 +1,182 @@
+"""`basket recommend`: items for one cart, for a table of carts, or for every customer. Nothing is published."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from basket.db.connect import Target, open_database, same_database
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render, work
+from basket.errors import InputError
+from basket.results.export.files import check_path, file_format
+from basket.results.export.tables import write_table
+from basket.results.publish import copy_rows
+from basket.results.reading import find_item
+from basket.results.runs import Run, find_run, open_results
+from basket.results.schema import Results
+from basket.rules.recommend import DEFAULT_TOP, Recommender
+from basket.settings import DEFAULT_SCHEMA, LineSettings, Settings, flag
+from basket.sources.lines import Lines, open_lines
+from basket.sources.roles import find_column, find_roles
+from basket.sources.source import open_source, quoted_names
+from basket.workflows.rerun import source_of
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+log = logging.getLogger("basket")
+
+UNKNOWN_SHOWN = 3
+MOST_RECOMMENDED = 2**31
+_BULK_ONLY = ("where", "basket", "item", "quantity", "customer", "out")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecommendSettings(Settings):
+    items: Any = ()  # one cart: codes or labels
+    limit: int = DEFAULT_TOP  # for each cart; 0: all
+    without: Any = ()
+    skip_unknown: bool = False
+    # In bulk: lines of carts, or with `customers` the order lines, by default those that were mined.
+    table: Any = None
+    query: str | None = None
+    where: str | None = None
+    customers: bool = False
+    basket: tuple[str, ...] = ()
+    item: str | None = None
+    quantity: str | None = None
+    customer: str | None = None
+    out: str | None = None
+    name: str | None = None
+    run: int | None = None
+    results: Any = None
+    schema: str = DEFAULT_SCHEMA
+    memory_limit: str | None = None
+    threads: int | None = None
+
+    @property
+    def in_bulk(self) -> bool:
+        return self.customers or self.table is not None or self.query is not None
+
+    def check(self) -> None:
+        for name in ("items", "without"):
+            given = getattr(self, name)
+            several = hasattr(given, "__iter__") and not isinstance(given, str)
+            object.__setattr__(self, name, tuple(map(str, given if several else [given])))
+        self.require_at_least(0, "limit")
+        self.refuse_both("table", "query")
+        if self.in_bulk and self.items:
+            raise InputError("Pass the items of one cart, or --table, --query or --customers for many; not both.")
+        if self.customers and self.basket:
+            raise InputError("With --customers, a cart is all that a customer bought. Pass --customer, not --basket.")
+        if self.customer is not None and not self.customers:
+            raise InputError("--customer names a column. To recommend for every customer, add --customers.")
+        for name in _BULK_ONLY:
+            if getattr(self, name) and not self.in_bulk:
+                raise InputError(f"{flag(name)} is for many carts. Add --table, --query or --customers.")
+        if self.out is not None:
+            file_format(self.out, None, ("csv", "parquet"))
+        LineSettings(table="", memory_limit=self.memory_limit, threads=self.threads)
+
+
+def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
+    """The recommendations; with `out`, how many were written."""
+    results_target = target if settings.results is None else settings.results
+    out = None if settings.out is None else check_path(settings.out, target, results_target)
+    with open_results(results_target, settings.schema) as results:
+        results.database.configure(memory_limit=settings.memory_limit, threads=settings.threads)
+        run = find_run(results, "mine", settings.name, settings.run)
+        recommender = Recommender(
+            results.database,
+            render("recommend/stored_items", results=results, run=run),
+            render("recommend/stored_rules", results=results, run=run),
+            min(settings.limit or MOST_RECOMMENDED, MOST_RECOMMENDED),
+            tuple(find_item(results, run, item) for item in settings.without),
+        )
+        if not settings.in_bulk:
+            return recommender.for_cart(_cart(results, run, settings))
+        with _beside_the_carts(recommender, target, results_target, settings) as recommender:
+            rows = _in_bulk(recommender, run, settings)
+            if out is None:
+                return recommender.database.arrow(rows)
+            recommender.database.configure(preserve_insertion_order=True)
+            return write_table(recommender.database, rows, out, file_format(str(settings.out), None))
+
+
+def _cart(results: Results, run: Run, settings: RecommendSettings) -> list[str]:
+    cart = []
+    for item in settings.items:
+        try:
+            cart.append(find_item(results, run, item))
+        except InputError as error:
+            if not settings.skip_unknown:
+                raise InputError(f"{error} To go on without such items, pass --skip-unknown.") from None
+            log.warning("Skipped: %s", error)
+    return cart
+
+
+@contextmanager
+def _beside_the_carts(
+    recommender: Recommender, target: Target, results_target: Target, settings: RecommendSettings
+) -> Iterator[Recommender]:
+    """Carts stay where they are; the rules come to them."""
+    if same_database(target, results_target):
+        yield recommender
+        return
+    with open_database(target, "read", memory_limit=settings.memory_limit, threads=settings.threads) as database:
+        copies: dict[str, Any] = {}
+        for part in ("items", "rules"):
+            table = work("run", part)
+            copy_rows(recommender.database, database, getattr(recommender, part), "recommend/copy", {"table": table})
+            copies[part] = Sql(f"SELECT * FROM {table}")
+        yield replace(recommender, database=database, **copies)
+
+
+def _in_bulk(recommender: Recommender, run: Run, settings: RecommendSettings) -> Sql:
+    database = recommender.database
+    with database.transaction():
+        lines = _cart_lines(database, run, settings)
+        values = {"items": recommender.items, "fold_case": run.settings["fold_case"]}
+        count = database.value(render("recommend/cart_lines", lines=lines, **values))
+    _report_unknown_codes(database, run, lines, settings)
+    recommender.for_carts(work("cart_lines"), count)
+    taken = {column.name for column in database.columns(work("recommendations"))} - {"cart"}
+    names = [f"cart_{c.name}" if c.name.lower() in taken else c.name for c in lines.roles.basket]
+    return render("recommend/by_cart_key", lines=lines, names=names)
+
+
+def _cart_lines(database: Database, run: Run, settings: RecommendSettings) -> Lines:
+    names = ("table", "query", "where", "basket", "item", "quantity", "customer")
+    flags = {name: getattr(settings, name) for name in names if getattr(settings, name) is not None}
+    if settings.table is None and settings.query is None:
+        flags = source_of(run) | {name: run.settings[name] for name in ("item", "quantity", "customer")} | flags
+    reading = LineSettings.from_flags(flags | {name: run.settings[name] for name in ("item_map", "fold_case")})
+    source = open_source(database, reading)
+    if reading.item is None and run.settings["item"] in (column.name for column in source.columns):
+        reading = replace(reading, item=run.settings["item"])
+    if settings.customers:
+        customer = find_column(source, "customer", reading.customer, required=True)
+        assert customer is not None
+        log.info('A cart is all that one "%s" bought.', customer.name)
+        reading = replace(reading, basket=(customer.name,), customer=None)
+    return open_lines(database, source, find_roles(source, reading, optional=("quantity",)), reading)
+
+
+def _report_unknown_codes(database: Database, run: Run, lines: Lines, settings: RecommendSettings) -> None:
+    unknown = database.rows(render("recommend/unknown_codes", most=UNKNOWN_SHOWN))
+    if not unknown:
+        return
+    examples = quoted_names([row["code"] for row in unknown])
+    if not unknown[0]["any_known"] and not settings.skip_unknown:
+        raise InputError(
+            f'"{run.name}" knows no item of column "{lines.roles.item.name}", such as {examples}. Pass the column of '
+            "item codes with --item. To get best-sellers for these carts, pass --skip-unknown."
+        )
+    log.warning(
+        'Item codes that "%s" does not know are skipped: %d, such as %s.', run.name, unknown[0]["codes"], examples
+    )

@@ -1,0 +1,33 @@
+{% from "mining/_rules.sql" import confident %}
+{% from "mining/_shared.sql" import all_levels %}
+-- A row is a rule of the training baskets, with its counts in the held-out ones and a verdict.
+CREATE OR REPLACE TEMP TABLE {{ work("evaluated_rules") }} AS
+WITH itemset AS (
+    SELECT id, codes, labels, frequent.count, coalesce(test.count, 0) AS test_count
+    FROM (
+{{ all_levels(search.longest, "id, codes, labels, count") }}
+    ) AS frequent
+    LEFT JOIN {{ work("test_counts") }} AS test USING (id)
+),
+counted AS (
+    SELECT
+        lhs.codes AS lhs, rhs.codes AS rhs, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels,
+        {{ search.baskets.count }} AS baskets, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
+        {{ test_baskets }} AS test_baskets,
+        coalesce(test.count, 0) AS test_count, lhs.test_count AS test_lhs_count, rhs.test_count AS test_rhs_count
+    FROM {{ rules }} AS rule
+    JOIN itemset AS lhs ON lhs.id = rule.lhs
+    JOIN itemset AS rhs ON rhs.id = rule.rhs
+    LEFT JOIN {{ work("test_counts") }} AS test ON test.id = rule.itemset
+)
+SELECT
+    *,
+    CASE
+        WHEN test_lhs_count = 0 THEN 'untested'
+        WHEN test_count = 0 THEN 'fails'
+        WHEN count * baskets > lhs_count * rhs_count AND test_count * test_baskets <= test_lhs_count * test_rhs_count
+            THEN 'fails'
+        WHEN {{ confident("test_count", "test_lhs_count", confidence) }} THEN 'holds'
+        ELSE 'weaker'
+    END AS verdict
+FROM counted

@@ -1,0 +1,16 @@
+{% from "recommend/_ranking.sql" import ranking %}
+{% from "recommend/_run.sql" import run_item %}
+-- A row is an item recommended for one cart, best first.
+WITH {{ run_item(recommender) }},
+given AS (
+    SELECT 1 AS cart, unnest(CAST({{ cart + [none] }} AS TEXT[])) AS item
+),
+run_rule AS (
+    SELECT *
+    FROM (
+{{ recommender.rules }}
+    ) AS rule
+    WHERE CAST({{ cart }} AS TEXT[]) @> string_split(lhs, chr(31))
+),
+{{ ranking(recommender.top) }}
+SELECT * EXCLUDE (cart) FROM recommended ORDER BY rank

@@ -1,0 +1,14 @@
+{% from "views/_runs.sql" import history_and_current %}
+-- A row is an item on one side of a rule.
+{% call history_and_current(results, "rule_items") %}
+SELECT name, run_id, rule_id, side, item, kind, coalesce(label, item) AS label
+FROM (
+{% for side in ("lhs", "rhs") %}
+    SELECT
+        name, run_id, md5(lhs || chr(31) || chr(31) || rhs) AS rule_id,
+        {{ side }} AS side, unnest(string_split({{ side | id }}, chr(31))) AS item
+    FROM stored_rules{% if loop.first %} UNION ALL{% endif +%}
+{% endfor %}
+) AS part
+JOIN (SELECT run_id, item, kind, label FROM stored_items) AS known USING (run_id, item)
+{% endcall %}

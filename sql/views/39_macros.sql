@@ -1,0 +1,60 @@
+{% from "recommend/_ranking.sql" import ranking %}
+{% from "sources/_fold.sql" import folded %}
+{% from "views/_macros.sql" import chosen_run, codes_of, of_run %}
+{% set rule_columns = "lhs, rhs, count, lhs_count, rhs_count, baskets" %}
+{% macro run_item() -%}
+run_item AS MATERIALIZED (
+    SELECT *, NOT list_contains(CAST(without AS TEXT[]), item) AS offered FROM ({{ of_run(results, "stored_items") }})
+)
+{%- endmacro %}
+{% macro all_rules() -%}
+{{ of_run(results, "stored_rules", rule_columns) }}
+    UNION ALL
+    {{ of_run(results, "stored_partner_rules", rule_columns) }}
+{%- endmacro %}
+-- A row is an item recommended for a list of items, best first.
+CREATE OR REPLACE MACRO {{ results.table("recommend") }}(
+    cart_items, top := 10, without := [], skip_unknown := FALSE, name := NULL, database := NULL
+) AS TABLE
+WITH {{ chosen_run(results) }},
+{{ run_item() }},
+given AS MATERIALIZED (
+    SELECT 1 AS cart, item FROM ({{ codes_of("cart_items", "skip_unknown") }})
+    UNION ALL
+    SELECT 1, NULL
+),
+run_rule AS (
+    SELECT * FROM ({{ all_rules() }})
+    WHERE list_has_all((SELECT list(item) FROM given), string_split(lhs, chr(31)))
+),
+{{ ranking("top" | sql) }}
+SELECT * EXCLUDE (cart) FROM recommended ORDER BY rank;
+
+-- A row is an item recommended for a cart of a table or view that has the columns cart and item.
+CREATE OR REPLACE MACRO {{ results.table("recommend_carts") }}(
+    carts_table, top := 10, without := [], name := NULL, database := NULL
+) AS TABLE
+WITH cart_line AS (
+    SELECT cart, CAST(item AS TEXT) AS code FROM query_table(carts_table) WHERE cart IS NOT NULL
+),
+{{ chosen_run(results) }},
+{{ run_item() }},
+given AS (
+    SELECT cart, item
+    FROM (SELECT cart, CASE WHEN folded THEN {{ folded("code" | sql) }} ELSE code END AS code FROM cart_line, chosen)
+    LEFT JOIN (SELECT item, CASE WHEN folded THEN {{ folded("item" | sql) }} ELSE item END AS code FROM run_item, chosen) USING (code)
+),
+run_rule AS (
+    {{ all_rules() }}
+),
+{{ ranking("top" | sql) }}
+SELECT * FROM recommended ORDER BY cart, rank;
+
+-- A row is a rule with that item, given by code or label, on either side.
+CREATE OR REPLACE MACRO {{ results.table("rules_with") }}(wanted, name := NULL, database := NULL) AS TABLE
+WITH {{ chosen_run(results) }},
+run_item AS MATERIALIZED ({{ of_run(results, "stored_items") }}),
+found AS ({{ codes_of("[wanted]", "FALSE") }})
+{{ of_run(results, "rules") }}
+    AND list_contains(lhs || rhs, (SELECT item FROM found))
+ORDER BY lift DESC, count DESC, rule_id;

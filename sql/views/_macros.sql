@@ -1,0 +1,60 @@
+{#
+Parts of the DuckDB macros, which all have the parameters `name` and `database`.
+
+Unlike a view, a macro looks names up where it is called, so its tables are named in full at that time. That keeps
+it working in a renamed file, and beside users' tables of the same names.
+#}
+{% macro own(results, table) -%}
+query_table(printf('"%s"."%s".%s', replace(coalesce(database, current_database()), '"', '""'), replace({{ results.schema }}, '"', '""'), {{ table }}))
+{%- endmacro %}
+
+{# A CTE of one row: the run of basket mine that the caller means. #}
+{% macro chosen_run(results) -%}
+chosen AS MATERIALIZED (
+    SELECT
+        CASE
+            WHEN database IS NULL AND (
+                SELECT count(*) FROM duckdb_tables() WHERE schema_name = {{ results.schema }} AND table_name = 'stored_runs'
+            ) > 1 THEN error('Several attached databases hold results. Choose one: database := ''shop''')
+            WHEN count(*) = 0 THEN error('There are no results of basket mine yet. Run it first.')
+            WHEN count(*) FILTER (meant) = 1 THEN max(run_id) FILTER (meant)
+            ELSE error(
+                CASE WHEN name IS NULL THEN 'There are results under several names.' ELSE 'No results have that name.' END
+                || ' Pass ' || string_agg('name := ''' || run_name || '''', ' or ' ORDER BY run_name) || '.'
+            )
+        END AS run_id,
+        bool_or(folded) FILTER (meant) AS folded
+    FROM (
+        SELECT
+            run_id, run.name AS run_name, name IS NULL OR run.name = name AS meant,
+            (settings ->> 'fold_case') = 'true' AS folded
+        FROM {{ own(results, "current_runs") }} AS run
+        WHERE kind = 'mine'
+    )
+)
+{%- endmacro %}
+
+{% macro of_run(results, table, columns="*") -%}
+SELECT {{ columns | sql }} FROM {{ own(results, table) }} WHERE run_id = (SELECT run_id FROM chosen)
+{%- endmacro %}
+
+{# A row is the code of an item in the list `names`, which may hold codes or labels. Needs the CTE run_item. #}
+{% macro codes_of(names, skip_unknown) -%}
+SELECT
+    CASE
+        WHEN count(item) = 1 OR bool_or(exact) THEN first(item ORDER BY item <> asked, exact DESC)
+        WHEN count(item) > 1 THEN error(printf('"%s" could be any of the items "%s".', asked, string_agg(item, '", "' ORDER BY item)))
+        WHEN NOT {{ skip_unknown | sql }} THEN error(printf('There is no item "%s". The nearest are "%s".', asked, (
+            SELECT array_to_string(max_by(near, jaro_winkler_similarity(lower(near), lower(asked)), 3), '", "')
+            FROM (SELECT unnest([item, nullif(label, item)]) AS near FROM run_item)
+            WHERE near IS NOT NULL
+        )))
+    END AS item
+FROM (
+    SELECT asked, item, asked IN (item, label) AS exact
+    FROM (SELECT DISTINCT unnest(CAST({{ names | sql }} AS TEXT[])) AS asked)
+    LEFT JOIN run_item ON lower(trim(asked)) IN (lower(trim(item)), lower(label))
+    WHERE asked IS NOT NULL
+)
+GROUP BY asked
+{%- endmacro %}
