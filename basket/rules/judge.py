@@ -10,7 +10,7 @@ from basket.db.database import Database
 from basket.db.templates import render, work
 from basket.mining.mine import Mined
 from basket.rules.settings import JudgeSettings
-from basket.rules.strata import count_by_size, place_baskets
+from basket.rules.strata import count_by_size, lanes, strata_of
 
 progress = logging.getLogger("basket.progress")
 
@@ -23,7 +23,6 @@ class Judged:
 
     verdicts: dict[str, int]
     examined: int
-    has_bitmaps: bool = False
 
 
 def log_tests(items: int, size: int, max_rhs: int) -> float:
@@ -36,11 +35,11 @@ def log_tests(items: int, size: int, max_rhs: int) -> float:
     return math.log(math.comb(max(items, size), size) * splits * 2 ** (size - 1))
 
 
-def search_sizes(mined: Mined) -> dict[int, float]:
-    """`log_tests` for each size of rule."""
+def search_sizes(mined: Mined) -> list[float]:
+    """`log_tests` for each size of rule, from 2 items on."""
     search = mined.search
     items = search.levels[0].itemsets if search.levels else 0
-    return {size: log_tests(items, size, search.settings.max_rhs) for size in range(2, search.longest + 1)}
+    return [log_tests(items, size, search.settings.max_rhs) for size in range(2, search.longest + 1)]
 
 
 def judge(database: Database, mined: Mined, settings: JudgeSettings) -> Judged:
@@ -51,26 +50,28 @@ def judge(database: Database, mined: Mined, settings: JudgeSettings) -> Judged:
     baskets, log_significance = mined.search.baskets, math.log(settings.significance)
     max_rhs = min(settings.max_rhs, mined.search.longest - 1)
     given = {"every_rule": settings.examine == "all" or mined.rules.count <= FEW_RULES, "max_rhs": max_rhs}
-    limits = {size: log_significance - tests for size, tests in search_sizes(mined).items()}
+    limits = [log_significance - tests for tests in search_sizes(mined)]
 
     database.run(render("judging/keys", baskets=baskets.count, longest=mined.search.longest))
-    database.run(render("judging/promising", rules=mined.rules.relation, baskets=baskets.count, limits=limits, **given))
+    database.run(
+        render("judging/promising", rules=mined.rules.relation, baskets=baskets.count, log_limits=limits, **given)
+    )
     longest_lhs = database.value(render("judging/promising_sizes"))
     if longest_lhs is None:
         return nothing
     given["longest"] = max(longest_lhs, max_rhs)
     database.run(render("judging/examined", **given))
-    if not database.value(render("judging/comparisons", **given)):
+    if not database.value(render("judging/comparisons", lanes=lanes(database), **given)):
         return nothing
 
-    database.run(render("judging/compared_sets"))
-    sizes_vary = len(baskets.lengths) > 1
-    if sizes_vary:
-        place_baskets(database, work("baskets"))
-        count_by_size(database, work("baskets"))
+    longest = min(longest_lhs + max_rhs - 1, mined.search.longest)
+    database.run(render("judging/compared_sets", baskets=baskets.count, longest=longest))
+    if len(baskets.lengths) > 1:
+        count_by_size(database, work("baskets"), baskets)
     else:
-        database.run(render("judging/flat_profiles", baskets=baskets.count, size=max(baskets.lengths)))
-    examined = database.value(render("judging/verdicts", log_significance=log_significance))
+        database.run(render("judging/flat_profiles", size=max(baskets.lengths)))
+    values = {"strata": strata_of(baskets), "lanes": lanes(database), "max_rhs": max_rhs}
+    examined = database.value(render("judging/verdicts", log_significance=log_significance, **values))
     verdicts = {row["verdict"]: row["rules"] for row in database.rows(render("judging/verdict_counts"))}
     verdicts["unproven"] = verdicts.get("unproven", 0) + mined.rules.count - examined
-    return Judged(verdicts, examined, sizes_vary)
+    return Judged(verdicts, examined)

@@ -8,7 +8,7 @@ from basket.db.database import Database
 from basket.db.templates import render, work
 from basket.mining.baskets import Baskets
 from basket.rules.settings import JudgeSettings
-from basket.rules.strata import count_by_size, place_baskets
+from basket.rules.strata import count_by_size
 
 progress = logging.getLogger("basket.progress")
 
@@ -19,7 +19,6 @@ def find_substitutes(database: Database, baskets: Baskets, settings: JudgeSettin
     """Fill the work table `substitutes` with rows to store, and count them."""
     progress.info("Looking for substitutes")
     database.run(render("judging/popular_sets", most=settings.popular_items))
-    place_baskets(database, work("baskets"))
-    count_by_size(database, work("baskets"))
+    count_by_size(database, work("baskets"), baskets)
     values = {"most": settings.popular_items, "significance": settings.significance, "far_less": FAR_LESS}
     return database.value(render("judging/substitutes", name=name, baskets=baskets.count, **values))

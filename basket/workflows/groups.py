@@ -122,8 +122,7 @@ def mine_groups(
     rule_tables += [work("group_rules")] if "stored_group_rules" in tables else []
     if rule_tables and len(groups) > 1:
         with joins_as_written(database):
-            items = whole.search.baskets.item_ids
-            differences = find_differences(database, rule_tables, len(groups), items, settings, name)
+            differences = find_differences(database, rule_tables, len(groups), whole.search.baskets, settings, name)
         tables["stored_group_differences"] = render("judging/all_rows", table=work("differences"))
     without_group = whole.search.baskets.count - sum(group.baskets for group in groups)
     if without_group:

@@ -72,7 +72,7 @@ def _judge(
 ) -> tuple[dict[str, Sql], dict[str, Any]]:
     """The stored tables that judging adds to a run, and its part of the summary."""
     tables: dict[str, Sql] = {}
-    summary: dict[str, Any] = {"log_tests": list(search_sizes(mined).values())}
+    summary: dict[str, Any] = {"log_tests": search_sizes(mined)}
     baskets = mined.search.baskets
     judged = Judged({}, 0)
     if settings.examine != "none":

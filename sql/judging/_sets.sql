@@ -1,17 +1,13 @@
 {# An itemset's key is the XOR of 64-bit hashes of its item ids, so that a subset's key needs no search. #}
 {% macro item_key(id) %}hash(CAST({{ id | sql }} + 1 AS INTEGER)){% endmacro %}
 
-{% macro list_key(items) -%}
-list_reduce(list_transform({{ items | sql }}, lambda item: {{ item_key("item") }}), lambda key, other: xor(key, other))
-{%- endmacro %}
-
 {# Each frequent itemset of up to `longest` items, rarest first, whose id is in `wanted`. #}
 {% macro named(longest, wanted) -%}
 (
-    SELECT id, list_filter([{% for p in range(1, longest + 1) %}i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}], lambda item: item IS NOT NULL) AS items, codes, labels
+    SELECT id, list_filter([{% for p in range(1, longest + 1) %}i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}], lambda item: item IS NOT NULL) AS items, count, codes, labels
     FROM (
 {% for size in range(1, longest + 1) %}
-        SELECT id, {% for p in range(1, longest + 1) %}{% if p > size %}NULL AS {% endif %}i{{ p }}, {% endfor %}codes, labels FROM {{ work("level", size) }}{% if not loop.last %} UNION ALL{% endif +%}
+        SELECT id, {% for p in range(1, longest + 1) %}{% if p > size %}NULL AS {% endif %}i{{ p }}, {% endfor %}count, codes, labels FROM {{ work("level", size) }}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
     )
     WHERE id IN ({{ wanted | sql }})
@@ -19,26 +15,35 @@ list_reduce(list_transform({{ items | sql }}, lambda item: {{ item_key("item") }
 {%- endmacro %}
 
 {#
-A row is a word of the bitmap of a row of `sets`: the baskets that hold all of its `items`, at most `longest`.
-`sets` has a `key`. Empty words are left out.
+A row is a block of the bitmap of an itemset of `sets` that has `shortest` to `longest` items, in `words` words.
 #}
-{% macro covered(sets, longest) -%}
-word_1 AS (
-    SELECT key, {% for p in range(2, longest + 1) %}i{{ p }}, {% endfor %}cell, word, bits
-    FROM {{ work("bitmaps") }} AS bitmap
-    JOIN (
-        SELECT key{% for p in range(1, longest + 1) %}, CAST(items[{{ p }}] AS BIGINT) << 32 AS i{{ p }}{% endfor %} FROM {{ sets | sql }}
-    ) AS wanted ON wanted.i1 = bitmap.place - bitmap.word
-),
-{% for p in range(2, longest + 1) %}
-word_{{ p }} AS (
-    SELECT key, {% for q in range(p + 1, longest + 1) %}i{{ q }}, {% endfor %}so_far.cell, so_far.word, so_far.bits & coalesce(next.bits, -1) AS bits
-    FROM word_{{ p - 1 }} AS so_far
-    LEFT JOIN {{ work("bitmaps") }} AS next ON next.place = so_far.i{{ p }} + so_far.word
-    WHERE so_far.i{{ p }} IS NULL OR so_far.bits & next.bits <> 0
-),
+{% macro covered(shortest, longest, words, lanes) -%}
+(
+    SELECT
+        wanted.key, b1.cell, b1.block,
+{% for w in range(words) %}
+        b1.w{{ w }}{% for p in range(2, longest + 1) %} & {% if p <= shortest %}b{{ p }}.w{{ w }}{% else %}coalesce(b{{ p }}.w{{ w }}, -1){% endif %}{% endfor %} AS w{{ w }}{% if not loop.last %},{% endif +%}
 {% endfor %}
-covered AS (SELECT key, cell, word, bits FROM word_{{ longest }})
+    FROM {{ in_lanes(work("bitmaps"), "block", lanes) }} AS b1
+    JOIN (
+        SELECT key{% for p in range(1, longest + 1) %}, CAST(items[{{ p }}] AS BIGINT) << 32 AS i{{ p }}{% endfor +%}
+        FROM {{ work("sets") }}
+        WHERE len(items) BETWEEN {{ shortest }} AND {{ longest }}
+    ) AS wanted ON wanted.i1 = b1.place - b1.block
+{% for p in range(2, longest + 1) %}
+    {%+ if p > shortest %}LEFT {% endif %}JOIN {{ work("bitmaps") }} AS b{{ p }} ON b{{ p }}.place = wanted.i{{ p }} + b1.block
+{% endfor %}
+    WHERE TRUE{% for p in range(shortest + 1, longest + 1) %} AND (wanted.i{{ p }} IS NULL OR b{{ p }}.place IS NOT NULL){% endfor +%}
+)
+{%- endmacro %}
+
+{# A table's rows in a slice for each core, as DuckDB would leave a small table to one. #}
+{% macro in_lanes(table, column, lanes, columns="*") -%}
+(
+{% for lane in range(lanes) %}
+    SELECT {{ columns | sql }} FROM {{ table }} WHERE {{ column | sql }} % {{ lanes }} = {{ lane }}{% if not loop.last %} UNION ALL{% endif +%}
+{% endfor %}
+)
 {%- endmacro %}
 
 {# Baskets of up to 10 items are compared with those of the same size; larger ones, in steps of a fifth. #}

@@ -55,11 +55,15 @@ CASE WHEN least({{ mean }}, {{ left }} - {{ mean }}, {{ right }} - {{ mean }}, {
 {%- endmacro %}
 
 {#
-The odds ratio that chance gives two sets of items in baskets with room for `places` items.
+The odds ratio that chance gives two sets, of `one` and `other` items (by default one), in baskets with `places` free.
 It is below 1, since each item of one set takes a place from the other.
 #}
-{% macro chance_odds(places, one="1", other="1") -%}
+{% macro chance_odds(places, one="1", other=none) -%}
+{% if other is none -%}
+greatest(1e-6, 1 - {{ one | sql }} / {{ places | sql }})
+{%- else -%}
 greatest(1e-6, pow(greatest(0, 1 - greatest({{ one | sql }}, {{ other | sql }}) / {{ places | sql }}), least({{ one | sql }}, {{ other | sql }})))
+{%- endif %}
 {%- endmacro %}
 
 {#

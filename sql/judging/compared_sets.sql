@@ -1,12 +1,7 @@
--- A row is an itemset that a comparison needs by basket size, rarest item first.
+{% from "judging/_sets.sql" import named %}
+-- A row is an itemset that a comparison needs by basket size, under a small key; that of the empty set is 0.
 CREATE OR REPLACE TEMP TABLE {{ work("sets") }} AS
-WITH needed AS (
-    SELECT lhs_key AS key, lhs_items AS items, lhs_count AS count FROM {{ work("comparisons") }} WHERE shorter_key = 0
-    UNION ALL
-    SELECT shorter_key, shorter_items, shorter_count FROM {{ work("comparisons") }} WHERE shorter_key <> 0
-    UNION ALL
-    SELECT shorter_both_key, shorter_items || rhs_items, shorter_both FROM {{ work("comparisons") }}
-)
-SELECT key, list_reverse_sort(any_value(items)) AS items, any_value(count) AS count
-FROM needed
-GROUP BY key
+SELECT row_number() OVER () AS key, id, items, count
+FROM {{ named(longest, "SELECT unnest([lhs, shorter, shorter_itemset]) FROM %s" % work("comparisons")) }}
+UNION ALL
+SELECT 0, -1, [], {{ baskets }}

@@ -1,21 +1,28 @@
-{% from "judging/_sets.sql" import list_key %}
+{% from "judging/_sets.sql" import in_lanes, item_key %}
 {% from "judging/_tests.sql" import cells, fisher, margins %}
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
 CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} AS
-WITH known AS NOT MATERIALIZED (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+WITH known AS MATERIALIZED (SELECT id, key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
-        rule, promising, count, lhs_count, log_limit, lhs_key, rhs_key, lhs_items, rhs_items,
+        rule, promising, lhs, count, lhs_count, log_limit, lhs_size, rhs_key, len(rhs_items) AS rhs_size,
+{% for p in range(1, longest + 1) %}
+        {{ item_key("lhs_items[%d]" % p) }} AS key_{{ p }},
+{% endfor %}
         unnest(range(CASE WHEN promising THEN (1 << lhs_size) - 1 ELSE 1 END)) AS mask
-    FROM {{ work("examined") }}
+    FROM {{ in_lanes(work("examined"), "rule", lanes) }}
 ),
 shortened AS (
-    SELECT *, CASE WHEN mask = 0 THEN 0 ELSE {{ list_key("shorter_items") }} END AS shorter_key
-    FROM (SELECT *, list_filter(lhs_items, lambda item, position: (mask >> (position - 1)) & 1 = 1) AS shorter_items FROM masked)
+    SELECT
+        *,
+        {%+ for p in range(1, longest + 1) %}xor(key_{{ p }} * CAST((mask >> {{ p - 1 }}) & 1 AS UBIGINT), {% endfor %}CAST(0 AS UBIGINT){{ (")" * longest) | sql }} AS shorter_key
+    FROM masked
 ),
 counted AS (
-    SELECT rule.*, shorter.count AS shorter_count, shorter_both.key AS shorter_both_key, shorter_both.count AS shorter_both
+    SELECT
+        rule.*, shorter.id AS shorter, shorter.count AS shorter_count,
+        shorter_both.id AS shorter_itemset, shorter_both.count AS shorter_both
     FROM shortened AS rule
     JOIN known AS shorter ON shorter.key = shorter_key
     JOIN known AS shorter_both ON shorter_both.key = xor(shorter_key, rhs_key)
@@ -39,7 +46,8 @@ tested AS (
     FROM bounded
 )
 SELECT
-    rule, count, lhs_count, shorter_count, shorter_both, lhs_key, shorter_key, shorter_both_key,
-    lhs_items, rhs_items, shorter_items, rule NOT IN (SELECT rule FROM tested WHERE NOT passed) AS proven
+    rule, lhs, shorter, shorter_itemset, count, lhs_count, shorter_count, shorter_both,
+    bit_count(mask) AS kept, lhs_size - bit_count(mask) AS added, rhs_size,
+    rule NOT IN (SELECT rule FROM tested WHERE NOT passed) AS proven
 FROM tested
 WHERE proven{% if every_rule %} OR mask = 0{% endif +%}

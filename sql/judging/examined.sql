@@ -5,7 +5,7 @@ CREATE OR REPLACE TEMP TABLE {{ work("examined") }} AS
 WITH side AS MATERIALIZED {{ named(longest, "SELECT unnest([lhs, rhs]) FROM %s" % work("promising")) }},
 known AS NOT MATERIALIZED (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 shortened AS (
-    SELECT rule.rowid AS rule, count, lhs_count, lhs_key, rhs_key, log_limit, unnest(side.items) AS dropped
+    SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, unnest(side.items) AS dropped
     FROM {{ work("promising") }} AS rule
     JOIN side ON side.id = rule.lhs
     WHERE promising AND lhs_size > 1

@@ -1,5 +1,3 @@
 -- The rows of profiles.sql where all baskets have one size, so that nothing needs counting.
 CREATE OR REPLACE TEMP TABLE {{ work("profiles") }} AS
-SELECT key, 0 AS cell, CAST(count AS DOUBLE) AS count, CAST(NULL AS DOUBLE) AS size FROM {{ work("sets") }}
-UNION ALL
-SELECT 0, 0, {{ baskets }}, {{ size }}
+SELECT key, 0 AS cell, CAST(count AS DOUBLE) AS count, CAST({{ size }} AS DOUBLE) AS size FROM {{ work("sets") }}

@@ -1,11 +1,22 @@
 {% from "judging/_sets.sql" import covered %}
--- A row counts the baskets of one cell that hold an itemset. The empty set, with key 0, also gives their mean size.
+-- A row counts the baskets of one cell that hold an itemset, and gives the cell's mean basket size.
+-- The empty set has the key 0.
 CREATE OR REPLACE TEMP TABLE {{ work("profiles") }} AS
-WITH {{ covered(work("sets"), longest) }}
-SELECT key, cell, CAST(sum(bit_count(bits)) AS DOUBLE) AS count, CAST(NULL AS DOUBLE) AS size
-FROM covered
-GROUP BY key, cell
+WITH cell AS MATERIALIZED (
+    SELECT cell, CAST(count(*) AS DOUBLE) AS count, avg(size) AS size FROM {{ work("places") }} GROUP BY cell
+),
+blocks AS (
+{% for shortest, longest in spans %}
+    -- Floats add without a check for overflow, and are exact at this size.
+    SELECT key, cell, {% for w in range(words) %}CAST(bit_count(w{{ w }}) AS REAL){% if not loop.last %} + {% endif %}{% endfor %} AS count
+    FROM {{ covered(shortest, longest, words, lanes if longest > 1 else 1) }}
+{% if not loop.last %}
+    UNION ALL
+{% endif %}
+{% endfor %}
+)
+SELECT key, cell, counted.count, size
+FROM (SELECT key, cell, sum(count) AS count FROM blocks GROUP BY key, cell HAVING sum(count) > 0) AS counted
+JOIN cell USING (cell)
 UNION ALL
-SELECT 0, cell, count(*), avg(size)
-FROM {{ work("places") }}
-GROUP BY cell
+SELECT 0, cell, count, size FROM cell

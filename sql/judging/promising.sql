@@ -2,13 +2,18 @@
 -- A row is a rule that is worth a closer look. It is `promising` if it may beat both chance and the rule without the
 -- commonest item of its left side. A left side that is no generator has a shorter form with the same baskets.
 CREATE OR REPLACE TEMP TABLE {{ work("promising") }} AS
-WITH counted AS (
+WITH side AS NOT MATERIALIZED (SELECT * FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}),
+counted AS (
     SELECT
         rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
-        lhs.size AS lhs_size, lhs.key AS lhs_key, rhs.key AS rhs_key, xor(lhs.key, lhs.commonest) AS shorter_key,
-        CASE rule.size {% for size, limit in limits.items() %}WHEN {{ size }} THEN CAST({{ limit }} AS DOUBLE) {% endfor %}END AS log_limit
+        lhs.size AS lhs_size, lhs.key AS lhs_key, rhs.key AS rhs_key, shorter_key, shorter_count,
+        ({{ log_limits }})[rule.size - 1] AS log_limit
     FROM {{ rules }} AS rule
-    JOIN (SELECT * FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}) AS lhs ON lhs.id = rule.lhs
+    JOIN (
+        SELECT side.*, shorter.key AS shorter_key, shorter.count AS shorter_count
+        FROM side
+        JOIN side AS shorter ON shorter.key = xor(side.key, side.commonest)
+    ) AS lhs ON lhs.id = rule.lhs
     JOIN (SELECT * FROM {{ work("keys") }} WHERE size <= {{ max_rhs }}) AS rhs ON rhs.id = rule.rhs
 ),
 tested AS (
@@ -18,9 +23,8 @@ tested AS (
 compared AS (
     SELECT
         rule.*,
-        above_chance AND {{ may_pass("rule.count", "lhs_count", "shorter_both.count", "shorter.count", "log_limit") }} AS promising
+        above_chance AND {{ may_pass("rule.count", "lhs_count", "shorter_both.count", "shorter_count", "log_limit") }} AS promising
     FROM (SELECT * FROM tested{% if not every_rule %} WHERE above_chance{% endif %}) AS rule
-    JOIN (SELECT key, count FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}) AS shorter ON shorter.key = shorter_key
     JOIN {{ work("keys") }} AS shorter_both ON shorter_both.key = xor(shorter_key, rhs_key)
 )
 SELECT itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_key, rhs_key, log_limit, promising

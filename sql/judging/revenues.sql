@@ -2,20 +2,19 @@
 -- A row is an itemset with the net value of its items in the baskets that hold them all.
 -- A category has no lines of its own, so an itemset with one has no row.
 CREATE OR REPLACE TEMP TABLE {{ work("revenues") }} AS
-WITH {{ covered(work("sets"), longest) }},
-member AS (
+WITH member AS (
     SELECT key, CAST(unnest(items) AS BIGINT) << 32 AS item
     FROM {{ work("sets") }}
     WHERE NOT list_has_any(items, (SELECT coalesce(list(id), []) FROM {{ work("items") }} WHERE kind = 'category'))
 ),
 placed AS (
-    SELECT (CAST(item AS BIGINT) << 32) + word AS place, bit, value
+    SELECT (CAST(item AS BIGINT) << 32) + block AS place, bit, value
     FROM {{ work("net_values") }}
     JOIN {{ work("places") }} USING (basket)
 )
 SELECT key AS itemset, CAST(sum(value) AS DOUBLE) AS revenue
-FROM covered
+FROM {{ covered(2, longest, 1, lanes) }} AS covered
 JOIN member USING (key)
-JOIN placed ON placed.place = member.item + covered.word
-WHERE bits & bit <> 0
+JOIN placed ON placed.place = member.item + covered.block
+WHERE w0 <> 0 AND w0 & bit <> 0
 GROUP BY key

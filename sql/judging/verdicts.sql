@@ -1,20 +1,25 @@
+{% from "judging/_sets.sql" import in_lanes %}
 {% from "judging/_tests.sql" import bennett, chance_odds, chernoff, fitted, spread %}
 -- A row is an examined rule with its verdict. Each comparison is made again among baskets of like size.
 CREATE OR REPLACE TEMP TABLE {{ work("verdicts") }} AS
-WITH tables AS (
+WITH compared AS (
+    SELECT
+        comparison.rowid AS comparison, lhs.key AS lhs_key, kept, added, rhs_size,
+        shorter.key * {{ strata }} AS shorter_slot, shorter_both.key * {{ strata }} AS shorter_both_slot
+    FROM {{ work("comparisons") }} AS comparison
+    JOIN {{ work("sets") }} AS lhs ON lhs.id = comparison.lhs
+    JOIN {{ work("sets") }} AS shorter ON shorter.id = comparison.shorter
+    JOIN {{ work("sets") }} AS shorter_both ON shorter_both.id = comparison.shorter_itemset
+),
+slots AS NOT MATERIALIZED (SELECT key * {{ strata }} + cell AS slot, count FROM {{ work("profiles") }}),
+tables AS (
     SELECT
         comparison, lhs.count AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
-        {{ chance_odds("(stratum.size - kept)", "added", "rhs_size") }} AS odds
-    FROM {{ work("profiles") }} AS lhs
-    JOIN (
-        SELECT
-            rowid AS comparison, lhs_key, shorter_key, shorter_both_key,
-            len(shorter_items) AS kept, len(lhs_items) - len(shorter_items) AS added, len(rhs_items) AS rhs_size
-        FROM {{ work("comparisons") }}
-    ) AS compared ON lhs_key = lhs.key
-    JOIN {{ work("profiles") }} AS shorter_both ON shorter_both.key = shorter_both_key AND shorter_both.cell = lhs.cell
-    JOIN {{ work("profiles") }} AS shorter ON shorter.key = shorter_key AND shorter.cell = lhs.cell
-    JOIN (SELECT cell, size FROM {{ work("profiles") }} WHERE key = 0) AS stratum ON stratum.cell = lhs.cell
+        {{ chance_odds("(lhs.size - kept)", "added", "rhs_size" if max_rhs > 1 else none) }} AS odds
+    FROM {{ in_lanes(work("profiles"), "key", lanes) }} AS lhs
+    JOIN compared ON lhs_key = lhs.key
+    JOIN slots AS shorter_both ON shorter_both.slot = shorter_both_slot + lhs.cell
+    JOIN slots AS shorter ON shorter.slot = shorter_slot + lhs.cell
 ),
 by_chance AS (
     SELECT comparison, sum(mean) AS expected, sum({{ spread("mean", "with_lhs", "with_rhs", "total") }}) AS variance
@@ -23,7 +28,7 @@ by_chance AS (
 ),
 tested AS (
     SELECT
-        rule, proven, shorter_key, expected, shorter_both / shorter_count AS shorter_confidence,
+        rule, proven, kept, expected, shorter_both / shorter_count AS shorter_confidence,
         least(
             {{ bennett("(count - expected)", "variance") }},
             {{ chernoff("count", "expected", "lhs_count") }},
@@ -36,8 +41,8 @@ weakest AS (
     SELECT
         rule,
         bool_and(proven) AS proven,
-        max(CASE WHEN shorter_key = 0 THEN expected END) AS expected_count,
-        max(CASE WHEN shorter_key = 0 THEN log_p END) AS log_p,
+        max(CASE WHEN kept = 0 THEN expected END) AS expected_count,
+        max(CASE WHEN kept = 0 THEN log_p END) AS log_p,
         -- Rounded, so that the order of summing cannot change a rank.
         round(max(log_p), 6) AS weakest_log_p,
         max(shorter_confidence) AS best_shorter
