@@ -1,11 +1,14 @@
 {# Expressions that read a text cell. Import with context: basket/sources/files/cells.py supplies the constants. #}
 
-{# Trimmed, with ordinary spaces and composed accents; NULL if nothing is left. The test spares most cells the work. #}
+{#
+Trimmed, with ordinary spaces and composed accents; NULL if nothing is left. The test spares most cells the work.
+Exports write ="007" to keep a spreadsheet from making it 7.
+#}
 {% macro tidy(cell) -%}
-CASE WHEN {{ cell }} >= '!' AND strlen({{ cell }}) = length({{ cell }}) AND {{ cell }}[-1] >= '!' THEN {{ cell }} ELSE
-nullif(nfc_normalize(regexp_replace(
+CASE WHEN {{ cell }} >= '!' AND strlen({{ cell }}) = length({{ cell }}) AND {{ cell }}[-1] >= '#' THEN {{ cell }} ELSE
+nullif(nfc_normalize(regexp_replace(regexp_replace(
     regexp_replace({{ cell }}, {{ "[" + no_break_spaces + "]" }}, ' ', 'g'), {{ "^" + edge_space + "|" + edge_space + "$" }}, '', 'g'
-)), '') END
+), '^="([^"]*)"$', '\1')), '') END
 {%- endmacro %}
 
 {% macro is_among(value, words) -%}

@@ -6,7 +6,7 @@ WITH read AS (
 ),
 judged AS (
     -- strptime takes the words "epoch" and "infinity", and 24 for the year 24.
-    SELECT *, coalesce(moment BETWEEN '1000-01-01' AND '9999-12-31 23:59:59.999999', false) AS is_read FROM read
+    SELECT *, coalesce(moment BETWEEN '1000-01-01' AND '9999-12-31 23:59:59.999999', false) AND lower(value) <> 'epoch' AS is_read FROM read
 )
 SELECT
     min(value, 1000) FILTER (NOT is_read) AS unreadable,

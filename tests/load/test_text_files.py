@@ -37,6 +37,8 @@ SAVED_AS = {
     "empty rows": "\n" + CLEAN.replace("\n8", "\n\n,,,,\n8") + "\n\n",
     "a row of spaces": CLEAN.replace("\n8", "\n   \n8"),
     "spaces around cells": CLEAN.replace(",", " , "),
+    "spaces after quotes": CLEAN.replace("tea", ' "tea"  '),
+    "ids guarded from Excel": CLEAN.replace("007", '="007"'),
     "no-break spaces": CLEAN.replace("tea", "\u00a0tea\t"),
     "decomposed accents": CLEAN.replace("è", "e\u0300"),
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
@@ -139,7 +141,7 @@ def test_limits(shop):
         shop.load(",".join(f"c{n}" for n in range(MOST_COLUMNS + 1)))
 
 
-names = st.text("ab,;\"'{}%:é\n\t \\", min_size=1, max_size=8).map(lambda text: f"<{text}>")
+names = st.text("ab,;\"'{}%:é\r\n\t \\", min_size=1, max_size=8).map(lambda text: f"<{text}>")
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -147,5 +149,5 @@ names = st.text("ab,;\"'{}%:é\n\t \\", min_size=1, max_size=8).map(lambda text:
 def test_text_comes_back_unchanged(shop, items, delimiter, irregular):
     rows = [(str(n), item) for n, item in enumerate(items)]
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows([("order_id", "item"), *rows])
+    csv.writer(text, delimiter=delimiter).writerows([("order_id", "item"), *rows])
     assert shop.read(text.getvalue() + "  \n" * irregular) == rows

@@ -96,6 +96,7 @@ def test_a_stray_word_among_numbers_is_named(shop, caplog):
         ["1/31/24", "2/3/24"],
         ["31.01.2024", "3.2.2024"],
         ["31 Jan 2024", "3 February 2024"],
+        ["31st January 2024", "February 3rd, 2024", "1 Sept 2024", "1 August 2024"],
         ["31-JAN-24", "03-FEB-24"],
         ["Wed, Jan 31, 2024", "Saturday, February 3, 2024"],
         ["20240131", "20240203"],

@@ -87,7 +87,12 @@ class Cells:
         """The type that all files give a column, if they are Parquet and the type needs no reading."""
         columns = [part.types.get(found[position]) for part, found in zip(self.parts, self._positions, strict=True)]
         first, name = columns[0], self.names[position]
-        if first is None or first.family == "text" or any(c is None or c.type != first.type for c in columns):
+        if (
+            first is None
+            or first.family == "text"
+            or first.type == '"NULL"'
+            or any(c is None or c.type != first.type for c in columns)
+        ):
             return None
         if first.family in ("integer", "decimal", "float") and (names_an_id(name) or role_of(name) == "time"):
             return None

@@ -17,7 +17,8 @@ _CLOCK = r"""
 _MOMENT = re.compile(
     rf"""
     (?:(?P<weekday>(?i:mon|tue|wed|thu|fri|sat|sun)[a-zA-Z]*)(?P<after_weekday>,?\ ))?
-    (?: (?P<a>\d{{4}}|\d\d?|[A-Za-z]{{3,9}}) (?P<ab>[-/.\ 年]\ ?) (?P<b>\d\d?|[A-Za-z]{{3,9}}) (?P<bc>[-/.,\ 月]\ ?)
+    (?: (?P<a>\d{{4}}|\d\d?|[A-Za-z]{{3,9}}) (?P<ab>(?:st|nd|rd|th)?[-/.\ 年]\ ?)
+        (?P<b>\d\d?|[A-Za-z]{{3,9}}) (?P<bc>(?:st|nd|rd|th)?[-/.,\ 月]\ ?)
         (?P<c>\d{{4}}|\d\d?) (?P<after>[.日]?) | (?P<compact>(?:19|20)\d{{6}}) )
     (?: (?P<between>T|,?\ +|\ at\ |\ -\ ) {_CLOCK} | (?P<compact_clock>T?\d{{6}}) )?
     """,
@@ -98,6 +99,8 @@ def _format(text: str, order: str) -> str | None:
 
 
 def _code(part: str, value: str) -> str | None:
+    if value.lower() == "sept" and part == "m":
+        return "%b" + value[-1]
     if value.isalpha():
         return None if part != "m" else "%b" if len(value) == 3 else "%B"
     if part == "y":

@@ -18,7 +18,7 @@ from basket.sources.files.settings import LoadSettings
 
 # The earlier a character is, the less likely it is to be part of a name or a number.
 _DELIMITERS = "\t;|,"
-_EXCEL_HINT = re.compile(r'(?i)"?sep=(.)"?\n?')
+_EXCEL_HINT = re.compile(r'(?i)"?sep=(.)"?[\r\n]*')
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -38,13 +38,14 @@ def open_delimited(path: Path, settings: LoadSettings) -> Grid:
 
 
 def _between_columns(head: list[str]) -> str:
-    """The delimiter that gives the most rows one width."""
+    """The delimiter that gives the largest share of rows one width."""
 
-    def evenness(delimiter: str) -> tuple[int, int]:
+    def evenness(delimiter: str) -> tuple[float, int]:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):  # a broken row is reported once the delimiter is known
             widths.update(len(cells) for cells in csv.reader(head, delimiter=delimiter, skipinitialspace=True))
-        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+        rows, width = max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+        return (rows / widths.total() if rows else 0), width
 
     best = max(_DELIMITERS, key=evenness)
     return best if evenness(best)[0] else ","
@@ -63,7 +64,11 @@ def _between_items(path: Path, lines: Iterator[str]) -> str:
 
 
 def _rows(path: Path, settings: LoadSettings, delimiter: str, skip: int) -> Iterator[Row]:
-    lines = islice(read_lines(path, settings.encoding), skip, None)
+    lines: Iterator[str] = islice(read_lines(path, settings.encoding), skip, None)
+    if not settings.no_quotes and delimiter != " ":
+        # The csv module allows spaces before a quoted cell, but not after it.
+        padded = re.compile(rf'("(?:[^"]|"")++")(?: +(?={re.escape(delimiter)}|[\r\n]*$))?')
+        lines = (padded.sub(r"\1", line) if '" ' in line and line.count('"') % 2 == 0 else line for line in lines)
     reader = csv.reader(
         lines,
         delimiter=delimiter,

@@ -60,9 +60,10 @@ def as_text(cell: Any) -> str | None:
 def tidy(cell: Any) -> str:
     """A cell's text as it is stored; `tidy` in sql/load/_cells.sql does the same to whole columns."""
     text = as_text(cell) or ""
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.isprintable() and '="' not in text:
         return text.strip()
-    return unicodedata.normalize("NFC", _EDGES.sub("", text.translate(_PLAIN_SPACES)))
+    text = _EDGES.sub("", text.translate(_PLAIN_SPACES))
+    return unicodedata.normalize("NFC", re.sub(r'^="([^"]*)"$', r"\1", text))
 
 
 def is_blank(cells: list[Any]) -> bool:

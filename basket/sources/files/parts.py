@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import glob
 import shutil
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -99,15 +98,15 @@ class Parts:
         path, encoding = grid.path, self._settings.encoding
         # DuckDB reads few encodings, counts lines its own way, and takes a cut gzip file for a whole one.
         if header.number > 1 or is_gzipped(path) or not is_utf8(encoding) or not _is_text(str(path.absolute())):
-            copy = tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self._scratch, delete=False)  # noqa: SIM115
+            plain = self._scratch / f"{next(self._table_numbers)}.csv"
             try:
-                with open_text(path, encoding) as text, copy:
+                with open_text(path, encoding) as text, plain.open("w", encoding="utf-8", newline="") as copy:
                     deque(islice(text, header.number - 1), maxlen=0)
                     shutil.copyfileobj(text, copy, 1 << 20)
             except UnicodeError:
                 deque(read_lines(path, encoding), maxlen=0)  # says on which line
                 raise
-            path = Path(copy.name)
+            path = plain
         return render(
             "load/scan_text",
             path=_literal_path(path),

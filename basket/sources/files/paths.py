@@ -104,7 +104,7 @@ def is_utf8(encoding: str) -> bool:
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     opener = gzip.open if is_gzipped(path) else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig" if is_utf8(encoding) else encoding) as text:
+        with opener(path, "rt", encoding="utf-8-sig" if is_utf8(encoding) else encoding, newline="") as text:
             yield text
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f'"{path}" is not a complete gzip file ({error}). Export or copy it again.') from None
@@ -115,7 +115,7 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
     with open_text(path, encoding) as text:
         try:
             for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 2), ""), 1):
-                if len(line) > LONGEST_LINE + 1:
+                if len(line) > LONGEST_LINE and len(line.rstrip("\r\n")) > LONGEST_LINE:
                     raise InputError(
                         f'"{path}", line {number} is longer than the limit of {LONGEST_LINE:,} characters. '
                         "Export the data with one record a line."
