@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from typing import Any
 
 from basket.db.connect import Target
 from basket.db.templates import render, work
@@ -23,7 +24,7 @@ from basket.sources.source import open_source
 from basket.workflows.rerun import source_of
 from basket.workflows.run import Workspace, perform
 
-_NOT_INHERITED = ("results", "schema", "memory_limit", "threads", "show_sql", "price", "amount")
+_NOT_INHERITED = {"results", "schema", "memory_limit", "threads", "show_sql", "price", "amount", "customer"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,11 +59,11 @@ def evaluate(target: Target, settings: EvaluateSettings) -> Run:
 def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
         run = find_run(results, "mine", settings.name)
-    earlier = run.settings | source_of(run) | {"name": run.name}
+    earlier: dict[str, Any] = run.settings | source_of(run) | {"name": run.name}
     if not settings.proposes_support:
         earlier |= {"min_support": None, "min_count": None}
-    left_out = [field.name for field in fields(MineSettings) if getattr(settings, field.name) == field.default]
-    return replace(settings, **{name: earlier[name] for name in left_out if name not in _NOT_INHERITED})
+    left_out = {field.name for field in fields(MineSettings) if getattr(settings, field.name) == field.default}
+    return replace(settings, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
 
 
 def _evaluate(workspace: Workspace, settings: EvaluateSettings) -> Outcome:

@@ -34,6 +34,8 @@ def test_csv_keeps_lists_and_numbers_exactly(odd_shop, tmp_path):
     for row, rule in zip(rows, rules, strict=True):
         assert [json.loads(row[side]) for side in ("lhs", "rhs")] == [rule["lhs"], rule["rhs"]]
         assert [float(row[m]) for m in ("lift", "conviction")] == [rule["lift"], rule["conviction"]]
+    in_sql = "SELECT CAST(CAST(lhs AS JSON) AS TEXT[]) AS lhs FROM read_csv(?)"
+    assert odd_shop.sql(in_sql, str(tmp_path / "rules.csv")) == [{"lhs": rule["lhs"]} for rule in rules]
 
 
 def test_no_csv_cell_is_a_formula_and_the_guard_can_be_undone(odd_shop, tmp_path):

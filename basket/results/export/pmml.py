@@ -36,6 +36,10 @@ _HEAD = """\
       <MiningField name="transaction" usageType="group"/>
       <MiningField name="item" usageType="active"/>
     </MiningSchema>
+    <Output>
+      <OutputField name="recommendation" optype="categorical" dataType="string" feature="ruleValue"
+          ruleFeature="consequent" algorithm="exclusiveRecommendation" rank="1" rankBasis="confidence"/>
+    </Output>
 """
 _RULE = (
     '    <AssociationRule id="{rule_id}" antecedent="{antecedent}" consequent="{consequent}" support="{support}" '
