@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from basket.cli.output import print_data, print_table, say
+from basket.cli.output import print_data, print_table, printable, say
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -19,6 +19,7 @@ LEFT_OUT = {
     "returned": "returned or cancelled (net quantity not above zero)",
     "repeated": "repeating an item of their basket",
 }
+MOST_COLUMNS = 14  # with more measures, each rule gets a table of its own
 MONEY = ("revenue", "open_revenue")
 SHARES = {"support": ".2%", "confidence": ".0%", "other_confidence": ".0%"}
 HEADERS = {
@@ -79,7 +80,15 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
     if any(row.get("verdict") not in (None, "top") for row in rows):
         shown = [*(name for name in shown if name != "verdict"), "verdict"]
     group = ["group_label"] if "group_label" in rules.column_names else []
-    _print_columns(rows, [*group, "lhs_labels", "rhs_labels", *shown])
+    columns = [*group, "lhs_labels", "rhs_labels", *shown]
+    if len(columns) <= MOST_COLUMNS:
+        _print_columns(rows, columns)
+    else:
+        for position, row in enumerate(rows):
+            if position:
+                say()
+            title = " ⇒ ".join(" + ".join(row[side]) for side in ("lhs_labels", "rhs_labels"))
+            print_table([printable(title), ""], ([name, _shown(name, row[name])] for name in shown))
     if set(MONEY) & set(shown):
         say(
             "\nOpen revenue is the right side's median value in each basket that had the left side without it.\n"

@@ -15,6 +15,7 @@ from basket.results.runs import Run
 from basket.rules.changes import earlier_itemsets, recount_lost
 from basket.rules.judge import Judged, judge, search_sizes
 from basket.rules.money import MONEY_ROLES, has_money, read_sales, value_rules
+from basket.rules.recommend_partners import partner_tables
 from basket.rules.settings import JudgeSettings
 from basket.rules.strata import joins_as_written
 from basket.rules.substitutes import find_substitutes
@@ -50,9 +51,10 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     with workspace.earlier_results() as results:
         earlier = earlier_itemsets(database, results, name)
     mined = mine_baskets(database, baskets, settings)
+    partners = partner_tables(mined, name)
     with joins_as_written(database):
         tables, summary = _judge(database, lines, mined, settings, name)
-    tables = mined.stored_tables(name) | tables | recount_lost(database, earlier, mined)
+    tables = mined.stored_tables(name) | tables | partners | recount_lost(database, earlier, mined)
     if settings.by is not None:
 
         def mine_group(own_lines: Lines, own: JudgeSettings) -> Mined:

@@ -1,0 +1,143 @@
+"""Measures how often judging is wrong, and what it costs.
+
+python -m benchmarks.judging [SUITE ...]     suites: null, kinds, cost
+"""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import statistics
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import duckdb
+
+from basket.rules.settings import JudgeSettings
+from basket.workflows.mine import mine
+from benchmarks.judging_data import Baskets, as_lines, independent, permuted, planted, shuffled
+from benchmarks.mining import SIX, Workload, measure, row
+from benchmarks.mining_data import SHARED, path_of
+
+# Closed and maximal itemsets, by pyfim 6.28; mushroom's with the item that is in every basket.
+KINDS = {
+    Workload("online", 200): (2_028, 1_452),
+    Workload("online", 100): (18_802, 11_415),
+    Workload("retail", 89): (7_572, 3_452),
+    Workload("retail", 9): (189_077, 75_200),
+    Workload("T10I4D100K", 100): (26_806, 4_054),
+    Workload("chess", 1918): (98_392, 3_323),
+    Workload("mushroom", 813): (4_885, 547),
+}
+
+
+@cache
+def groceries() -> Baskets:
+    with (SHARED / "groceries" / "baskets.csv").open(newline="") as file:
+        return [set(filter(None, basket)) for basket in csv.reader(file)]
+
+
+@cache
+def online() -> Baskets:
+    with duckdb.connect(str(path_of("online")), read_only=True) as connection:
+        query = "SELECT list(CAST(item AS TEXT)) FROM lines GROUP BY basket_id ORDER BY basket_id"
+        return [set(items) for (items,) in connection.execute(query).fetchall()]
+
+
+# Each with the count to mine it at.
+NULLS: dict[str, tuple[Callable[[int], Baskets], int]] = {
+    "independent items": (independent, 10),
+    "Groceries, shuffled": (lambda seed: shuffled(groceries(), seed), 10),
+    "Groceries, permuted": (lambda seed: permuted(groceries(), seed), 10),
+    "Online Retail, shuffled": (lambda seed: shuffled(online(), seed), 100),
+    "Online Retail, permuted": (lambda seed: permuted(online(), seed), 100),
+}
+
+
+def null(options: argparse.Namespace) -> None:
+    """Each seed is mined twice: as it is, and with two rules planted."""
+    connection = duckdb.connect()
+
+    def run(baskets: Baskets, min_count: int, **flags: Any) -> dict[str, Any]:
+        connection.execute("DROP SCHEMA IF EXISTS mined CASCADE")
+        settings = JudgeSettings(table=as_lines(baskets), min_count=min_count, min_confidence=0.1, **flags)
+        return mine(connection, settings).summary
+
+    headers = ["rules", "pass Fisher", "no short list", "no substitutes", "lift", "adjusted lift"]
+    row("data", *headers, "pair found", "triple found", "other rules")
+    for name, (make, min_count) in NULLS.items():
+        if options.data and not any(part in name for part in options.data):
+            continue
+        seeds = []
+        for seed in range(options.seeds):
+            baskets = make(seed)
+            summary = run(baskets, min_count, substitutes=True)
+            lifts = connection.execute(
+                "SELECT median(lift), median(adjusted_lift) FROM mined.rule_measures "
+                "WHERE len(lhs) = 1 AND adjusted_lift IS NOT NULL"
+            ).fetchall()[0]
+            counts = Counter(item for basket in baskets for item in basket)
+            ranked = sorted(counts, key=lambda item: (-counts[item], item))
+            pair, triple = [ranked[19], ranked[39]], [ranked[1], ranked[2], ranked[29]]
+            run(planted(planted(baskets, pair[:1], pair[1], 0.3, seed), triple[:2], triple[2], 0.6, seed), min_count)
+            top = [set(items) for (items,) in connection.execute("SELECT lhs || rhs FROM mined.top_rules").fetchall()]
+            others = sum(not (items <= set(pair) or items <= set(triple)) for items in top)
+            passed = summary["rules"] - summary["verdicts"]["unproven"]
+            empty = "top" not in summary["verdicts"], not summary["substitutes"]
+            seeds.append((summary["rules"], passed, *empty, *lifts, set(pair) in top, set(triple) in top, others))
+        columns = list(zip(*seeds, strict=True))
+        row(name, *(_summed(column) for column in columns[:-1]), sum(columns[-1]))
+
+
+def _summed(values: tuple[Any, ...]) -> str:
+    """How many seeds, or the median over them."""
+    known = [value for value in values if value is not None]
+    if not known:
+        return ""
+    if isinstance(known[0], bool):
+        return f"{sum(known)} of {len(known)}"
+    return format(statistics.median(known), ",.0f" if isinstance(known[0], int) else ".2f")
+
+
+def kinds(options: argparse.Namespace) -> None:
+    row("data, min count", "closed", "maximal", "generators")
+    for workload, expected in KINDS.items():
+        with duckdb.connect() as connection:
+            connection.execute(f"ATTACH '{path_of(workload.data)}' AS data (READ_ONLY)")
+            mine(connection, JudgeSettings(query="FROM data.lines", min_count=workload.min_count, min_confidence=1))
+            query = "SELECT count_if(closed), count_if(maximal), count_if(generator) FROM mined.itemset_kinds"
+            (found,) = connection.execute(query).fetchall()
+        row(workload, *(f"{count:,}" for count in found))
+        if found[:2] != expected:
+            raise SystemExit(f"pyfim finds {expected}.")
+
+
+def cost(options: argparse.Namespace) -> None:
+    row("data, min count", "--examine none", "default", "ratio")
+    ratios = []
+    for workload in SIX:
+        if not options.data or workload.data in options.data:
+            plain, judged = (
+                measure("basket", workload, 60, options.repeats, examine=examine) for examine in ("none", "promising")
+            )
+            ratios.append(judged.seconds / plain.seconds)
+            row(workload, plain, judged, f"{ratios[-1]:.2f}")
+    print(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}")
+
+
+def main() -> None:
+    suites = {"null": null, "kinds": kinds, "cost": cost}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("suites", nargs="*", default=list(suites), metavar="SUITE")
+    parser.add_argument("--data", action="append", help="only this data")
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    for suite in options.suites:
+        suites[suite](options)
+
+
+if __name__ == "__main__":
+    main()
