@@ -47,7 +47,7 @@ class Estimator:
 
     def __sklearn_tags__(self) -> Any:
         # Only scikit-learn calls this, so it is there to import.
-        from sklearn import utils  # type: ignore[import-untyped]
+        from sklearn import utils  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
         return utils.Tags(
             estimator_type="clusterer" if isinstance(self, Clusterer) else None,
