@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
     from basket.db.connect import Target
     from basket.results.runs import Run
+    from basket.workflows.export import Exported
     from basket.workflows.load import LoadSummary
+    from basket.workflows.prune import OldRun
 
 # Methods import what they need, so that `import basket` and `basket --help` stay fast.
 
@@ -23,6 +25,13 @@ def connect(db: Target | None = None, *, results: Target | None = None, schema: 
     `results` and `schema` say where results are written and read.
     """
     return Session(db, results, schema)
+
+
+def run_job(path: Any, **flags: Any) -> dict[str, Any]:
+    """Run a job file, which names its own databases, and return its summary."""
+    from basket.workflows.jobs.runner import run_job
+
+    return run_job(path, **flags)
 
 
 class Session:
@@ -52,13 +61,13 @@ class Session:
 
     def mine(self, table: Any = None, **flags: Any) -> Run:
         """Mine a table, a view, a DataFrame or `query=`, and publish its itemsets and rules."""
-        from basket.mining.settings import MineSettings
+        from basket.rules.settings import JudgeSettings
         from basket.workflows.mine import mine
 
-        return mine(self._db, MineSettings.from_flags(self._writing(flags, table=table)))
+        return mine(self._db, JudgeSettings.from_flags(self._writing(flags, table=table)))
 
     def rules(self, **flags: Any) -> pd.DataFrame:
-        """The rules of the newest run, best first."""
+        """The trusted short list of the newest run, best first; with `all=True`, every rule."""
         from basket.results.reading import ReadSettings
         from basket.workflows.read import rules
 
@@ -70,6 +79,45 @@ class Session:
         from basket.workflows.read import itemsets
 
         return _frame(itemsets(self._read_from, ReadSettings.from_flags(self._reading(flags))))
+
+    def substitutes(self, **flags: Any) -> pd.DataFrame:
+        """Popular pairs that are bought together far less often than chance allows for."""
+        from basket.results.reading import ReadSettings
+        from basket.workflows.read import substitutes
+
+        return _frame(substitutes(self._read_from, ReadSettings.from_flags(self._reading(flags))))
+
+    def groups(self, **flags: Any) -> pd.DataFrame:
+        """The rules that differ between the groups of a run with `by=`."""
+        from basket.results.reading import ReadSettings
+        from basket.workflows.read import groups
+
+        return _frame(groups(self._read_from, ReadSettings.from_flags(self._reading(flags))))
+
+    def baskets(self, rule_id: str | None = None, **flags: Any) -> pd.DataFrame:
+        """The baskets behind a rule."""
+        from basket.workflows.baskets import BasketsSettings, baskets
+
+        return _frame(baskets(self._db, BasketsSettings.from_flags(self._writing(flags, rule_id=rule_id))))
+
+    def recommend(self, items: Any = (), **flags: Any) -> pd.DataFrame | int:
+        """Items to offer with a cart, or with many. Where they are written to a table, the number of rows."""
+        from basket.workflows.recommend import RecommendSettings, recommend
+
+        found = recommend(self._db, RecommendSettings.from_flags(self._writing(flags, items=items)))
+        return found if isinstance(found, int) else _frame(found)
+
+    def evaluate(self, table: Any = None, **flags: Any) -> Run:
+        """Mine the earlier baskets, and test the rules on the later ones."""
+        from basket.workflows.evaluate import EvaluateSettings, evaluate
+
+        return evaluate(self._db, EvaluateSettings.from_flags(self._writing(flags, table=table)))
+
+    def export(self, out: Any, **flags: Any) -> Exported:
+        """Write results to a CSV, Parquet or PMML file."""
+        from basket.workflows.export import ExportSettings, export
+
+        return export(self._read_from, ExportSettings.from_flags(self._reading(flags, out=out)))
 
     def segment(self, table: Any = None, **flags: Any) -> Run:
         """Segment the customers of order lines, or the rows of a feature table."""
@@ -96,6 +144,18 @@ class Session:
         from basket.workflows.read import runs
 
         return _frame(runs(self._read_from, name, self._schema))
+
+    def diff(self, **flags: Any) -> pd.DataFrame:
+        """What changed since the run before."""
+        from basket.workflows.diff import DiffSettings, diff
+
+        return _frame(diff(self._read_from, DiffSettings.from_flags(self._reading(flags))))
+
+    def prune(self, **flags: Any) -> list[OldRun]:
+        """Delete old runs, never a name's current one."""
+        from basket.workflows.prune import PruneSettings, prune
+
+        return prune(self._read_from, PruneSettings.from_flags(self._reading(flags)))
 
     def sql(self, query: str) -> pd.DataFrame:
         """The result of a SELECT on the database that holds the results."""

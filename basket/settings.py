@@ -103,8 +103,8 @@ def _conform(name: str, value: Any, annotation: Any) -> Any:
         return None
     if str in kinds and isinstance(value, os.PathLike):
         return os.fspath(value)
-    if tuple in kinds and isinstance(value, list | set | str):
-        return (value,) if isinstance(value, str) else tuple(value)
+    if tuple in kinds and isinstance(value, list | set | str | int):
+        return tuple(value) if isinstance(value, list | set) else (str(value),)
     wanted = " or ".join(_TYPE_NAMES.get(kind, kind.__name__) for kind in kinds if kind is not NoneType)
     raise InputError(f"{flag(name)} must be {wanted}, not {value!r}.")
 
@@ -155,3 +155,11 @@ class LineSettings(RunSettings):
     def check(self) -> None:
         super().check()
         self.refuse_both("price", "amount")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasketSettings(LineSettings):
+    """What counts as an item besides the products."""
+
+    hierarchy: Any = None  # a table's name, or a DataFrame
+    attribute: tuple[str, ...] = ()

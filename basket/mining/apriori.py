@@ -38,6 +38,8 @@ class Search:
     baskets: Baskets
     settings: MineSettings
     min_count: int
+    known: int = 0  # if above 0, all counts stand in the work tables `known_1` to `known_<this>`, and none is counted
+    thinned_to: int = 0  # if above 0, the caller raises the min count to keep about this many itemsets
     levels: list[Level] = field(default_factory=list)
     cut_short: bool = False  # by --max-length
     _covers: Covers | None = None
@@ -55,22 +57,27 @@ class Search:
 
     def find_pairs(self) -> None:
         """Levels 1 and 2, from the start."""
-        database, method = self.database, None
-        items = self._find_items()
+        database = self.database
+        values = {"baskets": self.baskets, "min_count": self.min_count}
+        items = database.value(render("mining/level_1", settings=self.settings, known=self.known, **values))
+        self.levels = [Level(1, None, items, "lists")]
         if items > self.settings.max_itemsets:
             raise self._too_large(items)
-        if items >= 2 and self.settings.max_length != 1:
-            progress.info("Size 2: pairs of %s items", f"{items:,}")
+        self.cut_short = items >= 2 and self.settings.max_length == 1
+        if items < 2 or self.cut_short or self.known == 1:
+            return
+        progress.info("Size 2: pairs of %s items", f"{items:,}")
+        if self.known:
+            method, found = "known", database.value(render("mining/pairs", first=True, counted="known", **values))
+        else:
             plan = choose_pair_plan(database, self.baskets, items, self.min_count, self.settings.pairs)
             method = plan.method
             for found in count_pairs(database, self.baskets, plan, self.min_count):
                 if items + found > self.settings.max_itemsets:
                     raise self._too_large(items + found)
-                self._next_id = self.baskets.item_ids + found
-        self.cut_short = items >= 2 and method is None
-        if method is not None:
-            values = {"first_id": self.baskets.item_ids, "min_count": self.min_count}
-            self.levels.append(Level(2, None, database.value(render("mining/level_2", **values)), method))
+        self._next_id = self.baskets.item_ids + found
+        database.run(render("mining/level_2", first_id=self.baskets.item_ids))
+        self._add(Level(2, None, found, method))
 
     def raise_min_count(self, min_count: int) -> None:
         """Go on at a higher count, as if the search had started at it."""
@@ -87,6 +94,8 @@ class Search:
         if size - 1 == self.settings.max_length:
             self.cut_short = self._make_candidates(size, any_one=True) > 0
             return False
+        if self.known and size > self.known:
+            return False
         joins = math.comb(self.levels[-1].itemsets, 2)
         if joins > JOINS_PER_BATCH:
             joins = self.database.value(render("mining/joins_ahead", size=size))
@@ -94,41 +103,47 @@ class Search:
             self._find_level(size, math.ceil(joins / JOINS_PER_BATCH))
         return joins > 0
 
-    def _find_items(self) -> int:
-        items = self.database.value(render("mining/level_1", min_count=self.min_count, baskets=self.baskets.count))
-        self.levels = [Level(1, None, items, "lists")]
-        return items
+    def _add(self, level: Level) -> None:
+        if self.settings.lhs and level.size > self.settings.max_rhs:
+            drop = render("mining/drop_off_focus", size=level.size, max_rhs=self.settings.max_rhs)
+            level = replace(level, itemsets=level.itemsets - self.database.value(drop))
+        self.levels.append(level)
 
     def _make_candidates(self, size: int, batch: int = 0, batches: int = 1, *, any_one: bool = False) -> int:
         values = {"item_ids": self.baskets.item_ids, "batch": batch, "batches": batches, "any_one": any_one}
         return self.database.value(render("mining/candidates", size=size, **values))
 
     def _find_level(self, size: int, batches: int) -> None:
-        database = self.database
         candidates = found = 0
         counted_by = "subsets"
         for batch in range(batches):
             made = self._make_candidates(size, batch, batches)
             candidates += made
             progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{candidates:,}", f"{self.itemsets:,}")
-            workload = planner.Workload(**database.row(render("mining/workload", size=size)))
-            layout = self._choose_layout(workload, size, batches)
-            probe = batch == 0 and self._is_risky(
-                made * batches, planner.counting_cost(layout, workload, size) * batches
-            )
-            if probe:
-                self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
-            if workload.candidates:
-                covers = self._covers_in(layout, size, whole_level=batches > 1)
-                light = planner.is_light(layout, workload, size)
-                covers.count(work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light)
-                counted_by = layout.kind
-            values = {"first": batch == 0, "first_id": self._next_id, "counted": workload.candidates > 0}
-            found += database.value(render("mining/level", size=size, min_count=self.min_count, **values))
+            method = self._count(size, made, batch, batches)
+            counted_by = method or counted_by
+            values = {"first": batch == 0, "first_id": self._next_id, "counted": bool(method), "known": self.known}
+            found += self.database.value(render("mining/level", size=size, min_count=self.min_count, **values))
             self._next_id += made
             if self.itemsets + found > self.settings.max_itemsets:
                 raise self._too_large(self.itemsets + found)
-        self.levels.append(Level(size, candidates, found, counted_by))
+        self._add(Level(size, candidates, found, counted_by))
+
+    def _count(self, size: int, made: int, batch: int, batches: int) -> str | None:
+        """Fill the work table `counts` and say how; None if subsets decide the count of every candidate."""
+        if self.known:
+            self.database.run(render("mining/known_counts", size=size))
+            return "known"
+        workload = planner.Workload(**self.database.row(render("mining/workload", size=size)))
+        layout = self._choose_layout(workload, size, batches)
+        if batch == 0 and self._is_risky(made * batches, planner.counting_cost(layout, workload, size) * batches):
+            self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
+        if not workload.candidates:
+            return None
+        covers = self._covers_in(layout, size, whole_level=batches > 1)
+        light = planner.is_light(layout, workload, size)
+        covers.count(work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light)
+        return layout.kind
 
     def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:
         built = self._covers.layout if self._covers else None
@@ -140,11 +155,13 @@ class Search:
         if self._covers is None or self._covers.layout != layout:
             made_of, width = (work("level", size - 1), size - 1) if whole_level else (work("candidates"), size)
             self._covers = build_covers(
-                self.database, layout, self.baskets.item_ids, work("baskets"), made_of, width, shortest=size
+                self.database, layout, self.baskets.item_ids, self.baskets.table, made_of, width, shortest=size
             )
         return self._covers
 
     def _is_risky(self, candidates: int, cost: float) -> bool:
+        if self.itemsets - self.levels[0].itemsets <= self.thinned_to or self.settings.lhs:
+            return False  # the sample would count itemsets that are never kept
         expected = self.itemsets < self._foreseen * PROBE_ERROR
         return not expected and (candidates > self.settings.max_itemsets * PROBE_SHARE or cost > PROBE_COST)
 
@@ -161,5 +178,5 @@ class Search:
         if size > 1:
             min_count = limits.safe_count(self.database, size, max_length, room) or self.min_count + 1
         else:
-            min_count = item_counts(self.database, limits.most_items(max_length, room) + 1).at_rank + 1
+            min_count = item_counts(self.database, self.baskets, limits.most_items(max_length, room) + 1).at_rank + 1
         return limits.too_large(expected, limit, self.min_count, min_count, size if self.itemsets <= limit else None)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import render, work
 from basket.errors import InputError
 from basket.sources.lines import Lines
 
+log = logging.getLogger("basket")
 progress = logging.getLogger("basket.progress")
 
 # Lists cannot spill to disk while they are built, so lines are grouped a range of basket ids at a time.
@@ -25,17 +26,25 @@ MOST_PARTS_BY_CHOICE = 16
 FEW_LINES_PER_THREAD = 2_000_000
 SAMPLED_LINES_PER_PART = 5_000
 
+ALL_BASKETS, ALL_ITEMS = work("baskets"), work("items")
+
 
 @dataclass(frozen=True)
 class Baskets:
     """Statistics of the work tables."""
 
-    count: int
     lengths: dict[int, int]  # baskets by their number of items, longest first
     item_ids: int  # all ids are below this
     labelled: bool
     lines: int
     left_out: dict[str, int]
+    hierarchy: bool = False  # whether the work table `ancestors` exists
+    table: Sql = ALL_BASKETS
+    items: Sql = ALL_ITEMS
+
+    @property
+    def count(self) -> int:
+        return sum(self.lengths.values())
 
     @property
     def entries(self) -> int:
@@ -55,6 +64,8 @@ def read_baskets(database: Database, lines: Lines) -> Baskets:
     progress.info("Reading the lines")
     database.run(render("mining/codes", lines=lines))
     counted = database.row(render("mining/line_counts"))
+    if lines.hierarchy or lines.attributes:
+        counted |= _add_codes(database, lines)
     if counted["with_separator"] is not None:
         raise InputError(
             f"The item code {counted['with_separator']!r} holds the control character U+001F, which separates codes "
@@ -67,21 +78,41 @@ def read_baskets(database: Database, lines: Lines) -> Baskets:
             )
         )
     no_quantity = database.value(render("mining/no_quantity", lines=lines)) if lines.roles.quantity else 0
-    few = counted["lines"] < FEW_LINES_PER_THREAD * database.threads
-    labelled, item_ids = lines.roles.label is not None, max(counted["codes"], 1)
-    database.run(render("mining/items", codes=item_ids, labelled=labelled, few=few))
-
-    lengths = database.rows(render("mining/basket_lengths"))
-    purchases = sum(row["lines"] for row in lengths)
+    item_ids = max(counted["codes"], 1)
+    baskets = Baskets({}, item_ids, lines.roles.label is not None, counted["lines"], {}, lines.hierarchy)
+    lengths, products, purchases = count_items(database, baskets)
     left_out = {
         "no_basket": counted["no_basket"],
         "no_item": counted["no_item"],
         "no_quantity": no_quantity,
         "returned": counted["lines"] - counted["no_basket"] - counted["no_item"] - no_quantity - purchases,
-        "repeated": purchases - sum(row["length"] * row["baskets"] for row in lengths),
+        "repeated": purchases - products,
     }
-    by_length = {row["length"]: row["baskets"] for row in lengths}
-    return Baskets(sum(by_length.values()), by_length, item_ids, labelled, counted["lines"], left_out)
+    return replace(baskets, lengths=lengths, left_out=left_out)
+
+
+def count_items(database: Database, baskets: Baskets) -> tuple[dict[int, int], int, int]:
+    """Fill `baskets.items`. Returns the baskets by length, the products in them, and those products' lines."""
+    few = baskets.lines < FEW_LINES_PER_THREAD * database.threads
+    database.run(render("mining/items", baskets=baskets, few=few))
+    rows = database.rows(render("mining/basket_lengths", baskets=baskets))
+    lengths = {row["length"]: row["baskets"] for row in rows}
+    return lengths, sum(row["products"] for row in rows), sum(row["lines"] for row in rows)
+
+
+def _add_codes(database: Database, lines: Lines) -> dict[str, Any]:
+    counted = database.row(render("mining/added_codes", lines=lines))
+    if counted["clash"] is not None:
+        raise InputError(
+            f'"{counted["clash"]}" would stand for two kinds of item. Rename the column in a view or in --query, or '
+            "use it in only one of --attribute and --hierarchy."
+        )
+    if lines.hierarchy and (placed := database.row(render("mining/ancestors", lines=lines)))["unplaced"]:
+        missing = f'{placed["unplaced"]:,} of {placed["products"]:,} products, such as "{placed["example"]}"'
+        if placed["unplaced"] == placed["products"]:
+            raise InputError(f"--hierarchy has no row for {missing}. Its first column must hold the item codes.")
+        log.warning("--hierarchy has no category for %s.", missing)
+    return counted
 
 
 def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
@@ -103,8 +134,8 @@ class ItemCounts(NamedTuple):
     at_rank: int  # the lowest, if there are fewer items
 
 
-def item_counts(database: Database, rank: int) -> ItemCounts:
-    return ItemCounts(**database.row(render("mining/item_counts", rank=rank)))
+def item_counts(database: Database, baskets: Baskets, rank: int) -> ItemCounts:
+    return ItemCounts(**database.row(render("mining/item_counts", baskets=baskets, rank=rank)))
 
 
 def near_twins(database: Database, most: int) -> tuple[int, list[list[str]]]:

@@ -68,7 +68,13 @@ class Covers:
         if layout.projected:
             # A part's bits crowd into its first blocks.
             step = math.ceil(step / layout.blocks_per_part) * layout.blocks_per_part
-        values = {"layout": layout, "candidates": candidates, "size": size, "parent": Sql(parent), "wanted": Sql(wanted)}
+        values = {
+            "layout": layout,
+            "candidates": candidates,
+            "size": size,
+            "parent": Sql(parent),
+            "wanted": Sql(wanted),
+        }
         lanes = 0 if light else min(database.threads, MOST_LANES)
         with grouping_in_arrays(database, not light):
             for start in range(0, layout.blocks, step):

@@ -12,9 +12,12 @@ from basket.db.quoting import Sql
 from basket.db.templates import render
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets, near_twins
+from basket.mining.focus import name_items
 from basket.mining.rules import Rules, generate_rules
-from basket.mining.settings import MineSettings
-from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets
+from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
+from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets, given_count
+from basket.mining.top_k import find_top_rules
+from basket.settings import exact
 
 log = logging.getLogger("basket")
 
@@ -32,15 +35,24 @@ class Mined:
     def stored_tables(self, name: str) -> dict[str, Sql]:
         """For each results table, a SELECT of its rows."""
         tables = ["stored_items", "stored_itemsets", *(["stored_rules"] if self.rules.count else [])]
+        if self.rules.count and self.search.baskets.hierarchy:
+            tables.append("stored_explanations")
         values = {"name": name, "search": self.search, "rules": self.rules.relation}
         return {table: render(f"mining/{table}", **values) for table in tables}
 
 
-def mine_baskets(database: Database, baskets: Baskets, settings: MineSettings) -> Mined:
+def mine_baskets(database: Database, baskets: Baskets, settings: MineSettings, *, whole: bool = True) -> Mined:
+    """`whole` is false for a part of a run's baskets, which may lack an item that the settings name."""
+    name_items(database, baskets, settings, must_exist=whole)
     # The templates give joins in their best order, which the optimiser cannot see in skewed data.
     with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
-        search = find_itemsets(database, baskets, settings)
-        confidence = choose_confidence(search)
+        if settings.top_k is None:
+            search = find_itemsets(database, baskets, settings, given_count(baskets, settings))
+            confidence = choose_confidence(search)
+            rules = generate_rules(search, confidence)
+        else:
+            confidence = exact(DEFAULT_CONFIDENCE if settings.min_confidence is None else settings.min_confidence)
+            search, rules = find_top_rules(database, baskets, settings, settings.top_k, confidence)
         if settings.proposes_support and baskets.count:
             log.info(
                 "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g",
@@ -48,7 +60,6 @@ def mine_baskets(database: Database, baskets: Baskets, settings: MineSettings) -
                 search.min_count / baskets.count,
                 confidence,
             )
-        rules = generate_rules(search, confidence)
         notices = [] if rules.count else [advice_without_rules(search, confidence)]
     if search.cut_short:
         notices.append(f"--max-length {settings.max_length} cut the search short: there may be longer itemsets.")

@@ -24,20 +24,18 @@ def count_pairs(database: Database, baskets: Baskets, plan: PairPlan, min_count:
     covers = None
     if plan.long_from is not None:
         if plan.long_from:
-            database.run(render("mining/long_baskets", long_from=plan.long_from))
-        long_baskets = work("long_baskets" if plan.long_from else "baskets")
+            database.run(render("mining/long_baskets", baskets=baskets, long_from=plan.long_from))
+        long_baskets = work("long_baskets") if plan.long_from else baskets.table
         covers = build_covers(database, plan.layout, baskets.item_ids, long_baskets, work("level", 1), 1, shortest=2)
-    found = 0
+    found, values = 0, {"baskets": baskets, "min_count": min_count}
     for batch in plan.batches:
         few_baskets = baskets.entries < FEW_LINES_PER_THREAD * database.threads
         with grouping_in_arrays(database, batch.dense):
             candidates = database.value(
-                render("mining/pair_candidates", plan=plan, batch=batch, min_count=min_count, few_baskets=few_baskets)
+                render("mining/pair_candidates", plan=plan, batch=batch, few_baskets=few_baskets, **values)
             )
         if covers is not None:
             covers.count(work("pair_candidates"), 2, parent="i1", light=candidates < FEW_PAIRS)
-        found += database.value(
-            render("mining/pairs", first=batch.start == 0, with_bitmaps=covers is not None, min_count=min_count)
-        )
+        found += database.value(render("mining/pairs", first=batch.start == 0, counted=plan.method, **values))
         yield found
     database.drop(work("pair_candidates"), work("long_baskets"))

@@ -28,6 +28,7 @@ PROJECTED_OCCURRENCE = 22  # looking one occurrence of a pair up
 
 BYTES_PER_GROUP = 100
 GROUPS_PER_BATCH = 1_500_000
+ENTRIES_PER_GROUP = 6  # on large data, batches grow rather than multiply: each reads all baskets
 WORD_CHOICES = (1, 2, 4, 8, 16, 32)
 
 
@@ -106,7 +107,7 @@ def _rows(layout: Layout, bits: float) -> float:
 
 def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int, forced: str | None) -> PairPlan:
     """The cheapest of: all pairs from lists, all on bitmaps, or on bitmaps in the baskets above some length."""
-    groups = min(max(GROUPS_PER_BATCH, baskets.entries // 6), memory // BYTES_PER_GROUP // 4)
+    groups = min(max(GROUPS_PER_BATCH, baskets.entries // ENTRIES_PER_GROUP), memory // BYTES_PER_GROUP // 4)
     all_occurrences = sum(_pairs(length) * count for length, count in baskets.lengths.items())
     entries = baskets.entries
 
@@ -192,7 +193,7 @@ def choose_layout(
             building += work.root_pairs * _cost(PROJECTED_BIT, layout) + layout.parts * STATEMENT
         else:
             building = work.root_lines * _cost(GLOBAL_BIT, layout) + layout.parts * STATEMENT
-        building += 0 if layout == built else baskets.entries * UNNEST_ENTRY
+        building += 0 if layout == built else baskets.entries * UNNEST_ENTRY + 4 * STATEMENT
         return building + ahead * (counting_cost(layout, work, size) + size * _cost(PLANNED_JOIN, layout))
 
     return min((layout for layout in layouts if forced in (None, layout.kind)), key=cost)

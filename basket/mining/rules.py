@@ -24,25 +24,31 @@ class Rules:
 
 
 def generate_rules(search: Search, confidence: Fraction) -> Rules:
-    tables: dict[tuple[int, int], Sql] = {}
-    counts = []
+    database, settings = search.database, search.settings
+    counts: dict[tuple[int, int], int] = {}  # by the size of the rule and of its right side
 
     def add(template: str, size: int, rhs_size: int) -> None:
         progress.info("Rules of %d items", size)
-        if made := search.database.value(render(template, size=size, rhs_size=rhs_size, confidence=confidence)):
-            tables[size, rhs_size] = work("rules", size, rhs_size)
-            counts.append(made)
+        values = {"size": size, "rhs_size": rhs_size, "confidence": confidence, "rhs": settings.rhs}
+        if made := database.value(render(template, **values)):
+            counts[size, rhs_size] = made
 
     sizes = range(2, search.longest + 1)
     for size in sizes:
         add("mining/rules", size, 1)
-    if tables and search.settings.max_rhs > 1:
-        _refuse_too_many(search, list(tables.values()))
+    if counts and settings.max_rhs > 1:
+        _refuse_too_many(search, [work("rules", *shape) for shape in counts])
     for size in sizes:
-        for rhs_size in range(2, min(search.settings.max_rhs, size - 1) + 1):
-            if (size, rhs_size - 1) in tables:
+        for rhs_size in range(2, min(settings.max_rhs, size - 1) + 1):
+            if (size, rhs_size - 1) in counts:
                 add("mining/wider_rules", size, rhs_size)
-    return Rules(sum(counts), render("mining/all_rules", tables=tables) if tables else None)
+    if settings.lhs:
+        # Only now, as a rule that fails here may have led to one with a wider right side.
+        for size, rhs_size in counts:
+            values = {"table": work("rules", size, rhs_size), "lhs_size": size - rhs_size}
+            counts[size, rhs_size] -= database.value(render("mining/drop_off_focus_rules", **values))
+    tables = {shape: work("rules", *shape) for shape, count in counts.items() if count}
+    return Rules(sum(counts.values()), render("mining/all_rules", tables=tables) if tables else None)
 
 
 def _refuse_too_many(search: Search, simple_rules: list[Sql]) -> None:

@@ -5,19 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.errors import InputError
-from basket.settings import LineSettings
+from basket.settings import BasketSettings
 
 DEFAULT_CONFIDENCE = 0.25
 DEFAULT_MAX_ITEMSETS = 10_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class MineSettings(LineSettings):
+class MineSettings(BasketSettings):
     min_support: float | None = None
     min_count: int | None = None
     min_confidence: float | None = None
     max_length: int | None = None
     max_rhs: int = 1
+    top_k: int | None = None
+    lhs: tuple[str, ...] = ()
+    rhs: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
     max_itemsets: int = DEFAULT_MAX_ITEMSETS
     # These overrule the planner, for tests and benchmarks.
     bitmaps: str | None = None
@@ -25,12 +29,12 @@ class MineSettings(LineSettings):
 
     @property
     def proposes_support(self) -> bool:
-        return self.min_support is None and self.min_count is None
+        return self.min_support is None and self.min_count is None and self.top_k is None
 
     def check(self) -> None:
         super().check()
         self.refuse_both("min_support", "min_count")
-        self.require_at_least(1, "min_count", "max_length", "max_rhs", "max_itemsets")
+        self.require_at_least(1, "min_count", "max_length", "max_rhs", "top_k", "max_itemsets")
         support, confidence = self.min_support, self.min_confidence
         if support is not None and not 0 < support <= 1:
             hint = "It must be above 0. For 1 %, pass 0.01; or leave it out, and one is proposed."

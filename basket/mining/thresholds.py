@@ -9,6 +9,7 @@ from basket.db.database import Database
 from basket.db.templates import render
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets, item_counts
+from basket.mining.focus import baskets_with_rhs, recount_in
 from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
 from basket.settings import exact
 
@@ -20,19 +21,28 @@ ENOUGH_PAIRS = 30
 PROPOSED_ITEMSETS = 10_000
 
 
-def find_itemsets(database: Database, baskets: Baskets, settings: MineSettings) -> Search:
-    """The whole search, at the user's support or at a proposed one."""
-    if settings.proposes_support:
-        search = _pairs_at_proposal(database, baskets, settings)
+def given_count(baskets: Baskets, settings: MineSettings) -> int | None:
+    if settings.min_support is not None:
+        return max(1, math.ceil(exact(settings.min_support) * baskets.count))
+    return settings.min_count
+
+
+def find_itemsets(
+    database: Database, baskets: Baskets, settings: MineSettings, min_count: int | None, most: int | None = None
+) -> Search:
+    """The whole search. Without `min_count` one is proposed; with `most`, it rises to keep that many itemsets."""
+    searched = baskets_with_rhs(database, baskets) if settings.rhs else baskets
+    if min_count is None:
+        search, most = _pairs_at_proposal(database, searched, settings), PROPOSED_ITEMSETS
     else:
-        min_count = settings.min_count or max(1, math.ceil(exact(settings.min_support or 0) * baskets.count))
-        search = Search(database, baskets, settings, min_count)
+        search = Search(database, searched, settings, min_count)
         search.find_pairs()
+    search.thinned_to = most or 0
     while True:
-        if settings.proposes_support:
-            _thin_out(search)
+        if most is not None and search.itemsets - search.levels[0].itemsets > most:
+            search.raise_min_count(database.value(render("mining/crowded_count", longest=search.longest, most=most)))
         if not search.find_next_level():
-            return search
+            return recount_in(baskets, search) if settings.rhs else search
 
 
 def _pairs_at_proposal(database: Database, baskets: Baskets, settings: MineSettings) -> Search:
@@ -47,13 +57,6 @@ def _pairs_at_proposal(database: Database, baskets: Baskets, settings: MineSetti
         if pairs >= ENOUGH_PAIRS or all_pairs or search.min_count <= floor or settings.max_length == 1:
             return search
         search.min_count = max(floor, search.min_count // 4)
-
-
-def _thin_out(search: Search) -> None:
-    most = search.levels[0].itemsets + PROPOSED_ITEMSETS
-    if search.itemsets > most:
-        crowded = render("mining/crowded_count", longest=search.longest, most=PROPOSED_ITEMSETS)
-        search.raise_min_count(search.database.value(crowded))
 
 
 def highest_pair_count(database: Database) -> int:
@@ -78,13 +81,15 @@ def advice_without_rules(search: Search, confidence: Fraction) -> str:
         return "There are no baskets, so no support gives a rule. Check the table and --where."
     if search.settings.max_length == 1:
         return "A rule needs two items, which --max-length 1 rules out."
+    if search.settings.lhs or search.settings.rhs or search.settings.exclude or baskets.hierarchy:
+        return "No rule fits the items asked for at these thresholds. Lower --min-count or --min-confidence."
     if search.longest > 1:
         best = math.floor(database.value(render("mining/pair_confidence", rank=1)) * 1000) / 1000
         return f"No rule reaches a confidence of {float(confidence):g}. --min-confidence {best:g} would give some."
     if max(baskets.lengths) < 2:
-        count, found = item_counts(database, 1).highest, "No basket has two items, so there are no rules."
+        count, found = item_counts(database, baskets, 1).highest, "No basket has two items, so there are no rules."
         return found if search.itemsets else f"{found} {_support(count, baskets)} would give itemsets."
-    count = min(search.min_count, item_counts(database, 2).at_rank)
+    count = min(search.min_count, item_counts(database, baskets, 2).at_rank)
     while not (found_count := _highest_pair_count_from(search, count)):
         count = max(1, count // 3)
     search.find_pairs()  # back to the run's own tables

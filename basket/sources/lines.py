@@ -8,7 +8,8 @@ from basket.db.database import Column, Database
 from basket.db.quoting import Sql
 from basket.db.templates import render, work
 from basket.errors import InputError
-from basket.settings import LineSettings, flag
+from basket.settings import BasketSettings, LineSettings, flag
+from basket.sources.added_items import Attribute, find_attributes, read_hierarchy
 from basket.sources.roles import Roles, conventional_columns
 from basket.sources.source import Source, open_table
 
@@ -20,6 +21,9 @@ class Lines:
     relation: Sql
     source: Source
     roles: Roles
+    attributes: tuple[Attribute, ...] = ()
+    hierarchy: bool = False
+    fold_case: bool = False
 
     @property
     def basket_key(self) -> list[Sql]:
@@ -35,12 +39,15 @@ def open_lines(
 ) -> Lines:
     """Call this, and read the lines, inside one transaction. `extra` adds columns as text, by new name."""
     extra = extra or {}
+    attributes = find_attributes(source, settings) if isinstance(settings, BasketSettings) else ()
+    hierarchy = settings.hierarchy if isinstance(settings, BasketSettings) else None
     stores = [] if settings.basket else conventional_columns(source, "store", roles.basket)
     if not source.stable:
         used = [
             *roles.basket,
             *stores,
             *extra.values(),
+            *(attribute.column for attribute in attributes),
             *(c for c in vars(roles).values() if isinstance(c, Column)),
         ]
         database.run(render("sources/snapshot", source=source, columns=dict.fromkeys(used)))
@@ -48,10 +55,16 @@ def open_lines(
     _refuse_unreadable_values(database, source, roles)
     for store in stores:
         _refuse_shared_receipt_numbers(database, source, roles.basket[0], store)
+    for attribute in attributes:
+        if attribute.time_format:
+            _refuse_unreadable_values(database, source, Roles(roles.basket, roles.item, time=attribute.column))
+    if hierarchy is not None:
+        read_hierarchy(database, hierarchy, settings.fold_case)
     merged = settings.item_map is not None or settings.fold_case
     if merged:
         _merge_codes(database, source, roles.item, settings)
-    return Lines(render("sources/lines", source=source, roles=roles, merged=merged, extra=extra), source, roles)
+    relation = render("sources/lines", source=source, roles=roles, merged=merged, extra=extra, attributes=attributes)
+    return Lines(relation, source, roles, attributes, hierarchy is not None, settings.fold_case)
 
 
 def _refuse_unreadable_values(database: Database, source: Source, roles: Roles) -> None:

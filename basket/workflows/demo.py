@@ -5,8 +5,8 @@ from __future__ import annotations
 import logging
 
 from basket.db.connect import Target, open_database
-from basket.mining.settings import MineSettings
 from basket.results.runs import Run
+from basket.rules.settings import JudgeSettings
 from basket.segments.settings import SegmentSettings
 from basket.sources.demo_shop import create_demo_shop
 from basket.workflows.mine import mine
@@ -26,6 +26,6 @@ def demo(target: Target, schema: str) -> list[Run]:
         f"{shop.customers:,}",
     )
     return [
-        mine(target, MineSettings(table=shop.sales_table, schema=schema)),
+        mine(target, JudgeSettings(table=shop.sales_table, schema=schema)),
         segment(target, SegmentSettings(table=shop.sales_table, schema=schema)),
     ]

@@ -1,12 +1,15 @@
--- A row is a basket: its distinct items by id, commonest first.
+{% set key = lines.basket_key | join %}
+{% set netted = lines.roles.quantity or lines.hierarchy or lines.attributes %}
+-- A row is a basket: its distinct items by id, commonest first, with the number of its products and their lines.
 {% if first %}
 CREATE OR REPLACE TEMP TABLE {{ work("baskets") }} AS
 {% else %}
 INSERT INTO {{ work("baskets") }}
 {% endif %}
-{% set key = lines.basket_key | join %}
 WITH coded AS (
-    SELECT {{ key }}, code.id{% if lines.roles.quantity %}, quantity{% endif +%}
+    SELECT
+        {{ key }}, code.id{% for _ in lines.attributes %}, attribute_{{ loop.index }}{% endfor %},
+        {{ "quantity" | sql if lines.roles.quantity else 1 }} AS quantity
     FROM {{ lines.relation }} AS line
     JOIN (SELECT item_key, id FROM {{ work("codes") }} WHERE id IS NOT NULL) AS code USING (item_key)
     WHERE {% if all_have_basket %}TRUE{% else %}has_basket{% endif +%}
@@ -17,22 +20,40 @@ WITH coded AS (
         AND {{ part.column }} < CAST({{ part.high }} AS {{ part.type }})
 {% endif %}
 ),
-{% if lines.roles.quantity %}
+{% if netted %}
 bought AS (
     SELECT {{ key }}, id, count(quantity) AS lines
     FROM coded
     GROUP BY {{ key }}, id
     HAVING sum(quantity) > 0
 )
-SELECT {{ key }}, list_sort(list(id)) AS items, CAST(sum(lines) AS BIGINT) AS lines
-FROM bought
+SELECT
+    {{ key }}, list_sort(list(id)) AS items, CAST(count(lines) AS INTEGER) AS products, CAST(sum(lines) AS INTEGER) AS lines
+FROM (
+    SELECT * FROM bought
+{% if lines.hierarchy %}
+    UNION ALL
+    SELECT DISTINCT {{ key }}, ancestor, NULL FROM bought JOIN {{ work("ancestors") }} ON item = id
+{% endif %}
+{% for _ in lines.attributes %}
+    UNION ALL
+    SELECT DISTINCT {{ key }}, code.id, NULL FROM coded JOIN {{ work("codes") }} AS code ON code = attribute_{{ loop.index }}
+{% endfor %}
+)
 GROUP BY {{ key }}
+{% if lines.attributes %}
+HAVING count(lines) > 0
+{% endif %}
 {% else %}
 listed AS (
     SELECT {{ key }}, list_sort(list(id)) AS ids
     FROM coded
     GROUP BY {{ key }}
 )
-SELECT {{ key }}, list_filter(ids, lambda id, position: id IS DISTINCT FROM ids[position + 1]) AS items, len(ids) AS lines
+SELECT
+    {{ key }},
+    list_filter(ids, lambda id, position: id IS DISTINCT FROM ids[position + 1]) AS items,
+    CAST(len(items) AS INTEGER) AS products,
+    CAST(len(ids) AS INTEGER) AS lines
 FROM listed
 {% endif %}

@@ -23,5 +23,6 @@ SELECT
     CASE WHEN NOT {{ read.blank("code" | sql) }} THEN
         CAST(row_number() OVER (ORDER BY {{ read.blank("code" | sql) }}, lines DESC, code) - 1 AS INTEGER)
     END AS id,
+    'product' AS kind,
     *
 FROM codes

@@ -35,8 +35,11 @@ renumbered AS (
 ),
 bits AS (
     SELECT first_atom + item AS atom, * EXCLUDE (first_atom)
-    FROM (SELECT renumbered.*, unnest(items) AS item FROM renumbered JOIN basket USING (number))
-    WHERE item < root
+    FROM (
+        SELECT renumbered.*, unnest(items[:list_position(items, root) - 1]) AS item
+        FROM renumbered
+        JOIN basket USING (number)
+    )
 )
 {% else %}
 bits AS (

@@ -1,18 +1,18 @@
 {% import "sources/_columns.sql" as read %}
 -- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
-CREATE OR REPLACE TEMP TABLE {{ work("items") }} AS
+CREATE OR REPLACE TEMP TABLE {{ baskets.items }} AS
 WITH basket AS {% if few %}MATERIALIZED {% endif %}(
-    SELECT items FROM {{ work("baskets") }}
+    SELECT items FROM {{ baskets.table }}
 ),
 counted AS (
-    SELECT id % {{ codes }} AS id, count(*) AS count, CAST(sum(commoner) AS BIGINT) AS partners
+    SELECT id % {{ baskets.item_ids }} AS id, count(*) AS count, CAST(sum(commoner) AS BIGINT) AS partners
     FROM (SELECT unnest(items) AS id, unnest(range(len(items))) AS commoner FROM basket)
     GROUP BY 1
 ),
 named AS (
     SELECT
-        id, code, count, partners,
-{% if labelled %}
+        id, code, kind, count, partners,
+{% if baskets.labelled %}
         CASE WHEN NOT {{ read.blank("label" | sql) }} THEN replace(label, chr(31), ' ') ELSE code END AS label
 {% else %}
         CAST(NULL AS TEXT) AS label
@@ -21,8 +21,8 @@ named AS (
     JOIN {{ work("codes") }} USING (id)
 )
 SELECT
-    CAST(id AS INTEGER) AS id, code, 'product' AS kind, count, partners,
-{% if labelled %}
+    CAST(id AS INTEGER) AS id, code, kind, count, partners,
+{% if baskets.labelled %}
     -- Codes that share a description are told apart.
     CASE WHEN count(*) OVER (PARTITION BY label) > 1 THEN label || ' [' || code || ']' ELSE label END AS label
 {% else %}

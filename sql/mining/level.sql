@@ -9,7 +9,9 @@ WITH frequent AS (
     SELECT
         {{ first_id }} + candidate.rowid AS id,
         candidate.*,
-{% if counted %}
+{% if known %}
+        counts.count AS basket_count,
+{% elif counted %}
         CASE WHEN needs_count THEN counts.count ELSE ceiling END AS basket_count,
 {% else %}
         ceiling AS basket_count,
@@ -18,7 +20,7 @@ WITH frequent AS (
     FROM {{ work("candidates") }} AS candidate
 {% if counted %}
     LEFT JOIN (SELECT * FROM {{ work("counts") }} WHERE count >= {{ min_count }}) AS counts ON counts.candidate = candidate.rowid
-    WHERE NOT needs_count OR counts.count IS NOT NULL
+    WHERE {% if not known %}NOT needs_count OR {% endif %}counts.count IS NOT NULL
 {% endif %}
 )
 SELECT

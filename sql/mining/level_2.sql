@@ -16,4 +16,3 @@ SELECT
 FROM {{ work("pairs") }} AS pair
 JOIN {{ work("level", 1) }} AS rarer ON rarer.i1 = pair.i1
 JOIN {{ work("level", 1) }} AS commoner ON commoner.i1 = pair.i2
-WHERE pair.count >= {{ min_count }}

@@ -1,7 +1,7 @@
 -- A row is a basket so long that its pairs are counted on bitmaps.
 CREATE OR REPLACE TEMP TABLE {{ work("long_baskets") }} AS
 SELECT items
-FROM {{ work("baskets") }}
+FROM {{ baskets.table }}
 WHERE len(items) >= {{ long_from }};
 
 -- A row is a frequent item, with its count in those baskets.

@@ -2,7 +2,7 @@
 -- A row is a group of codes that differ only in letter case or outer spaces; the most bought come first.
 SELECT list_sort(list(code)) AS codes, count(*) OVER () AS groups
 FROM {{ work("items") }}
-WHERE {{ folded("code" | sql) }} IN (
+WHERE kind = 'product' AND {{ folded("code" | sql) }} IN (
     SELECT {{ folded("code" | sql) }} FROM {{ work("items") }} WHERE code <> {{ folded("code" | sql) }}
 )
 GROUP BY {{ folded("code" | sql) }}

@@ -1,4 +1,4 @@
-{% from "mining/_shared.sql" import numbered, placed %}
+{% from "mining/_shared.sql" import placed %}
 -- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from {{ batch.start }} to {{ batch.stop - 1 }}.
 CREATE OR REPLACE TEMP TABLE {{ work("pair_candidates") }} AS
 WITH
@@ -14,7 +14,7 @@ SELECT * FROM pairs
 {% set base = batch.start * (batch.start - 1) // 2 %}
 short_baskets AS {% if few_baskets %}MATERIALIZED {% endif %}(
     SELECT 0 AS number, items
-    FROM {{ work("baskets") }}
+    FROM {{ baskets.table }}
     WHERE len(items) > 1{% if plan.long_from %} AND len(items) < {{ plan.long_from }}{% endif +%}
 ),
 -- A pair's slot is its place in the triangle of all pairs: i1 * (i1 - 1) / 2 + i2.

@@ -1,3 +1,4 @@
+{% from "mining/_focus.sql" import named %}
 {% from "mining/_rules.sql" import confident %}
 -- A row is a rule of {{ size }} items with one on the right, the one at `position`. Its sides and the whole are itemset ids.
 CREATE OR REPLACE TEMP TABLE {{ work("rules", size, 1) }} AS
@@ -10,3 +11,6 @@ SELECT split.*
 FROM split
 JOIN {{ work("level", size - 1) }} AS lhs ON lhs.id = split.lhs
 WHERE {{ confident("split.count", "lhs.count", confidence) }}
+{% if rhs %}
+    AND {{ named("split.rhs", "rhs") }}
+{% endif %}

@@ -1,3 +1,4 @@
+{% from "mining/_focus.sql" import named %}
 {% from "mining/_rules.sql" import confident %}
 {% set left = size - rhs_size + 1 %}
 -- A row is a rule of {{ size }} items with {{ rhs_size }} on the right. Moving an item to the right never raises confidence, so each
@@ -17,3 +18,6 @@ FROM (SELECT * FROM moved WHERE position >= first_movable) AS moved
 JOIN {{ work("level", left - 1) }} AS lhs ON lhs.id = moved.lhs
 JOIN {{ work("level", rhs_size) }} AS rhs ON rhs.s{{ rhs_size }} = moved.rhs AND rhs.i{{ rhs_size }} = moved.item
 WHERE {{ confident("moved.count", "lhs.count", confidence) }}
+{% if rhs %}
+    AND {{ named("moved.item", "rhs") }}
+{% endif %}

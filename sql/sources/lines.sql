@@ -5,6 +5,7 @@ basket_1, basket_2, ...  the basket key, in types that are cheap to group by
 has_basket               whether no part of that key is NULL or blank
 item                     the item as text, after merging; NULL where blank
 item_key                 the same, cheaper to read: it may be blank, and need not be text
+attribute_1, ...         the code of each attribute
 quantity, amount, label, customer, time: only where the lines have that role. amount is the line's value.
 #}
 {% import "sources/_columns.sql" as read %}
@@ -31,6 +32,9 @@ quantity, amount, label, customer, time: only where the lines have that role. am
 {% if roles.time %}
         {{ read.timestamp(roles.time) }} AS time,
 {% endif %}
+{% for attribute in attributes %}
+        {{ attribute.name ~ "=" }} || {% if attribute.time_format %}strftime({{ read.timestamp(attribute.column) }}, {{ attribute.time_format }}){% else %}{{ read.id(attribute.column) }}{% endif %} AS attribute_{{ loop.index }},
+{% endfor %}
 {% for name, column in extra.items() %}
         {{ read.id(column) }} AS {{ name | id }},
 {% endfor %}

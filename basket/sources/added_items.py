@@ -1,0 +1,51 @@
+"""Items that are not products: a basket's attributes, and the categories of a hierarchy.
+
+Their code is `column=value`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from basket.db.database import Column, Database
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.settings import BasketSettings
+from basket.sources.roles import find_column
+from basket.sources.source import Source, open_table
+
+TIME_PARTS = {"weekday": "%a", "month": "%b", "hour": "%H"}
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    column: Column
+    time_format: str | None = None  # where it is a part of the time of sale
+
+
+def find_attributes(source: Source, settings: BasketSettings) -> tuple[Attribute, ...]:
+    found = {}
+    for name in settings.attribute:
+        if name.lower() in TIME_PARTS and all(column.name.lower() != name.lower() for column in source.columns):
+            time = find_column(source, "time", settings.time, required=True)
+            assert time is not None
+            attribute = Attribute(name.lower(), time, TIME_PARTS[name.lower()])
+        else:
+            column = source.column(name, "--attribute")
+            attribute = Attribute(column.name, column)
+        found[attribute.name] = attribute
+    return tuple(found.values())
+
+
+def read_hierarchy(database: Database, table: object, fold_case: bool) -> None:
+    """Fill the work tables `product_categories` and `category_ancestors`."""
+    hierarchy = open_table(database, table, "--hierarchy")
+    if len(hierarchy.columns) < 2:
+        raise InputError(
+            f"{hierarchy.title} has one column. --hierarchy needs the item code, then a column for each level of "
+            "categories, narrowest first."
+        )
+    item, *levels = hierarchy.columns
+    values = {"relation": hierarchy.relation, "item": item, "levels": levels, "fold_case": fold_case}
+    database.run(render("sources/hierarchy", **values))

@@ -1,0 +1,182 @@
+"""Times mining against its peers, each job in a process of its own, and checks that the rules are equal.
+
+python -m benchmarks.mining [SUITE ...]     suites: six, large, special, planner, huge
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+from benchmarks.mining_data import path_of
+from benchmarks.mining_tools import Job
+
+GIGABYTE = 2**30
+FAST_PEERS = ["pyfim", "pyfim-eclat", "rusket"]
+SLOW_PEERS = ["mlxtend", "efficient-apriori"]
+
+
+@dataclass(frozen=True)
+class Workload:
+    data: str
+    min_count: int
+    confidence: float = 0.5
+    max_length: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.data}, {self.min_count}"
+
+
+SIX = [
+    Workload("online", 100),
+    Workload("retail", 89),
+    Workload("retail", 9),
+    Workload("T10I4D100K", 100),
+    Workload("chess", 1918, 0.9),
+    Workload("mushroom", 813, 0.9),
+]
+# Each with its tenth, at the same support: 0.1 % of retail's baskets, 0.5 % of Online Retail's, 0.02 % of the shop's.
+LARGE = {
+    Workload("retail10m", 1056): Workload("retail1m", 88),
+    Workload("online10m", 2150): Workload("online1m", 205),
+    Workload("zipf10m", 200): Workload("zipf1m", 20),
+}
+SPECIAL = [Workload("retail", 5, 0.9, 4), Workload("supermarket", 450), Workload("giant", 5, 0.5, 2)]
+HUGE = Workload("retail100m", 10_740)
+FORCED = [{"pairs": method} for method in ("lists", "bitmaps", "split")]
+FORCED += [{"bitmaps": kind} for kind in ("global", "projected")]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float = math.inf
+    megabytes: float = math.nan
+    digest: list[int] = field(default_factory=list)
+    fate: str = ""
+
+    def __str__(self) -> str:
+        return self.fate or f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def measure(
+    tool: str, workload: Workload, timeout: float, repeats: int = 1, cap: int = 12 * GIGABYTE, **flags: Any
+) -> Timing:
+    """The best of `repeats` runs, each on a fresh copy of the database."""
+    timings = []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as folder:
+            path = shutil.copy(path_of(workload.data), Path(folder) / "shop.duckdb")
+            job = Job(
+                tool, str(path), workload.min_count, workload.confidence, workload.max_length, flags, timeout, cap
+            )
+            command = [sys.executable, "-m", "benchmarks.mining_tools", json.dumps(asdict(job))]
+            done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode == -signal.SIGALRM:
+            return Timing(fate=f"over {timeout:.1f} s")
+        if done.returncode:
+            if tool == "basket" or not any(sign in done.stderr.lower() for sign in ("memory", "alloc")):
+                print(done.stderr, file=sys.stderr)
+                return Timing(fate=f"failed ({done.returncode})")
+            return Timing(fate="out of memory")
+        timings.append(Timing(**json.loads(done.stdout)))
+    return min(timings, key=lambda timing: timing.seconds)
+
+
+def require_equal(workload: Workload, timings: dict[str, Timing]) -> None:
+    digests = {name: tuple(timing.digest) for name, timing in timings.items() if timing.digest}
+    if len(set(digests.values())) > 1:
+        raise SystemExit(f"The rules of {workload} differ: {digests}")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def compare(workloads: list[Workload], options: argparse.Namespace) -> dict[Workload, Timing]:
+    peers = FAST_PEERS + (SLOW_PEERS if options.slow_peers else [])
+    row("data, min count", "rules", "basket", *peers, "time ÷ pyfim", "time ÷ fastest", "memory ÷ fastest")
+    ours, to_pyfim, to_fastest = {}, [], []
+    for workload in workloads:
+        timings = {"basket": measure("basket", workload, options.timeout, options.repeats)}
+        best = Timing()
+        for peer in peers:
+            # A fast peer matters only while it can still be the fastest.
+            timeout = min(options.timeout, 1.5 * best.seconds) if peer in FAST_PEERS else options.timeout
+            timings[peer] = measure(peer, workload, timeout, options.repeats if peer in FAST_PEERS else 1)
+            best = min(best, timings[peer], key=lambda timing: timing.seconds)
+        require_equal(workload, timings)
+        ours[workload] = timing = timings["basket"]
+        to_pyfim.append(timing.seconds / min(timings["pyfim"].seconds, timings["pyfim-eclat"].seconds, options.timeout))
+        to_fastest.append(timing.seconds / min(best.seconds, options.timeout))
+        ratios = to_pyfim[-1], to_fastest[-1], timing.megabytes / best.megabytes
+        row(workload, f"{timing.digest[0]:,}", *timings.values(), *(f"{ratio:.2f}" for ratio in ratios))
+    print(f"Geometric mean: {geometric_mean(to_pyfim):.2f} of pyfim, {geometric_mean(to_fastest):.2f} of the fastest\n")
+    return ours
+
+
+def large(options: argparse.Namespace) -> None:
+    for workload, timing in compare(chosen(list(LARGE), options), options).items():
+        tenth = measure("basket", LARGE[workload], options.timeout, options.repeats)
+        print(f"{workload} takes {timing.seconds / tenth.seconds:.1f} times the time of {LARGE[workload]} ({tenth})")
+
+
+def planner(options: argparse.Namespace) -> None:
+    names = [" ".join(*flags.items()) for flags in FORCED]
+    row("data, min count", "planner", *names, "planner ÷ best")
+    for workload in chosen([*SIX, *LARGE, *SPECIAL], options):
+        free = measure("basket", workload, options.timeout, options.repeats)
+        # A strategy matters only while it can still be the fastest.
+        forced = [measure("basket", workload, 1.3 * free.seconds, options.repeats, **flags) for flags in FORCED]
+        require_equal(workload, dict(zip(["planner", *names], [free, *forced], strict=True)))
+        row(workload, free, *forced, f"{free.seconds / min(timing.seconds for timing in [free, *forced]):.2f}")
+
+
+def huge(options: argparse.Namespace) -> None:
+    timeout, cap = 10 * options.timeout, 3 * GIGABYTE
+    timings = {
+        "basket": measure("basket", HUGE, timeout),
+        "basket --memory-limit 2GB, capped at 3 GB": measure("basket", HUGE, timeout, cap=cap, memory_limit="2GB"),
+        **{f"{peer}, capped at 3 GB": measure(peer, HUGE, timeout, cap=cap) for peer in ("pyfim", "rusket")},
+    }
+    require_equal(HUGE, timings)
+    for name, timing in timings.items():
+        row(HUGE, name, timing)
+
+
+def chosen(workloads: list[Workload], options: argparse.Namespace) -> list[Workload]:
+    return [workload for workload in workloads if not options.data or workload.data in options.data]
+
+
+SUITES = {
+    "six": lambda options: compare(chosen(SIX, options), options),
+    "large": large,
+    "special": lambda options: compare(chosen(SPECIAL, options), options),
+    "planner": planner,
+    "huge": huge,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("suites", nargs="*", default=["six"], metavar="SUITE")
+    parser.add_argument("--data", action="append", help="only the workloads on this data set")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for one job")
+    parser.add_argument("--slow-peers", action="store_true", help="also run mlxtend and efficient-apriori")
+    options = parser.parse_args()
+    for suite in options.suites:
+        SUITES[suite](options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,200 @@
+"""One tool's job in a process of its own: from the table `lines` to rules that can be queried by item name.
+
+Prints the time without imports, the peak memory and a digest of the rules, as JSON. Linux only.
+"""
+
+from __future__ import annotations
+
+import gc
+import json
+import re
+import resource
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+# A float threshold must lose no rule that lies exactly on it; the exact test follows in SQL.
+SLACK = 1e-9
+
+
+@dataclass(frozen=True)
+class Job:
+    tool: str
+    path: str
+    min_count: int
+    confidence: float
+    max_length: int | None
+    flags: dict[str, Any]
+    timeout: float
+    memory_cap: int
+
+
+# Left sides, right sides, counts and counts of the left sides, with items as numbers.
+Rules = tuple[Sequence[Sequence[int]], Sequence[int], Sequence[float], Sequence[float]]
+
+
+def _pyfim(algorithm: str, job: Job, baskets: list[list[Any]]) -> Rules:
+    rules = getattr(sys.modules["fim"], algorithm)(
+        baskets,
+        target="r",
+        supp=-job.min_count,
+        conf=100 * job.confidence - SLACK,
+        zmin=2,
+        report="ab",
+        mode="o",
+        **({"zmax": job.max_length} if job.max_length else {}),
+    )
+    rhs, lhs, count, lhs_count = zip(*rules, strict=True)
+    return lhs, rhs, count, lhs_count
+
+
+def _rusket(job: Job, baskets: Any, items: int) -> Rules:
+    # Its Rust core, called directly: the public functions add a round trip through pandas.
+    core = sys.modules["rusket._rusket"]
+    counts, offsets, members = core.fpgrowth_from_csr(
+        baskets.offsets.to_numpy(), baskets.values.to_numpy(), items, job.min_count, job.max_length
+    )
+    offsets, members, total = offsets.tolist(), members.tolist(), len(baskets)
+    itemsets = [sorted(members[offsets[i] : offsets[i + 1]]) for i in range(len(counts))]
+    lhs, rhs, (support, lhs_support) = core.association_rules_inner(
+        itemsets, (counts / total).tolist(), total, "confidence", job.confidence - SLACK, False,
+        ["support", "antecedent support"],
+    )  # fmt: skip
+    return _single([*zip(lhs, rhs, support, lhs_support, strict=True)], total)
+
+
+def _mlxtend(job: Job, baskets: Any, items: int) -> Rules:
+    import numpy as np
+    import pandas as pd
+    from mlxtend.frequent_patterns import association_rules, fpgrowth
+    from scipy.sparse import csr_matrix
+
+    ones = np.ones(len(baskets.values), dtype=bool)
+    matrix = csr_matrix((ones, baskets.values.to_numpy(), baskets.offsets.to_numpy()), (len(baskets), items))
+    itemsets = fpgrowth(pd.DataFrame(matrix.toarray()), (job.min_count - 0.5) / len(baskets), max_len=job.max_length)
+    rules = association_rules(itemsets, len(baskets), min_threshold=job.confidence - SLACK)
+    columns = rules[["antecedents", "consequents", "support", "antecedent support"]]
+    return _single(list(columns.itertuples(index=False)), len(baskets))
+
+
+def _efficient_apriori(job: Job, baskets: Any, items: int) -> Rules:
+    from efficient_apriori import apriori
+
+    support = (job.min_count - 0.5) / len(baskets)
+    _, rules = apriori(baskets.to_pylist(), support, job.confidence - SLACK, max_length=job.max_length or 100)
+    return _single([(rule.lhs, rule.rhs, rule.count_full, rule.count_lhs) for rule in rules], 1)
+
+
+def _single(rules: list[tuple[Any, ...]], scale: int) -> Rules:
+    """Those with one item on the right, with counts for supports."""
+    kept = [(lhs, *rhs, both * scale, left * scale) for lhs, rhs, both, left in rules if len(rhs) == 1]
+    lhs, rhs, count, lhs_count = zip(*kept, strict=True)
+    return lhs, rhs, count, lhs_count
+
+
+PEERS = {
+    "pyfim": (["fim"], lambda job, baskets, _: _pyfim("fpgrowth", job, baskets.to_pylist())),
+    "pyfim-eclat": (["fim"], lambda job, baskets, _: _pyfim("eclat", job, baskets.to_pylist())),
+    "rusket": (["rusket._rusket"], _rusket),
+    "mlxtend": (["mlxtend.frequent_patterns", "scipy.sparse"], _mlxtend),
+    "efficient-apriori": (["efficient_apriori"], _efficient_apriori),
+}
+
+
+def run_peer(job: Job) -> None:
+    """DuckDB drops rare items and numbers the others, and Arrow carries the data both ways."""
+    import numpy as np
+    import pyarrow as pa
+
+    gc.disable()
+    with duckdb.connect(job.path) as connection:
+        connection.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+        connection.execute(
+            f"""
+            CREATE TEMP TABLE items AS
+            SELECT item, CAST(row_number() OVER (ORDER BY item) - 1 AS INTEGER) AS id
+            FROM lines GROUP BY item HAVING count(*) >= {job.min_count}
+            """
+        )
+        names = connection.sql("SELECT item FROM items ORDER BY id").to_arrow_table()["item"].combine_chunks()
+        ids = "list(id)" if job.tool.startswith("pyfim") else "list_sort(list(DISTINCT id))"
+        query = f"SELECT {ids} AS ids FROM lines JOIN items USING (item) GROUP BY basket_id"
+        baskets = connection.sql(query).to_arrow_table()["ids"].combine_chunks()
+        lhs, rhs, count, lhs_count = PEERS[job.tool][1](job, baskets, len(names))
+        offsets = np.append(0, np.cumsum(np.fromiter(map(len, lhs), np.int32, len(lhs)))).astype(np.int32)
+        members = np.fromiter(chain.from_iterable(lhs), np.int32, offsets[-1])
+        found = {
+            "lhs": pa.ListArray.from_arrays(offsets, names.take(members)),
+            "rhs": names.take(np.array(rhs)),
+            "count": np.rint(count).astype(np.int64),
+            "lhs_count": np.rint(lhs_count).astype(np.int64),
+        }
+        _store(connection, job, pa.table(found))
+
+
+def run_plain_pyfim(job: Job) -> None:
+    """pyfim as its manual shows it: lists of names in, lists of names out."""
+    import pyarrow as pa
+
+    with duckdb.connect(job.path) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        baskets = [row[0] for row in connection.execute("SELECT list(item) FROM lines GROUP BY basket_id").fetchall()]
+        columns = zip(("lhs", "rhs", "count", "lhs_count"), _pyfim("fpgrowth", job, baskets), strict=True)
+        _store(connection, job, pa.table({name: pa.array(values) for name, values in columns}))
+
+
+def _store(connection: duckdb.DuckDBPyConnection, job: Job, rules: Any) -> None:
+    connection.register("found", rules)
+    least = Fraction(str(job.confidence))
+    connection.execute(
+        f"CREATE TABLE rules AS FROM found WHERE count * {least.denominator} >= lhs_count * {least.numerator}"
+    )
+
+
+def run_basket(job: Job) -> None:
+    import basket
+
+    thresholds = {"min_count": job.min_count, "min_confidence": job.confidence, "max_length": job.max_length}
+    basket.connect(job.path).mine("lines", **thresholds, **job.flags)
+
+
+def main() -> None:
+    job = Job(**json.loads(sys.argv[1]))
+    ours = job.tool == "basket"
+    modules = (
+        ["basket.workflows.mine", "alembic.command"]
+        if ours
+        else ["pandas", "pyarrow.compute", *PEERS[job.tool.removesuffix("-plain")][0]]
+    )
+    for module in modules:
+        import_module(module)
+    resource.setrlimit(resource.RLIMIT_DATA, (job.memory_cap, job.memory_cap))
+    signal.setitimer(signal.ITIMER_REAL, job.timeout)
+    started = time.perf_counter()
+    {"basket": run_basket, "pyfim-plain": run_plain_pyfim}.get(job.tool, run_peer)(job)
+    seconds = time.perf_counter() - started
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
+    rules = "(SELECT lhs, rhs[1] AS rhs, count, lhs_count FROM mined.rules)" if ours else "rules"
+    with duckdb.connect(job.path, read_only=True) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        (digest,) = connection.execute(
+            f"""
+            SELECT count(*), bit_xor(hash(list_sum(list_transform(lhs, lambda x: hash(x))), rhs, count, lhs_count))
+            FROM {rules}
+            """
+        ).fetchall()
+    print(json.dumps({"seconds": seconds, "megabytes": int(peak) / 1024, "digest": digest}))
+
+
+if __name__ == "__main__":
+    main()

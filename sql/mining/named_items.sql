@@ -1,0 +1,28 @@
+-- A row is an item that a name in --lhs, --rhs or --exclude stands for. A category stands for all that it holds, too.
+CREATE OR REPLACE TEMP TABLE {{ work("named") }} AS
+WITH given (flag, name) AS (
+    VALUES {% for pair in names %}({{ pair | join }}){% if not loop.last %}, {% endif %}{% endfor +%}
+),
+-- The closest kind of match wins: the code, the label, either in another case, or a category without its column.
+matches AS (
+    SELECT flag, name, id, kind, CASE
+        WHEN code = name THEN 1
+        WHEN label = name THEN 2
+        WHEN lower(trim(name)) IN (lower(trim(code)), lower(label)) THEN 3
+        WHEN kind <> 'product' AND ends_with(lower(code), '=' || lower(name)) THEN 4
+        WHEN kind <> 'product' AND ends_with(name, '=*') AND starts_with(lower(code), lower(rtrim(name, '*'))) THEN 5
+    END AS distance
+    FROM {{ work("items") }}
+    CROSS JOIN given
+),
+closest AS (
+    SELECT * FROM matches WHERE distance IS NOT NULL QUALIFY distance = min(distance) OVER (PARTITION BY flag, name)
+)
+SELECT flag, name, id FROM closest
+{% if hierarchy %}
+UNION
+SELECT flag, name, item FROM closest JOIN {{ work("ancestors") }} ON ancestor = id WHERE distance < 5
+{% endif %}
+;
+
+SELECT DISTINCT name FROM {{ work("named") }}

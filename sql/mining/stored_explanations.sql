@@ -1,0 +1,31 @@
+{% from "mining/_shared.sql" import all_levels %}
+-- A row is a rule that the same rule for a category explains: the item has its usual share of the category's count.
+WITH rule AS MATERIALIZED (
+    SELECT lhs.codes AS lhs, rhs.codes AS rhs, rule.count
+    FROM {{ rules }} AS rule
+    JOIN ({{ all_levels(search.longest - 1, "id, codes") }}) AS lhs ON lhs.id = rule.lhs
+    JOIN ({{ all_levels(search.longest - 1, "id, codes") }}) AS rhs ON rhs.id = rule.rhs
+),
+step_up AS (
+    SELECT narrow.code AS item, wide.code AS category, narrow.count / wide.count AS share
+    FROM {{ work("ancestors") }}
+    JOIN {{ work("items") }} AS narrow ON narrow.id = item
+    JOIN {{ work("items") }} AS wide ON wide.id = ancestor
+),
+widened AS (
+    SELECT
+        lhs, rhs, count, share, category,
+{% for side in ("lhs" | sql, "rhs" | sql) %}
+        array_to_string(list_sort(list_transform(
+            string_split({{ side }}, chr(31)), lambda code: CASE WHEN code = item THEN category ELSE code END
+        )), chr(31)) AS wider_{{ side }}{% if not loop.last %},{% endif +%}
+{% endfor %}
+    FROM (SELECT *, unnest(string_split(lhs || chr(31) || rhs, chr(31))) AS item FROM rule)
+    JOIN step_up USING (item)
+)
+SELECT widened.lhs, widened.rhs, wider_lhs, wider_rhs, category, wider.count * share AS expected_count
+FROM widened
+JOIN rule AS wider ON wider.lhs = wider_lhs AND wider.rhs = wider_rhs
+-- Within a tenth of the expected count, or within two standard deviations of drawing the item's share by chance.
+WHERE abs(widened.count - expected_count) <= greatest(0.1 * expected_count, 2 * sqrt(expected_count * (1 - share)))
+QUALIFY row_number() OVER (PARTITION BY widened.lhs, widened.rhs ORDER BY share DESC, category) = 1
