@@ -5,6 +5,7 @@ Those files import the library inside their function, so that --help starts fast
 
 from __future__ import annotations
 
+import errno
 import os
 import pkgutil
 import signal
@@ -78,6 +79,10 @@ def main(arguments: list[str] | None = None) -> int:
         except MemoryError:
             return _fail("The machine ran out of memory. Lower --memory-limit, or read fewer rows with --where.", 1)
         except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                return _fail(
+                    f"The disk is full ({error.strerror}). Free some space, or set TMPDIR to a larger disk.", 1
+                )
             return _fail(f"{error.strerror or error}: {os.fspath(error.filename or 'output')}", 1)
         else:
             return 0

@@ -14,6 +14,7 @@ import duckdb
 
 from basket.db.database import Database
 from basket.db.failures import explained
+from basket.db.interrupts import interruptible
 from basket.db.quoting import without_secrets
 from basket.db.scratch import folder_in, scratch_folder
 from basket.db.waiting import when_free
@@ -82,6 +83,7 @@ def open_database(
         connection = stack.enter_context(_borrowed(target) if path is None else _opened(path, access))
         database = Database(connection, describe(target))
         stack.callback(_release, database, scratch)
+        stack.enter_context(interruptible(database))
         database.configure(memory_limit=memory_limit, threads=threads, enable_progress_bar=False)
         if path is not None:
             # With no place to spill to, work that fits in memory can still be done.

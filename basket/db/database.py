@@ -57,6 +57,7 @@ class Database:
         self.connection = connection
         self.label = label
         self.statements: list[Statement] = []
+        self.running_since: float | None = None
         self._in_transaction = False
         self._registered: set[str] = set()
         self._earlier_settings: dict[str, object] = {}
@@ -64,11 +65,12 @@ class Database:
     @contextmanager
     def running(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
         """Time and log a statement, and explain its failure. Every statement of ours passes through here."""
-        started = time.perf_counter()
+        started = self.running_since = time.perf_counter()
         try:
             with explained(self.label, sql):
                 yield self.connection
         finally:
+            self.running_since = None
             self.statements.append(Statement(sql, time.perf_counter() - started))
             log.debug("%.3f s  %s", self.statements[-1].seconds, sql.partition("\n")[0])
 

@@ -46,11 +46,13 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
         )
     if isinstance(error, duckdb.TransactionException) and "onflict" in text:
         return BusyError(f'Another run is writing to "{database}". Try again later.')
-    if "not a valid DuckDB database" in text:
+    if "not a valid DuckDB database" in text or (sql.startswith("-- open") and "sqlite_scanner" in text):
         return InputError(
             f'"{database}" is not a DuckDB database. To mine a data file, load it first: '
             "basket load shop.duckdb FILE --table sales"
         )
+    if sql.startswith("-- open") and any(sign in text for sign in ("Could not read enough", "orrupt", "checksum")):
+        return InputError(f'"{database}" is damaged or incomplete ({first_line}). Copy or restore it again.')
     if "different configuration" in text:
         return InputError(
             f'This program has "{database}" open with other settings. Pass that connection to '

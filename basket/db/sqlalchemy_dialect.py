@@ -12,7 +12,6 @@ from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.pool import StaticPool
 from sqlalchemy.sql.compiler import GenericTypeCompiler, IdentifierPreparer
 
-from basket.db.failures import explained
 from basket.db.quoting import identifier
 from basket.db.templates import render
 
@@ -83,7 +82,7 @@ class _Session:
             self.description = None if self._query is None else self._query.description
 
     def to_arrow_table(self) -> pa.Table:
-        with explained(self._database.label, "-- fetch a result as Arrow"):
+        with self._database.running("-- fetch that result as Arrow"):
             return self._query.to_arrow_table()
 
     def fetchall(self) -> list[tuple[Any, ...]]:

@@ -66,9 +66,12 @@ class Results:
         with self.database.transaction():
             self.database.run(f"CREATE SCHEMA IF NOT EXISTS {identifier(self.database.catalog, self.schema)}")
             command.upgrade(config, "head")
-            self.mark_current_runs()
-            for template in templates_in("views"):
-                self.database.run(render(template, results=self))
+            self.define_views()
+
+    def define_views(self) -> None:
+        self.mark_current_runs()
+        for template in templates_in("views"):
+            self.database.run(render(template, results=self))
 
     def mark_current_runs(self) -> None:
         """Point the views at the newest published run of each kind and name."""
