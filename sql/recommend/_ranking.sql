@@ -10,7 +10,7 @@ given     (cart, item)                                 a NULL item stands for an
 run_item  (item, kind, label, count, offered)          `offered`: whether it may be recommended
 run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets), with the sides as they are stored
 #}
-{% macro ranking(top) %}
+{% macro ranking(top, many_carts=false) %}
 known AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY count DESC, item) AS id, item, coalesce(label, item) AS label, count,
         offered AND kind = 'product' AS offered
@@ -36,8 +36,30 @@ weighed AS (
         CAST(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY strength DESC) AS BIGINT) AS vote
     FROM placed
 ),
-voter AS MATERIALIZED (
+numbered AS MATERIALIZED (
     SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side, target) AS number FROM weighed
+),
+{% if many_carts %}
+-- A long rule can never be the best if it is outvoted by a form with one item less. In dense data, most are.
+any_side AS MATERIALIZED (
+    SELECT side, lhs, string_split(lhs, chr(31)) AS items FROM (SELECT DISTINCT side, lhs FROM numbered WHERE NOT single) AS side
+),
+shortened AS (
+    SELECT longer.side, shorter.side AS shorter_side
+    FROM (SELECT side, items, generate_subscripts(items, 1) AS position FROM any_side WHERE len(items) > 2) AS longer
+    JOIN any_side AS shorter
+        ON shorter.lhs = array_to_string(longer.items[:position - 1] || longer.items[position + 1:], chr(31))
+),
+outvoted AS (
+    SELECT longer.number
+    FROM numbered AS longer
+    JOIN shortened USING (side)
+    JOIN numbered AS shorter ON shorter.side = shorter_side AND shorter.target = longer.target
+    WHERE shorter.number < longer.number
+),
+{% endif %}
+voter AS MATERIALIZED (
+    SELECT * FROM numbered{% if many_carts %} WHERE NOT EXISTS (SELECT 1 FROM outvoted WHERE outvoted.number = numbered.number){% endif +%}
 ),
 side_item AS MATERIALIZED (
     SELECT side, known.id, item, known.label

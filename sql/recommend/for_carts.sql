@@ -13,5 +13,5 @@ given AS (
 run_rule AS (
 {{ recommender.rules }}
 ),
-{{ ranking(recommender.top) }}
+{{ ranking(recommender.top, many_carts=true) }}
 SELECT * FROM recommended

@@ -47,7 +47,7 @@ given AS (
 run_rule AS (
     {{ all_rules() }}
 ),
-{{ ranking("top" | sql) }}
+{{ ranking("top" | sql, many_carts=true) }}
 SELECT * FROM recommended ORDER BY cart, rank;
 
 -- A row is a rule with that item, given by code or label, on either side.
