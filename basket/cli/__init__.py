@@ -79,11 +79,7 @@ def main(arguments: list[str] | None = None) -> int:
         except MemoryError:
             return _fail("The machine ran out of memory. Lower --memory-limit, or read fewer rows with --where.", 1)
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                return _fail(
-                    f"The disk is full ({error.strerror}). Free some space, or set TMPDIR to a larger disk.", 1
-                )
-            return _fail(f"{error.strerror or error}: {os.fspath(error.filename or 'output')}", 1)
+            return _fail(_explained(error), 1)
         else:
             return 0
         print("Interrupted. Earlier results are unchanged.", file=sys.stderr)
@@ -93,3 +89,11 @@ def main(arguments: list[str] | None = None) -> int:
 def _fail(message: str, status: int) -> int:
     print("Error: " + "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
     return status
+
+
+def _explained(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"The disk is full ({error.strerror}). Free some space, or set TMPDIR to a larger disk."
+    if "No usable temporary directory" in str(error):
+        return "The disk is full or read-only where temporary files go. Set TMPDIR to a folder that can be written."
+    return f"{error.strerror or error}: {os.fspath(error.filename or 'output')}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -23,7 +22,7 @@ from basket.results.schema import Results, revisions
 from basket.settings import RunSettings
 from basket.sources.source import open_source
 
-log = logging.getLogger("basket")
+ROOM_TO_RECORD = 64 * 2**20  # bytes past a memory limit, which may be what the run failed on
 
 
 @dataclass(frozen=True)
@@ -161,7 +160,9 @@ class _Attempt:
         """Add the failure to results that exist, if they can be had at once. The error itself matters more."""
         settings = self.settings
         name = settings.name or (settings.table if isinstance(settings.table, str) else "query")
-        with suppress(BasketError), waiting(0), self.workspace.results("write") as results:
+        unlimited = replace(self.workspace, settings=replace(settings, memory_limit=None))
+        with suppress(BasketError), waiting(0), unlimited.results("write") as results:
+            results.database.configure(memory_limit=f"{results.database.memory_limit + ROOM_TO_RECORD}B")
             if results.revision() == revisions()[-1]:
                 record_failure(results, self.kind, name, self.started_at, settings.stored(), cause_of(error))
 

@@ -77,6 +77,8 @@ counted AS (
 measured AS (
     SELECT
         *,
+        -- Past this many standard errors, the chance that noise alone marks any of the rules is about 5 % at most.
+        sqrt(2 * ln(20 * greatest(earlier_rules, 1))) AS noise,
         earlier_count / earlier_baskets AS earlier_support,
         count / nullif(baskets, 0) AS support,
         earlier_count / earlier_lhs_count AS earlier_confidence,
@@ -103,8 +105,11 @@ SELECT
     CASE
         WHEN NOT gone OR count IS NULL THEN NULL
         WHEN count = 0
-            OR (3 * support < 2 * earlier_support AND support_z <= -3)
-            OR (3 * confidence < 2 * earlier_confidence AND confidence_z <= -3) THEN 'collapsed'
+{% for measure in ("support" | sql, "confidence" | sql) %}
+            OR ({{ measure }} < earlier_{{ measure }} * 2 / 3 AND {{ measure }}_z <= -noise)
+            OR ({{ measure }} < earlier_{{ measure }} / 4 AND {{ measure }}_z <= -3)
+{% endfor %}
+            THEN 'collapsed'
         ELSE 'slipped'
     END AS cause,
     earlier_count,
@@ -118,8 +123,7 @@ SELECT
     support_z,
     confidence_z
 FROM measured
--- Past this bound, the chance that noise alone marks any of the rules is about 5 % at most.
-WHERE earlier_count IS NULL OR gone OR confidence_z * confidence_z >= 2 * ln(20 * greatest(earlier_rules, 1))
+WHERE earlier_count IS NULL OR gone OR abs(confidence_z) >= noise
 {%- endmacro %}
 
 {% macro segment_moves(compared, table) -%}
