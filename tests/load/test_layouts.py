@@ -117,5 +117,5 @@ def test_what_may_be_a_header_or_remarks_among_baskets_is_named(shop, caplog):
     shop.load("Waren\n" + "tea,jam\n" * 60 + "# Source: till\n", layout="baskets")
     assert 'no other has "Waren"' in caplog.text
     assert len(shop.baskets()) == 61
-    shop.load("tea,ok\njam,ok\n" * 30, layout="baskets", replace=True)
-    assert 'every basket has "ok"' in caplog.text
+    shop.load("tea,Remarks\n" + "tea,ok\njam,ok\n" * 30, layout="baskets", replace=True)
+    assert 'after the first has "ok"' in caplog.text

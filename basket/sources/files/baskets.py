@@ -96,11 +96,12 @@ class Baskets:
         first_recurs, in_all, rows = False, set[str](), 0
         for number, key, items in self._baskets():
             if first is None:
-                first, in_all = (number, items), set(items)
+                first = number, items
                 of_first = frozenset(items)
             else:
                 first_recurs = first_recurs or not of_first.isdisjoint(items)
-                in_all = in_all and in_all.intersection(items)
+                # The first row is left out of this, as it may be the column's heading.
+                in_all = set(items) if rows == 1 else in_all and in_all.intersection(items)
             rows += 1
             yield number, key, items
         if first is None or rows < _ROWS_TO_JUDGE:
@@ -111,7 +112,11 @@ class Baskets:
                 *(self.grid.title, self.grid.unit, first[0], shown(first[1][0]), first[0]),
             )
         if in_all:
-            log.warning("%s: every basket has %s. Check that it is an item.", self.grid.title, shown(min(in_all)))
+            log.warning(
+                "%s: every basket after the first has %s. Check that it is an item.",
+                self.grid.title,
+                shown(min(in_all)),
+            )
 
     def _baskets(self) -> Iterator[tuple[int, str | None, list[str]]]:
         for number, cells in self._body():
