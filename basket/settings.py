@@ -149,7 +149,7 @@ class LineSettings(RunSettings):
     amount: str | None = None
     customer: str | None = None
     time: str | None = None
-    item_map: str | None = None
+    item_map: Any = None  # a table's name, or a DataFrame
     fold_case: bool = False
 
     def check(self) -> None:

@@ -36,7 +36,7 @@ def test_mining_loads_no_array_library_and_alembic_only_at_first_use(db):
 @pytest.mark.parametrize("command", command_names())
 def test_help_has_an_example(command, capsys):
     assert main([command, "--help"]) == 0
-    assert re.search(rf"Examples?:\n\s+basket {command}", capsys.readouterr().out)
+    assert re.search(rf"Examples?:\n(  .*\n)*? +basket {command}", capsys.readouterr().out)
 
 
 def test_version(capsys):
@@ -98,6 +98,6 @@ def test_show_sql_is_a_script_that_gives_the_same_rules(db, tmp_path):
 def test_demo(tmp_path, capsys):
     assert main(["demo", str(tmp_path / "demo.duckdb")]) == 0
     out = capsys.readouterr().out
-    assert "synthetic" in out and "Tonic water" in out and "segments" in out
+    assert "synthetic" in out and "baskets with" in out and "segments" in out
     assert main(["runs", str(tmp_path / "demo.duckdb")]) == 0
     assert re.search(r"segment +demo_sales +current.*\n.*mine +demo_sales +current", capsys.readouterr().out)

@@ -61,7 +61,7 @@ def test_constraints_equal_filtering_afterwards(asked):
 
 
 def test_an_unknown_item_gets_the_nearest_names():
-    with pytest.raises(InputError, match='--rhs: no basket has an item "wiht c". Did you mean "with c"'):
+    with pytest.raises(InputError, match=r'--rhs: no basket has an item "wiht c"\. Did you mean "with c"'):
         mine(shop(DATA), rhs="wiht c")
 
 
