@@ -52,7 +52,8 @@ def hit_rates(database: Database, tables: Mapping[str, Sql], top: int) -> dict[s
     """How often the hidden item is recommended, from `tables` as basket mine would publish them."""
     lines = database.value(render("evaluate/carts"))
     sources = [tables[name] for name in ("stored_rules", "stored_partner_rules") if name in tables]
-    by_rules = Recommender(database, tables["stored_items"], render("evaluate/rules", sources=sources), top)
+    items = render("evaluate/items", items=tables["stored_items"], excluded=tables.get("stored_excluded_items"))
+    by_rules = Recommender(database, items, render("evaluate/rules", sources=sources), top)
     by_sales = replace(by_rules, rules=render("evaluate/rules", sources=[]))
     for recommender, table in ((by_rules, "rule_hits"), (by_sales, "best_seller_hits")):
         recommender.for_carts(work("test_carts"), lines)

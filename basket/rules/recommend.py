@@ -25,7 +25,7 @@ BYTES_PER_LINE = 10_000
 @dataclass(frozen=True)
 class Recommender:
     database: Database
-    items: Sql  # a SELECT of item, kind, label, count
+    items: Sql  # a SELECT of item, kind, label, count, excluded
     rules: Sql  # a SELECT of lhs, rhs, count, lhs_count, rhs_count, baskets, with the sides as they are stored
     top: int = DEFAULT_TOP
     without: tuple[str, ...] = ()  # never recommended

@@ -14,22 +14,23 @@ PARTNERS = 20
 
 
 def partner_tables(mined: Mined, name: str) -> dict[str, Sql]:
-    """The results table to publish with the run. Call it straight after mining.
-
-    A proposed support starts low and is raised, so the pairs are counted already. Thresholds of the user's own are
-    never undercut.
-    """
+    """The results tables that recommending needs beside the rules. Call it straight after mining."""
     search, settings = mined.search, mined.search.settings
-    if not settings.proposes_support or len(search.levels) < 2:
-        return {}
-    search.database.run(
-        render(
-            "recommend/partner_rules",
-            most=PARTNERS,
-            baskets=search.baskets.count,
-            min_count=search.min_count,
-            confidence=mined.confidence,
-            least_confidence=settings.min_confidence is not None,
+    tables = {}
+    if settings.exclude:
+        search.database.run(render("recommend/excluded_items"))
+        tables["stored_excluded_items"] = Sql(f"SELECT item FROM {work('excluded_items')}")
+    # A proposed support starts low and is raised, so the pairs are counted already. The user's own limits stand.
+    if settings.proposes_support and not (settings.lhs or settings.rhs) and len(search.levels) > 1:
+        search.database.run(
+            render(
+                "recommend/partner_rules",
+                most=PARTNERS,
+                baskets=search.baskets.count,
+                min_count=search.min_count,
+                confidence=mined.confidence,
+                least_confidence=settings.min_confidence is not None,
+            )
         )
-    )
-    return {"stored_partner_rules": render("recommend/named_rows", name=name, table=work("partner_rules"))}
+        tables["stored_partner_rules"] = render("recommend/named_rows", name=name, table=work("partner_rules"))
+    return tables

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from basket.db.connect import Target, open_database
 from basket.db.templates import render
 from basket.errors import InputError
+from basket.mining.baskets import read_baskets
 from basket.results.reading import find_item
 from basket.results.runs import Run, find_run, open_results
 from basket.results.schema import Results
-from basket.settings import DEFAULT_SCHEMA, LineSettings, Settings
+from basket.settings import DEFAULT_SCHEMA, BasketSettings, Settings
 from basket.sources.lines import open_lines
 from basket.sources.roles import find_roles
 from basket.sources.source import open_source
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("basket")
 
-_AS_MINED = ("where", "basket", "item", "quantity", "item_map", "fold_case")
+_AS_MINED = ("where", "basket", "item", "quantity", "item_map", "fold_case", "hierarchy", "attribute")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,10 +49,13 @@ def baskets(target: Target, settings: BasketsSettings) -> pa.Table:
         run = find_run(results, "mine", settings.name, settings.run)
         rule = _find_rule(results, run, settings)
     source = source_of(run) if settings.table is None else {"table": settings.table}
-    reading = LineSettings.from_flags({name: run.settings[name] for name in _AS_MINED} | source)
+    if run.settings["attribute"]:
+        source["time"] = run.settings["time"]
+    reading = BasketSettings.from_flags({name: run.settings[name] for name in _AS_MINED} | source)
     with open_database(target, "read") as database, database.transaction():
         rows = open_source(database, reading)
         lines = open_lines(database, rows, find_roles(rows, reading, optional=()), reading)
+        read_baskets(database, lines)
         found = database.arrow(render("recommend/rule_baskets", lines=lines, lhs=rule["lhs"], rhs=rule["rhs"]))
     if rule.get("lhs_count", found.num_rows) != found.num_rows:
         log.warning("These lines differ from those mined, which had the left side in %d baskets.", rule["lhs_count"])
@@ -71,9 +75,4 @@ def _find_rule(results: Results, run: Run, settings: BasketsSettings) -> dict[st
     else:
         sides = {"lhs": settings.lhs, "rhs": settings.rhs}
         rule = {side: sorted({find_item(results, run, item) for item in items}) for side, items in sides.items()}
-    items = rule["lhs"] + rule["rhs"]
-    for row in database.rows(render("recommend/not_products", results=results, run=run, items=items)):
-        raise InputError(
-            f'Baskets are listed for rules of products only, and "{row["item"]}" is of kind {row["kind"]}.'
-        )
     return rule

@@ -24,7 +24,7 @@ from basket.sources.source import open_source
 from basket.workflows.rerun import source_of
 from basket.workflows.run import Workspace, perform
 
-_NOT_INHERITED = {"results", "schema", "memory_limit", "threads", "show_sql", "price", "amount", "customer"}
+_NOT_INHERITED = {"results", "schema", "memory_limit", "threads", "show_sql", "price", "amount", "customer", "refresh"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,9 +51,8 @@ class EvaluateSettings(MineSettings):
 
 def evaluate(target: Target, settings: EvaluateSettings) -> Run:
     """Publishes a run of kind evaluate; the published rules stay as they are."""
-    if settings.inherits:
-        settings = _inherited(target, settings)
-    return perform(target, "evaluate", settings, partial(_evaluate, settings=settings))
+    full = _inherited(target, settings) if settings.inherits else settings
+    return perform(target, "evaluate", full, partial(_evaluate, settings=full, inherited=settings.inherits))
 
 
 def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
@@ -61,12 +60,12 @@ def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
         run = find_run(results, "mine", settings.name)
     earlier: dict[str, Any] = run.settings | source_of(run) | {"name": run.name}
     if not settings.proposes_support:
-        earlier |= {"min_support": None, "min_count": None}
+        earlier |= {"min_support": None, "min_count": None, "top_k": None}
     left_out = {field.name for field in fields(MineSettings) if getattr(settings, field.name) == field.default}
     return replace(settings, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
 
 
-def _evaluate(workspace: Workspace, settings: EvaluateSettings) -> Outcome:
+def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome:
     database = workspace.database
     database.configure(preserve_insertion_order=False)
     with database.transaction():
@@ -78,7 +77,8 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings) -> Outcome:
         database.run(render("evaluate/test_items", lines=lines, seed=settings.seed))
         training = read_baskets(database, split.side(lines, held_out=False))
     name = settings.name or source.name
-    mined = mine_baskets(database, training, settings)
+    # An item that the published run names may occur in the held-out baskets alone.
+    mined = mine_baskets(database, training, settings, whole=not inherited)
     summary = {
         **split.summary,
         "test_baskets": test.count,

@@ -1,4 +1,4 @@
-"""The pair rules that are kept for recommending, and rules tested on held-out baskets."""
+"""What a run keeps for recommending, and rules tested on held-out baskets."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,7 @@ down_revision = "0003"
 
 def upgrade(schema: str) -> None:
     op.create_table("stored_partner_rules", *_rule_columns(), schema=schema)
+    op.create_table("stored_excluded_items", sa.Column("run_id", sa.Integer), sa.Column("item", sa.Text), schema=schema)
     op.create_table(
         "stored_evaluated_rules",
         *_rule_columns(),

@@ -9,6 +9,6 @@ WITH placed AS (
 hidden AS (
     SELECT cart, min(draw) AS draw FROM placed WHERE product GROUP BY cart HAVING count(*) > 1
 )
-SELECT cart, code AS item, hidden.cart IS NOT NULL AS in_trial, coalesce(placed.draw = hidden.draw, FALSE) AS hidden
+SELECT cart, code AS item, product AND hidden.cart IS NOT NULL AS in_trial, coalesce(placed.draw = hidden.draw, FALSE) AS hidden
 FROM placed
 LEFT JOIN hidden USING (cart)

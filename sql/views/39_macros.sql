@@ -4,7 +4,11 @@
 {% set rule_columns = "lhs, rhs, count, lhs_count, rhs_count, baskets" %}
 {% macro run_item() -%}
 run_item AS MATERIALIZED (
-    SELECT *, NOT list_contains(CAST(without AS TEXT[]), item) AS offered FROM ({{ of_run(results, "stored_items") }})
+    SELECT
+        *,
+        item NOT IN ({{ of_run(results, "stored_excluded_items", "item") }})
+            AND list_contains(CAST(without AS TEXT[]), item) IS NOT TRUE AS offered
+    FROM ({{ of_run(results, "stored_items") }})
 )
 {%- endmacro %}
 {% macro all_rules() -%}

@@ -77,6 +77,18 @@ def test_nothing_is_learnt_from_the_later_baskets(shop):
     assert (summary["rules"], summary["rules_tested"], summary["carts"], summary["hit_rate"]) == (2, 0, 20, 0)
 
 
+def test_a_category_does_not_give_the_hidden_item_away(shop):
+    shop.put([["bag", f"item {number % 10}"] for number in range(200)])
+    with_times(shop)
+    shop.sql("CREATE TABLE aisles AS SELECT DISTINCT item, 'of ' || item AS aisle FROM sales")
+    plain = shop.evaluate("dated", top=1, min_count=2, min_confidence=0)
+    shop.mine(table="dated", hierarchy="aisles", attribute="weekday", min_count=2, min_confidence=0)
+    with_categories = shop.evaluate(top=1)
+    assert with_categories["rules_tested"] > plain["rules_tested"]
+    assert with_categories["hits"] == plain["hits"] < plain["carts"]
+    assert shop.evaluate(top=1, exclude="bag")["hits"] < plain["hits"] / 2
+
+
 def test_without_a_time_the_seed_alone_decides(shop, random_baskets):
     shop.put(random_baskets(0, 200))
     shop.sql("CREATE TABLE shuffled AS FROM sales ORDER BY md5(item || basket_id)")

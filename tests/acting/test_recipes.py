@@ -44,6 +44,16 @@ CHECKS = {
     "An offer for every customer, with their segment": lambda rows, value: (
         len({r["customer_id"] for r in rows if r["segment"]}) == len(rows) > 100
     ),
+    "Rare but near-certain rules": lambda rows, value: all(
+        r["rhs_labels"] == ["Charcoal"] and r["confidence"] >= 0.9 and r["count"] < 100 for r in rows
+    ),
+    "The commonest rules, without what everyone buys": lambda rows, value: (
+        len(rows) >= 20 and not any("Whole milk" in r["lhs_labels"] + r["rhs_labels"] for r in rows)
+    ),
+    "Categories that go together": lambda rows, value: all(
+        item.startswith(("category=", "department=")) for r in rows for item in r["lhs"] + r["rhs"]
+    ),
+    "What sells on which day": lambda rows, value: all(r["day"].startswith("weekday=") and r["lift"] > 1 for r in rows),
     "Read exported rules back": lambda rows, value: (
         {r["rule_id"]: [r["lhs"], r["rhs"]] for r in rows}
         == dict(value("SELECT list((rule_id, [lhs, rhs])) FROM mined.rules"))

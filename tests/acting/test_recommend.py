@@ -100,10 +100,15 @@ def test_items_can_be_ruled_out(shop):
     assert rows == shop.sql("FROM mined.recommend(['A'], without := ['C', 'D'])")
 
 
-def test_only_products_are_recommended(shop):
-    shop.mine(TWO_WAYS_TO_C, min_count=2)
-    shop.sql("UPDATE mined.stored_items SET kind = if(item = 'C', 'category', 'attribute') WHERE item IN ('C', 'D')")
-    assert items_of(shop.recommend("A")) == items_of(shop.sql("FROM mined.recommend(['A'])")) == ["B", "E"]
+def test_categories_attributes_and_excluded_items_are_never_recommended(shop):
+    shop.put(TWO_WAYS_TO_C, "lines")
+    shop.sql("CREATE TABLE sales AS SELECT *, if(basket_id < 7, 'web', 'shop') AS channel FROM lines")
+    shop.sql("CREATE TABLE aisles AS SELECT unnest(['C', 'D']) AS item, 'dry' AS aisle")
+    shop.mine(hierarchy="aisles", attribute="channel", exclude="D")
+    assert items_of(shop.recommend("A")) == items_of(shop.sql("FROM mined.recommend(['A'])")) == ["C", "B", "E"]
+    assert shop.recommend("channel=web")[0]["lhs"] == ["channel=web"]
+    found = shop.baskets(lhs="channel=shop", rhs="aisle=dry")
+    assert [row["basket_id"] for row in found if not row["has_rhs"]] == [7, 8, 17]
 
 
 def test_a_rare_product_keeps_its_partners_under_a_proposed_support_only(shop, monkeypatch):
