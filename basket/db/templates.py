@@ -46,8 +46,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_CompiledTemplates(pattern="basket-%s.cache"),
     )
+    with suppress(OSError, RuntimeError):  # Jinja finds no private folder for temporary files
+        environment.bytecode_cache = _CompiledTemplates(pattern="basket-%s.cache")
     environment.filters.update(id=identifier, join=joined, sql=Sql)
     environment.globals["work"] = work
     return environment

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import logging
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from basket.db.connect import Target, file_of, open_database
 from basket.db.database import Database
+from basket.db.scratch import scratch_folder
 from basket.errors import InputError
 from basket.sources.files.cells import Cells, sql
 from basket.sources.files.columns import Planner, note_lookalikes
@@ -42,12 +41,12 @@ class LoadSummary:
 def load(target: Target, settings: LoadSettings) -> LoadSummary:
     paths = without_copies(find_files(settings.file))
     watch = Watch(paths)
-    with _opened(target) as database, tempfile.TemporaryDirectory(prefix="basket-load-") as scratch:
+    with _opened(target) as database, scratch_folder(file_of(target)) as scratch:
         table = find_target(database, settings)
         first_number = 1
         if settings.layout != "lines" and settings.compares_nothing and "basket_id" in (c.name for c in table.columns):
             first_number = database.value(sql("next_basket_number", table=table.relation))
-        parts = Parts(database, settings, Path(scratch), first_number)
+        parts = Parts(database, settings, scratch, first_number)
         try:
             for path in paths:
                 progress.info("Reading %s", path.name)
