@@ -29,6 +29,7 @@ HEADERS = {
     "label": "item",
     "other_label": "seldom with",
     "group_label": "group",
+    "explaining_category": "explained by",
     "other_confidence": "elsewhere",
     "expected_count": "by chance",
 }
@@ -74,7 +75,7 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
     if not rows:
         say("No rules match.")
         return
-    usual = ["count", "confidence", "lift", "adjusted_lift", *MONEY]
+    usual = ["count", "confidence", "lift", "adjusted_lift", *MONEY, "explaining_category"]
     shown = [name for name in usual if any(row.get(name) is not None for row in rows)]
     shown += [name for name in dict.fromkeys(measures) if name not in shown]
     if any(row.get("verdict") not in (None, "top") for row in rows):

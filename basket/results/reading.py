@@ -52,7 +52,8 @@ class Read:
     lists: bool = True  # whether the sides are lists
     ties: tuple[str, ...] = ()
     ascending: bool = False
-    improvements: Sql | None = None  # a view to join
+    improvements: Sql | None = None  # views to join
+    explanations: Sql | None = None
 
 
 def find_item(results: Results, run: Run, wanted: object) -> str:

@@ -30,8 +30,9 @@ def find_differences(
     log_significance = math.log(settings.significance)
     # Each rule is tested in each group and both directions; two groups mirror each other.
     log_sides = math.log(2 * groups if groups > 2 else 2)
+    items = database.value(render("judging/frequent_items", items=work("whole_items"), min_count=1))
     sizes = range(2, database.row(render("judging/set_sizes"))["longest"] + 1)
-    limits = [log_significance - log_sides - log_tests(baskets.item_ids, size, settings.max_rhs) for size in sizes]
+    limits = [log_significance - log_sides - log_tests(items, size, settings.max_rhs) for size in sizes]
     database.run(render("judging/plain_differences", strata=strata_of(baskets), log_limits=limits))
     values = {"strata": strata_of(baskets), "log_significance": log_significance, "groups": render("judging/groups")}
     return database.value(render("judging/differences", name=name, **values))

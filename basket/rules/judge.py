@@ -38,21 +38,22 @@ def log_tests(items: int, size: int, max_rhs: int) -> float:
 def search_sizes(mined: Mined) -> list[float]:
     """`log_tests` for each size of rule, from 2 items on."""
     search = mined.search
-    items = search.levels[0].itemsets if search.levels else 0
+    items = search.database.value(render("judging/frequent_items", items=work("items"), min_count=search.min_count))
     return [log_tests(items, size, search.settings.max_rhs) for size in range(2, search.longest + 1)]
 
 
-def judge(database: Database, mined: Mined, settings: JudgeSettings) -> Judged:
+def judge(database: Database, mined: Mined, settings: JudgeSettings, tests_by_size: list[float]) -> Judged:
     nothing = Judged({"unproven": mined.rules.count}, 0)
     if not mined.rules.count:
         return nothing
     progress.info("Judging %s rules", f"{mined.rules.count:,}")
     baskets, log_significance = mined.search.baskets, math.log(settings.significance)
+    attributes = bool(settings.attribute)
     max_rhs = min(settings.max_rhs, mined.search.longest - 1)
     given = {"every_rule": settings.examine == "all" or mined.rules.count <= FEW_RULES, "max_rhs": max_rhs}
-    limits = [log_significance - tests for tests in search_sizes(mined)]
+    limits = [log_significance - tests for tests in tests_by_size]
 
-    database.run(render("judging/keys", baskets=baskets.count, longest=mined.search.longest))
+    database.run(render("judging/keys", baskets=baskets.count, attributes=attributes, longest=mined.search.longest))
     database.run(
         render("judging/promising", rules=mined.rules.relation, baskets=baskets.count, log_limits=limits, **given)
     )
@@ -66,11 +67,11 @@ def judge(database: Database, mined: Mined, settings: JudgeSettings) -> Judged:
 
     longest = min(longest_lhs + max_rhs - 1, mined.search.longest)
     database.run(render("judging/compared_sets", baskets=baskets.count, longest=longest))
-    if len(baskets.lengths) > 1:
+    if len(baskets.lengths) > 1 or baskets.hierarchy or attributes:
         count_by_size(database, work("baskets"), baskets)
     else:
         database.run(render("judging/flat_profiles", size=max(baskets.lengths)))
-    values = {"strata": strata_of(baskets), "lanes": lanes(database), "max_rhs": max_rhs}
+    values = {"strata": strata_of(baskets), "lanes": lanes(database), "one_place": max_rhs == 1 and not attributes}
     examined = database.value(render("judging/verdicts", log_significance=log_significance, **values))
     verdicts = {row["verdict"]: row["rules"] for row in database.rows(render("judging/verdict_counts"))}
     verdicts["unproven"] = verdicts.get("unproven", 0) + mined.rules.count - examined

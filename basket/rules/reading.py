@@ -50,13 +50,16 @@ def _read_rules(results: Results, run: Run, settings: ReadSettings, default_sort
     sort = measures[-1]
     _check_computed(run, measures, sort, short_list=short_list)
     columns = list(dict.fromkeys([*columns, *(measures_of(known) if "all" in settings.measure else measures)]))
-    if from_top:
-        return read_sorted(results, run, settings, Read(top_view, columns, sort, SIDES))
-    improvements = None
-    if IMPROVEMENT.name in columns:
+    improvements = explanations = None
+    if IMPROVEMENT.name in columns and not from_top:
+        # A join with the short list also leaves the other rules out.
         improvements = top_view if short_list else whole_run_view(results, run, "rule_improvements")
-    # A join with the short list also leaves the other rules out.
-    return read_sorted(results, run, settings, Read(full_view, columns, sort, SIDES, improvements=improvements))
+    if run.settings.get("hierarchy"):
+        explanations = results.table("explained_rules_history")
+        columns += ["explained_by", "explaining_category"]
+    view = top_view if from_top else full_view
+    read = Read(view, columns, sort, SIDES, improvements=improvements, explanations=explanations)
+    return read_sorted(results, run, settings, read)
 
 
 def _check_computed(run: Run, measures: list[str], sort: str, *, short_list: bool) -> None:

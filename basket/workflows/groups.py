@@ -111,7 +111,7 @@ def mine_groups(
             continue
         own_lines = replace(lines, relation=render("judging/lines_of_group", group_id=group_id))
         mined = _mine_group(miner, own_lines, group, whole, settings)
-        group.rules = mined.rules.count
+        group.min_count, group.rules = mined.search.min_count, mined.rules.count
         if group.rules:
             first = "stored_group_rules" not in tables
             values = {"rules": mined.stored_tables(name)["stored_rules"], "labelled": mined.search.baskets.labelled}
@@ -143,7 +143,7 @@ def _min_count(group: Group, whole: Mined, settings: JudgeSettings) -> int:
     if settings.min_support is not None:
         share, least = exact(settings.min_support), 1
     else:
-        share = Fraction(whole.search.min_count, whole.search.baskets.count)
+        share = Fraction(0 if settings.top_k else whole.search.min_count, whole.search.baskets.count)
         least = min(PROPOSED_LEAST_COUNT, whole.search.min_count)
     return max(math.ceil(share * group.baskets), settings.group_min_count or least)
 

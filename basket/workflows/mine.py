@@ -58,7 +58,7 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     if settings.by is not None:
 
         def mine_group(own_lines: Lines, own: JudgeSettings) -> Mined:
-            return mine_baskets(database, read_baskets(database, own_lines), own)
+            return mine_baskets(database, read_baskets(database, own_lines), own, whole=False)
 
         tables, of_groups = mine_groups(database, lines, groups, mined, tables, settings, name, mine_group)
         summary |= of_groups
@@ -78,7 +78,7 @@ def _judge(
     baskets = mined.search.baskets
     judged = Judged({}, 0)
     if settings.examine != "none":
-        judged = judge(database, mined, settings)
+        judged = judge(database, mined, settings, summary["log_tests"])
         summary |= {"verdicts": judged.verdicts, "examined": judged.examined}
     if _is_priced(lines):
         summary["money"] = value_rules(database, lines, mined, judged)

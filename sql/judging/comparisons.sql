@@ -3,14 +3,14 @@
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
 CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} AS
-WITH known AS MATERIALIZED (SELECT id, key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+WITH known AS MATERIALIZED (SELECT id, key, count, places FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
-        rule, promising, lhs, count, lhs_count, log_limit, lhs_size, rhs_key, len(rhs_items) AS rhs_size,
+        rule, promising, lhs, count, lhs_count, log_limit, lhs_places, rhs_places, rhs_key,
 {% for p in range(1, longest + 1) %}
         {{ item_key("lhs_items[%d]" % p) }} AS key_{{ p }},
 {% endfor %}
-        unnest(range(CASE WHEN promising THEN (1 << lhs_size) - 1 ELSE 1 END)) AS mask
+        unnest(range(CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END)) AS mask
     FROM {{ in_lanes(work("examined"), "rule", lanes) }}
 ),
 shortened AS (
@@ -21,7 +21,7 @@ shortened AS (
 ),
 counted AS (
     SELECT
-        rule.*, shorter.id AS shorter, shorter.count AS shorter_count,
+        rule.*, shorter.id AS shorter, shorter.count AS shorter_count, shorter.places AS kept,
         shorter_both.id AS shorter_itemset, shorter_both.count AS shorter_both
     FROM shortened AS rule
     JOIN known AS shorter ON shorter.key = shorter_key
@@ -47,7 +47,7 @@ tested AS (
 )
 SELECT
     rule, lhs, shorter, shorter_itemset, count, lhs_count, shorter_count, shorter_both,
-    bit_count(mask) AS kept, lhs_size - bit_count(mask) AS added, rhs_size,
+    kept, lhs_places - kept AS added, rhs_places,
     rule NOT IN (SELECT rule FROM tested WHERE NOT passed) AS proven
 FROM tested
 WHERE proven{% if every_rule %} OR mask = 0{% endif +%}

@@ -1,9 +1,23 @@
 {% from "judging/_sets.sql" import item_key %}
 -- A row is a frequent itemset with its key, and the key of its commonest item. The empty set is in every basket.
+-- `places` is the room that it takes up in a basket: an attribute takes none.
 CREATE OR REPLACE TEMP TABLE {{ work("keys") }} AS
-SELECT CAST(-1 AS BIGINT) AS id, CAST(0 AS UBIGINT) AS key, CAST(0 AS UBIGINT) AS commonest, CAST({{ baskets }} AS BIGINT) AS count, TRUE AS generator, 0 AS size
+SELECT
+    CAST(-1 AS BIGINT) AS id, CAST(0 AS UBIGINT) AS key, CAST(0 AS UBIGINT) AS commonest,
+    CAST({{ baskets }} AS BIGINT) AS count, TRUE AS generator, CAST(0 AS TINYINT) AS size, CAST(0 AS TINYINT) AS places
 {% for size in range(1, longest + 1) %}
 UNION ALL
-SELECT id, {% for p in range(1, size) %}xor({{ item_key("i%d" % p) }}, {% endfor %}{{ item_key("i%d" % size) }}{{ (")" * (size - 1)) | sql }}, {{ item_key("i%d" % size) }}, count, generator, {{ size }}
+SELECT
+    id,
+    {%+ for p in range(1, size) %}xor({{ item_key("i%d" % p) }}, {% endfor %}{{ item_key("i%d" % size) }}{{ (")" * (size - 1)) | sql }},
+    {{ item_key("i%d" % size) }}, count, generator, CAST({{ size }} AS TINYINT),
+{% if attributes %}
+    CAST({{ size }} - len(list_intersect(
+        [{% for p in range(1, size + 1) %}i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}],
+        (SELECT coalesce(list(id), []) FROM {{ work("items") }} WHERE kind = 'attribute')
+    )) AS TINYINT)
+{% else %}
+    CAST({{ size }} AS TINYINT)
+{% endif %}
 FROM {{ work("level", size) }}
 {% endfor %}

@@ -1,11 +1,20 @@
--- A row is an item of a rule in a basket, with its value net of refunds; NULL if it has no price.
+-- A row is a frequent item in a basket, with its value net of refunds; NULL if it has no price.
+-- A category has the value of its products.
 CREATE OR REPLACE TEMP TABLE {{ work("net_values") }} AS
-SELECT
-    basket.rowid AS basket, item,
-    CAST(CASE WHEN value < 0 THEN 0 ELSE value - coalesce(refunded, 0) END AS DECIMAL(18, 4)) AS value
+WITH net AS (
+    SELECT
+        basket.rowid AS basket, item,
+        CAST(CASE WHEN value < 0 THEN 0 ELSE value - coalesce(refunded, 0) END AS DECIMAL(18, 4)) AS value
+    FROM (SELECT rowid AS sale, * FROM {{ work("sales") }} WHERE bought) AS sale
+    JOIN {{ work("baskets") }} AS basket USING ({{ lines.basket_key | join }})
+    LEFT JOIN {{ work("refunded") }} USING (sale)
+)
+SELECT *
 FROM (
-    SELECT rowid AS sale, * FROM {{ work("sales") }} WHERE item IN (SELECT i1 FROM {{ work("level", 1) }})
-) AS sale
-JOIN {{ work("baskets") }} AS basket USING ({{ lines.basket_key | join }})
-LEFT JOIN {{ work("refunded") }} USING (sale)
-WHERE bought
+    SELECT * FROM net
+{% if lines.hierarchy %}
+    UNION ALL
+    SELECT basket, ancestor, sum(value) FROM net JOIN {{ work("ancestors") }} USING (item) GROUP BY basket, ancestor
+{% endif %}
+)
+WHERE item IN (SELECT i1 FROM {{ work("level", 1) }})

@@ -2,7 +2,7 @@
 -- A row is a basket with its bit in the bitmaps. A cell is a stratum of basket sizes{% if grouped %} within a group{% endif %}; no block spans two.
 CREATE OR REPLACE TEMP TABLE {{ work("places") }} AS
 WITH sized AS (
-    SELECT rowid AS basket, len(items) AS size{% if grouped %}, group_id{% endif %} FROM {{ baskets }}
+    SELECT rowid AS basket, products AS size{% if grouped %}, group_id{% endif %} FROM {{ baskets }}
 ),
 numbered AS (
     SELECT basket, size, cell, row_number() OVER (ORDER BY cell) AS number, dense_rank() OVER (ORDER BY cell) AS gaps

@@ -6,7 +6,8 @@ WITH side AS NOT MATERIALIZED (SELECT * FROM {{ work("keys") }}{% if not every_r
 counted AS (
     SELECT
         rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
-        lhs.size AS lhs_size, lhs.key AS lhs_key, rhs.key AS rhs_key, shorter_key, shorter_count,
+        lhs.size AS lhs_size, lhs.places AS lhs_places, rhs.places AS rhs_places,
+        lhs.key AS lhs_key, rhs.key AS rhs_key, shorter_key, shorter_count,
         ({{ log_limits }})[rule.size - 1] AS log_limit
     FROM {{ rules }} AS rule
     JOIN (
@@ -27,7 +28,7 @@ compared AS (
     FROM (SELECT * FROM tested{% if not every_rule %} WHERE above_chance{% endif %}) AS rule
     JOIN {{ work("keys") }} AS shorter_both ON shorter_both.key = xor(shorter_key, rhs_key)
 )
-SELECT itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_key, rhs_key, log_limit, promising
+SELECT itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_places, rhs_places, lhs_key, rhs_key, log_limit, promising
 FROM compared
 {% if not every_rule %}
 WHERE promising

@@ -1,11 +1,9 @@
 {% from "judging/_sets.sql" import covered %}
 -- A row is an itemset with the net value of its items in the baskets that hold them all.
--- A category has no lines of its own, so an itemset with one has no row.
 CREATE OR REPLACE TEMP TABLE {{ work("revenues") }} AS
 WITH member AS (
     SELECT key, CAST(unnest(items) AS BIGINT) << 32 AS item
     FROM {{ work("sets") }}
-    WHERE NOT list_has_any(items, (SELECT coalesce(list(id), []) FROM {{ work("items") }} WHERE kind = 'category'))
 ),
 placed AS (
     SELECT (CAST(item AS BIGINT) << 32) + block AS place, bit, value

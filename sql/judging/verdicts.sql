@@ -4,7 +4,7 @@
 CREATE OR REPLACE TEMP TABLE {{ work("verdicts") }} AS
 WITH compared AS (
     SELECT
-        comparison.rowid AS comparison, lhs.key AS lhs_key, kept, added, rhs_size,
+        comparison.rowid AS comparison, lhs.key AS lhs_key, kept, added, rhs_places,
         shorter.key * {{ strata }} AS shorter_slot, shorter_both.key * {{ strata }} AS shorter_both_slot
     FROM {{ work("comparisons") }} AS comparison
     JOIN {{ work("sets") }} AS lhs ON lhs.id = comparison.lhs
@@ -15,7 +15,7 @@ slots AS NOT MATERIALIZED (SELECT key * {{ strata }} + cell AS slot, count FROM 
 tables AS (
     SELECT
         comparison, lhs.count AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
-        {{ chance_odds("(lhs.size - kept)", "added", "rhs_size" if max_rhs > 1 else none) }} AS odds
+        {{ chance_odds("greatest(lhs.size - kept, 1)", "added", none if one_place else "rhs_places") }} AS odds
     FROM {{ in_lanes(work("profiles"), "key", lanes) }} AS lhs
     JOIN compared ON lhs_key = lhs.key
     JOIN slots AS shorter_both ON shorter_both.slot = shorter_both_slot + lhs.cell
@@ -28,7 +28,7 @@ by_chance AS (
 ),
 tested AS (
     SELECT
-        rule, proven, kept, expected, shorter_both / shorter_count AS shorter_confidence,
+        rule, proven, shorter < 0 AS overall, expected, shorter_both / shorter_count AS shorter_confidence,
         least(
             {{ bennett("(count - expected)", "variance") }},
             {{ chernoff("count", "expected", "lhs_count") }},
@@ -41,9 +41,9 @@ weakest AS (
     SELECT
         rule,
         bool_and(proven) AS proven,
-        max(CASE WHEN kept = 0 THEN expected END) AS expected_count,
-        max(CASE WHEN kept = 0 THEN log_p END) AS log_p,
-        -- Rounded, so that the order of summing cannot change a rank.
+        -- Rounded, so that the order of summing does not show.
+        greatest(round(max(CASE WHEN overall THEN expected END), 7), 1e-7) AS expected_count,
+        round(max(CASE WHEN overall THEN log_p END), 6) AS log_p,
         round(max(log_p), 6) AS weakest_log_p,
         max(shorter_confidence) AS best_shorter
     FROM tested

@@ -4,6 +4,11 @@ FROM {{ read.view }}
 {% if read.improvements %}
 JOIN (SELECT run_id, rule_id, improvement FROM {{ read.improvements }}) USING (run_id, rule_id)
 {% endif %}
+{% if read.explanations %}
+LEFT JOIN (
+    SELECT run_id, rule_id, explained_by, category AS explaining_category FROM {{ read.explanations }}
+) USING (run_id, rule_id)
+{% endif %}
 WHERE run_id = {{ run.run_id }}
 {% for column, value in read.equal.items() %}
     AND {{ column | id }} = {{ value }}

@@ -75,7 +75,7 @@ def test_baskets_without_a_group_are_counted(shop):
     summary = shop.mine(table, by="region", min_count=1).summary
     assert (summary["baskets"], summary["baskets_without_group"]) == (4, 2)
     assert {row["baskets"] for row in shop.read("groups", show="rules")} == {2}
-    with pytest.raises(InputError, match='no group "xx". Did you mean "x"'):
+    with pytest.raises(InputError, match=r'no group "xx"\. Did you mean "x"'):
         shop.read("groups", group="xx")
 
 

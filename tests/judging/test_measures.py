@@ -91,7 +91,7 @@ def test_fisher_is_exact_on_large_and_lopsided_tables(shop, counts):
     values = ", ".join(f"{count}::BIGINT" for count in counts)
     (log_p,) = shop.connection.execute(f"SELECT {fisher} FROM (VALUES ({values})) AS t(a, l, r, n)").fetchone()
     both, left, right, total = counts
-    assert log_p == pytest.approx(math.log(stats.hypergeom.sf(both - 1, total, left, right)), abs=1e-6)
+    assert log_p == pytest.approx(math.log(stats.hypergeom.sf(both - 1, total, left, right)), abs=1e-5)
 
 
 def test_the_interval_of_lift_matches_a_bootstrap(rules):

@@ -30,6 +30,25 @@ def mine(
     min_confidence: Annotated[float | None, Option(metavar="SHARE", help="Default: 0.25.")] = None,
     max_length: Annotated[int | None, Option(metavar="N", help="The most items in a rule. Default: no cap.")] = None,
     max_rhs: Annotated[int, Option(metavar="N", help="The most items on a rule's right side.")] = 1,
+    top_k: Annotated[int | None, Option(metavar="N", help="Find the N commonest rules; no support is needed.")] = None,
+    lhs: Annotated[
+        list[str] | None, Option(metavar="ITEM", help="Only these items or categories on the left. Repeatable.")
+    ] = None,
+    rhs: Annotated[
+        list[str] | None, Option(metavar="ITEM", help="Only these items or categories on the right. Repeatable.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="ITEM", help="Keep this item or category out of all rules. Repeatable.")
+    ] = None,
+    hierarchy: Annotated[
+        str | None, Option(metavar="TABLE", help="A table of item codes and their categories, narrowest first.")
+    ] = None,
+    attribute: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN", help="Count a basket's value as an item: a column, weekday, month or hour. Repeatable."
+        ),
+    ] = None,
     max_itemsets: Annotated[
         int | None, Option(metavar="N", help="Refuse a search that would find more. Default: 10 million.")
     ] = None,
