@@ -4,11 +4,13 @@ import hashlib
 
 import duckdb
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 import sqlalchemy
 
 import basket
-from tests.mining.oracle import shop
+from tests.mining.oracle import found_itemsets, frequent, shop
 
 DATA = ["AB", "AB", "AC"]
 SETTINGS = "SELECT name, value FROM duckdb_settings() ORDER BY name"
@@ -62,6 +64,31 @@ def test_a_frame_in_memory():
     assert db.mine(frame, min_count=1).summary["left_out"]["no_basket"] == 1
     assert db.itemsets(item="B")["items"].tolist() == [["A", "B"], ["B"]]
     pd.testing.assert_frame_equal(frame, before)
+
+
+@pytest.mark.parametrize("convert", [pa.table, pl.DataFrame, pl.LazyFrame])
+def test_arrow_and_polars_sources(convert):
+    db = basket.connect()
+    db.mine(convert({"order_id": [1, 1, 2], "sku": ["A", "B", "A"]}), min_count=1)
+    assert db.itemsets()[["items", "count"]].values.tolist() == [[["A"], 2], [["A", "B"], 1], [["B"], 1]]
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda frame: frame,
+        lambda frame: frame.astype(int).set_axis(["x", "y", "y"]),
+        lambda frame: frame.astype(pd.SparseDtype(bool, False)),
+        lambda frame: frame.astype("Int64").replace(0, pd.NA),
+        pa.Table.from_pandas,
+        pl.from_pandas,
+    ],
+)
+def test_a_one_hot_frame_is_taken_as_it_is(convert):
+    frame = pd.DataFrame({"A": [True] * 3, "B": [True, True, False], "C": [False, False, True], "D": [False] * 3})
+    connection = duckdb.connect()
+    basket.connect(connection).mine(convert(frame), min_count=1)
+    assert found_itemsets(connection) == frequent(DATA, 1)
 
 
 def test_with_results_elsewhere_the_source_file_is_untouched(path, tmp_path):

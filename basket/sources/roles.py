@@ -3,43 +3,18 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from basket.db.database import Column
 from basket.errors import InputError
 from basket.settings import LineSettings, flag
+from basket.sources.conventions import CONVENTIONAL, plain_name
 from basket.sources.source import Source, quoted_names
 
 log = logging.getLogger("basket")
 
 
-def _names(stems: str, endings: str = "") -> set[str]:
-    return {stem + ending for stem in stems.split() for ending in ["", *endings.split()]}
-
-
-_ID = "id no nr num number key code"
-_ITEM_NAMES = _names("description itemdescription productdescription itemname productname articlename label")
-
-# For each role, its conventional names. A later set counts only where no column is in an earlier one.
-CONVENTIONAL: dict[str, list[set[str]]] = {
-    "basket": [_names("basket invoice order transaction receipt ticket cart bill txn trans tid", _ID)],
-    "item": [_names("item product article sku stockcode upc ean gtin barcode", _ID), _ITEM_NAMES],
-    "label": [_ITEM_NAMES, _names("name title")],
-    "quantity": [_names("quantity qty units unitssold quantitysold quantityordered orderqty orderquantity")],
-    "price": [_names("price unitprice itemprice priceeach priceperunit")],
-    "amount": [_names("amount lineamount linetotal netamount revenue salesamount salesvalue")],
-    "customer": [_names("customer client member user shopper household cust", _ID), _names("customername")],
-    "time": [
-        _names("invoice order transaction sale purchase receipt", "date time datetime timestamp")
-        - _names("invoice order transaction sale purchase receipt")
-        | _names("date datetime timestamp orderedat soldat purchasedat"),
-        _names("createdat time day"),
-    ],
-    "category": [_names("category productcategory itemcategory", "name id"), _names("department")],
-    "store": [_names("store shop branch outlet till register", _ID)],
-}
 _FAMILIES = {
     "quantity": {"integer", "decimal", "float", "text"},
     "price": {"integer", "decimal", "float", "text"},
@@ -69,7 +44,7 @@ def conventional_columns(source: Source, role: str, taken: Collection[Column] = 
     """The columns whose name and type fit the role."""
     free = [c for c in source.columns if c not in taken and c.family in _FAMILIES.get(role, {c.family})]
     for names in CONVENTIONAL[role]:
-        if fits := [column for column in free if re.sub(r"[\W_]", "", column.name.casefold()) in names]:
+        if fits := [column for column in free if plain_name(column.name) in names]:
             return fits
     return []
 

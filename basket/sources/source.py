@@ -9,7 +9,9 @@ from basket.db.database import Column, Database
 from basket.db.quoting import Sql, identifier
 from basket.db.templates import WORK_PREFIX, render
 from basket.errors import InputError, StatementError, did_you_mean
-from basket.settings import RunSettings
+from basket.settings import BasketSettings, RunSettings
+from basket.sources.conventions import is_conventional
+from basket.sources.frames import as_scannable, one_hot_lines
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def open_source(database: Database, settings: RunSettings) -> Source:
     if settings.query is not None:
         source = _from_query(database, settings.query)
     else:
-        source = open_table(database, settings.table, "--table")
+        source = open_table(database, _lines_if_one_hot(settings), "--table")
     if settings.where is None:
         return source
     relation = render("sources/filtered", relation=source.relation, name=source.name, where=Sql(settings.where))
@@ -52,9 +54,7 @@ def open_source(database: Database, settings: RunSettings) -> Source:
 def open_table(database: Database, table: object, flag: str) -> Source:
     """A table or view by name, plain or qualified, or a DataFrame."""
     if not isinstance(table, str):
-        if not hasattr(table, "columns"):
-            raise InputError(f"{flag} must be a table's name or a DataFrame, not a {type(table).__name__}.")
-        relation = database.register("frame_" + flag.strip("-").replace("-", "_"), table)
+        relation = database.register("frame_" + flag.strip("-").replace("-", "_"), as_scannable(table, flag))
         return Source(relation, "frame", "The DataFrame", tuple(database.columns(relation)), stable=False)
     tables = database.rows(render("sources/tables", prefix=WORK_PREFIX))
     for found in tables:
@@ -73,6 +73,15 @@ def open_table(database: Database, table: object, flag: str) -> Source:
         f" Its tables are {quoted_names(names)}." if names else " It has no tables; add one with basket load."
     )
     raise InputError(f'The database has no table "{table}".{hint} Pass it with {flag}.')
+
+
+def _lines_if_one_hot(settings: RunSettings) -> object:
+    if isinstance(settings.table, str) or not isinstance(settings, BasketSettings) or settings.basket or settings.item:
+        return settings.table
+    frame = as_scannable(settings.table, "--table")
+    has_ids = any(is_conventional(str(name), "basket") for name in getattr(frame, "column_names", frame.columns))
+    lines = None if has_ids else one_hot_lines(frame)
+    return frame if lines is None else lines
 
 
 def _from_query(database: Database, query: str) -> Source:

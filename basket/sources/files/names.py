@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from basket.sources.roles import CONVENTIONAL
+from basket.sources.conventions import CONVENTIONAL, plain_name
 
 ID_ROLES = ("basket", "item", "label", "customer", "category", "store")
 NUMBER_ROLES = ("quantity", "price", "amount")
@@ -13,7 +13,7 @@ _ID_WORD = re.compile(r"id|no|nr|number|key|code|sku|upc|ean|gtin|isbn|zip|zipco
 
 def folded(name: str) -> str:
     """The same for Order ID, order_id and ORDERID."""
-    return re.sub(r"[\W_]", "", name.casefold()) or name
+    return plain_name(name) or name
 
 
 def role_of(name: str) -> str | None:

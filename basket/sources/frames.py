@@ -1,0 +1,41 @@
+"""DataFrames and Arrow tables as sources."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from basket.errors import InputError
+
+
+def as_scannable(frame: Any, flag: str) -> Any:
+    """The frame in a form that DuckDB can scan more than once."""
+    # Asked of the type, since a pandas frame shows its columns as attributes.
+    if hasattr(type(frame), "collect_schema"):
+        return frame.lazy().collect().to_arrow()
+    if not hasattr(frame, "columns"):
+        raise InputError(f"{flag} must be a table's name or a DataFrame, not a {type(frame).__name__}.")
+    return frame
+
+
+def one_hot_lines(frame: Any) -> Any | None:
+    """Lines (basket_id, item) of a frame that has only true and false, or 0 and 1; None for any other."""
+    import numpy as np
+    import pyarrow as pa
+
+    is_arrow = isinstance(frame, pa.Table)
+    names = frame.column_names if is_arrow else list(frame.columns)
+    baskets = []
+    for position in range(len(names)):
+        column = frame.column(position).to_pandas() if is_arrow else frame.iloc[:, position]
+        if column.dtype.kind not in "biuf":
+            return None
+        cells = column.to_numpy(dtype=float, na_value=0)
+        baskets.append(np.flatnonzero(cells))
+        if (cells[baskets[-1]] != 1).any():
+            return None
+    if not baskets:
+        return None
+    items = np.repeat(np.arange(len(names)), [len(rows) for rows in baskets])
+    return pa.table(
+        {"basket_id": np.concatenate(baskets) + 1, "item": pa.array([str(name) for name in names]).take(items)}
+    )
