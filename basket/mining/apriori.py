@@ -17,7 +17,8 @@ from basket.mining.settings import MineSettings
 
 progress = logging.getLogger("basket.progress")
 
-JOINS_PER_BATCH = 4_000_000
+JOINS_PER_BATCH = 2_500_000
+MANY_TRIPLES = 500_000  # from here on, they are counted before they are pruned
 # A level is first probed by sample if it has this share of the limit in candidates, or costs this much.
 PROBE_SHARE = 0.125
 PROBE_COST = 5e9
@@ -97,9 +98,12 @@ class Search:
         if self.known and size > self.known:
             return False
         joins = math.comb(self.levels[-1].itemsets, 2)
-        if joins > JOINS_PER_BATCH:
+        if joins > (MANY_TRIPLES if size == 3 else JOINS_PER_BATCH):
             joins = self.database.value(render("mining/joins_ahead", size=size))
-        if joins:
+        if size == 3 and joins > MANY_TRIPLES and not self.known and self._count_triples(joins):
+            self._find_level(size, 1, of_triples=True)
+            self.levels[-1] = replace(self.levels[-1], candidates=joins)
+        elif joins:
             self._find_level(size, math.ceil(joins / JOINS_PER_BATCH))
         return joins > 0
 
@@ -109,20 +113,43 @@ class Search:
             level = replace(level, itemsets=level.itemsets - self.database.value(drop))
         self.levels.append(level)
 
-    def _make_candidates(self, size: int, batch: int = 0, batches: int = 1, *, any_one: bool = False) -> int:
-        values = {"item_ids": self.baskets.item_ids, "batch": batch, "batches": batches, "any_one": any_one}
-        return self.database.value(render("mining/candidates", size=size, **values))
+    def _count_triples(self, joins: int) -> bool:
+        """Fill the work table `triples`, unless global bitmaps suit the data better."""
+        progress.info("Size 3: %s candidates", f"{joins:,}")
+        workload = planner.Workload(**self.database.row(render("mining/workload", size=3, unpruned=True)))
+        layout = self._choose_layout(workload, 3, batches=1)
+        if not layout.projected:
+            return False
+        covers = self._covers_in(layout, 3, whole_level=True)
+        if self._is_risky(joins, planner.counting_cost(layout, workload, 3)):
+            self._refuse_explosion(covers, 3)
+        batches = max(math.ceil(joins / JOINS_PER_BATCH), covers.pieces(copies=2))
+        for batch in range(batches):
+            values = {"batch": batch, "batches": batches, "min_count": self.min_count}
+            self.database.run(render("mining/triples", layout=layout, **values))
+        return True
 
-    def _find_level(self, size: int, batches: int) -> None:
+    def _make_candidates(
+        self, size: int, batch: int = 0, batches: int = 1, *, any_one: bool = False, of_triples: bool = False
+    ) -> int:
+        values = {"batch": batch, "batches": batches, "any_one": any_one, "of_triples": of_triples}
+        return self.database.value(render("mining/candidates", size=size, item_ids=self.baskets.item_ids, **values))
+
+    def _find_level(self, size: int, batches: int, *, of_triples: bool = False) -> None:
         candidates = found = 0
         counted_by = "subsets"
+        known = work("triples") if of_triples else work("known", size) if self.known else None
         for batch in range(batches):
-            made = self._make_candidates(size, batch, batches)
+            made = self._make_candidates(size, batch, batches, of_triples=of_triples)
             candidates += made
             progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{candidates:,}", f"{self.itemsets:,}")
-            method = self._count(size, made, batch, batches)
+            if known is None:
+                method = self._count(size, made, batch, batches)
+            else:
+                self.database.run(render("mining/known_counts", size=size, known=known))
+                method = "projected" if of_triples else "known"
             counted_by = method or counted_by
-            values = {"first": batch == 0, "first_id": self._next_id, "counted": bool(method), "known": self.known}
+            values = {"first": batch == 0, "first_id": self._next_id, "counted": bool(method), "known": known}
             found += self.database.value(render("mining/level", size=size, min_count=self.min_count, **values))
             self._next_id += made
             if self.itemsets + found > self.settings.max_itemsets:
@@ -131,10 +158,7 @@ class Search:
 
     def _count(self, size: int, made: int, batch: int, batches: int) -> str | None:
         """Fill the work table `counts` and say how; None if subsets decide the count of every candidate."""
-        if self.known:
-            self.database.run(render("mining/known_counts", size=size))
-            return "known"
-        workload = planner.Workload(**self.database.row(render("mining/workload", size=size)))
+        workload = planner.Workload(**self.database.row(render("mining/workload", size=size, unpruned=False)))
         layout = self._choose_layout(workload, size, batches)
         if batch == 0 and self._is_risky(made * batches, planner.counting_cost(layout, workload, size) * batches):
             self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
@@ -142,7 +166,9 @@ class Search:
             return None
         covers = self._covers_in(layout, size, whole_level=batches > 1)
         light = planner.is_light(layout, workload, size)
-        covers.count(work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light)
+        covers.count(
+            work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light, at_least=self.min_count
+        )
         return layout.kind
 
     def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:

@@ -56,15 +56,21 @@ class Covers:
     layout: Layout
     rows: int
 
-    def count(self, candidates: Sql, size: int, *, parent: str, wanted: str = "TRUE", light: bool = False) -> None:
+    def pieces(self, copies: int) -> int:
+        """Into how many pieces to cut the bitmaps, so that this many copies of one fit in memory."""
+        allowed = min(JOINED_BYTES, self.database.memory_limit // 8)
+        return max(1, math.ceil(self.rows * (self.layout.words + 4) * 8 * copies / allowed))
+
+    def count(
+        self, candidates: Sql, size: int, *, parent: str, wanted: str = "TRUE", light: bool = False, at_least: int = 0
+    ) -> None:
         """Fill the work table `counts`. Candidates with equal `parent` share all items but the last.
 
-        `light` says that there is so little to count that planning the statement is the larger cost.
+        `light` says that there is so little to count that planning the statement is the larger cost. Counts below
+        `at_least` are left out.
         """
         database, layout = self.database, self.layout
-        joined_bytes = self.rows * (layout.words + 4) * 8 * min(size, 3)
-        allowed = min(JOINED_BYTES, database.memory_limit // 8)
-        step = math.ceil(layout.blocks / max(1, math.ceil(joined_bytes / allowed)))
+        step = math.ceil(layout.blocks / self.pieces(copies=min(size, 3)))
         if layout.projected:
             # A part's bits crowd into its first blocks.
             step = math.ceil(step / layout.blocks_per_part) * layout.blocks_per_part
@@ -79,7 +85,8 @@ class Covers:
         with grouping_in_arrays(database, not light):
             for start in range(0, layout.blocks, step):
                 blocks = range(start, start + step) if step < layout.blocks else None
-                database.run(render("mining/count", blocks=blocks, lanes=lanes, **values))
+                least = at_least if start + step >= layout.blocks else 0
+                database.run(render("mining/count", least=least, blocks=blocks, lanes=lanes, **values))
 
 
 def grouping_in_arrays(database: Database, dense: bool) -> AbstractContextManager[None]:

@@ -15,13 +15,13 @@ HASH_OCCURRENCE = 65  # the same in a hash table
 ARRAY_SLOT = 55  # clearing and reading one slot of that array
 PAIR_CANDIDATE = 150  # carrying one candidate pair to its bitmaps and back
 STATEMENT = 10e6
-LATER_LEVELS = 2  # all remaining counting, as a multiple of the present level's
+LATER_LEVELS = 3  # all remaining counting, as a multiple of the present level's
 
 # These have a fixed part, and one for each word in a row of a bitmap.
 CANDIDATE_ROW = 45, 4.0  # intersecting and counting
 PARENT_ROW = 30, 2.5  # intersecting alone
 GLOBAL_BIT = 30, 5.0  # setting a bit
-PROJECTED_BIT = 20, 4.0
+PROJECTED_BIT = 25, 2.5
 PLANNED_JOIN = 1e6, 0.3e6  # planning one join of bitmaps
 RENUMBER_ENTRY = 140  # numbering one basket within an item's cover
 PROJECTED_OCCURRENCE = 22  # looking one occurrence of a pair up

@@ -8,6 +8,11 @@
 {% if projected %}(CAST({{ root | sql }} AS BIGINT) * ({{ root | sql }} - 1) // 2 + {{ item | sql }}){% else %}CAST({{ item | sql }} AS BIGINT){% endif %}
 {%- endmacro %}
 
+{# The rarer item of the pair at that place in the triangle. #}
+{% macro root_of(place) -%}
+floor((1 + sqrt(1 + 8 * ({{ place | sql }}))) / 2)
+{%- endmacro %}
+
 {# A span of baskets, numbered from 0. Read through a materialised CTE, a small table keeps all cores busy. #}
 {% macro numbered(baskets, span, shortest) -%}
 MATERIALIZED (

@@ -14,8 +14,14 @@ SELECT
     parent.generator AND sibling.generator{% for p in range(1, last) %} AND without_{{ p }}.generator{% endfor %} AS needs_count,
     CASE WHEN parent.place > sibling.place THEN parent.last_named ELSE sibling.last_named END AS last_named,
     greatest(parent.place, sibling.place) AS place
+{% if of_triples %}
+FROM {{ work("triples") }} AS triple
+JOIN parent ON parent.i1 = triple.i1 AND parent.i2 = triple.i2
+JOIN {{ below }} AS sibling ON sibling.i1 = triple.i1 AND sibling.i2 = triple.i3
+{% else %}
 FROM parent
 JOIN {{ below }} AS sibling ON sibling.s{{ last }} = parent.s{{ last }} AND sibling.i{{ last }} < parent.i{{ last }}
+{% endif %}
 {% for p in range(1, last) %}
 JOIN {{ below }} AS without_{{ p }}
     ON without_{{ p }}.s{{ last }} * {{ item_ids }} + without_{{ p }}.i{{ last }} = parent.s{{ p }} * {{ item_ids }} + sibling.i{{ last }}

@@ -72,3 +72,6 @@ shared_bits AS (
 SELECT candidate, CAST(sum(count) AS BIGINT) AS count
 FROM shared_bits
 GROUP BY candidate
+{% if least %}
+HAVING sum(count) >= {{ least }}
+{% endif %}

@@ -3,4 +3,4 @@
 CREATE OR REPLACE TEMP TABLE {{ work("counts") }} AS
 SELECT candidate.rowid AS candidate, known.count
 FROM {{ work("candidates") }} AS candidate
-JOIN {{ work("known", size) }} AS known USING ({{ items(1, size) }})
+JOIN {{ known }} AS known USING ({{ items(1, size) }})

@@ -1,4 +1,4 @@
-{% from "mining/_shared.sql" import placed %}
+{% from "mining/_shared.sql" import placed, root_of %}
 -- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from {{ batch.start }} to {{ batch.stop - 1 }}.
 CREATE OR REPLACE TEMP TABLE {{ work("pair_candidates") }} AS
 WITH
@@ -41,7 +41,7 @@ counted AS (
 ),
 short_pairs AS (
     SELECT
-        CAST(floor((1 + sqrt(1 + 8 * (CAST(slot AS BIGINT) + {{ base }}))) / 2) AS INTEGER) AS i1,
+        CAST({{ root_of("CAST(slot AS BIGINT) + %d" % base) }} AS INTEGER) AS i1,
         CAST(CAST(slot AS BIGINT) + {{ base }} - CAST(i1 AS BIGINT) * (i1 - 1) // 2 AS INTEGER) AS i2,
         count
     FROM counted

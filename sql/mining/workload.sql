@@ -1,9 +1,15 @@
 -- The one row sums up the candidates that need counting: the statistics that choose between kinds of bitmaps.
 WITH roots AS (
+{% if unpruned %}
+    SELECT i1, count(*) * (count(*) - 1) // 2 AS candidates, count(*) AS parents
+    FROM {{ work("level", 2) }}
+    GROUP BY i1
+{% else %}
     SELECT i1, count(*) AS candidates, approx_count_distinct(s{{ size }}) AS parents
     FROM {{ work("candidates") }}
     WHERE needs_count
     GROUP BY i1
+{% endif %}
 )
 SELECT
     coalesce(sum(candidates), 0) AS candidates,

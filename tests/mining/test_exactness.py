@@ -71,6 +71,21 @@ def test_bitmaps_of_many_words(monkeypatch, pairs, bitmaps, in_pieces):
     assert [level["counted_by"] for level in run.summary["levels"][1:3]] == [pairs, bitmaps]
 
 
+@pytest.mark.parametrize("joins_per_batch", [100, 10**6])
+def test_triples_that_are_counted_before_pruning(monkeypatch, tmp_path, joins_per_batch):
+    monkeypatch.setattr(apriori, "MANY_TRIPLES", 10)
+    monkeypatch.setattr(apriori, "JOINS_PER_BATCH", joins_per_batch)
+    monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_500)
+    monkeypatch.setattr(planner, "WORD_CHOICES", (1,))
+    data = skewed_baskets(7, 900)
+    connection = shop(data)
+    mine(connection, min_count=30, min_confidence=0.6, bitmaps="projected", show_sql=(script := tmp_path / "run.sql"))
+    itemsets = frequent(data, 30)
+    assert found_itemsets(connection) == itemsets
+    assert found_rules(connection) == rules_of(itemsets, 0.6)
+    assert "basket_work_triples" in script.read_text()
+
+
 @pytest.mark.parametrize("long_from", [4, 7, 10])
 def test_pairs_at_any_split_of_long_baskets(monkeypatch, long_from):
     data = [*skewed_baskets(2, 300), *[[f"rare {n}" for n in range(10)]] * 6]

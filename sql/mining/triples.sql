@@ -1,0 +1,29 @@
+{% from "mining/_shared.sql" import root_of %}
+-- A row is a frequent triple. The projected bitmaps of pairs with one root are joined to each other and counted at
+-- once. Where there are millions of joins, that costs less than pruning them, and writing what is left, would.
+{% if batch == 0 %}
+CREATE OR REPLACE TEMP TABLE {{ work("triples") }} AS
+{% else %}
+INSERT INTO {{ work("triples") }}
+{% endif %}
+WITH cover AS MATERIALIZED (
+    SELECT root, CAST(atom - root * (root - 1) // 2 AS INTEGER) AS item, root * {{ layout.blocks }} + block AS cell, * EXCLUDE (root)
+    FROM (SELECT CAST({{ root_of("atom") }} AS BIGINT) AS root, * FROM {{ work("covers") }})
+    WHERE root % {{ batches }} = {{ batch }}
+),
+shared_bits AS (
+    SELECT
+        CAST(rarer.root AS INTEGER) AS i1, rarer.item AS i2, commoner.item AS i3,
+{% for w in range(layout.words) %}
+        {%+ if not loop.first %}+ {% endif %}CAST(bit_count(rarer.w{{ w }} & commoner.w{{ w }}) AS REAL)
+{% endfor %}
+        AS count
+    FROM cover AS rarer
+    JOIN cover AS commoner ON commoner.cell = rarer.cell AND commoner.item < rarer.item
+    OFFSET 0  -- keeps the filter below from computing the count a second time
+)
+SELECT i1, i2, i3, CAST(sum(count) AS BIGINT) AS count
+FROM shared_bits
+WHERE count > 0
+GROUP BY i1, i2, i3
+HAVING sum(shared_bits.count) >= {{ min_count }}
