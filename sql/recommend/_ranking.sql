@@ -44,18 +44,21 @@ numbered AS MATERIALIZED (
 any_side AS MATERIALIZED (
     SELECT side, lhs, string_split(lhs, chr(31)) AS items FROM (SELECT DISTINCT side, lhs FROM numbered WHERE NOT single) AS side
 ),
-shortened AS (
+-- Materialised, or the optimiser first pairs all rules that have the same right side.
+shortened AS MATERIALIZED (
     SELECT longer.side, shorter.side AS shorter_side
     FROM (SELECT side, items, generate_subscripts(items, 1) AS position FROM any_side WHERE len(items) > 2) AS longer
     JOIN any_side AS shorter
         ON shorter.lhs = array_to_string(longer.items[:position - 1] || longer.items[position + 1:], chr(31))
 ),
 outvoted AS (
-    SELECT longer.number
+    SELECT number
     FROM numbered AS longer
     JOIN shortened USING (side)
-    JOIN numbered AS shorter ON shorter.side = shorter_side AND shorter.target = longer.target
-    WHERE shorter.number < longer.number
+    WHERE EXISTS (
+        SELECT 1 FROM numbered AS shorter
+        WHERE shorter.side = shorter_side AND shorter.target = longer.target AND shorter.number < longer.number
+    )
 ),
 {% endif %}
 voter AS MATERIALIZED (
@@ -87,28 +90,37 @@ matched AS (
 voted AS (
     SELECT
         cart, target AS id, min(number) AS best_rule,
-        sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS votes
+        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS DOUBLE PRECISION) AS votes
     FROM matched
     JOIN voter USING (side)
     GROUP BY cart, target
 ),
-best_seller AS (
-    SELECT cart, id
-    FROM (SELECT cart, count(*) + {{ top }} AS needed FROM held GROUP BY cart) AS size
-    JOIN (SELECT id, row_number() OVER (ORDER BY id) AS place FROM known WHERE offered) AS seller ON place <= needed
-),
-ranked AS MATERIALIZED (
-    SELECT *
+by_rule AS MATERIALIZED (
+    SELECT cart, id, best_rule, votes, rank
     FROM (
-        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY coalesce(votes, -1) DESC, id) AS rank
+        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY votes DESC, id) AS rank
         FROM voted
-        FULL JOIN best_seller USING (cart, id)
-        WHERE NOT EXISTS (
-            SELECT 1 FROM held
-            WHERE held.cart = coalesce(voted.cart, best_seller.cart) AND held.id = coalesce(voted.id, best_seller.id)
-        )
+        WHERE NOT EXISTS (SELECT 1 FROM held WHERE held.cart = voted.cart AND held.id = voted.id)
     ) AS candidate
     WHERE rank <= {{ top }}
+),
+short_list AS (
+    SELECT cart, size, coalesce(filled, 0) AS filled
+    FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
+    LEFT JOIN (SELECT cart, count(*) AS filled FROM by_rule GROUP BY cart) AS listed USING (cart)
+    WHERE coalesce(filled, 0) < {{ top }}
+),
+by_sales AS (
+    SELECT cart, id, filled + row_number() OVER (PARTITION BY cart ORDER BY id) AS rank
+    FROM short_list
+    JOIN (SELECT id, row_number() OVER (ORDER BY id) AS place FROM known WHERE offered) AS seller ON place <= size + {{ top }}
+    WHERE NOT EXISTS (SELECT 1 FROM held WHERE held.cart = short_list.cart AND held.id = seller.id)
+        AND NOT EXISTS (SELECT 1 FROM by_rule WHERE by_rule.cart = short_list.cart AND by_rule.id = seller.id)
+),
+ranked AS (
+    SELECT * FROM by_rule
+    UNION ALL
+    SELECT cart, id, NULL, NULL, rank FROM by_sales WHERE rank <= {{ top }}
 ),
 reason AS (
     SELECT
@@ -121,7 +133,7 @@ reason AS (
         CAST(count AS DOUBLE PRECISION) * baskets / (CAST(lhs_count AS DOUBLE PRECISION) * rhs_count) AS lift
     FROM voter
     JOIN side_item USING (side)
-    WHERE number IN (SELECT best_rule FROM ranked)
+    WHERE number IN (SELECT best_rule FROM by_rule)
     GROUP BY number, voter.lhs, rhs, count, lhs_count, rhs_count, baskets
 ),
 recommended AS (

@@ -19,7 +19,7 @@ strongest AS (
     WHERE {{ confident("pair.count", "lhs.count", confidence) }}
 {% endif %}
     QUALIFY row_number() OVER (
-        PARTITION BY pair.lhs ORDER BY {{ strength("pair.count", "lhs.count", "rhs.count") }} DESC, pair.rhs
+        PARTITION BY pair.lhs ORDER BY {{ strength("pair.count", "lhs.count", "rhs.count") }} DESC, rhs.code
     ) <= {{ most }}
 )
 SELECT
