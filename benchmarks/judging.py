@@ -7,10 +7,16 @@ from __future__ import annotations
 
 import argparse
 import csv
+import math
+import shutil
 import statistics
+import tempfile
+import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -18,7 +24,7 @@ import duckdb
 from basket.rules.settings import JudgeSettings
 from basket.workflows.mine import mine
 from benchmarks.judging_data import Baskets, as_lines, independent, permuted, planted, shuffled
-from benchmarks.mining import SIX, Workload, measure, row
+from benchmarks.mining import SIX, Workload, row
 from benchmarks.mining_data import SHARED, path_of
 
 # Closed and maximal itemsets, by pyfim 6.28; mushroom's with the item that is in every basket.
@@ -28,8 +34,8 @@ KINDS = {
     Workload("retail", 89): (7_572, 3_452),
     Workload("retail", 9): (189_077, 75_200),
     Workload("T10I4D100K", 100): (26_806, 4_054),
-    Workload("chess", 1918): (98_392, 3_323),
-    Workload("mushroom", 813): (4_885, 547),
+    Workload("chess", 1918, 1): (98_392, 3_323),
+    Workload("mushroom", 813, 1): (4_885, 547),
 }
 
 
@@ -101,30 +107,54 @@ def _summed(values: tuple[Any, ...]) -> str:
     return format(statistics.median(known), ",.0f" if isinstance(known[0], int) else ".2f")
 
 
+@contextmanager
+def _mined(workload: Workload, **flags: Any) -> Iterator[tuple[float, duckdb.DuckDBPyConnection]]:
+    """The seconds that a run takes on a fresh copy of the data, and that copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(shutil.copy(path_of(workload.data), Path(folder) / "shop.duckdb"))
+        settings = JudgeSettings(
+            table="lines", min_count=workload.min_count, min_confidence=workload.confidence, **flags
+        )
+        started = time.perf_counter()
+        mine(path, settings)
+        seconds = time.perf_counter() - started
+        with duckdb.connect(path) as connection:
+            connection.execute("SET enable_progress_bar = false").fetchall()
+            yield seconds, connection
+
+
+def _timed(connection: duckdb.DuckDBPyConnection, query: str) -> tuple[float, list[Any]]:
+    started = time.perf_counter()
+    rows = connection.execute(query).fetchall()
+    return time.perf_counter() - started, rows
+
+
 def kinds(options: argparse.Namespace) -> None:
-    row("data, min count", "closed", "maximal", "generators")
+    row("data, min count", "closed", "maximal", "generators", "seconds")
+    query = "SELECT count_if(closed), count_if(maximal), count_if(generator) FROM mined.itemset_kinds"
     for workload, expected in KINDS.items():
-        with duckdb.connect() as connection:
-            connection.execute(f"ATTACH '{path_of(workload.data)}' AS data (READ_ONLY)")
-            mine(connection, JudgeSettings(query="FROM data.lines", min_count=workload.min_count, min_confidence=1))
-            query = "SELECT count_if(closed), count_if(maximal), count_if(generator) FROM mined.itemset_kinds"
-            (found,) = connection.execute(query).fetchall()
-        row(workload, *(f"{count:,}" for count in found))
+        with _mined(workload, examine="none") as (_, connection):
+            seconds, (found,) = _timed(connection, query)
+        row(workload, *(f"{count:,}" for count in found), f"{seconds:.1f}")
         if found[:2] != expected:
             raise SystemExit(f"pyfim finds {expected}.")
 
 
 def cost(options: argparse.Namespace) -> None:
-    row("data, min count", "--examine none", "default", "ratio")
-    ratios = []
+    row("data, min count", "short list", "--examine none", "default", "ratio", "reading it")
+    with _mined(Workload("online", 1_000)):
+        pass  # imports and templates are loaded
     for workload in SIX:
-        if not options.data or workload.data in options.data:
-            plain, judged = (
-                measure("basket", workload, 60, options.repeats, examine=examine) for examine in ("none", "promising")
-            )
-            ratios.append(judged.seconds / plain.seconds)
-            row(workload, plain, judged, f"{ratios[-1]:.2f}")
-    print(f"Geometric mean: {statistics.geometric_mean(ratios):.2f}")
+        if options.data and workload.data not in options.data:
+            continue
+        plain = judged = math.inf
+        for _ in range(options.repeats):
+            with _mined(workload, examine="none") as (seconds, connection):
+                plain = min(plain, seconds)
+            with _mined(workload) as (seconds, connection):
+                judged = min(judged, seconds)
+                reading, top = _timed(connection, "SELECT rule_id FROM mined.top_rules")
+        row(workload, f"{len(top):,}", f"{plain:.2f} s", f"{judged:.2f} s", f"{judged / plain:.2f}", f"{reading:.3f} s")
 
 
 def main() -> None:

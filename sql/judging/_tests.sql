@@ -10,31 +10,29 @@ Arguments are SQL expressions. Probabilities are natural logarithms, as most wou
         > greatest(-{{ limit | sql }} - 2, 0) * {{ left | sql }} * {{ right | sql }} * ({{ total | sql }} - {{ left | sql }}) * ({{ total | sql }} - {{ right | sql }})
 {%- endmacro %}
 
-{# The hypergeometric probability of exactly k is exp(margins - cells(k)). #}
-{% macro margins(left, right, total) -%}
-{% set left, right, total = left | sql, right | sql, total | sql %}
-(lgamma({{ left }} + 1) + lgamma({{ right }} + 1) + lgamma({{ total }} - {{ left }} + 1) + lgamma({{ total }} - {{ right }} + 1) - lgamma({{ total }} + 1))
+{# The hypergeometric probability of exactly k. #}
+{% macro term(k, left, right, total) -%}
+{% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
+lgamma({{ left }} + 1) + lgamma({{ right }} + 1) + lgamma({{ total }} - {{ left }} + 1) + lgamma({{ total }} - {{ right }} + 1) - lgamma({{ total }} + 1)
+        - lgamma({{ k }} + 1) - lgamma({{ left }} - {{ k }} + 1) - lgamma({{ right }} - {{ k }} + 1) - lgamma({{ total }} - {{ left }} - {{ right }} + {{ k }} + 1)
 {%- endmacro %}
 
-{% macro cells(k, left, right, total) -%}
-{% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
-(lgamma({{ k }} + 1) + lgamma({{ left }} - {{ k }} + 1) + lgamma({{ right }} - {{ k }} + 1) + lgamma({{ total }} - {{ left }} - {{ right }} + {{ k }} + 1))
+{# Terms further than this from the mean are too small for a double to add. #}
+{% macro reach(left, right, total) -%}
+{% set left, right, total = left | sql, right | sql, total | sql %}
+CAST(20 + 9 * sqrt({{ left }} / {{ total }} * {{ right }} * (1 - {{ left }} / {{ total }}) * (1 - {{ right }} / {{ total }})) AS BIGINT)
 {%- endmacro %}
 
 {#
-Fisher's exact test, one-sided: the chance of `both` or more. Terms are summed relative to the largest, over the
-nine standard deviations around it that a double can hold; the variance is at most the smallest margin.
+What the `terms` after k add to `term(k)`, by Horner's rule on the ratios of neighbours. Together they are Fisher's
+exact test, one-sided. k must not lie more than `reach` below the mean.
 #}
-{% macro fisher(both, left, right, total) -%}
-{% set both, left, right, total = both | sql, left | sql, right | sql, total | sql %}
-{% set peak %}greatest({{ both }}, ({{ left }} + 1) * ({{ right }} + 1) // ({{ total }} + 2)){% endset %}
-{% set reach %}CAST(20 + 9 * sqrt({{ left }} / {{ total }} * {{ right }} * (1 - greatest({{ left }}, {{ right }}) / {{ total }})) AS BIGINT){% endset %}
-least(0, {{ margins(left, right, total) }} + list_reduce(
-        list_transform(
-            range(greatest({{ both }}, {{ peak }} - {{ reach }}), least({{ left }}, {{ right }}, {{ peak }} + {{ reach }}) + 1),
-            lambda k: -{{ cells("k", left, right, total) }}
-        ),
-        lambda sum, term: greatest(sum, term) + ln(1 + exp(-abs(sum - term)))
+{% macro tail(k, terms, left, right, total) -%}
+{% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
+ln(list_reduce(
+        range(least({{ left }}, {{ right }}, {{ k }} + {{ terms | sql }}) - 1, {{ k }} - 1, -1),
+        lambda sum, j: 1 + sum * ({{ left }} - j) * ({{ right }} - j) / (j + 1) / ({{ total }} - {{ left }} - {{ right }} + j + 1),
+        CAST(1 AS DOUBLE)
     ))
 {%- endmacro %}
 

@@ -1,5 +1,5 @@
 {% from "judging/_sets.sql" import in_lanes, item_key %}
-{% from "judging/_tests.sql" import cells, fisher, margins %}
+{% from "judging/_tests.sql" import reach, tail, term %}
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
 CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} AS
@@ -30,8 +30,7 @@ counted AS (
 bounded AS (
     SELECT
         *,
-        {{ margins("lhs_count", "shorter_both", "shorter_count") }}
-            - {{ cells("count", "lhs_count", "shorter_both", "shorter_count") }} AS first_term
+        {{ term("count", "lhs_count", "shorter_both", "shorter_count") }} AS first_term
     FROM counted
 ),
 tested AS (
@@ -41,7 +40,7 @@ tested AS (
         CASE
             WHEN NOT promising OR first_term > log_limit OR count * shorter_count <= lhs_count * shorter_both THEN FALSE
             WHEN first_term + ln(lhs_count - count + 1) <= log_limit THEN TRUE
-            ELSE {{ fisher("count", "lhs_count", "shorter_both", "shorter_count") }} <= log_limit
+            ELSE first_term + {{ tail("count", reach("lhs_count", "shorter_both", "shorter_count"), "lhs_count", "shorter_both", "shorter_count") }} <= log_limit
         END AS passed
     FROM bounded
 )

@@ -1,4 +1,4 @@
-{% from "judging/_tests.sql" import fisher, may_pass %}
+{% from "judging/_tests.sql" import may_pass, reach, tail, term %}
 -- A row is a rule and a group in which its confidence differs from that in the other groups, by Fisher's test.
 CREATE OR REPLACE TEMP TABLE {{ work("plain_differences") }} AS
 WITH in_group AS MATERIALIZED (
@@ -30,5 +30,6 @@ directed AS (
 SELECT *
 FROM directed
 WHERE CASE WHEN {{ may_pass("hits", "lhs_count", "all_hits", "all_lhs_count", "log_limit") }}
-    THEN {{ fisher("hits", "lhs_count", "all_hits", "all_lhs_count") }} <= log_limit
+    THEN {{ term("hits", "lhs_count", "all_hits", "all_lhs_count") }}
+        + {{ tail("hits", reach("lhs_count", "all_hits", "all_lhs_count"), "lhs_count", "all_hits", "all_lhs_count") }} <= log_limit
 END

@@ -1,4 +1,4 @@
-{% from "judging/_tests.sql" import fisher %}
+{% from "judging/_tests.sql" import reach, tail, term %}
 {% from "views/_rules.sql" import rule_columns %}
 {% from "views/_runs.sql" import history_and_current %}
 {% set z = "1.959963984540054" | sql %}
@@ -15,7 +15,9 @@ WITH cells AS (
         CAST(rhs_count - count AS DOUBLE) AS c,
         CAST(baskets - lhs_count - rhs_count + count AS DOUBLE) AS d,
         CAST(baskets AS DOUBLE) AS n,
-        len(string_split(lhs || chr(31) || rhs, chr(31))) AS size
+        len(string_split(lhs || chr(31) || rhs, chr(31))) AS size,
+        {{ reach("lhs_count", "rhs_count", "baskets") }} AS reach,
+        greatest(count, lhs_count * rhs_count // baskets - reach) AS least_count
     FROM stored_rules
 ),
 parts AS (
@@ -25,7 +27,8 @@ parts AS (
         coalesce((a * d - b * c) / nullif(sqrt((a + b) * (a + c) * (b + d) * (c + d)), 0), 0) AS phi,
         {{ z }} * sqrt(a * b / (a + b) + {{ z }} * {{ z }} / 4) AS wilson_reach,
         exp({{ z }} * sqrt(greatest(0, 1 / a - (b + c) / ((a + b) * (a + c)) - 1 / n))) AS lift_reach,
-        {{ fisher("count", "lhs_count", "rhs_count", "baskets") }} AS log_p
+        least(0, {{ term("least_count", "lhs_count", "rhs_count", "baskets") }}
+            + {{ tail("least_count", "2 * reach", "lhs_count", "rhs_count", "baskets") }}) AS log_p
     FROM cells
 )
 SELECT

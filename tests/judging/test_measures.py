@@ -7,7 +7,6 @@ from mlxtend.frequent_patterns import apriori, association_rules
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 
-from basket.db.templates import _environment
 from benchmarks.judging_data import independent, planted
 
 BASKETS = planted(independent(1, baskets=600, items=9), ["i3"], "i5", 0.7, 1)
@@ -83,15 +82,19 @@ def test_measures_equal_scipy(rules):
         (2_502_000, 5_000_000, 5_000_000, 10_000_000),
         (40, 50, 60, 20_000),
         (985, 990, 990, 1_000),
+        (9_800_000, 9_900_000, 9_900_000, 10_000_000),
         (3, 3, 3, 3),
     ],
 )
 def test_fisher_is_exact_on_large_and_lopsided_tables(shop, counts):
-    fisher = _environment().get_template("judging/_tests.sql").module.fisher("a", "l", "r", "n")
-    values = ", ".join(f"{count}::BIGINT" for count in counts)
-    (log_p,) = shop.connection.execute(f"SELECT {fisher} FROM (VALUES ({values})) AS t(a, l, r, n)").fetchone()
     both, left, right, total = counts
-    assert log_p == pytest.approx(math.log(stats.hypergeom.sf(both - 1, total, left, right)), abs=1e-5)
+    run = shop.mine([{"a", "b"}], min_count=1, examine="none")
+    shop.connection.execute(
+        "UPDATE mined.stored_rules SET count = ?, lhs_count = ?, rhs_count = ?, baskets = ? WHERE run_id = ?",
+        [*counts, run.run_id],
+    ).fetchall()
+    exact = stats.hypergeom.sf(both - 1, total, left, right)
+    assert shop.view("rule_measures")[0]["p_value"] == pytest.approx(exact, rel=1e-6, abs=0)
 
 
 def test_the_interval_of_lift_matches_a_bootstrap(rules):
