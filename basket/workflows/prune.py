@@ -48,7 +48,7 @@ def prune(target: Target, settings: PruneSettings, *, job: str | None = None) ->
         if settings.name is not None and settings.name not in names:
             hint = did_you_mean(settings.name, names) or " basket runs lists the names."
             raise InputError(f'No run has the name "{settings.name}".{hint}')
-        before = settings.age and settings.age.before(now())
+        before = None if settings.age is None else settings.age.before(now())
         runs = old_runs(results, keep=settings.keep or 1, before=before, name=settings.name, job=job)
         runs = runs if settings.deletes else []
         if not settings.dry_run:

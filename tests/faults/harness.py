@@ -26,7 +26,7 @@ PROCESSES.set_forkserver_preload(
 PATIENCE = 90
 render("db/views")  # fixes the cache of compiled templates, before each test gets a TMPDIR of its own
 
-MINE = ["--table", "sales", "--min-count", "8", "--min-confidence", "0.3"]
+MINE = ["--table", "sales", "--min-count", "8", "--min-confidence", "0.3", "--examine", "none"]
 ENDLESS = (
     "SELECT hash(range) % 5 AS order_id, hash(range, 1) % 3 AS sku FROM range(1000000000000) WHERE hash(range) = 1"
 )
@@ -147,7 +147,7 @@ def pausing(line, reached, resume):
 @contextmanager
 def held(path, *, read_only):
     """Another process has the database open, as an analyst's tool would."""
-    code = f"import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only={read_only}); print(flush=True); sys.stdin.read()"
+    code = f"import duckdb, sys; c = duckdb.connect(sys.argv[1], {read_only}); print(flush=True); sys.stdin.read()"
     with subprocess.Popen([sys.executable, "-c", code, path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         assert holder.stdout.readline()
         yield holder

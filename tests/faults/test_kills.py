@@ -23,6 +23,7 @@ file = "*.csv"
 [mine]
 min_count = 8
 min_confidence = 0.3
+examine = "none"
 """
 SALES = "FROM sales ORDER BY ALL"
 

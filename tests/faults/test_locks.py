@@ -22,8 +22,16 @@ from tests.faults.harness import (
     shown,
 )
 
-STRICTER = [*MINE[:2], "--min-count", "15", "--min-confidence", "0.3"]
-JOB = 'name = "{name}"\nsource = "shop.duckdb"\nresults = "results.duckdb"\nwait = {wait}\n[mine]\ntable = "sales"\nmin_count = 9'
+STRICTER = [*MINE, "--min-count", "15"]
+JOB = """
+name = "{name}"
+source = "shop.duckdb"
+results = "results.duckdb"
+wait = {wait}
+[mine]
+table = "sales"
+min_count = 9
+"""
 MINING = "A row is a frequent item"
 
 

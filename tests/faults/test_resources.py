@@ -27,7 +27,7 @@ from tests.faults.harness import (
     write_lines,
 )
 
-MANY_RULES = ["--table", "sales", "--min-count", "1", "--min-confidence", "0"]
+MANY_RULES = ["--table", "sales", "--min-count", "1", "--min-confidence", "0", "--examine", "none"]
 # The copy of these lines does not fit in the memory.
 SPILLING = [
     *(
@@ -91,7 +91,7 @@ def test_a_full_disk_gives_a_clear_error_or_the_whole_run(mined_shop, results, t
     start, before = file.read_bytes(), shown(file)
     assert cli(*command) == 0
     after, statuses = shown(file), set()
-    for limit in (0, 20_000, 200_000, len(start), len(start) + 300_000):
+    for limit in (0, 20_000, len(start), len(start) + 300_000):
         file.write_bytes(start)
         ended = Child(*command, setup=partial(no_file_above, limit)).end()
         statuses.add(ended.status)

@@ -10,8 +10,8 @@ from tests.faults.harness import after_each_statement
 
 
 @pytest.fixture
-def connection():
-    with duckdb.connect() as connection:
+def connection(tmp_path):
+    with duckdb.connect(tmp_path / "shop.duckdb") as connection:
         yield connection
 
 
@@ -26,11 +26,13 @@ def drawn(seed, items, count):
     return [chance.sample(items, chance.randint(1, 6)) for _ in range(count)]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_changes_equal_brute_force(connection, seed):
+@pytest.mark.parametrize(("seed", "more"), enumerate([{}, {}, {"rhs": "b"}, {"refresh": True}]), ids=str)
+def test_changes_equal_brute_force(connection, seed, more):
     results = duckdb.connect() if seed == 1 else connection
-    flags = {"min_count": 5, "min_confidence": 0.4, "max_rhs": 2, "results": results}
+    flags = {"min_count": 5, "min_confidence": 0.4, "max_rhs": 2, "results": results, **more}
     before, after = drawn(seed, "abcdéFGH", 60), drawn(seed + 9, "bcdéFGHij", 70)
+    if "refresh" in more:  # few enough changes for a refresh to pay
+        after = [*before[:3], *after[3:6], *before[6:], "j"]
     for baskets in (before, after):
         mine(connection, baskets, **flags)
     rules = "SELECT rule_id FROM mined.rules_history WHERE run_id = ?"
@@ -47,7 +49,7 @@ def test_changes_equal_brute_force(connection, seed):
         both, lhs, rhs = count(row["lhs"] + row["rhs"]), count(row["lhs"]), count(row["rhs"])
         assert (row["earlier_count"], row["count"]) == (count(row["lhs"] + row["rhs"], before), both)
         assert row["confidence"] == (pytest.approx(both / lhs) if lhs else None)
-        assert row["lift"] == (pytest.approx(both * 70 / lhs / rhs) if lhs and rhs else None)
+        assert row["lift"] == (pytest.approx(both * len(after) / lhs / rhs) if lhs and rhs else None)
         assert row["cause"] in ("slipped", "collapsed")
 
 
