@@ -142,7 +142,7 @@ def kinds(options: argparse.Namespace) -> None:
 
 def cost(options: argparse.Namespace) -> None:
     row("data, min count", "short list", "--examine none", "default", "ratio", "reading it")
-    with _mined(Workload("online", 1_000)):
+    with _mined(Workload("online", 300)):
         pass  # imports and templates are loaded
     for workload in SIX:
         if options.data and workload.data not in options.data:

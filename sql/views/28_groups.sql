@@ -14,7 +14,7 @@ FROM stored_group_rules AS stored
 SELECT
     group_name,
     group_label,
-    {{ rule_columns() }},
+    {{ rule_columns("nullif(rhs_count, 0)") }},
     other_count,
     other_lhs_count,
     other_count / other_lhs_count AS other_confidence,

@@ -1,5 +1,5 @@
 {# The columns of the view `rules`, from a table `stored` that has the columns of stored_rules. #}
-{% macro rule_columns() -%}
+{% macro rule_columns(rhs_count="rhs_count") -%}
     stored.name,
     stored.run_id,
     md5(stored.lhs || chr(31) || chr(31) || stored.rhs) AS rule_id,
@@ -13,7 +13,7 @@
     baskets,
     count / baskets AS support,
     count / lhs_count AS confidence,
-    CAST(count AS DOUBLE) * baskets / nullif(CAST(lhs_count AS DOUBLE) * rhs_count, 0) AS lift,
+    CAST(count AS DOUBLE) * baskets / (CAST(lhs_count AS DOUBLE) * {{ rhs_count | sql }}) AS lift,
     (count * baskets - lhs_count * rhs_count) / (baskets * baskets) AS leverage,
     CASE
         WHEN count = lhs_count THEN CAST('Infinity' AS DOUBLE)
