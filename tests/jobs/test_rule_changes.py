@@ -26,13 +26,13 @@ def drawn(seed, items, count):
     return [chance.sample(items, chance.randint(1, 6)) for _ in range(count)]
 
 
-@pytest.mark.parametrize(("seed", "more"), enumerate([{}, {}, {"rhs": "b"}, {"refresh": True}]), ids=str)
+@pytest.mark.parametrize(("seed", "more"), [(0, {}), (1, {}), (2, {"rhs": "b"}), (3, {"refresh": True})], ids=str)
 def test_changes_equal_brute_force(connection, seed, more):
     results = duckdb.connect() if seed == 1 else connection
     flags = {"min_count": 5, "min_confidence": 0.4, "max_rhs": 2, "results": results, **more}
     before, after = drawn(seed, "abcdéFGH", 60), drawn(seed + 9, "bcdéFGHij", 70)
     if "refresh" in more:  # few enough changes for a refresh to pay
-        after = [*before[:3], *after[3:6], *before[6:], "j"]
+        after = [*before[:55], *["ij"] * 5, "j"]
     for baskets in (before, after):
         mine(connection, baskets, **flags)
     rules = "SELECT rule_id FROM mined.rules_history WHERE run_id = ?"
