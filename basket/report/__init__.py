@@ -1,0 +1,1 @@
+"""HTML and charts from the results."""

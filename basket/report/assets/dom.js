@@ -1,0 +1,23 @@
+// Builds elements and formats numbers. Strings only ever become text nodes, so no name is read as HTML.
+
+const byId = (id) => document.getElementById(id);
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 }).format;
+const twoDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 }).format;
+const decimal = (value) => (value >= 100 ? whole(value) : value.toFixed(value >= 10 ? 1 : 2));
+
+function percent(share) {
+  const value = share * 100;
+  const nearlyAll = value > 99 && value < 100;
+  return `${value < 10 ? twoDigits(value) : nearlyAll ? Math.min(value, 99.9).toFixed(1) : whole(value)}\u00a0%`;
+}
+
+// Every second part of a rule's words is one of its sides.
+const inWords = (rule) => rule.words.map((part, at) => (at % 2 ? element("b", {}, part) : part));
+const hasItem = (rule, code) => code === null || rule.lhs.includes(code) || rule.rhs.includes(code);

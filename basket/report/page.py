@@ -1,0 +1,77 @@
+"""Puts the report together as one HTML file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from basket.report import words
+from basket.report.cart import Votes
+from basket.report.facts import facts_of
+from basket.report.payload import packed, payload, top_rules
+from basket.report.profiles import profile_rows
+from basket.report.rules import MinedRules
+from basket.report.segment_charts import colour
+from basket.report.segments import Segmentation
+
+SCRIPTS = ("dom", "charts", "picker", "table", "rules", "cart", "segments", "main")
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str
+    mined: MinedRules | None
+    votes: Votes | None
+    segments: Segmentation | None
+    private: set[str] | None  # the customer columns, unless ids may be shown
+    most_items: int
+
+
+def page(content: Content) -> str:
+    from plotly.offline import get_plotlyjs
+
+    mined, found = content.mined, content.segments
+    data = payload(mined, content.votes, found, content.most_items)
+    has_charts = bool(found or (mined and mined.items))
+    return (
+        templates()
+        .get_template("page.html")
+        .render(
+            title=content.title,
+            mined=mined,
+            mined_facts=mined and facts_of(mined.run, content.private),
+            top=mined and top_rules(mined),
+            votes=content.votes,
+            segments=found,
+            segment_facts=found and facts_of(found.run, content.private),
+            segment_charts=found and data["segments"]["charts"],
+            profile_rows=found and profile_rows(found),
+            shows_ids=content.private is None,
+            style=_asset("report.css"),
+            data=packed(data),
+            plotly=Markup(get_plotlyjs()) if has_charts else None,
+            scripts=[_asset(f"{name}.js") for name in SCRIPTS],
+        )
+    )
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("basket.report", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(words=words, colour=colour)
+    environment.filters["n"] = "{:,}".format
+    return environment
+
+
+def _asset(name: str) -> Markup:
+    return Markup(files("basket.report").joinpath("assets", name).read_text("utf-8"))

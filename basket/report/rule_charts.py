@@ -1,0 +1,133 @@
+"""The charts of a mining run, for all items or for one. A point's `customdata` is the item that a click chooses."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import islice, product
+from statistics import median
+
+from basket.report.figures import BLUE, ORANGE, Figure, by_lift, clipped, figure, named_axis, titled, wrapped
+from basket.report.network import network
+from basket.report.rules import MinedRules, is_trusted, items_of, short_list
+from basket.report.words import Row, counted, percent, sentence, times_the_usual
+
+MOST_BARS = 15
+MATRIX_SIDE = 14
+LONGEST_NAME = 26  # characters
+
+
+def rule_charts(mined: MinedRules, item: str | None = None) -> dict[str, Figure]:
+    rules = mined.rules_with(item)
+    return ({"scatter": scatter(rules)} if rules else {}) | item_charts(mined, item)
+
+
+def item_charts(mined: MinedRules, item: str | None) -> dict[str, Figure]:
+    """Those that must be drawn anew for an item. The scatter only loses points."""
+    rules = short_list(mined.rules_with(item))
+    charts = {"network": network(mined, rules, item), "matrix": matrix(mined, rules)} if rules else {}
+    return charts | ({"items": frequencies(mined, item)} if mined.items else {})
+
+
+def scatter(rules: list[Row]) -> Figure:
+    """One point a rule, the best last, so that they lie on top."""
+    rules = rules[::-1]
+    marker = by_lift([rule["lift"] for rule in rules]) | {
+        "symbol": ["circle" if is_trusted(rule) else "circle-open" for rule in rules],
+        "size": 6 if len(rules) > 500 else 9,
+        "opacity": 0.85,
+    }
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [float(f"{rule['support']:.4g}") for rule in rules],
+        "y": [round(rule["confidence"], 4) for rule in rules],
+        "hovertext": [wrapped(sentence(rule)) for rule in rules],
+        "hoverinfo": "text",
+        "marker": marker,
+    }
+    return figure(
+        [points],
+        xaxis=titled("support: share of all baskets", type="log", tickformat=".2~p", nticks=6),
+        yaxis=titled("confidence", tickformat=".0%"),
+    )
+
+
+def matrix(mined: MinedRules, rules: list[Row]) -> Figure:
+    """Left sides against right sides, by category where those are known, else by item."""
+    cells: dict[tuple[str, str], list[float]] = {}
+    for rule in rules:
+        sides = (dict.fromkeys(_group(mined, code) for code in rule[side]) for side in ("lhs", "rhs"))
+        for left, right in product(*sides):
+            cells.setdefault((left, right), []).append(rule["lift"])
+    rows: list[str] = []
+    columns: list[str] = []
+    # The fullest cells choose the rows and columns. Items, which are many, go by their best rule.
+    for left, right in sorted(cells, key=lambda cell: -len(cells[cell])) if mined.categories else cells:
+        if len({*rows, left}) <= MATRIX_SIDE and len({*columns, right}) <= MATRIX_SIDE:
+            rows += [left] * (left not in rows)
+            columns += [right] * (right not in columns)
+    shown = {cell: lifts for cell, lifts in cells.items() if cell[0] in rows and cell[1] in columns}
+    name, fullest = str if mined.categories else mined.label, max(map(len, shown.values()))
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [columns.index(right) for _, right in shown],
+        "y": [rows.index(left) for left, _ in shown],
+        "hovertext": [
+            wrapped(
+                f"{name(left)} → {name(right)}: {counted(len(lifts), 'rule')}, typically {times_the_usual(median(lifts))}"
+            )
+            for (left, right), lifts in shown.items()
+        ],
+        "hoverinfo": "text",
+        "marker": by_lift([median(lifts) for lifts in shown.values()])
+        | {"size": [round(7 + 15 * (len(lifts) / fullest) ** 0.5) for lifts in shown.values()], "opacity": 1},
+    }
+    across, down = ([clipped(name(group), 22) for group in groups] for groups in (columns, rows))
+    small = {"tickfont": {"size": 10}}
+    return figure(
+        [points],
+        height=200 + 24 * len(rows),
+        xaxis=named_axis(across, **titled("also had", **small), tickangle=-60, range=[-0.7, len(columns) - 0.3]),
+        yaxis=named_axis(down, **titled("baskets with", **small), range=[len(rows) - 0.3, -0.7]),
+    )
+
+
+def frequencies(mined: MinedRules, item: str | None) -> Figure:
+    """The commonest products; or one item, with those that share the most rules with it."""
+    if item is None:
+        codes = list(islice((code for code, row in mined.items.items() if row["kind"] == "product"), MOST_BARS))
+    else:
+        partners = Counter([item, *(code for rule in mined.rules_with(item) for code in items_of(rule))])
+        codes = sorted((code for code, _ in partners.most_common(MOST_BARS)), key=lambda c: -mined.items[c]["count"])
+    counts = [mined.items[code]["count"] for code in codes]
+    shares = [count / mined.run.summary["baskets"] for count in counts]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": counts,
+        "y": list(range(len(codes))),
+        "customdata": codes,
+        "text": [percent(share) for share in shares],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertext": [wrapped(f"{mined.label(c)}: {counted(n, 'basket')}") for c, n in zip(codes, counts, strict=True)],
+        "hoverinfo": "text",
+        "marker": {"color": [ORANGE if code == item else BLUE for code in codes]},
+    }
+    names = [clipped(mined.label(code), LONGEST_NAME) for code in codes]
+    return figure(
+        [bars],
+        height=60 + 24 * len(codes),
+        xaxis=titled("baskets", range=[0, max(counts, default=1) * 1.25], tickformat=",d", nticks=4),
+        yaxis=named_axis(names, autorange="reversed", showgrid=False, ticklabelstandoff=4, tickfont={"size": 11}),
+    )
+
+
+def _group(mined: MinedRules, code: str) -> str:
+    if not mined.categories:
+        return code
+    if mined.items[code]["kind"] == "product":
+        return mined.categories.get(code, "(no category)")
+    level, _, value = code.partition("=")
+    return value if mined.items[code]["kind"] == "category" and value in mined.category_names else f"{value} ({level})"

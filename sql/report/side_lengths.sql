@@ -1,0 +1,11 @@
+-- A row is a length of left side, with the number of rules that have at most that length.
+SELECT length, sum(count(*)) OVER (ORDER BY length) AS rules
+FROM (
+    SELECT len(string_split(lhs, chr(31))) AS length
+    FROM (
+{{ rules }}
+    ) AS rule
+    WHERE strpos(rhs, chr(31)) = 0
+) AS side
+GROUP BY length
+ORDER BY length
