@@ -6,7 +6,7 @@ import logging
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
@@ -60,59 +60,84 @@ class _Part:
     high: str | None
 
 
+class Codes(NamedTuple):
+    """What filling the work table `codes` found."""
+
+    item_ids: int
+    lines: int
+    no_basket: int
+    no_item: int
+
+
 def read_baskets(database: Database, lines: Lines) -> Baskets:
+    codes = read_codes(database, lines)
+    group_lines(database, lines, codes.lines, ALL_BASKETS, all_have_basket=not codes.no_basket)
+    return account_for_lines(database, lines, codes)
+
+
+def read_codes(database: Database, lines: Lines, earlier: Sql | None = None) -> Codes:
+    """Ids go by frequency, which makes mining fast; or they stay those of `earlier`, a table of (id, code, kind)."""
     progress.info("Reading the lines")
     database.run(render("mining/codes", lines=lines))
     counted = database.row(render("mining/line_counts"))
     if lines.hierarchy or lines.attributes:
-        counted |= _add_codes(database, lines)
+        counted |= database.row(render("mining/added_codes", lines=lines))
+        if counted["clash"] is not None:
+            raise InputError(
+                f'"{counted["clash"]}" would stand for two kinds of item. Rename the column in a view or in --query, '
+                "or use it in only one of --attribute and --hierarchy."
+            )
+    item_ids = database.value(render("mining/keep_ids", earlier=earlier)) if earlier else max(counted["codes"], 1)
+    if lines.hierarchy:
+        _place_products(database, lines)
     if counted["with_separator"] is not None:
         raise InputError(
             f"The item code {counted['with_separator']!r} holds the control character U+001F, which separates codes "
             "in the results. Replace it with --item-map or in --query."
         )
-    for position, part in enumerate(_parts(database, lines, counted["lines"])):
-        database.run(
-            render(
-                "mining/baskets", lines=lines, part=part, first=position == 0, all_have_basket=not counted["no_basket"]
-            )
-        )
+    return Codes(item_ids, counted["lines"], counted["no_basket"], counted["no_item"])
+
+
+def group_lines(database: Database, lines: Lines, line_count: int, into: Sql, *, all_have_basket: bool) -> None:
+    for position, part in enumerate(_parts(database, lines, line_count)):
+        values = {"part": part, "first": position == 0, "all_have_basket": all_have_basket}
+        database.run(render("mining/baskets", lines=lines, into=into, **values))
+
+
+def account_for_lines(database: Database, lines: Lines, codes: Codes, counted: Sql | None = None) -> Baskets:
+    """Fill the work table `items` from `baskets`, and say what became of every line."""
     no_quantity = database.value(render("mining/no_quantity", lines=lines)) if lines.roles.quantity else 0
-    item_ids = max(counted["codes"], 1)
-    baskets = Baskets({}, item_ids, lines.roles.label is not None, counted["lines"], {}, lines.hierarchy)
-    lengths, products, purchases = count_items(database, baskets)
+    baskets = Baskets({}, codes.item_ids, lines.roles.label is not None, codes.lines, {}, lines.hierarchy)
+    lengths, products, purchases = count_items(database, baskets, counted)
     left_out = {
-        "no_basket": counted["no_basket"],
-        "no_item": counted["no_item"],
+        "no_basket": codes.no_basket,
+        "no_item": codes.no_item,
         "no_quantity": no_quantity,
-        "returned": counted["lines"] - counted["no_basket"] - counted["no_item"] - no_quantity - purchases,
+        "returned": codes.lines - codes.no_basket - codes.no_item - no_quantity - purchases,
         "repeated": purchases - products,
     }
     return replace(baskets, lengths=lengths, left_out=left_out)
 
 
-def count_items(database: Database, baskets: Baskets) -> tuple[dict[int, int], int, int]:
-    """Fill `baskets.items`. Returns the baskets by length, the products in them, and those products' lines."""
+def count_items(database: Database, baskets: Baskets, counted: Sql | None = None) -> tuple[dict[int, int], int, int]:
+    """Fill `baskets.items`. Returns the baskets by length, the products in them, and those products' lines.
+
+    `counted` is a query of (id, count, partners), where these are known already.
+    """
     few = baskets.lines < FEW_LINES_PER_THREAD * database.threads
-    database.run(render("mining/items", baskets=baskets, few=few))
+    database.run(render("mining/items", baskets=baskets, few=few, counted=counted))
     rows = database.rows(render("mining/basket_lengths", baskets=baskets))
     lengths = {row["length"]: row["baskets"] for row in rows}
     return lengths, sum(row["products"] for row in rows), sum(row["lines"] for row in rows)
 
 
-def _add_codes(database: Database, lines: Lines) -> dict[str, Any]:
-    counted = database.row(render("mining/added_codes", lines=lines))
-    if counted["clash"] is not None:
-        raise InputError(
-            f'"{counted["clash"]}" would stand for two kinds of item. Rename the column in a view or in --query, or '
-            "use it in only one of --attribute and --hierarchy."
-        )
-    if lines.hierarchy and (placed := database.row(render("mining/ancestors", lines=lines)))["unplaced"]:
+def _place_products(database: Database, lines: Lines) -> None:
+    placed = database.row(render("mining/ancestors", lines=lines))
+    if placed["unplaced"]:
         missing = f'{placed["unplaced"]:,} of {placed["products"]:,} products, such as "{placed["example"]}"'
         if placed["unplaced"] == placed["products"]:
             raise InputError(f"--hierarchy has no row for {missing}. Its first column must hold the item codes.")
         log.warning("--hierarchy has no category for %s.", missing)
-    return counted
 
 
 def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:

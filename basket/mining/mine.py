@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any
@@ -41,13 +42,24 @@ class Mined:
         return {table: render(f"mining/{table}", **values) for table in tables}
 
 
-def mine_baskets(database: Database, baskets: Baskets, settings: MineSettings, *, whole: bool = True) -> Mined:
-    """`whole` is false for a part of a run's baskets, which may lack an item that the settings name."""
+def mine_baskets(
+    database: Database,
+    baskets: Baskets,
+    settings: MineSettings,
+    *,
+    whole: bool = True,
+    find_counts: Callable[[Baskets], int] | None = None,
+) -> Mined:
+    """`whole` is false for a part of a run's baskets, which may lack an item that the settings name.
+
+    `find_counts` may supply the counts, and returns what `Search.known` takes.
+    """
     name_items(database, baskets, settings, must_exist=whole)
     # The templates give joins in their best order, which the optimiser cannot see in skewed data.
     with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
         if settings.top_k is None:
-            search = find_itemsets(database, baskets, settings, given_count(baskets, settings))
+            known = find_counts(baskets) if find_counts else 0
+            search = find_itemsets(database, baskets, settings, given_count(baskets, settings), known=known)
             confidence = choose_confidence(search)
             rules = generate_rules(search, confidence)
         else:

@@ -23,6 +23,7 @@ class MineSettings(BasketSettings):
     rhs: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     max_itemsets: int = DEFAULT_MAX_ITEMSETS
+    refresh: bool = False
     # These overrule the planner, for tests and benchmarks.
     bitmaps: str | None = None
     pairs: str | None = None

@@ -27,15 +27,29 @@ def given_count(baskets: Baskets, settings: MineSettings) -> int | None:
     return settings.min_count
 
 
+def first_proposal(baskets: Baskets) -> int:
+    return max(_telling_count(baskets), math.ceil(baskets.count * USUAL_SUPPORT))
+
+
+def _telling_count(baskets: Baskets) -> int:
+    return max(min(2, max(baskets.count, 1)), min(TELLING_COUNT, baskets.count // 20))
+
+
 def find_itemsets(
-    database: Database, baskets: Baskets, settings: MineSettings, min_count: int | None, most: int | None = None
+    database: Database,
+    baskets: Baskets,
+    settings: MineSettings,
+    min_count: int | None,
+    most: int | None = None,
+    *,
+    known: int = 0,
 ) -> Search:
     """The whole search. Without `min_count` one is proposed; with `most`, it rises to keep that many itemsets."""
     searched = baskets_with_rhs(database, baskets) if settings.rhs else baskets
     if min_count is None:
-        search, most = _pairs_at_proposal(database, searched, settings), PROPOSED_ITEMSETS
+        search, most = _pairs_at_proposal(database, searched, settings, known), PROPOSED_ITEMSETS
     else:
-        search = Search(database, searched, settings, min_count)
+        search = Search(database, searched, settings, min_count, known)
         search.find_pairs()
     search.thinned_to = most or 0
     while True:
@@ -45,10 +59,9 @@ def find_itemsets(
             return recount_in(baskets, search) if settings.rhs else search
 
 
-def _pairs_at_proposal(database: Database, baskets: Baskets, settings: MineSettings) -> Search:
-    lowest = min(2, max(baskets.count, 1))
-    telling = max(lowest, min(TELLING_COUNT, baskets.count // 20))
-    search = Search(database, baskets, settings, max(telling, math.ceil(baskets.count * USUAL_SUPPORT)))
+def _pairs_at_proposal(database: Database, baskets: Baskets, settings: MineSettings, known: int) -> Search:
+    lowest, telling = min(2, max(baskets.count, 1)), _telling_count(baskets)
+    search = Search(database, baskets, settings, first_proposal(baskets), known)
     while True:
         search.find_pairs()
         pairs = sum(level.itemsets for level in search.levels[1:])

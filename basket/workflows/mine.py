@@ -23,6 +23,7 @@ from basket.sources.lines import Lines, open_lines
 from basket.sources.roles import find_roles
 from basket.sources.source import open_source
 from basket.workflows.groups import Grouping, find_grouping, mine_groups, read_groups
+from basket.workflows.refresh import miner_for
 from basket.workflows.run import Workspace, perform
 
 
@@ -42,15 +43,19 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
         roles = find_roles(source, settings, optional=optional, required=["customer"] if grouping.members else [])
         extra = {"group_name": grouping.column} if grouping.column else {}
         lines = open_lines(database, source, roles, settings, extra)
-        baskets = read_baskets(database, lines)
+        name = settings.name or source.name
+        miner = miner_for(workspace, settings, name)
+        # The segments that --by names may have changed though the lines have not.
+        if not grouping.members and (same := miner.unchanged(lines)):
+            return Outcome(name, settings.stored() | roles.stored(), same.summary, same.tables)
+        baskets = miner.read(lines)
         if _is_priced(lines):
             read_sales(database, lines)
         groups = [] if settings.by is None else read_groups(database, lines, grouping, settings.by)
 
-    name = settings.name or source.name
     with workspace.earlier_results() as results:
         earlier = earlier_itemsets(database, results, name)
-    mined = mine_baskets(database, baskets, settings)
+    mined = miner.mine(baskets)
     partners = partner_tables(mined, name)
     with joins_as_written(database):
         tables, summary = _judge(database, lines, mined, settings, name)

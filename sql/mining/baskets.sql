@@ -2,9 +2,9 @@
 {% set netted = lines.roles.quantity or lines.hierarchy or lines.attributes %}
 -- A row is a basket: its distinct items by id, commonest first, with the number of its products and their lines.
 {% if first %}
-CREATE OR REPLACE TEMP TABLE {{ work("baskets") }} AS
+CREATE OR REPLACE TEMP TABLE {{ into }} AS
 {% else %}
-INSERT INTO {{ work("baskets") }}
+INSERT INTO {{ into }}
 {% endif %}
 WITH coded AS (
     SELECT

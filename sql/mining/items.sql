@@ -5,9 +5,13 @@ WITH basket AS {% if few %}MATERIALIZED {% endif %}(
     SELECT items FROM {{ baskets.table }}
 ),
 counted AS (
+{% if counted %}
+{{ counted }}
+{% else %}
     SELECT id % {{ baskets.item_ids }} AS id, count(*) AS count, CAST(sum(commoner) AS BIGINT) AS partners
     FROM (SELECT unnest(items) AS id, unnest(range(len(items))) AS commoner FROM basket)
     GROUP BY 1
+{% endif %}
 ),
 named AS (
     SELECT

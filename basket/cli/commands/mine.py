@@ -71,6 +71,9 @@ def mine(
     group_min_count: Annotated[
         int | None, Option(metavar="N", help="The least count of a rule in a group, however small the group.")
     ] = None,
+    refresh: Annotated[
+        bool, Option("--refresh", help="Reuse the work of the last --refresh run. The results equal a full run's.")
+    ] = False,
     name: options.NewName = None,
     results: options.Results = None,
     schema: options.Schema = "mined",

@@ -1,0 +1,32 @@
+"""Judging counts itemsets by basket size. Those counts, too, follow from the base and the changed baskets."""
+
+from __future__ import annotations
+
+from basket.db.database import Database
+from basket.db.templates import render
+from basket.mining.apriori import Search
+from basket.mining.baskets import Baskets
+from basket.refresh.baskets import Delta
+from basket.rules.strata import count_by_size
+
+
+def profile_base(search: Search) -> None:
+    """Fill the work table `base_profiles` from the levels of the base's search, which must have pairs."""
+    database = search.database
+    database.run(render("refresh/base_sets", longest=search.longest))
+    count_by_size(database, search.baskets.table, search.baskets)
+    database.run(render("refresh/base_profiles"))
+
+
+def update_profiles(database: Database, baskets: Baskets, delta: Delta | None) -> None:
+    """Does what `count_by_size` does, from `base_profiles`. Without `delta`, the baskets are those of the base."""
+    missing = database.value(render("refresh/profile_parts"))
+    for sign, side in delta.sides() if delta else []:
+        count_by_size(database, side.table, side)
+        database.run(render("refresh/add_profiles", sign=sign, missing=False))
+    if missing:
+        database.run(render("refresh/swap_sets"))
+        count_by_size(database, baskets.table, baskets)
+        database.run(render("refresh/swap_sets"))
+        database.run(render("refresh/add_profiles", sign=1, missing=True))
+    database.run(render("refresh/profiles"))

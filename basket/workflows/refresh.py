@@ -1,0 +1,183 @@
+"""`basket mine --refresh`: the results of a full run, from as little work as the changes allow."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render, work
+from basket.mining.baskets import Baskets, read_baskets
+from basket.mining.mine import Mined, mine_baskets
+from basket.refresh.base import Base, UnfitBaseError
+from basket.refresh.cache import Cache
+from basket.refresh.counts import is_covered
+from basket.refresh.fingerprints import Fingerprints, digest
+from basket.results.runs import Run, current_run
+from basket.results.schema import Results, revisions
+from basket.rules.settings import JudgeSettings
+from basket.rules.strata import count_by_size
+from basket.sources.lines import Lines
+from basket.workflows.run import Workspace
+
+log = logging.getLogger("basket")
+
+FEW_LINES = 500_000  # a full run on these takes no longer than the statements of a refresh
+# Making a base costs extra. After this many full runs in a row, only one in BASE_EVERY makes one.
+FULL_RUNS_TRIED, BASE_EVERY = 3, 5
+
+# These say where the lines come from or how the work is done; the fingerprint of the lines covers the former.
+_INCIDENTAL = {"table", "query", "where", "item_map", "hierarchy", "results", "memory_limit", "threads", "show_sql"}
+# These compare a run with the one before it, and find nothing between equal runs.
+_NOT_REPEATED = {"stored_runs", "stored_recounts"}
+
+
+@dataclass(frozen=True)
+class Repeated:
+    summary: dict[str, Any]
+    tables: dict[str, Sql]
+
+
+class Miner:
+    """The steps of a full run. Call `unchanged` and `read` in the transaction of the lines, and `mine` after it."""
+
+    def __init__(self, database: Database, settings: JudgeSettings) -> None:
+        self.database, self.settings = database, settings
+
+    def unchanged(self, lines: Lines) -> Repeated | None:
+        """The current run again, if neither the lines nor the settings have changed. Optional."""
+        return None
+
+    def read(self, lines: Lines) -> Baskets:
+        return read_baskets(self.database, lines)
+
+    def mine(self, baskets: Baskets) -> Mined:
+        return mine_baskets(self.database, baskets, self.settings)
+
+    def count_by_size(self, database: Database, table: Sql, baskets: Baskets) -> None:
+        count_by_size(database, table, baskets)
+
+
+def miner_for(workspace: Workspace, settings: JudgeSettings, name: str) -> Miner:
+    return _Refresher(workspace, settings, name) if settings.refresh else Miner(workspace.database, settings)
+
+
+class _Seen(NamedTuple):
+    prints: Fingerprints
+    lines: int
+    fingerprint: str
+
+
+class _Refresher(Miner):
+    def __init__(self, workspace: Workspace, settings: JudgeSettings, name: str) -> None:
+        super().__init__(workspace.database, settings)
+        self._workspace, self._name = workspace, name
+        self._report: dict[str, Any] = {"path": "full", "full_runs": 0}
+        self._seen: _Seen | None = None
+        self._base: Base | None = None
+        with workspace.earlier_results() as results:
+            run = None if results is None else current_run(results, "mine", name)
+        # How many runs in a row could have used a cache, and did not.
+        self._full_runs: int = 0 if run is None else run.summary.get("refresh", {}).get("full_runs", 0)
+        self._wants_base = self._full_runs < FULL_RUNS_TRIED or self._full_runs % BASE_EVERY == 0
+
+    def unchanged(self, lines: Lines) -> Repeated | None:
+        fingerprint = self._report["fingerprint"] = self._see(lines).fingerprint
+        with self._workspace.earlier_results() as results:
+            run = None if results is None else current_run(results, "mine", self._name)
+            if results is None or run is None or run.summary.get("refresh", {}).get("fingerprint") != fingerprint:
+                return None
+            tables = _rows_of(self.database, results, run)
+        log.info("Refresh: nothing has changed since run %d.", run.run_id)
+        for notice in run.summary["notices"]:
+            log.warning("%s", notice)
+        report = {"path": "unchanged", "full_runs": self._full_runs, "fingerprint": fingerprint}
+        return Repeated(run.summary | {"refresh": report}, tables)
+
+    def read(self, lines: Lines) -> Baskets:
+        try:
+            return self._patch(lines)
+        except UnfitBaseError as reason:
+            self._report["reason"] = str(reason)
+        return super().read(lines)
+
+    def mine(self, baskets: Baskets) -> Mined:
+        mined = mine_baskets(self.database, baskets, self.settings, find_counts=self._find_counts)
+        report = self._report
+        if report["path"] == "full":
+            log.info("Refresh: a full run, as %s.", report["reason"])
+        else:
+            added, removed = f"{report['added']:,}", f"{report['removed']:,}"
+            log.info("Refresh: %s baskets added and %s removed since the last full run.", added, removed)
+        return replace(mined, summary=mined.summary | {"refresh": report})
+
+    def count_by_size(self, database: Database, table: Sql, baskets: Baskets) -> None:
+        if self._base is not None and self._base.profiled:
+            self._base.count_by_size(baskets)
+        else:
+            super().count_by_size(database, table, baskets)
+
+    def _see(self, lines: Lines) -> _Seen:
+        if self._seen is None:
+            prints = Fingerprints(self.database, lines)
+            count, of_lines = prints.of_lines()
+            settings = {name: value for name, value in self.settings.stored().items() if name not in _INCIDENTAL}
+            self._seen = _Seen(prints, count, digest(of_lines, settings, lines.roles.stored(), revisions()[-1]))
+        return self._seen
+
+    def _find_cache(self) -> Cache:
+        file = self._workspace.results_file
+        if file is None:
+            with self._workspace.results("read") as results:
+                file = results.database.value(render("refresh/database_file"))
+        if file is None or not self.database.setting("enable_external_access"):
+            raise UnfitBaseError("a cache needs results in a file")
+        return Cache(Path(file), self.settings.schema, self._name)
+
+    def _patch(self, lines: Lines) -> Baskets:
+        seen, cache = self._see(lines), self._find_cache()
+        few = seen.lines < FEW_LINES
+        if few or not is_covered(self.settings):
+            cache.clear()
+            raise UnfitBaseError("that is faster on so few lines" if few else "these settings need one")
+        self._report["full_runs"] = self._full_runs + 1
+        with cache.opened() as contents:
+            if contents is None and not self._wants_base:
+                raise UnfitBaseError("the cache has not helped lately")
+            self._base = Base(self.database, self.settings, cache, lines, seen.prints)
+            return self._base.patch(contents)
+
+    def _find_counts(self, baskets: Baskets) -> int:
+        base = self._base
+        if base is None:
+            return 0
+        if base.is_loaded:
+            try:
+                known, changes = base.update(baskets)
+            except UnfitBaseError as reason:
+                self._report["reason"] = str(reason)
+            else:
+                self._report |= {"path": "incremental", "full_runs": 0, **changes}
+                return known
+        if self._wants_base:
+            return base.renew(baskets)
+        base.cache.clear()
+        return 0
+
+
+def _rows_of(database: Database, results: Results, run: Run) -> dict[str, Sql]:
+    """Results that lie elsewhere are copied, as their file is let go until the publish."""
+    stored = {row["name"] for row in results.database.rows(render("results/run_tables", schema=results.schema))}
+    filled = render("refresh/filled_tables", results=results, tables=sorted(stored - _NOT_REPEATED), run_id=run.run_id)
+    tables = {}
+    for table in sorted(row["name"] for row in results.database.rows(filled)):
+        tables[table] = render("refresh/run_rows", table=results.table(table), run_id=run.run_id)
+        if results.database is not database:
+            with results.database.stream(tables[table]) as rows:
+                copy = work("repeated", table)
+                database.run(render("refresh/copy", table=copy, rows=database.register("incoming_run", rows)))
+            tables[table] = Sql(f"SELECT * FROM {copy}")
+    return tables

@@ -1,0 +1,2 @@
+{# One table of the cache, to select from. #}
+read_parquet({{ file }}, hive_partitioning = false)

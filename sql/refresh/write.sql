@@ -1,0 +1,4 @@
+-- Writes one table of the cache.
+COPY (
+{{ rows }}
+) TO {{ file }} (FORMAT parquet, COMPRESSION lz4)
