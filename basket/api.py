@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any, Self
 
 from basket.settings import DEFAULT_SCHEMA
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from basket.workflows.export import Exported
     from basket.workflows.load import LoadSummary
     from basket.workflows.prune import OldRun
+    from basket.workflows.report import Reported
 
 # Methods import what they need, so that `import basket` and `basket --help` stay fast.
 
@@ -24,6 +26,10 @@ def connect(db: Target | None = None, *, results: Target | None = None, schema: 
 
     `results` and `schema` say where results are written and read.
     """
+    if "IPython" in sys.modules:
+        from basket.report.notebook import display_runs
+
+        display_runs()
     return Session(db, results, schema)
 
 
@@ -101,7 +107,7 @@ class Session:
         return _frame(baskets(self._db, BasketsSettings.from_flags(self._writing(flags, rule_id=rule_id))))
 
     def recommend(self, items: Any = (), **flags: Any) -> pd.DataFrame | int:
-        """Items to offer with a cart, or with many. Where they are written to a table, the number of rows."""
+        """Items to offer with a cart, or with many. With `out=` they go to a file, and this is the number of rows."""
         from basket.workflows.recommend import RecommendSettings, recommend
 
         found = recommend(self._db, RecommendSettings.from_flags(self._writing(flags, items=items)))
@@ -118,6 +124,18 @@ class Session:
         from basket.workflows.export import ExportSettings, export
 
         return export(self._read_from, ExportSettings.from_flags(self._reading(flags, out=out)))
+
+    def report(self, out: Any = "report.html", **flags: Any) -> Reported:
+        """Write the results as one HTML file that works offline."""
+        from basket.workflows.report import ReportSettings, report
+
+        return report(self._read_from, ReportSettings.from_flags(self._reading(flags, out=out)))
+
+    def charts(self, **flags: Any) -> dict[str, Any]:
+        """The report's charts as Plotly figures, by name."""
+        from basket.workflows.report import ChartSettings, charts
+
+        return charts(self._read_from, ChartSettings.from_flags(self._reading(flags)))
 
     def segment(self, table: Any = None, **flags: Any) -> Run:
         """Segment the customers of order lines, or the rows of a feature table."""

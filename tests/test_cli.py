@@ -100,4 +100,4 @@ def test_demo(tmp_path, capsys):
     out = capsys.readouterr().out
     assert "synthetic" in out and "baskets with" in out and "segments" in out
     assert main(["runs", str(tmp_path / "demo.duckdb")]) == 0
-    assert re.search(r"segment +demo_sales +current.*\n.*mine +demo_sales +current", capsys.readouterr().out)
+    assert re.search(r"mine +demo_sales +current.*\n.*segment +demo_sales +current", capsys.readouterr().out)

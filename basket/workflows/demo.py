@@ -25,7 +25,8 @@ def demo(target: Target, schema: str) -> list[Run]:
         f"{shop.lines:,}",
         f"{shop.customers:,}",
     )
+    segmented = segment(target, SegmentSettings(table=shop.sales_table, schema=schema))
     return [
-        mine(target, JudgeSettings(table=shop.sales_table, schema=schema)),
-        segment(target, SegmentSettings(table=shop.sales_table, schema=schema)),
+        mine(target, JudgeSettings(table=shop.sales_table, schema=schema, by=f"segment:{segmented.name}")),
+        segmented,
     ]

@@ -23,7 +23,7 @@ def run(
         Literal["table", "json"], Option(help="How to print the summary. JSON is printed after a failure too.")
     ] = "table",
 ) -> None:
-    """Run the steps of a job file: load, mine, segment, assign, export.
+    """Run the steps of a job file: load, mine, segment, assign, export, report.
 
     \b
     Examples:

@@ -47,6 +47,7 @@ STEP_TYPES = {
         StepType("segment", SHARED, publishes="segment"),
         StepType("assign", _RUN, publishes="segment"),
         StepType("export", ("name", "schema"), reads_results=True),
+        StepType("report", ("name", "schema"), reads_results=True),
     )
 }
 # Keys that hold paths, which are relative to the job file.
