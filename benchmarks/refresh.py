@@ -2,7 +2,7 @@
 
     python benchmarks/refresh.py [retail10m online10m zipf10m] [--proposed] [--no-judging] [--elsewhere]
 
-The base has the first 99 % of the baskets. Then 1 % arrive; then nothing changes; then a window leaves out the oldest 1 %.
+The base has the first 99 % of the baskets. Then 1 % arrive; then nothing changes; then the oldest 1 % are left out.
 """
 
 from __future__ import annotations

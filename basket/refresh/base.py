@@ -12,7 +12,7 @@ from basket.refresh.baskets import Delta, compare_marks, patch_baskets
 from basket.refresh.cache import Cache, Contents
 from basket.refresh.counts import Floors, Known, offer_to_search, search_base, update_counts
 from basket.refresh.fingerprints import Fingerprints, digest
-from basket.refresh.profiles import profile_base, update_profiles
+from basket.refresh.profiles import profile_all, profile_sets, update_profiles
 from basket.rules.settings import JudgeSettings
 from basket.sources.lines import Lines
 
@@ -32,6 +32,10 @@ class _Loaded:
     profiled: bool
 
 
+def all_rows(table: Sql) -> Sql:
+    return render("judging/all_rows", table=table)
+
+
 class Base:
     """Make it, and call `patch`, in the transaction of the lines."""
 
@@ -40,7 +44,7 @@ class Base:
     ) -> None:
         self._database, self._settings, self._lines, self._prints = database, settings, lines, prints
         self.cache = cache
-        self.profiled = False  # whether `count_by_size` can be called
+        self._profiled = False  # whether the work table `base_profiles` fits this run
         self._marks = prints.mark_baskets()
         self._loaded: _Loaded | None = None
         self._delta: Delta | None = None
@@ -78,7 +82,7 @@ class Base:
         recounted = update_counts(self._database, baskets, self._settings, loaded.known, loaded.delta)
         if recounted is None:
             raise UnfitBaseError("the cached counts do not reach down far enough")
-        self._delta, self.profiled = loaded.delta, loaded.profiled
+        self._delta, self._profiled = loaded.delta, loaded.profiled
         changes = {"added": loaded.delta.added.count, "removed": loaded.delta.removed.count, "recounted": recounted}
         return offer_to_search(self._database, loaded.known), changes
 
@@ -89,9 +93,7 @@ class Base:
             self.cache.clear()
             return 0
         search, known = found
-        self.profiled = self._settings.examine != "none" and search.longest > 1
-        if self.profiled:
-            profile_base(search)
+        self._profiled = self._settings.examine != "none" and profile_all(search)
         about = {
             "reading": self._prints.of_reading(),
             "search": self._search(),
@@ -102,13 +104,18 @@ class Base:
             "itemsets": list(known.rows.values()),
         }
         tables = {"baskets": render("refresh/base_baskets", lines=self._lines), "items": render("refresh/base_items")}
-        for table in [f"known_{size}" for size in known.rows] + ["base_profiles"] * self.profiled:
-            tables[table] = Sql(f"SELECT * FROM {work(table)}")
+        for table in [f"known_{size}" for size in known.rows] + ["base_profiles"] * self._profiled:
+            tables[table] = all_rows(work(table))
         self.cache.save(self._database, about, tables)
         return offer_to_search(self._database, known)
 
     def count_by_size(self, baskets: Baskets) -> None:
-        update_profiles(self._database, baskets, self._delta)
+        """Stands in for judging's function of that name."""
+        if self._profiled:
+            update_profiles(self._database, baskets, self._delta)
+        else:
+            profile_sets(self._database, baskets)
+            self.cache.add(self._database, {"base_profiles": all_rows(work("base_profiles"))})
 
     def _search(self) -> str:
         """Equal where a search at one count looks for the same itemsets."""

@@ -38,6 +38,7 @@ class Cache:
         own = hashlib.sha256(json.dumps([schema.lower(), name]).encode()).hexdigest()[:16]
         self.folder = results_file.resolve().with_name(f"{results_file.name}.refresh") / own
         self._list = self.folder / "contents.json"
+        self._saved: str | None = None
 
     @contextmanager
     def opened(self) -> Iterator[Contents | None]:
@@ -57,14 +58,27 @@ class Cache:
                 shutil.rmtree(self.folder, ignore_errors=True)
                 # It tells what each basket held, which readers of the results need not be allowed to know.
                 self.folder.mkdir(mode=0o700)
-                for table, rows in tables.items():
-                    database.run(render("refresh/write", rows=rows, file=str(self._file(table))))
-                checksums = {table: _checksum(self._file(table)) for table in tables}
-                listed = {"about": about, "checksums": checksums, "seal": digest(about, checksums)}
-                self._list.write_text(json.dumps(listed), encoding="utf-8")
+                self._write(database, about, tables, {})
         except (OSError, BasketError) as error:
             log.warning('The cache "%s" cannot be written, so the next run will be a full one. %s', self.folder, error)
             self.clear()
+
+    def add(self, database: Database, tables: Mapping[str, Sql]) -> None:
+        """Does nothing unless the folder holds what this object has saved."""
+        if self._saved is not None:
+            with suppress(OSError, ValueError, BasketError), self._lock():
+                if self._list.read_text(encoding="utf-8") == self._saved:
+                    listed = json.loads(self._saved)
+                    self._write(database, listed["about"], tables, listed["checksums"])
+
+    def _write(
+        self, database: Database, about: dict[str, Any], tables: Mapping[str, Sql], checksums: dict[str, list[int]]
+    ) -> None:
+        for table, rows in tables.items():
+            database.run(render("refresh/write", rows=rows, file=str(self._file(table))))
+            checksums[table] = _checksum(self._file(table))
+        self._saved = json.dumps({"about": about, "checksums": checksums, "seal": digest(about, checksums)})
+        self._list.write_text(self._saved, encoding="utf-8")
 
     def clear(self) -> None:
         with suppress(OSError):

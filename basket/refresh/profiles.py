@@ -9,12 +9,20 @@ from basket.mining.baskets import Baskets
 from basket.refresh.baskets import Delta
 from basket.rules.strata import count_by_size
 
+FEW_SETS = 20_000
 
-def profile_base(search: Search) -> None:
-    """Fill the work table `base_profiles` from the levels of the base's search, which must have pairs."""
-    database = search.database
-    database.run(render("refresh/base_sets", longest=search.longest))
-    count_by_size(database, search.baskets.table, search.baskets)
+
+def profile_all(search: Search) -> bool:
+    """Fill `base_profiles` for all that later runs may ask of the base's search, if that is little."""
+    few = search.longest > 1 and search.database.value(render("refresh/base_sets", longest=search.longest)) <= FEW_SETS
+    if few:
+        profile_sets(search.database, search.baskets)
+    return few
+
+
+def profile_sets(database: Database, baskets: Baskets) -> None:
+    """Does what `count_by_size` does, and keeps the result in the work table `base_profiles`."""
+    count_by_size(database, baskets.table, baskets)
     database.run(render("refresh/base_profiles"))
 
 

@@ -47,8 +47,11 @@ def text(plain: str) -> str:
 
 def clipped(plain: str, width: int) -> str:
     """The middle goes, as product names often differ only at the end."""
-    tail = width // 3
-    return text(plain if len(plain) <= width else f"{plain[: width - tail - 1].rstrip()}…{plain[-tail:]}")
+    if len(plain) <= width:
+        return text(plain)
+    tail = plain[-(width // 2) :]
+    tail = tail.partition(" ")[2] or tail
+    return text(f"{plain[: width - len(tail) - 1].rstrip()}…{tail}")
 
 
 def wrapped(plain: str, width: int = 44, lines: int = 8) -> str:

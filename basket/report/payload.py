@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import gzip
 import json
-from collections import Counter
 from itertools import islice
 
 from basket.report.cart import Votes
@@ -63,19 +62,14 @@ def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
     used.update(code for vote in votes.rows for code in (*vote["lhs"], vote["rhs"]))
     items = [item for code, item in mined.items.items() if code in used]
     place = {item["code"]: at for at, item in enumerate(items)}
-    uses = Counter(item["label"].strip().casefold() for item in items)
     row_of = {rule["rule_id"]: at for at, rule in enumerate(mined.rules)}
 
     def view(item: str | None) -> Row:
         return {"top": [row_of[rule["rule_id"]] for rule in top_rules(mined, item)], "charts": item_charts(mined, item)}
 
-    def name(item: Row) -> str:
-        is_alone = uses[item["label"].strip().casefold()] == 1 or item["label"] == item["code"]
-        return str(item["label"] if is_alone else f"{item['label']} ({item['code']})")
-
     return {
         "baskets": mined.run.summary["baskets"],
-        "items": [{"code": i["code"], "name": name(i), "count": i["count"], "offered": i["offered"]} for i in items],
+        "items": [{"code": i["code"], "name": i["label"], "count": i["count"], "offered": i["offered"]} for i in items],
         "rules": [_picked(rule, _RULE) | {"words": sentence_parts(rule)} for rule in mined.rules],
         "scatter": scatter(mined.rules) if mined.rules else None,
         "all": view(None),

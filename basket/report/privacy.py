@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from basket.errors import InputError
 from basket.results.runs import Run
@@ -30,12 +30,27 @@ def names_customers(sql: str, columns: set[str]) -> bool:
     return named or any(is_conventional(phrase, "customer") for phrase in phrases)
 
 
-def refuse_customers_as_items(run: Run, columns: set[str]) -> None:
-    for column in filter(
-        None, [run.settings.get("item"), run.settings.get("label"), *run.settings.get("attribute", [])]
-    ):
-        if column.casefold() in columns or is_conventional(column, "customer"):
-            raise InputError(
-                f'The items of "{run.name}" come from "{column}", so its rules name customers. '
-                "Pass --customer-ids to show them, or mine without that column."
-            )
+def customer_items(run: Run, columns: set[str], codes: Collection[str] = ()) -> str | None:
+    """The customer column that some of the run's items come from. A yes-or-no attribute "member" is none."""
+    attributes = run.settings.get("attribute", [])
+    for column in filter(None, [run.settings.get("item"), run.settings.get("label"), *attributes]):
+        values = sum(code.casefold().startswith(f"{column.casefold()}=") for code in codes)
+        if column.casefold() in columns or _may_hold_ids(column, values):
+            return str(column)
+    return None
+
+
+def customer_feature(levels: Mapping[str, list[str]]) -> str | None:
+    return next((feature for feature, own in levels.items() if _may_hold_ids(feature, len(own))), None)
+
+
+def refuse_ids(run: Run, column: str | None) -> None:
+    if column is not None:
+        raise InputError(
+            f'The results "{run.name}" use the column "{column}", so the report could name customers. '
+            f"Pass --customer-ids to allow that, or {run.kind} again without that column."
+        )
+
+
+def _may_hold_ids(column: str, values: int) -> bool:
+    return is_conventional(column, "customer") and values not in (1, 2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice, product
 from statistics import median
 
@@ -13,7 +14,7 @@ from basket.report.words import Row, counted, percent, sentence, times_the_usual
 
 MOST_BARS = 15
 MATRIX_SIDE = 14
-LONGEST_NAME = 26  # characters
+LONGEST_NAME = 28  # characters
 
 
 def rule_charts(mined: MinedRules, item: str | None = None) -> dict[str, Figure]:
@@ -33,7 +34,7 @@ def scatter(rules: list[Row]) -> Figure:
     rules = rules[::-1]
     marker = by_lift([rule["lift"] for rule in rules]) | {
         "symbol": ["circle" if is_trusted(rule) else "circle-open" for rule in rules],
-        "size": 6 if len(rules) > 500 else 9,
+        "size": 7,
         "opacity": 0.85,
     }
     points = {
@@ -47,7 +48,7 @@ def scatter(rules: list[Row]) -> Figure:
     }
     return figure(
         [points],
-        xaxis=titled("support: share of all baskets", type="log", tickformat=".2~p", nticks=6),
+        xaxis=_support_axis([rule["support"] for rule in rules]),
         yaxis=titled("confidence", tickformat=".0%"),
     )
 
@@ -59,13 +60,10 @@ def matrix(mined: MinedRules, rules: list[Row]) -> Figure:
         sides = (dict.fromkeys(_group(mined, code) for code in rule[side]) for side in ("lhs", "rhs"))
         for left, right in product(*sides):
             cells.setdefault((left, right), []).append(rule["lift"])
-    rows: list[str] = []
-    columns: list[str] = []
-    # The fullest cells choose the rows and columns. Items, which are many, go by their best rule.
-    for left, right in sorted(cells, key=lambda cell: -len(cells[cell])) if mined.categories else cells:
-        if len({*rows, left}) <= MATRIX_SIDE and len({*columns, right}) <= MATRIX_SIDE:
-            rows += [left] * (left not in rows)
-            columns += [right] * (right not in columns)
+    # The columns with the most rules, and the rows with the most rules in those.
+    columns = _busiest((right, len(lifts)) for (_, right), lifts in cells.items())
+    rows = _busiest((left, len(lifts)) for (left, right), lifts in cells.items() if right in columns)
+    columns = [right for right in columns if any((left, right) in cells for left in rows)]
     shown = {cell: lifts for cell, lifts in cells.items() if cell[0] in rows and cell[1] in columns}
     name, fullest = str if mined.categories else mined.label, max(map(len, shown.values()))
     points = {
@@ -81,13 +79,13 @@ def matrix(mined: MinedRules, rules: list[Row]) -> Figure:
         ],
         "hoverinfo": "text",
         "marker": by_lift([median(lifts) for lifts in shown.values()])
-        | {"size": [round(7 + 15 * (len(lifts) / fullest) ** 0.5) for lifts in shown.values()], "opacity": 1},
+        | {"size": [round(6 + 14 * (len(lifts) / fullest) ** 0.5) for lifts in shown.values()], "opacity": 1},
     }
-    across, down = ([clipped(name(group), 22) for group in groups] for groups in (columns, rows))
+    across, down = ([clipped(name(group), LONGEST_NAME) for group in groups] for groups in (columns, rows))
     small = {"tickfont": {"size": 10}}
     return figure(
         [points],
-        height=200 + 24 * len(rows),
+        height=210 + 23 * len(rows),
         xaxis=named_axis(across, **titled("also had", **small), tickangle=-60, range=[-0.7, len(columns) - 0.3]),
         yaxis=named_axis(down, **titled("baskets with", **small), range=[len(rows) - 0.3, -0.7]),
     )
@@ -124,10 +122,25 @@ def frequencies(mined: MinedRules, item: str | None) -> Figure:
     )
 
 
+def _busiest(counts: Iterable[tuple[str, int]]) -> list[str]:
+    totals: Counter[str] = Counter()
+    for group, count in counts:
+        totals[group] += count
+    return [group for group, _ in totals.most_common(MATRIX_SIDE)]
+
+
 def _group(mined: MinedRules, code: str) -> str:
     if not mined.categories:
         return code
-    if mined.items[code]["kind"] == "product":
+    kind, value = mined.items[code]["kind"], code.partition("=")[2]
+    if kind == "product":
         return mined.categories.get(code, "(no category)")
-    level, _, value = code.partition("=")
-    return value if mined.items[code]["kind"] == "category" and value in mined.category_names else f"{value} ({level})"
+    return value if kind == "category" and value in mined.category_names else mined.label(code)
+
+
+def _support_axis(supports: list[float]) -> Row:
+    """Logarithmic where the supports span enough for ticks at 1, 2 and 5."""
+    axis = titled("support: share of all baskets", tickformat=".2~p", nticks=6)
+    if max(supports) < 5 * min(supports):
+        return axis
+    return axis | {"type": "log", "tickvals": [step / 10**power for power in range(9) for step in (1, 2, 5)]}

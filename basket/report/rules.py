@@ -51,7 +51,22 @@ class MinedRules:
 
 def read_items(results: Results, run: Run) -> dict[str, Row]:
     items = render("recommend/stored_items", results=results, run=run)
-    return {row["code"]: row for row in results.database.rows(render("report/items", items=items))}
+    rows = results.database.rows(render("report/items", items=items))
+    for row in rows:
+        if row["kind"] != "product":
+            column, _, value = row["code"].partition("=")
+            row["label"] = f"{value} ({column})"
+    return {row["code"]: row for row in rows}
+
+
+def relabelled(rules: list[Row], items: dict[str, Row]) -> list[Row]:
+    """With the names that the report gives the items. One that the run no longer has keeps its own."""
+
+    def labels(rule: Row, side: str) -> list[str]:
+        named = zip(rule[side], rule[f"{side}_labels"], strict=True)
+        return [items[code]["label"] if code in items else label for code, label in named]
+
+    return [rule | {f"{side}_labels": labels(rule, side) for side in ("lhs", "rhs")} for rule in rules]
 
 
 def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:

@@ -12,7 +12,7 @@ from basket.db.quoting import Sql
 from basket.db.templates import render, work
 from basket.mining.baskets import Baskets, read_baskets
 from basket.mining.mine import Mined, mine_baskets
-from basket.refresh.base import Base, UnfitBaseError
+from basket.refresh.base import Base, UnfitBaseError, all_rows
 from basket.refresh.cache import Cache
 from basket.refresh.counts import is_covered
 from basket.refresh.fingerprints import Fingerprints, digest
@@ -115,7 +115,7 @@ class _Refresher(Miner):
         return replace(mined, summary=mined.summary | {"refresh": report})
 
     def count_by_size(self, database: Database, table: Sql, baskets: Baskets) -> None:
-        if self._base is not None and self._base.profiled:
+        if self._base is not None:
             self._base.count_by_size(baskets)
         else:
             super().count_by_size(database, table, baskets)
@@ -179,5 +179,5 @@ def _rows_of(database: Database, results: Results, run: Run) -> dict[str, Sql]:
             with results.database.stream(tables[table]) as rows:
                 copy = work("repeated", table)
                 database.run(render("refresh/copy", table=copy, rows=database.register("incoming_run", rows)))
-            tables[table] = Sql(f"SELECT * FROM {copy}")
+            tables[table] = all_rows(copy)
     return tables

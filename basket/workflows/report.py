@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import logging
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from basket.db.connect import Target
-from basket.db.database import Column, Database
-from basket.db.templates import render
 from basket.errors import InputError
 from basket.report.cart import Votes, read_votes
+from basket.report.categories import find_categories
 from basket.report.figures import TEMPLATE
 from basket.report.page import Content, page
-from basket.report.privacy import customer_columns, refuse_customers_as_items
+from basket.report.privacy import customer_columns, customer_feature, customer_items, refuse_ids
 from basket.report.rule_charts import rule_charts
-from basket.report.rules import Changes, MinedRules, read_best_rules, read_items
+from basket.report.rules import Changes, MinedRules, items_of, read_best_rules, read_items, relabelled
 from basket.report.segment_charts import segment_charts
 from basket.report.segments import Segmentation, read_segmentation
 from basket.results.export.files import check_path, replacing
@@ -25,8 +23,6 @@ from basket.results.reading import find_item
 from basket.results.runs import Run, find_run, open_results, published_runs
 from basket.results.schema import Results
 from basket.settings import DEFAULT_SCHEMA, Settings
-from basket.sources.roles import find_column
-from basket.sources.source import Source, open_table
 from basket.workflows.diff import DiffSettings, compare
 
 progress = logging.getLogger("basket.progress")
@@ -35,7 +31,7 @@ MOST_BYTES = 9_500_000
 MOST_RULES = 5_000
 MOST_VOTES = 100_000
 MOST_ITEMS = 20_000
-MOST_CHANGES = 200  # of each sort
+MOST_CHANGES = 1_000  # of each sort
 SHRINK = (1, 2, 4, 16, 64)  # what the limits are divided by, until the page fits
 
 
@@ -80,11 +76,11 @@ def report(target: Target, settings: ReportSettings) -> Reported:
     with open_results(target, settings.schema) as results:
         mined, found = _read(results, settings)
         votes = mined and read_votes(results, mined.run, MOST_VOTES)
-    progress.info("Comparing with the run before")
-    mined = mined and replace(mined, changes=_changes(target, mined.run, "rules", settings))
-    found = found and replace(found, changes=_changes(target, found.run, "segments", settings))
     runs = [part.run for part in (mined, found) if part]
     private = None if settings.customer_ids else customer_columns(runs)
+    progress.info("Comparing with the run before")
+    mined = mined and replace(mined, changes=_rule_changes(target, mined, settings, private))
+    found = found and replace(found, changes=_changes(target, found.run, "segments", settings))
     whole = Content(settings.title or runs[0].name, mined, votes, found, private, MOST_ITEMS)
     progress.info("Drawing the report")
     for divisor in SHRINK:
@@ -117,22 +113,23 @@ def charts(target: Target, settings: ChartSettings) -> dict[str, Any]:
 def _read(results: Results, settings: ShownSettings) -> tuple[MinedRules | None, Segmentation | None]:
     progress.info("Reading the results")
     mining, segmenting = _chosen_runs(results, settings)
-    mined = None
+    mined = found = None
     if mining:
-        if not settings.customer_ids:
-            refuse_customers_as_items(mining, customer_columns(filter(None, (mining, segmenting))))
         items = read_items(results, mining)
-        categories = _categories(results.database, mining, settings.categories)
-        if mining.settings.get("fold_case"):
-            folded = {code.strip().lower(): category for code, category in categories.items()}
-            categories = {code: folded[key] for code in items if (key := code.strip().lower()) in folded}
-        categories = {code: category for code, category in categories.items() if code in items}
-        if settings.categories is not None and items and not categories:
-            raise InputError(
-                f'The first column of --categories holds no item of "{mining.name}". Put the item codes first.'
-            )
-        mined = MinedRules(mining, items, read_best_rules(results, mining, MOST_RULES), categories)
-    return mined, segmenting and read_segmentation(results, segmenting, mining, with_ids=settings.customer_ids)
+        rules = relabelled(read_best_rules(results, mining, MOST_RULES), items)
+        mined = MinedRules(mining, items, rules, find_categories(results.database, mining, items, settings.categories))
+    if segmenting:
+        found = read_segmentation(results, segmenting, mining, with_ids=settings.customer_ids)
+        found = replace(found, rules=relabelled(found.rules, mined.items if mined else {}))
+    if not settings.customer_ids:
+        columns = customer_columns(filter(None, (mining, segmenting)))
+        if mined:
+            refuse_ids(mined.run, customer_items(mined.run, columns, mined.items))
+        if found:
+            refuse_ids(found.run, customer_feature(found.levels))
+        if found and found.rules_run and found.rules_run != mining:
+            refuse_ids(found.rules_run, customer_items(found.rules_run, columns))
+    return mined, found
 
 
 def _chosen_runs(results: Results, settings: ShownSettings) -> tuple[Run | None, Run | None]:
@@ -157,29 +154,6 @@ def _chosen_runs(results: Results, settings: ShownSettings) -> tuple[Run | None,
     return chosen.get("mine"), chosen.get("segment")
 
 
-def _categories(database: Database, run: Run, given: Any) -> dict[str, str]:
-    """From the table given; else from the run's hierarchy or its lines' category column, if they are at hand."""
-    if given is not None:
-        source = open_table(database, given, "--categories")
-        if len(source.columns) < 2:
-            raise InputError(f"{source.title} has one column. --categories needs two: the item, then its category.")
-        return _read_categories(database, source, *source.columns[:2])
-    with suppress(InputError):  # the results may lie in a database of their own
-        if run.settings.get("hierarchy"):
-            return _categories(database, run, run.settings["hierarchy"])
-        if run.settings.get("table"):
-            source = open_table(database, run.settings["table"], "--table")
-            item = source.column(run.settings["item"], "--item")
-            if category := find_column(source, "category", None, [item]):
-                return _read_categories(database, source, item, category)
-    return {}
-
-
-def _read_categories(database: Database, source: Source, item: Column, category: Column) -> dict[str, str]:
-    rows = database.rows(render("report/categories", relation=source.relation, item=item, category=category))
-    return {row["item"]: row["category"] for row in rows}
-
-
 def _changes(target: Target, run: Run, show: str, settings: ShownSettings) -> Changes | None:
     (compared,) = compare(target, DiffSettings(show=show, run=run.run_id, limit=MOST_CHANGES, schema=settings.schema))
     if compared.earlier is None:
@@ -188,11 +162,24 @@ def _changes(target: Target, run: Run, show: str, settings: ShownSettings) -> Ch
     return Changes(compared.earlier, compared.counts, rows, list(compared.changed_settings))
 
 
+def _rule_changes(
+    target: Target, mined: MinedRules, settings: ShownSettings, private: set[str] | None
+) -> Changes | None:
+    changes = _changes(target, mined.run, "rules", settings)
+    if changes is None:
+        return None
+    rows = changes.rows
+    if private is not None and customer_items(changes.earlier, private):
+        rows = [row for row in rows if all(code in mined.items for code in items_of(row))]
+    return replace(changes, rows=relabelled(rows, mined.items))
+
+
 def _shrunk(content: Content, divisor: int) -> Content:
     mined, votes = content.mined, content.votes
     if divisor == 1 or mined is None or votes is None:
         return content
     if len(votes.rows) > MOST_VOTES // divisor:
         votes = Votes(votes.rows[: MOST_VOTES // divisor], 0)
-    mined = replace(mined, rules=mined.rules[: MOST_RULES // divisor])
+    changes = mined.changes and replace(mined.changes, rows=mined.changes.rows[: 4 * MOST_CHANGES // divisor])
+    mined = replace(mined, rules=mined.rules[: MOST_RULES // divisor], changes=changes)
     return replace(content, mined=mined, votes=votes, most_items=MOST_ITEMS // divisor)

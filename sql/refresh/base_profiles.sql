@@ -5,3 +5,4 @@ FROM (
     SELECT key, list(cell) AS cells, list(CAST(count AS BIGINT)) AS counts FROM {{ work("profiles") }} GROUP BY key
 )
 JOIN {{ work("sets") }} USING (key)
+WHERE key <> 0

@@ -78,7 +78,7 @@ def test_amounts_without_quantity_time_or_value(shop, caplog):
     )
     shop.mine(table, min_count=1)
     assert [a_to_b(shop)[name] for name in ("revenue", "open_revenue")] == [13, 5]
-    assert "1 purchases have no price" in caplog.text
+    assert "1 purchases have no usable price" in caplog.text
 
 
 def test_ranking_by_money_needs_money(shop):
@@ -103,3 +103,8 @@ def test_net_revenue_agrees_with_the_spend_of_segments(shop):
     full = shop.rules("rule_measures")
     for key, row in shop.rules("top_rules").items():
         assert row["open_revenue"] == pytest.approx(full[key]["open_revenue"])
+
+
+def test_a_barcode_for_a_quantity_does_not_stop_the_run(shop):
+    run = shop.mine(lines((1, "A", 1, 3.0, "c", 1), (1, "B", 5_012_345_678_900, 30.0, "c", 1)), min_count=1)
+    assert (a_to_b(shop)["revenue"], run.summary["money"]["without_value"]) == (3, 1)

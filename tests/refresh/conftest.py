@@ -1,7 +1,7 @@
 import pytest
-from tests.refresh.shops import Shop
 
 from basket.workflows import refresh
+from tests.refresh.shops import Shop
 
 
 @pytest.fixture(autouse=True)

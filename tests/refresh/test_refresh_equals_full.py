@@ -1,10 +1,10 @@
 """Every `shop.refresh` compares all stored rows and the summary with those of a full run."""
 
 import pytest
-from tests.refresh.shops import Shop, refresh_and_compare
 
 from basket.mining import thresholds
-from basket.refresh import counts
+from basket.refresh import counts, profiles
+from tests.refresh.shops import Shop, refresh_and_compare
 
 
 def new_orders(shop):
@@ -123,6 +123,14 @@ def test_thresholds_may_change_down_to_the_floor(shop):
     assert shop.refresh(min_count=18, min_confidence=0.6)["path"] == "incremental"
     assert shop.refresh(min_count=17)["path"] == "full"
     assert shop.refresh(min_count=40)["path"] == "incremental"
+
+
+def test_judging_asks_for_itemsets_that_the_base_did_not_judge(shop, monkeypatch):
+    monkeypatch.setattr(profiles, "FEW_SETS", 0)
+    shop.refresh(min_count=20, min_confidence=0.7)
+    assert list(shop.file.parent.glob("*.refresh/*/base_profiles.parquet"))
+    sliding_window(shop)
+    assert shop.refresh(min_count=20, min_confidence=0.2)["path"] == "incremental"
 
 
 def test_groups(shop):

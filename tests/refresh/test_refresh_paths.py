@@ -121,7 +121,7 @@ DAMAGE = {
     "half-written": lambda shop: cached(shop, "contents.json").unlink(),
     "a file missing": lambda shop: cached(shop, "items.parquet").unlink(),
     "a file cut short": lambda shop: cached(shop, "baskets.parquet").write_bytes(b"PAR1"),
-    "a bit flipped": lambda shop: flip_a_bit(cached(shop, "itemsets_2.parquet")),
+    "a bit flipped": lambda shop: flip_a_bit(cached(shop, "known_2.parquet")),
     "list cut short": lambda shop: cached(shop, "contents.json").write_text('{"about": '),
     "list altered": lambda shop: lower_the_floors(cached(shop, "contents.json")),
 }

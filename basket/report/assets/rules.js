@@ -5,6 +5,8 @@ const VERDICTS = { top: "short list", mirror: "trusted", "basket size": "basket 
 function topRulesAndCharts(mined, draw) {
   const views = new Map([[null, mined.all], ...mined.views]);
 
+  const unbroken = (note) => note.replaceAll(" ", "\u00a0");
+
   function card(rule) {
     const usual = rule.confidence / rule.lift;
     const meter = element("div", { className: "meter" }, element("span", {}), element("i", {}));
@@ -13,8 +15,8 @@ function topRulesAndCharts(mined, draw) {
     const notes = [`Usually ${percent(usual)}`];
     if (rule.revenue !== null) notes.push(`revenue ${whole(rule.revenue)}`);
     if (rule.open_revenue !== null) notes.push(`open revenue ${whole(rule.open_revenue)}`);
-    if (rule.verdict && rule.verdict !== "top") notes.push(`not on the short list (${VERDICTS[rule.verdict]})`);
-    return element("li", {}, element("p", {}, ...inWords(rule)), meter, element("p", { className: "note" }, notes.join(" · ")));
+    if (rule.verdict && rule.verdict !== "top") notes.push("not on the short list");
+    return element("li", {}, element("p", {}, ...inWords(rule)), meter, element("p", { className: "note" }, notes.map(unbroken).join(" · ")));
   }
 
   return (code) => {
@@ -39,7 +41,7 @@ function ruleTable(mined, nameOf, draw, choose) {
     numberColumn("Adjusted lift", "adjusted_lift", decimal),
     numberColumn("Revenue", "revenue", whole),
     numberColumn("Open revenue", "open_revenue", whole),
-    { title: "Verdict", value: (rule) => VERDICTS[rule.verdict] ?? null },
+    { title: "Verdict", className: "word", value: (rule) => VERDICTS[rule.verdict] ?? null },
   ];
   const showRows = pagedTable(byId("rule-table"), columns.filter((column) => rules.some((rule) => column.value(rule) !== null)));
   let item = null;
@@ -76,7 +78,7 @@ function ruleTable(mined, nameOf, draw, choose) {
 
 function changeTable(changes, choose) {
   const showRows = pagedTable(byId("change-table"), [
-    { title: "Change", value: (row) => row.change },
+    { title: "Change", className: "word", value: (row) => row.change },
     ...sideColumns((row, side) => row[`${side}_labels`], choose),
     numberColumn("Baskets before", "earlier_count", whole),
     numberColumn("Baskets now", "count", whole),

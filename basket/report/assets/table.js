@@ -31,7 +31,9 @@ function pagedTable(frame, columns) {
   function cell(column, row) {
     const value = column.value(row);
     const content = value === null ? "–" : (column.show?.(value, row) ?? value);
-    return element("td", { className: column.number ? "number" : (column.className ?? "") }, ...[content].flat());
+    const made = element("td", { className: column.number ? "number" : column.className }, ...[content].flat());
+    made.dataset.title = column.title; // shown at phone width, where rows are stacked
+    return made;
   }
 
   function turnTo(first) {
