@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def connect(db: Target | None = None, *, results: Target | None = None, schema: str = DEFAULT_SCHEMA) -> Session:
-    """`db` is a DuckDB file, a SQLAlchemy URL or Engine, or a live DuckDB connection; none gives one in memory.
+    """`db` is a DuckDB file or connection, a SQLAlchemy URL or Engine, or a Spark session; none gives one in memory.
 
     `results` and `schema` say where results are written and read.
     """
@@ -107,7 +107,7 @@ class Session:
         return _frame(baskets(self._db, BasketsSettings.from_flags(self._writing(flags, rule_id=rule_id))))
 
     def recommend(self, items: Any = (), **flags: Any) -> pd.DataFrame | int:
-        """Items to offer with a cart, or with many. With `out=` they go to a file, and this is the number of rows."""
+        """Items to offer with a cart, or with many. With `out=` or `into=`, the number of rows written."""
         from basket.workflows.recommend import RecommendSettings, recommend
 
         found = recommend(self._db, RecommendSettings.from_flags(self._writing(flags, items=items)))
@@ -119,10 +119,12 @@ class Session:
 
         return evaluate(self._db, EvaluateSettings.from_flags(self._writing(flags, table=table)))
 
-    def export(self, out: Any, **flags: Any) -> Exported:
-        """Write results to a CSV, Parquet or PMML file."""
+    def export(self, out: Any = None, **flags: Any) -> Exported:
+        """Write results to a CSV, Parquet or PMML file; or with `into=`, to a table of this database."""
         from basket.workflows.export import ExportSettings, export
 
+        if flags.get("into") is not None:
+            flags = {"to": self._db} | flags
         return export(self._read_from, ExportSettings.from_flags(self._reading(flags, out=out)))
 
     def report(self, out: Any = "report.html", **flags: Any) -> Reported:

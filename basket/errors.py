@@ -46,6 +46,14 @@ class StatementError(BasketError):
         self.cause = cause
 
 
+def refused(cause: str, sql: str, *, unconvertible: bool = False) -> BasketError:
+    """The error for a statement that failed. Ours convert only what they have checked, so that fault is the user's."""
+    if unconvertible:
+        return InputError(f"A value does not fit its type. {cause} Check --where, --query, and any view that is read.")
+    step = sql.partition("\n")[0][:200]
+    return StatementError(f"{cause}\nIn the statement: {step}", sql=sql, cause=cause)
+
+
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:
     """A sentence with the known names nearest to `wanted`, led by a space; empty if none is near."""
     by_folded = {name.casefold(): name for name in known}

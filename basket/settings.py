@@ -16,6 +16,8 @@ from typing import Any, Self, get_args, get_origin, get_type_hints
 from basket.errors import InputError, did_you_mean
 
 DEFAULT_SCHEMA = "mined"
+# The settings of a run that have no bearing on what it finds.
+HOW_TO_RUN = ("results", "schema", "stream", "memory_limit", "threads", "show_sql")
 
 _TYPE_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false", tuple: "a list"}
 _type_hints = cache(get_type_hints)
@@ -119,6 +121,7 @@ class RunSettings(Settings):
     name: str | None = None
     results: Any = None  # any database that `connect` takes
     schema: str = DEFAULT_SCHEMA
+    stream: bool = False
     memory_limit: str | None = None
     threads: int | None = None
     show_sql: str | None = None

@@ -17,4 +17,3 @@ context.configure(
     version_table_pk=False,
 )
 context.run_migrations(schema=given["schema"])
-given["connection"].commit()

@@ -1,8 +1,9 @@
-import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.needs import require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -12,9 +13,5 @@ settings.load_profile("seeded")
 def shared_data():
     """The folder of public data sets, which lies beside the checkout."""
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
-        reason = "the public data sets are not in ../shared/data"
-        if os.environ.get("CI"):
-            pytest.fail(reason)
-        pytest.skip(reason)
+    require(folder.is_dir(), "the public data sets are not in ../shared/data")
     return folder

@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-Db = Annotated[str, Argument(metavar="DB", help="A DuckDB file, or its SQLAlchemy URL.", show_default=False)]
+Db = Annotated[
+    str, Argument(metavar="DB", help="A DuckDB file, a SQLAlchemy URL, or a Spark Connect URL.", show_default=False)
+]
 
 Table = Annotated[str | None, Option(metavar="NAME", help="The table or view to read.")]
 Query = Annotated[str | None, Option(metavar="SQL", help="A SELECT to read instead of a table.")]
@@ -33,6 +35,10 @@ FoldCase = Annotated[
 NewName = Annotated[str | None, Option("--name", metavar="NAME", help="The name of the results. Default: the table's.")]
 Results = Annotated[str | None, Option(metavar="DB", help="Put the results in this database, and open DB read-only.")]
 Schema = Annotated[str, Option(metavar="NAME", help="The schema of the results.")]
+Stream = Annotated[
+    bool, Option("--stream", help="Copy the needed columns from the server to a temporary DuckDB, and work there.")
+]
+Replace = Annotated[bool, Option("--replace", help="Replace the table of --into, if it exists.")]
 MemoryLimit = Annotated[str | None, Option(metavar="SIZE", help="Such as 2GB. Past it, work spills to disk.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Default: all cores.")]
 

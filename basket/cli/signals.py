@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 
 class _Stop:
-    interrupts = True  # also a running statement: see basket.db.interrupts
+    interrupts = True  # also a running statement: see basket.db.duckdb.interrupts
 
     def __init__(self) -> None:
         self.received: list[int] = []

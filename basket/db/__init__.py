@@ -1,1 +1,1 @@
-"""Connections, quoting, SQL templates, and the one method that runs and logs SQL."""
+"""Connections, dialects, SQL templates, and the one method that runs and logs SQL. A folder is an engine."""

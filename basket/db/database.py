@@ -1,20 +1,18 @@
-"""An open DuckDB database: runs, logs and times SQL, and owns the work tables."""
+"""An open database of any engine: runs, logs and times SQL, and owns the work tables."""
 
 from __future__ import annotations
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-import duckdb
-
-from basket.db.failures import explained
-from basket.db.quoting import Sql, identifier, literal
-from basket.db.templates import WORK_PREFIX, render, work
+from basket.db.dialect import Dialect
+from basket.db.quoting import Sql
+from basket.db.templates import WORK_PREFIX, Query, Template, all_rows, render, written
 from basket.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("basket.sql")
 
-STREAM_ROWS = 122_880  # one of DuckDB's row groups
+Hint = Literal["joins_as_written", "dense_groups"]
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,11 @@ class Statement:
 
 @dataclass(frozen=True)
 class Column:
+    """`type` is DuckDB's name for it."""
+
     name: str
     type: str
+    as_text: bool = False  # whether the values arrive as text, whatever their type at home
 
     @property
     def family(self) -> str:
@@ -51,162 +52,195 @@ class Column:
             return "time"
         return {"DECIMAL": "decimal", "FLOAT": "float", "DOUBLE": "float", "BOOLEAN": "boolean"}.get(base, "other")
 
+    @property
+    def read_as(self) -> str:
+        """The family that SQL meets."""
+        return "text" if self.as_text else self.family
 
-class Database:
-    def __init__(self, connection: duckdb.DuckDBPyConnection, label: str) -> None:
-        self.connection = connection
+
+@dataclass(frozen=True)
+class Table:
+    relation: Sql
+    name: str
+    stable: bool  # cheap to scan again, and the same within a transaction
+
+
+class Reader(ABC):
+    """A database as far as it holds users' tables."""
+
+    dialect: Dialect
+
+    def __init__(self, label: str) -> None:
         self.label = label
         self.statements: list[Statement] = []
         self.running_since: float | None = None
-        self._in_transaction = False
-        self._registered: set[str] = set()
-        self._earlier_settings: dict[str, object] = {}
+
+    def text(self, query: Query | str) -> Sql:
+        return written(query, self.dialect) if isinstance(query, Template) else Sql(query)
 
     @contextmanager
-    def running(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    def running(self, sql: str) -> Iterator[None]:
         """Time and log a statement, and explain its failure. Every statement of ours passes through here."""
         started = self.running_since = time.perf_counter()
         try:
-            with explained(self.label, sql):
-                yield self.connection
+            with self._explained(sql):
+                yield
         finally:
             self.running_since = None
             self.statements.append(Statement(sql, time.perf_counter() - started))
             log.debug("%.3f s  %s", self.statements[-1].seconds, sql.partition("\n")[0])
 
-    def run(self, sql: str) -> None:
-        with self.running(sql) as connection:
-            connection.execute(sql).fetchall()
+    @abstractmethod
+    def _explained(self, sql: str) -> AbstractContextManager[None]:
+        """Turns the driver's errors into ours."""
 
-    def rows(self, sql: str) -> list[dict[str, Any]]:
-        with self.running(sql) as connection:
-            names = [column[0] for column in connection.execute(sql).description]
-            return [dict(zip(names, row, strict=True)) for row in connection.fetchall()]
+    @abstractmethod
+    def stream(self, query: Query | str) -> AbstractContextManager[pa.RecordBatchReader]:
+        """A query's result in batches. The connection can do nothing else meanwhile."""
 
-    def row(self, sql: str) -> dict[str, Any]:
-        (row,) = self.rows(sql)
+    @abstractmethod
+    def columns(self, relation: Query) -> list[Column]:
+        """The columns of a table name or of a query in brackets."""
+
+    @abstractmethod
+    def check_one_select(self, query: Query | str, flag: str) -> None:
+        """Refuse users' SQL that could do more than read."""
+
+    @abstractmethod
+    def find_table(self, name: str) -> Table | None:
+        """A table or view by its plain or qualified name, in any letter case."""
+
+    @abstractmethod
+    def table_names(self) -> list[str]:
+        """For a message: the user's tables, as they can be named."""
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """All or nothing, on one snapshot. Inside another transaction it is part of that one."""
+        return nullcontext()
+
+
+class Database(Reader):
+    """A database that can do the work. What has a body here is right for an engine without that feature."""
+
+    no_work: str | None = None  # why this one cannot, after all
+    is_embedded = False  # whether it runs in this process, on local files
+    memory_limit: int | None = None  # bytes, where it is up to us to cut work into parts that fit
+    threads = 1
+
+    @property
+    def origin(self) -> Reader:
+        """Where the user's tables are."""
+        return self
+
+    @abstractmethod
+    def rows(self, query: Query | str) -> list[dict[str, Any]]: ...
+
+    def run(self, query: Query | str) -> None:
+        self.rows(query)
+
+    def row(self, query: Query | str) -> dict[str, Any]:
+        (row,) = self.rows(query)
         return row
 
-    def value(self, sql: str) -> Any:
+    def value(self, query: Query | str) -> Any:
         """The one value of a query; the number of rows written for CREATE TABLE AS or INSERT."""
-        (value,) = self.row(sql).values()
+        (value,) = self.row(query).values()
         return value
 
-    def arrow(self, sql: str) -> pa.Table:
-        with self.running(sql) as connection:
-            return connection.sql(sql).to_arrow_table()
+    def arrow(self, query: Query | str) -> pa.Table:
+        with self.stream(query) as batches:
+            return batches.read_all()
 
-    @contextmanager
-    def stream(self, sql: str) -> Iterator[pa.RecordBatchReader]:
-        """A query's result in batches. The connection can do nothing else meanwhile."""
-        with self.running(sql) as connection, connection.sql(sql).to_arrow_reader(STREAM_ROWS) as batches:
-            yield batches
+    def pull(self, query: Query) -> pa.Table:
+        """Like `arrow`, but through SQLAlchemy where the engine has it."""
+        return self.arrow(query)
 
-    def columns(self, relation: Sql) -> list[Column]:
-        """The columns of a table name or of a query in brackets."""
-        sql = f"SELECT * FROM {relation} AS described LIMIT 0"
-        with self.running(sql) as connection:
-            described = connection.execute(sql).description
-            connection.fetchall()
-        return [Column(name, str(type_)) for name, type_, *_ in described]
-
-    def register(self, name: str, data: object) -> Sql:
+    @abstractmethod
+    def register(self, name: str, data: Any) -> Sql:
         """Offer a DataFrame or Arrow data to SQL as a work table."""
-        with explained(self.label, f"-- register {name}"):
-            self.connection.register(WORK_PREFIX + name, data)
-        self._registered.add(WORK_PREFIX + name)
-        return work(name)
 
-    def drop(self, *tables: Sql) -> None:
-        if tables:
-            self.run(";\n".join(f"DROP TABLE IF EXISTS temp.main.{table}" for table in tables))
+    @abstractmethod
+    def drop(self, *tables: Sql) -> None: ...
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing, on one snapshot. Inside another transaction it is part of that one."""
-        if self._in_transaction:
-            yield
+    def receiving(self, source: Reader, rows: Query) -> Iterator[Query]:
+        """A query here that gives the rows of a query there. Run it once."""
+        if source is self:
+            yield rows
             return
-        self._in_transaction = True
-        try:
-            self.run("BEGIN")
-            yield
-            self.run("COMMIT")
-        except BaseException:
-            # A failed COMMIT has rolled back already.
-            with suppress(duckdb.Error):
-                self.connection.rollback()
-            raise
-        finally:
-            self._in_transaction = False
+        with source.stream(rows) as batches:
+            yield all_rows(self.register("incoming", batches))
 
-    @cached_property
+    def keep(self, table: Sql, rows: Query, source: Reader | None = None) -> Query:
+        """Fill a work table from a query here or on `source`. Returns a query of it."""
+        with self.receiving(source or self, rows) as here:
+            self.run(render("db/keep", table=table, rows=here))
+        return all_rows(table)
+
+    def save(self, name: str, rows: Query, *, replace: bool) -> int:
+        """Make a table that the user asked for. Returns its number of rows."""
+        found = self.find_table(name)
+        if found is not None and not replace:
+            raise InputError(f'The table "{name}" exists already. Choose another name, or pass --replace.')
+        table = self.dialect.quote(*name.split(".")) if found is None else found.relation
+        return self._save(table, rows, exists=found is not None)
+
+    def _save(self, table: Sql, rows: Query, *, exists: bool) -> int:
+        with self.transaction():
+            if exists:
+                self.run(render("db/drop_table", table=table))
+            return int(self.value(render("db/create_table", table=table, rows=rows)))
+
+    def locked(self, key: str, wait: float | None = None) -> AbstractContextManager[None]:
+        """Keep others out who ask for this key. Raises BusyError after `wait` seconds."""
+        return nullcontext()
+
+    def hinted(self, hint: Hint) -> AbstractContextManager[None]:
+        """Tell the optimiser what it cannot see.
+
+        `joins_as_written`: the joins are in their best order, the small side last. `dense_groups`: most integer keys
+        in the range occur.
+        """
+        return nullcontext()
+
+    def keep_order(self, wanted: bool) -> None:
+        """Whether rows must stay in the order in which they were written."""
+
+    def limit(self, memory_limit: str | None, threads: int | None) -> None:
+        """Apply --memory-limit and --threads."""
+
+    def require_writable(self, schema: str) -> None:
+        """Refuse, before any work is done, a schema that results cannot be written to."""
+
+    @property
     def catalog(self) -> str:
-        return str(self.value("SELECT current_database()"))
+        raise NotImplementedError("only a database that holds results")
 
-    @cached_property
-    def memory_limit(self) -> int:
-        """In bytes. By default DuckDB takes 80 % of what the machine or its container allows."""
-        return int(self.value("SELECT parse_formatted_bytes(current_setting('memory_limit'))"))
-
-    @cached_property
-    def threads(self) -> int:
-        return int(self.setting("threads"))
-
-    @cached_property
+    @property
     def sqlalchemy(self) -> Connection:
         """This same connection for SQLAlchemy and Alembic: its work tables and transaction are shared."""
-        from basket.db.sqlalchemy_dialect import wrap
+        raise NotImplementedError("only a database that holds results")
 
-        return wrap(self)
+    def find_table(self, name: str) -> Table | None:
+        spelled = []
+        for found in self.rows(render("sources/tables", prefix=WORK_PREFIX)):
+            parts = found["catalog"], found["schema"], found["name"]
+            spellings = [parts, *[parts[1:]] * found["in_reach"], *[parts[2:]] * found["on_path"]]
+            spellings += [parts[::2]] * (found["schema"] == "main")
+            table = Table(self.dialect.quote(*parts), found["name"], found["stored"])
+            spelled += [(text, table) for s in spellings for text in (".".join(s), self.dialect.quote(*s))]
+        return best_match(name, spelled)
 
-    def pull(self, sql: str) -> pa.Table:
-        """A query's result through SQLAlchemy, as Arrow columns."""
-        with self.sqlalchemy.exec_driver_sql(sql) as result:
-            return result.cursor.to_arrow_table()
+    def table_names(self) -> list[str]:
+        tables = self.rows(render("sources/tables", prefix=WORK_PREFIX))
+        return [t["name"] if t["on_path"] else f"{t['schema']}.{t['name']}" for t in tables if not t["results"]]
 
-    def configure(self, **settings: object) -> None:
-        """Change settings until `release`. None leaves one as it is."""
-        for name, value in settings.items():
-            if value is not None:
-                self._earlier_settings.setdefault(name, self.setting(name))
-                self.run(f"SET {identifier(name)} = {literal(value)}")
 
-    @contextmanager
-    def configured(self, **settings: object) -> Iterator[None]:
-        """Change settings for a while; `release` restores them after a failure."""
-        earlier = {name: self.setting(name) for name in settings}
-        self.configure(**settings)
-        yield
-        self.configure(**earlier)
+def best_match(name: str, spelled: Sequence[tuple[str, Table]]) -> Table | None:
+    """The first table that is spelled exactly so, or else in another letter case."""
+    exact = (table for text, table in spelled if text == name)
+    return next(exact, None) or next((table for text, table in spelled if text.lower() == name.lower()), None)
 
-    def setting(self, name: str) -> Any:
-        return self.value(f"SELECT current_setting({literal(name)})")
 
-    def check_one_select(self, sql: str, flag: str) -> None:
-        """Refuse users' SQL that could do more than read."""
-        try:
-            statements = self.connection.extract_statements(sql)
-        except duckdb.Error as error:
-            raise InputError(f"{flag} is not valid SQL. {str(error).splitlines()[0]}") from None
-        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
-            raise InputError(f"{flag} may only read: pass one SELECT to --query, one condition to --where.")
-
-    def release(self) -> set[str]:
-        """Leave the connection as it was found: no work tables, the earlier settings. Returns those that stuck."""
-        for name in self._registered:
-            self.connection.unregister(name)
-        self._registered.clear()
-        left = self.rows(render("db/work_tables", prefix=WORK_PREFIX))
-        self.drop(*(identifier(row["name"]) for row in left))
-        stuck = set()
-        for name, value in self._earlier_settings.items():
-            # Sizes read back rounded, so a default is restored exactly by RESET alone.
-            try:
-                self.connection.execute(f"RESET {identifier(name)}").fetchall()
-                if self.setting(name) != value:
-                    self.connection.execute(f"SET {identifier(name)} = {literal(value)}").fetchall()
-            except duckdb.NotImplementedException:  # a spill folder in use cannot move
-                stuck.add(name)
-        self._earlier_settings.clear()
-        return stuck
+def may_only_read(flag: str) -> InputError:
+    return InputError(f"{flag} may only read: pass one SELECT to --query, one condition to --where.")

@@ -1,30 +1,72 @@
-"""Renders the templates in sql/.
+"""The templates in sql/, and their text in a dialect.
 
-In a template, `{{ value }}` is a quoted constant unless the value is `Sql`, `{{ name | id }}` is a quoted
-name, `{{ values | join }}` is a list of constants, and `{{ work("pairs") }}` is a work table.
+In a template, `{{ value }}` is a quoted constant unless the value is SQL, `{{ name | id }}` is a quoted name,
+`{{ values | join }}` is a list of constants, `{{ work("pairs") }}` is a work table, and `d` is the dialect.
 """
 
 from __future__ import annotations
 
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import TypeAlias
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, Undefined
 from jinja2.bccache import Bucket
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
 
-from basket.db.quoting import Sql, identifier, joined, literal
+from basket.db.dialect import Dialect
+from basket.db.quoting import Sql
 
 WORK_PREFIX = "basket_work_"
 
 
+@dataclass(frozen=True, eq=False)
+class Template:
+    """A template with its values. The database that runs it writes it out, in its own dialect."""
+
+    name: str
+    values: Mapping[str, object]
+
+    def __str__(self) -> str:
+        raise TypeError(f"{self.name} has no text yet: ask Database.text")
+
+
+Query: TypeAlias = Sql | Template
+
+
+def render(template: str, /, **values: object) -> Template:
+    """The SQL of sql/<template>.sql."""
+    return Template(template, values)
+
+
 def work(*parts: object) -> Sql:
     """The name of a work table: `work("level", 3)` is basket_work_level_3."""
-    return identifier(WORK_PREFIX + "_".join(map(str, parts)))
+    return Sql(WORK_PREFIX + "_".join(map(str, parts)))
 
 
-def _quoted(value: object) -> Sql:
-    return Sql(str(value)) if isinstance(value, Undefined) else literal(value)
+def all_rows(table: Query) -> Template:
+    return render("db/all_rows", table=table)
+
+
+def bracketed(query: Query) -> Template:
+    """A query in the form that can follow FROM."""
+    return render("db/bracketed", query=query)
+
+
+def written(template: Template, dialect: Dialect) -> Sql:
+    return Sql(_environment(dialect).get_template(f"{template.name}.sql").render(template.values).strip())
+
+
+def templates_in(folder: str) -> list[str]:
+    """The templates of a folder in name order, less the macro files, whose names start with `_`."""
+    names = sorted(entry.name for entry in (files("basket.sql") / folder).iterdir())
+    return [f"{folder}/{name[:-4]}" for name in names if name.endswith(".sql") and name[0] != "_"]
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
@@ -35,31 +77,47 @@ class _CompiledTemplates(FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
+def _renaming(renames: Mapping[str, str]) -> type[Extension]:
+    words = [r"\b" * word[0].isalpha() + re.escape(word) + r"\b" * word[-1].isalpha() for word in renames]
+    pattern = re.compile("|".join(words))
+
+    class Renaming(Extension):
+        def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+            for token in stream:
+                is_sql = token.type in ("data", "string")
+                yield token._replace(value=pattern.sub(lambda word: renames[word[0]], token.value)) if is_sql else token
+
+    return Renaming
+
+
 @cache
-def _environment() -> Environment:
+def _environment(dialect: Dialect) -> Environment:
+    def quoted(value: object) -> Sql:
+        if isinstance(value, Template):
+            return written(value, dialect)
+        return Sql(str(value)) if isinstance(value, Undefined) else dialect.literal(value)
+
+    def joined(values: Iterable[object], separator: str = ", ") -> Sql:
+        return Sql(separator.join(map(quoted, values)))
+
+    def as_sql(text: str | Template) -> Sql:
+        return written(text, dialect) if isinstance(text, Template) else Sql(text)
+
+    folder = str(files("basket.sql"))
     environment = Environment(
-        loader=FileSystemLoader(str(files("basket.sql"))),
+        loader=FileSystemLoader([f"{folder}/engines/{dialect.name}", folder]),
         undefined=StrictUndefined,
         # With these two, nothing reaches the SQL unquoted, and what a macro returns is not quoted twice.
         autoescape=True,
-        finalize=_quoted,
+        finalize=quoted,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        extensions=[_renaming(dialect.renames)] if dialect.renames else [],
     )
     with suppress(OSError, RuntimeError):  # Jinja finds no private folder for temporary files
-        environment.bytecode_cache = _CompiledTemplates(pattern="basket-%s.cache")
-    environment.filters.update(id=identifier, join=joined, sql=Sql)
-    environment.globals["work"] = work
+        words = zlib.crc32(repr(dialect.renames).encode())
+        environment.bytecode_cache = _CompiledTemplates(pattern=f"basket-{dialect.name}-{words}-%s.cache")
+    environment.filters.update(id=dialect.quote, join=joined, sql=as_sql)
+    environment.globals.update(work=work, d=dialect)
     return environment
-
-
-def render(template: str, /, **values: object) -> Sql:
-    """The SQL of sql/<template>.sql."""
-    return Sql(_environment().get_template(f"{template}.sql").render(values).strip())
-
-
-def templates_in(folder: str) -> list[str]:
-    """The templates of a folder in name order, less the macro files, whose names start with `_`."""
-    names = sorted(entry.name for entry in (files("basket.sql") / folder).iterdir())
-    return [f"{folder}/{name[:-4]}" for name in names if name.endswith(".sql") and name[0] != "_"]

@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from basket.db.database import Database
+from basket.db.dialect import Costs
 from basket.db.templates import render, work
 from basket.errors import SearchTooLargeError
 from basket.mining import limits, planner
@@ -56,6 +57,10 @@ class Search:
         """The last level that has itemsets, or 1."""
         return max([level.size for level in self.levels if level.itemsets], default=1)
 
+    @property
+    def _costs(self) -> Costs:
+        return self.database.dialect.costs
+
     def find_pairs(self) -> None:
         """Levels 1 and 2, from the start."""
         database = self.database
@@ -84,8 +89,8 @@ class Search:
         """Go on at a higher count, as if the search had started at it."""
         self.min_count = min_count
         for position, level in enumerate(self.levels):
-            dropped = self.database.value(render("mining/drop_rare", size=level.size, min_count=min_count))
-            self.levels[position] = replace(level, itemsets=level.itemsets - dropped)
+            left = self.database.value(render("mining/drop_rare", size=level.size, min_count=min_count))
+            self.levels[position] = replace(level, itemsets=left)
 
     def find_next_level(self) -> bool:
         """Level 3, then 4, and so on. False when the search is over."""
@@ -110,7 +115,7 @@ class Search:
     def _add(self, level: Level) -> None:
         if self.settings.lhs and level.size > self.settings.max_rhs:
             drop = render("mining/drop_off_focus", size=level.size, max_rhs=self.settings.max_rhs)
-            level = replace(level, itemsets=level.itemsets - self.database.value(drop))
+            level = replace(level, itemsets=self.database.value(drop))
         self.levels.append(level)
 
     def _count_triples(self, joins: int) -> bool:
@@ -121,7 +126,7 @@ class Search:
         if not layout.projected:
             return False
         covers = self._covers_in(layout, 3, whole_level=True)
-        if self._is_risky(joins, planner.counting_cost(layout, workload, 3)):
+        if self._is_risky(joins, planner.counting_cost(self._costs, layout, workload, 3)):
             self._refuse_explosion(covers, 3)
         batches = max(math.ceil(joins / JOINS_PER_BATCH), covers.pieces(copies=2))
         for batch in range(batches):
@@ -160,12 +165,13 @@ class Search:
         """Fill the work table `counts` and say how; None if subsets decide the count of every candidate."""
         workload = planner.Workload(**self.database.row(render("mining/workload", size=size, unpruned=False)))
         layout = self._choose_layout(workload, size, batches)
-        if batch == 0 and self._is_risky(made * batches, planner.counting_cost(layout, workload, size) * batches):
+        cost = planner.counting_cost(self._costs, layout, workload, size)
+        if batch == 0 and self._is_risky(made * batches, cost * batches):
             self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
         if not workload.candidates:
             return None
         covers = self._covers_in(layout, size, whole_level=batches > 1)
-        light = planner.is_light(layout, workload, size)
+        light = planner.is_light(self._costs, layout, workload, size)
         covers.count(
             work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light, at_least=self.min_count
         )
@@ -174,15 +180,13 @@ class Search:
     def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:
         built = self._covers.layout if self._covers else None
         ahead = batches * (1 if size == self.settings.max_length else planner.LATER_LEVELS)
-        return planner.choose_layout(self.baskets, workload, size, ahead, built, self.settings.bitmaps)
+        return planner.choose_layout(self._costs, self.baskets, workload, size, ahead, built, self.settings.bitmaps)
 
     def _covers_in(self, layout: planner.Layout, size: int, *, whole_level: bool) -> Covers:
         """Bitmaps for these candidates and their supersets; or for all that the level below can lead to."""
         if self._covers is None or self._covers.layout != layout:
             made_of, width = (work("level", size - 1), size - 1) if whole_level else (work("candidates"), size)
-            self._covers = build_covers(
-                self.database, layout, self.baskets.item_ids, self.baskets.table, made_of, width, shortest=size
-            )
+            self._covers = build_covers(self.database, layout, self.baskets.table, made_of, width, shortest=size)
         return self._covers
 
     def _is_risky(self, candidates: int, cost: float) -> bool:

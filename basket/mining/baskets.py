@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.errors import InputError
 from basket.sources.lines import Lines
 
@@ -75,13 +75,14 @@ def read_baskets(database: Database, lines: Lines) -> Baskets:
     return account_for_lines(database, lines, codes)
 
 
-def read_codes(database: Database, lines: Lines, earlier: Sql | None = None) -> Codes:
+def read_codes(database: Database, lines: Lines, earlier: Query | None = None) -> Codes:
     """Ids go by frequency, which makes mining fast; or they stay those of `earlier`, a table of (id, code, kind)."""
     progress.info("Reading the lines")
     database.run(render("mining/codes", lines=lines))
     counted = database.row(render("mining/line_counts"))
     if lines.hierarchy or lines.attributes:
-        counted |= database.row(render("mining/added_codes", lines=lines))
+        database.run(render("mining/added_codes", lines=lines))
+        counted |= database.row(render("mining/code_counts"))
         if counted["clash"] is not None:
             raise InputError(
                 f'"{counted["clash"]}" would stand for two kinds of item. Rename the column in a view or in --query, '
@@ -104,7 +105,7 @@ def group_lines(database: Database, lines: Lines, line_count: int, into: Sql, *,
         database.run(render("mining/baskets", lines=lines, into=into, **values))
 
 
-def account_for_lines(database: Database, lines: Lines, codes: Codes, counted: Sql | None = None) -> Baskets:
+def account_for_lines(database: Database, lines: Lines, codes: Codes, counted: Query | None = None) -> Baskets:
     """Fill the work table `items` from `baskets`, and say what became of every line."""
     no_quantity = database.value(render("mining/no_quantity", lines=lines)) if lines.roles.quantity else 0
     baskets = Baskets({}, codes.item_ids, lines.roles.label is not None, codes.lines, {}, lines.hierarchy)
@@ -119,7 +120,7 @@ def account_for_lines(database: Database, lines: Lines, codes: Codes, counted: S
     return replace(baskets, lengths=lengths, left_out=left_out)
 
 
-def count_items(database: Database, baskets: Baskets, counted: Sql | None = None) -> tuple[dict[int, int], int, int]:
+def count_items(database: Database, baskets: Baskets, counted: Query | None = None) -> tuple[dict[int, int], int, int]:
     """Fill `baskets.items`. Returns the baskets by length, the products in them, and those products' lines.
 
     `counted` is a query of (id, count, partners), where these are known already.
@@ -132,8 +133,8 @@ def count_items(database: Database, baskets: Baskets, counted: Sql | None = None
 
 
 def _place_products(database: Database, lines: Lines) -> None:
-    placed = database.row(render("mining/ancestors", lines=lines))
-    if placed["unplaced"]:
+    database.run(render("mining/ancestors", lines=lines))
+    for placed in database.rows(render("mining/unplaced")):
         missing = f'{placed["unplaced"]:,} of {placed["products"]:,} products, such as "{placed["example"]}"'
         if placed["unplaced"] == placed["products"]:
             raise InputError(f"--hierarchy has no row for {missing}. Its first column must hold the item codes.")
@@ -141,6 +142,8 @@ def _place_products(database: Database, lines: Lines) -> None:
 
 
 def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
+    if database.memory_limit is None:
+        return [None]
     by_choice = min(round(line_count / LINES_PER_PART), MOST_PARTS_BY_CHOICE)
     parts = max(by_choice, math.ceil(line_count * BYTES_PER_LINE / database.memory_limit))
     if parts <= 1:

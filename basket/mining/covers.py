@@ -7,15 +7,14 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from basket.db.database import Database
+from basket.db.dialect import WORD_BITS
 from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, render
 
-WORD_BITS = 63
 # Bitmaps are built, and joined, a part of the baskets at a time, so that memory does not grow with the data.
 ENTRIES_PER_PART = 1_000_000
 JOINED_BYTES = 48 * 2**20
 MOST_LANES = 16
-ARRAY_BITS = 20  # a larger array misses the cache as often as a hash table
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,23 @@ class Covers:
 
     def pieces(self, copies: int) -> int:
         """Into how many pieces to cut the bitmaps, so that this many copies of one fit in memory."""
+        if self.database.memory_limit is None:
+            return 1
         allowed = min(JOINED_BYTES, self.database.memory_limit // 8)
         return max(1, math.ceil(self.rows * (self.layout.words + 4) * 8 * copies / allowed))
 
     def count(
-        self, candidates: Sql, size: int, *, parent: str, wanted: str = "TRUE", light: bool = False, at_least: int = 0
+        self,
+        candidates: Sql,
+        size: int,
+        *,
+        parent: str,
+        key: str = "rowid",
+        wanted: str = "TRUE",
+        light: bool = False,
+        at_least: int = 0,
     ) -> None:
-        """Fill the work table `counts`. Candidates with equal `parent` share all items but the last.
+        """Fill the work table `counts`, by `key`. Candidates with equal `parent` share all items but the last.
 
         `light` says that there is so little to count that planning the statement is the larger cost. Counts below
         `at_least` are left out.
@@ -79,6 +88,7 @@ class Covers:
             "candidates": candidates,
             "size": size,
             "parent": Sql(parent),
+            "key": Sql(key),
             "wanted": Sql(wanted),
         }
         lanes = 0 if light else min(database.threads, MOST_LANES)
@@ -90,26 +100,13 @@ class Covers:
 
 
 def grouping_in_arrays(database: Database, dense: bool) -> AbstractContextManager[None]:
-    """Lets DuckDB group integer keys in a large array, which beats a hash table only where most keys occur."""
-    return database.configured(perfect_ht_threshold=ARRAY_BITS) if dense else nullcontext()
+    """A large array beats a hash table only where most keys occur."""
+    return database.hinted("dense_groups") if dense else nullcontext()
 
 
-def build_covers(
-    database: Database, layout: Layout, item_ids: int, baskets: Sql, made_of: Sql, size: int, shortest: int
-) -> Covers:
+def build_covers(database: Database, layout: Layout, baskets: Sql, made_of: Query, size: int, shortest: int) -> Covers:
     """Bitmaps for the parts of the itemsets in `made_of`, good for counting itemsets of `shortest` items or more."""
     database.run(render("mining/atoms", projected=layout.projected, candidates=made_of, size=size))
-    rows = 0
-    for part in range(layout.parts):
-        span = range(part * layout.baskets_per_part, (part + 1) * layout.baskets_per_part)
-        rows += database.value(
-            render(
-                "mining/covers",
-                layout=layout,
-                baskets=baskets,
-                part=part,
-                span=span,
-                shortest=shortest,
-            )
-        )
-    return Covers(database, layout, rows)
+    parts = [None] if database.memory_limit is None else range(layout.parts)
+    values = {"layout": layout, "baskets": baskets, "shortest": shortest}
+    return Covers(database, layout, sum(database.value(render("mining/covers", part=part, **values)) for part in parts))

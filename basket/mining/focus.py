@@ -19,7 +19,8 @@ def name_items(database: Database, baskets: Baskets, settings: MineSettings, *, 
     names = [(flag, str(name)) for flag in ("lhs", "rhs", "exclude") for name in getattr(settings, flag)]
     if not names:
         return
-    found = database.rows(render("mining/named_items", names=names, hierarchy=baskets.hierarchy))
+    database.run(render("mining/named_items", names=names, hierarchy=baskets.hierarchy))
+    found = database.rows(render("mining/found_names"))
     for flag, name in names:
         if must_exist and baskets.count and {"name": name} not in found:
             items = database.rows(render("mining/item_names"))
@@ -39,10 +40,10 @@ def recount_in(baskets: Baskets, narrow: Search) -> Search:
     database = narrow.database
     database.run(render("mining/known", size=1))
     if narrow.longest > 1:
-        layout = global_layout(baskets.count, baskets.entries)
-        covers = build_covers(database, layout, baskets.item_ids, baskets.table, work("level", 2), 2, shortest=2)
+        layout = global_layout(database.dialect.costs, baskets.count, baskets.entries)
+        covers = build_covers(database, layout, baskets.table, work("level", 2), 2, shortest=2)
         for size in range(2, narrow.longest + 1):
-            covers.count(work("level", size), size, parent=f"s{size}")
+            covers.count(work("level", size), size, parent=f"s{size}", key="id")
             database.run(render("mining/known", size=size))
     search = Search(database, baskets, narrow.settings, narrow.min_count, known=narrow.longest)
     search.find_pairs()

@@ -35,7 +35,8 @@ def estimate_rest(covers: Covers, size: int, min_count: int, max_length: int | N
         if not database.value(probe):
             break
         covers.count(work("probe_candidates"), size, parent="parent")
-        total += database.value(render("mining/probe", min_count=min_count))
+        database.run(render("mining/probe", min_count=min_count))
+        total += database.value(render("mining/probe_weight"))
         size += 1
     return total
 

@@ -9,8 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, render
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets, near_twins
 from basket.mining.focus import name_items
@@ -33,7 +32,7 @@ class Mined:
     rules: Rules
     summary: dict[str, Any]
 
-    def stored_tables(self, name: str) -> dict[str, Sql]:
+    def stored_tables(self, name: str) -> dict[str, Query]:
         """For each results table, a SELECT of its rows."""
         tables = ["stored_items", "stored_itemsets", *(["stored_rules"] if self.rules.count else [])]
         if self.rules.count and self.search.baskets.hierarchy:
@@ -56,7 +55,7 @@ def mine_baskets(
     """
     name_items(database, baskets, settings, must_exist=whole)
     # The templates give joins in their best order, which the optimiser cannot see in skewed data.
-    with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
+    with database.hinted("joins_as_written"):
         if settings.top_k is None:
             known = find_counts(baskets) if find_counts else 0
             search = find_itemsets(database, baskets, settings, given_count(baskets, settings), known=known)

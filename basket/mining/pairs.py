@@ -8,7 +8,7 @@ from basket.db.database import Database
 from basket.db.templates import render, work
 from basket.mining.baskets import FEW_LINES_PER_THREAD, Baskets
 from basket.mining.covers import build_covers, grouping_in_arrays
-from basket.mining.planner import Band, PairPlan, plan_pairs
+from basket.mining.planner import Band, PairPlan, global_layout, plan_pairs
 
 BANDS = 256
 FEW_PAIRS = 2_000
@@ -16,7 +16,7 @@ FEW_PAIRS = 2_000
 
 def choose_pair_plan(database: Database, baskets: Baskets, items: int, min_count: int, forced: str | None) -> PairPlan:
     bands = [Band(**row) for row in database.rows(render("mining/item_bands", width=items // BANDS + 1))]
-    return plan_pairs(baskets, bands, min_count, database.memory_limit, forced)
+    return plan_pairs(database.dialect.costs, baskets, bands, min_count, database.memory_limit, forced)
 
 
 def count_pairs(database: Database, baskets: Baskets, plan: PairPlan, min_count: int) -> Iterator[int]:
@@ -25,8 +25,10 @@ def count_pairs(database: Database, baskets: Baskets, plan: PairPlan, min_count:
     if plan.long_from is not None:
         if plan.long_from:
             database.run(render("mining/long_baskets", baskets=baskets, long_from=plan.long_from))
+            database.run(render("mining/in_long"))
         long_baskets = work("long_baskets") if plan.long_from else baskets.table
-        covers = build_covers(database, plan.layout, baskets.item_ids, long_baskets, work("level", 1), 1, shortest=2)
+        layout = global_layout(database.dialect.costs, plan.long_baskets, plan.long_entries)
+        covers = build_covers(database, layout, long_baskets, work("level", 1), 1, shortest=2)
     found, values = 0, {"baskets": baskets, "min_count": min_count}
     for batch in plan.batches:
         few_baskets = baskets.entries < FEW_LINES_PER_THREAD * database.threads

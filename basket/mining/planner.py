@@ -1,4 +1,4 @@
-"""Chooses how to count, from statistics of the data. Costs are nanoseconds of one core; only their ratios matter."""
+"""Chooses how to count, from statistics of the data and the costs of the engine."""
 
 from __future__ import annotations
 
@@ -6,30 +6,14 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
+from basket.db.dialect import ARRAY_BITS, WORD_BITS, Costs
 from basket.mining.baskets import Baskets
-from basket.mining.covers import ARRAY_BITS, WORD_BITS, Layout
+from basket.mining.covers import Layout
 
-UNNEST_ENTRY = 15  # visiting one item of one basket
-ARRAY_OCCURRENCE = 30  # counting one occurrence of a pair in an array
-HASH_OCCURRENCE = 65  # the same in a hash table
-ARRAY_SLOT = 55  # clearing and reading one slot of that array
-PAIR_CANDIDATE = 150  # carrying one candidate pair to its bitmaps and back
-STATEMENT = 10e6
 LATER_LEVELS = 3  # all remaining counting, as a multiple of the present level's
-
-# These have a fixed part, and one for each word in a row of a bitmap.
-CANDIDATE_ROW = 45, 4.0  # intersecting and counting
-PARENT_ROW = 30, 2.5  # intersecting alone
-GLOBAL_BIT = 30, 5.0  # setting a bit
-PROJECTED_BIT = 25, 2.5
-PLANNED_JOIN = 1e6, 0.3e6  # planning one join of bitmaps
-RENUMBER_ENTRY = 140  # numbering one basket within an item's cover
-PROJECTED_OCCURRENCE = 22  # looking one occurrence of a pair up
-
 BYTES_PER_GROUP = 100
 GROUPS_PER_BATCH = 1_500_000
 ENTRIES_PER_GROUP = 6  # on large data, batches grow rather than multiply: each reads all baskets
-WORD_CHOICES = (1, 2, 4, 8, 16, 32)
 
 
 @dataclass(frozen=True)
@@ -69,10 +53,6 @@ class PairPlan:
     def method(self) -> str:
         return "lists" if self.long_from is None else "split" if self.long_from else "bitmaps"
 
-    @property
-    def layout(self) -> Layout:
-        return global_layout(self.long_baskets, self.long_entries)
-
 
 @dataclass(frozen=True)
 class Workload:
@@ -90,9 +70,9 @@ def _pairs(items: int) -> int:
     return items * (items - 1) // 2
 
 
-def global_layout(baskets: int, entries: int, most_words: int = 16) -> Layout:
+def global_layout(costs: Costs, baskets: int, entries: int, most_words: int | None = None) -> Layout:
     words = max(1, math.ceil(baskets / WORD_BITS))
-    blocks = math.ceil(words / most_words)
+    blocks = math.ceil(words / (most_words or costs.usual_words))
     return Layout.of(projected=False, words=math.ceil(words / blocks), baskets=baskets, entries=entries)
 
 
@@ -105,9 +85,13 @@ def _rows(layout: Layout, bits: float) -> float:
     return max(layout.parts, bits / (layout.words * WORD_BITS) + layout.parts / 2)
 
 
-def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int, forced: str | None) -> PairPlan:
+def plan_pairs(
+    costs: Costs, baskets: Baskets, bands: list[Band], min_count: int, memory: int | None, forced: str | None
+) -> PairPlan:
     """The cheapest of: all pairs from lists, all on bitmaps, or on bitmaps in the baskets above some length."""
-    groups = min(max(GROUPS_PER_BATCH, baskets.entries // ENTRIES_PER_GROUP), memory // BYTES_PER_GROUP // 4)
+    groups = math.inf
+    if memory is not None:
+        groups = min(max(GROUPS_PER_BATCH, baskets.entries // ENTRIES_PER_GROUP), memory // BYTES_PER_GROUP // 4)
     all_occurrences = sum(_pairs(length) * count for length, count in baskets.lengths.items())
     entries = baskets.entries
 
@@ -115,12 +99,14 @@ def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int,
         short_share = 1 - long_occurrences / max(all_occurrences, 1)
         in_reach = sum(b.items for b in bands if b.count / b.items * long_entries / entries >= min_count * 0.7)
         candidates = _pairs(sum(band.items for band in bands) if long_from == 0 else in_reach)
-        batches, cost = _batches(bands, short_share, entries - long_entries, groups, candidates > groups)
+        batches, cost = _batches(costs, bands, short_share, entries - long_entries, groups, candidates > groups)
         if long_baskets:
-            layout = global_layout(long_baskets, long_entries)
+            layout = global_layout(costs, long_baskets, long_entries)
             candidates += sum(band.items for band in bands) * 10
-            cost += candidates * (PAIR_CANDIDATE + _rows(layout, long_baskets) * _cost(CANDIDATE_ROW, layout))
-            cost += long_entries * _cost(GLOBAL_BIT, layout) + (3 + len(batches)) * STATEMENT
+            cost += candidates * (
+                costs.pair_candidate + _rows(layout, long_baskets) * _cost(costs.candidate_row, layout)
+            )
+            cost += long_entries * _cost(costs.global_bit, layout) + (3 + len(batches)) * costs.statement
         return PairPlan(long_from, long_baskets, long_entries, batches, cost)
 
     plans = [plan(None, 0, 0, 0), plan(0, baskets.count, entries, all_occurrences)]
@@ -137,7 +123,7 @@ def plan_pairs(baskets: Baskets, bands: list[Band], min_count: int, memory: int,
 
 
 def _batches(
-    bands: list[Band], share: float, entries: int, groups: int, many_candidates: bool
+    costs: Costs, bands: list[Band], share: float, entries: int, groups: float, many_candidates: bool
 ) -> tuple[list[Batch], float]:
     """Ranges of items whose pairs fit in memory; dense ones are counted in an array."""
     batches, cost, position, start = [], 0.0, 0, 0
@@ -149,51 +135,55 @@ def _batches(
             slots = _pairs(band.stop) - _pairs(start)
             if sparse and (slots if many_candidates else min(slots, occurrences)) > groups:
                 break
-            sparse = end, occurrences * HASH_OCCURRENCE
-            in_array = occurrences * ARRAY_OCCURRENCE + slots * ARRAY_SLOT
-            saving = sparse[1] - in_array - (0 if band is bands[-1] else entries * UNNEST_ENTRY + STATEMENT)
+            sparse = end, occurrences * costs.hash_occurrence
+            if costs.array_occurrence is None:
+                continue
+            in_array = occurrences * costs.array_occurrence + slots * costs.array_slot
+            saving = sparse[1] - in_array - (0 if band is bands[-1] else entries * costs.unnest_entry + costs.statement)
             if slots < 2**ARRAY_BITS - 2 and saving > 0 and (dense is None or saving > dense[2]):
                 dense = end, in_array, saving
         assert sparse is not None
         end, batch_cost = (dense or sparse)[:2]
         batches.append(Batch(start, bands[end].stop, dense is not None))
-        cost += batch_cost + entries * UNNEST_ENTRY + STATEMENT
+        cost += batch_cost + entries * costs.unnest_entry + costs.statement
         position, start = end + 1, bands[end].stop
     return batches, cost
 
 
-def counting_cost(layout: Layout, work: Workload, size: int) -> float:
+def counting_cost(costs: Costs, layout: Layout, work: Workload, size: int) -> float:
     in_root = work.candidate_baskets / max(work.candidates, 1)
     rows = _rows(layout, in_root if layout.projected else layout.baskets)
     if not layout.projected:
         rows *= 1 - math.exp(-in_root / rows)  # rows without a bit are not stored
     parent_joins = work.parents * (size - 1 - layout.projected)
-    return rows * (work.candidates * _cost(CANDIDATE_ROW, layout) + parent_joins * _cost(PARENT_ROW, layout))
+    return rows * (
+        work.candidates * _cost(costs.candidate_row, layout) + parent_joins * _cost(costs.parent_row, layout)
+    )
 
 
-def is_light(layout: Layout, work: Workload, size: int) -> bool:
+def is_light(costs: Costs, layout: Layout, work: Workload, size: int) -> bool:
     """Whether planning a join for each item would take longer than counting."""
-    return counting_cost(layout, work, size) < (size - 2) * _cost(PLANNED_JOIN, layout)
+    return counting_cost(costs, layout, work, size) < (size - 2) * _cost(costs.planned_join, layout)
 
 
 def choose_layout(
-    baskets: Baskets, work: Workload, size: int, ahead: float, built: Layout | None, forced: str | None
+    costs: Costs, baskets: Baskets, work: Workload, size: int, ahead: float, built: Layout | None, forced: str | None
 ) -> Layout:
     """The cheapest bitmaps for `ahead` times this level's counting. Those that are built already cost nothing."""
     layouts = [] if built is None else [built]
-    for words in WORD_CHOICES:
-        layouts.append(global_layout(baskets.count, baskets.entries, words))
+    for words in costs.word_choices:
+        layouts.append(global_layout(costs, baskets.count, baskets.entries, words))
         layouts.append(Layout.of(projected=True, words=words, baskets=baskets.count, entries=baskets.entries))
 
     def cost(layout: Layout) -> float:
         if layout == built:
             building = 0.0
         elif layout.projected:
-            building = work.root_lines * RENUMBER_ENTRY + work.root_partners * PROJECTED_OCCURRENCE
-            building += work.root_pairs * _cost(PROJECTED_BIT, layout) + layout.parts * STATEMENT
+            building = work.root_lines * costs.renumber_entry + work.root_partners * costs.projected_occurrence
+            building += work.root_pairs * _cost(costs.projected_bit, layout) + layout.parts * costs.statement
         else:
-            building = work.root_lines * _cost(GLOBAL_BIT, layout) + layout.parts * STATEMENT
-        building += 0 if layout == built else baskets.entries * UNNEST_ENTRY + 4 * STATEMENT
-        return building + ahead * (counting_cost(layout, work, size) + size * _cost(PLANNED_JOIN, layout))
+            building = work.root_lines * _cost(costs.global_bit, layout) + layout.parts * costs.statement
+        building += 0 if layout == built else baskets.entries * costs.unnest_entry + 4 * costs.statement
+        return building + ahead * (counting_cost(costs, layout, work, size) + size * _cost(costs.planned_join, layout))
 
     return min((layout for layout in layouts if forced in (None, layout.kind)), key=cost)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.errors import SearchTooLargeError
 from basket.mining.apriori import Search
 from basket.mining.limits import subsets
@@ -20,7 +20,7 @@ RULES_PER_ITEMSET = 10  # the limit on rules, as a multiple of that on itemsets
 @dataclass(frozen=True)
 class Rules:
     count: int
-    relation: Sql | None  # see sql/mining/all_rules.sql; None if there are none
+    relation: Query | None  # see sql/mining/all_rules.sql; None if there are none
 
 
 def generate_rules(search: Search, confidence: Fraction) -> Rules:
@@ -46,7 +46,7 @@ def generate_rules(search: Search, confidence: Fraction) -> Rules:
         # Only now, as a rule that fails here may have led to one with a wider right side.
         for size, rhs_size in counts:
             values = {"table": work("rules", size, rhs_size), "lhs_size": size - rhs_size}
-            counts[size, rhs_size] -= database.value(render("mining/drop_off_focus_rules", **values))
+            counts[size, rhs_size] = database.value(render("mining/drop_off_focus_rules", **values))
     tables = {shape: work("rules", *shape) for shape, count in counts.items() if count}
     return Rules(sum(counts.values()), render("mining/all_rules", tables=tables) if tables else None)
 

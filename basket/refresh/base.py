@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import all_rows, render, work
 from basket.mining.baskets import Baskets
 from basket.refresh.baskets import Delta, compare_marks, patch_baskets
 from basket.refresh.cache import Cache, Contents
@@ -30,10 +29,6 @@ class _Loaded:
     search: str
     drift: int  # baskets added and removed since the item ids were in order of frequency
     profiled: bool
-
-
-def all_rows(table: Sql) -> Sql:
-    return render("judging/all_rows", table=table)
 
 
 class Base:
@@ -69,7 +64,7 @@ class Base:
             raise UnfitBaseError("two baskets have the same hash")
         known = Known(Floors(*about["floors"]), dict(enumerate(about["itemsets"], 2)))
         for table in contents.tables.keys() - {"baskets", "items"}:
-            database.run(render("refresh/copy", table=work(table), rows=contents.tables[table]))
+            database.keep(work(table), all_rows(contents.tables[table]))
         self._loaded = _Loaded(delta, known, about["search"], drift, "base_profiles" in contents.tables)
         return baskets
 

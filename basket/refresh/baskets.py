@@ -25,7 +25,7 @@ class Delta:
 
 def compare_marks(database: Database, base: Contents, marks: int) -> tuple[int, int]:
     """Fill the work table `added_marks`. Returns how many basket keys are added and removed."""
-    with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
+    with database.hinted("joins_as_written"):
         added = database.value(render("refresh/added_marks", base=base.tables["baskets"]))
     return added, base.about["marks"] - (marks - added)
 
@@ -39,7 +39,7 @@ def patch_baskets(
     added_lines = replace(lines, relation=work("added_lines"))
     group_lines(database, added_lines, line_count, work("added_baskets"), all_have_basket=True)
     # Lists stream past the marks; they would be dear to put in a hash table.
-    with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
+    with database.hinted("joins_as_written"):
         database.run(render("refresh/removed", base=base.tables["baskets"], any_gone=any_gone))
         database.run(render("refresh/baskets", base=base.tables["baskets"], lines=lines))
     database.drop(work("added_lines"), work("added_marks"))

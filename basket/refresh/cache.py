@@ -17,8 +17,7 @@ from typing import Any
 from filelock import FileLock
 
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, render
 from basket.errors import BasketError
 from basket.refresh.fingerprints import digest
 
@@ -30,7 +29,7 @@ CHUNK_BYTES = 2**20
 @dataclass(frozen=True)
 class Contents:
     about: dict[str, Any]
-    tables: dict[str, Sql]
+    tables: Mapping[str, Query]
 
 
 class Cache:
@@ -51,7 +50,7 @@ class Cache:
                     contents = self._verified()
             yield contents
 
-    def save(self, database: Database, about: dict[str, Any], tables: Mapping[str, Sql]) -> None:
+    def save(self, database: Database, about: dict[str, Any], tables: Mapping[str, Query]) -> None:
         try:
             self.folder.parent.mkdir(exist_ok=True)
             with self._lock():
@@ -63,7 +62,7 @@ class Cache:
             log.warning('The cache "%s" cannot be written, so the next run will be a full one. %s', self.folder, error)
             self.clear()
 
-    def add(self, database: Database, tables: Mapping[str, Sql]) -> None:
+    def add(self, database: Database, tables: Mapping[str, Query]) -> None:
         """Does nothing unless the folder holds what this object has saved."""
         if self._saved is not None:
             with suppress(OSError, ValueError, BasketError), self._lock():
@@ -72,7 +71,7 @@ class Cache:
                     self._write(database, listed["about"], tables, listed["checksums"])
 
     def _write(
-        self, database: Database, about: dict[str, Any], tables: Mapping[str, Sql], checksums: dict[str, list[int]]
+        self, database: Database, about: dict[str, Any], tables: Mapping[str, Query], checksums: dict[str, list[int]]
     ) -> None:
         for table, rows in tables.items():
             database.run(render("refresh/write", rows=rows, file=str(self._file(table))))

@@ -148,18 +148,19 @@ def _count(database: Database, baskets: Baskets, tables: dict[int, Sql], setting
     """Yields each size while the work table `counts` holds the counts of that table's itemsets."""
     if not tables:
         return
-    whole = planner.global_layout(baskets.count, baskets.entries)
+    costs = database.dialect.costs
+    whole = planner.global_layout(costs, baskets.count, baskets.entries)
     groups = [(whole, tables)]
     if larger := {size: table for size, table in tables.items() if size > 2}:
         workload = planner.Workload(**database.row(render("refresh/workload", tables=larger.values(), baskets=baskets)))
         built = whole if 2 in tables else None
-        layout = planner.choose_layout(baskets, workload, (3 + max(larger)) // 2, 1, built, settings.bitmaps)
+        layout = planner.choose_layout(costs, baskets, workload, (3 + max(larger)) // 2, 1, built, settings.bitmaps)
         if layout != whole:
             groups = [(whole, {2: tables[2]} if 2 in tables else {}), (layout, larger)]
     for layout, group in groups:
         if group:
             parts = render("refresh/parts", tables=group)
-            covers = build_covers(database, layout, baskets.item_ids, baskets.table, parts, 2, shortest=min(group))
+            covers = build_covers(database, layout, baskets.table, parts, 2, shortest=min(group))
             for size, table in group.items():
                 covers.count(table, size, parent="parent")
                 yield size

@@ -10,8 +10,7 @@ from importlib.metadata import PackageNotFoundError, version
 import duckdb
 
 from basket.db.database import Column, Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.sources.lines import Lines
 
 FORMAT = 1  # of the cache and of these hashes
@@ -64,5 +63,5 @@ class Fingerprints:
             for table, other in (("product_categories", "code_key"), ("category_ancestors", "ancestor"))
         ]
 
-    def _of_rows(self, relation: Sql, columns: list[Column]) -> dict[str, int]:
+    def _of_rows(self, relation: Query, columns: list[Column]) -> dict[str, int]:
         return self._database.row(render("refresh/fingerprint", relation=relation, columns=columns))

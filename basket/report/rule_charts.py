@@ -73,7 +73,8 @@ def matrix(mined: MinedRules, rules: list[Row]) -> Figure:
         "y": [rows.index(left) for left, _ in shown],
         "hovertext": [
             wrapped(
-                f"{name(left)} → {name(right)}: {counted(len(lifts), 'rule')}, typically {times_the_usual(median(lifts))}"
+                f"{name(left)} → {name(right)}: {counted(len(lifts), 'rule')}, "
+                f"typically {times_the_usual(median(lifts))}"
             )
             for (left, right), lifts in shown.items()
         ],

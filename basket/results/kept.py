@@ -13,10 +13,10 @@ from typing import Any
 
 from basket.db.connect import open_database
 from basket.db.database import Database
-from basket.db.quoting import Sql, identifier
+from basket.db.quoting import identifier
 from basket.db.scratch import folder_in
-from basket.db.templates import render
-from basket.results.publish import Outcome, copy_rows, masked, publish
+from basket.db.templates import all_rows, render
+from basket.results.publish import Outcome, brought, masked, publish
 from basket.results.runs import Run, current_run
 from basket.results.schema import Results, revisions
 
@@ -25,10 +25,12 @@ log = logging.getLogger("basket")
 
 def fingerprint(source: Database, path: Path | None, kind: str, settings: dict[str, Any]) -> str | None:
     """Equal for two runs that must give the same result; None where the file alone does not decide it."""
+    if path is None:
+        return None
     texts = " ".join(map(str, settings.values())).casefold()
     views = [row["name"].casefold() for row in source.rows(render("db/views"))]
     reads_a_frame = str(settings.get("table")).startswith("<")
-    if path is None or reads_a_frame or re.search(r"\b(select|from|random|now|current_time\w*)\b", texts):
+    if reads_a_frame or re.search(r"\b(select|from|random|now|current_time\w*)\b", texts):
         return None
     if any(re.search(rf"(?<!\w){re.escape(view)}(?!\w)", texts) for view in views):
         return None
@@ -68,7 +70,8 @@ def keep(
     with folder_in(results_file.parent) as folder:
         with open_database(folder / "kept.duckdb", "create") as database:
             for table, rows in outcome.tables.items():
-                copy_rows(source, database, rows, "results/keep_rows", {"table": identifier(table)})
+                with brought(database, source, rows) as here:
+                    database.run(render("db/create_table", table=identifier(table), rows=here))
             database.run(render("results/keep_about", about=json.dumps(about, allow_nan=False)))
             database.run("CHECKPOINT")
         older = [file for file in kept_files(results_file, schema) if file.name.startswith(stem)]
@@ -100,7 +103,7 @@ def _publish(results: Results, file: Path) -> Run | None:
         if overtaken or about["revision"] != revisions()[-1]:
             log.info('The kept run of basket %s "%s" is out of date, and was dropped.', kind, name)
             return None
-        tables = {table: Sql(f"SELECT * FROM {identifier(table)}") for table in about["tables"]}
+        tables = {table: all_rows(identifier(table)) for table in about["tables"]}
         run = publish(kept, results, kind, started_at, Outcome(name, about["settings"], about["summary"], tables))
     log.info('Published run %d of basket %s "%s", which was kept when the results were in use.', run.run_id, kind, name)
     return run

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from basket.db.database import Database
+from basket.db.database import Column, Database
 from basket.db.quoting import Sql, without_secrets
-from basket.db.templates import render
+from basket.db.templates import Query, Template, all_rows, bracketed, render
 from basket.errors import BasketError, InputError
 from basket.results.runs import Run, current_run, now
 from basket.results.schema import Results
@@ -27,18 +27,18 @@ class Outcome:
     name: str
     settings: dict[str, Any]
     summary: dict[str, Any]
-    tables: Mapping[str, Sql | pa.Table]
+    tables: Mapping[str, Query | pa.Table]
 
 
 def publish(source: Database, results: Results, kind: str, started_at: datetime, outcome: Outcome) -> Run:
     database = results.database
-    with database.transaction():
+    with results.writing():
         results.upgrade()
         require_own_name(current_run(results, kind, outcome.name), outcome.settings.get("job"))
         run_id = _next_id(results)
         for table, rows in outcome.tables.items():
-            values = {"table": results.table(table), "run_id": run_id}
-            copy_rows(source, database, rows, "results/insert_rows", values)
+            with brought(database, source, rows) as here:
+                _insert_rows(database, results.table(table), run_id, here)
         run = Run(run_id, kind, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
         _insert(results, run, "published")
         results.mark_current_runs()
@@ -48,7 +48,7 @@ def publish(source: Database, results: Results, kind: str, started_at: datetime,
 def record_failure(
     results: Results, kind: str, name: str, started_at: datetime, settings: dict[str, Any], cause: str
 ) -> None:
-    with results.database.transaction():
+    with results.writing():
         results.upgrade()
         run = Run(_next_id(results), kind, name, started_at, now(), masked(settings), {"error": cause})
         _insert(results, run, "failed")
@@ -70,14 +70,20 @@ def require_own_name(current: Run | None, job: str | None) -> None:
         )
 
 
-def copy_rows(source: Database, into: Database, rows: Sql | pa.Table, template: str, values: dict[str, Any]) -> None:
-    """Run a template that writes `rows`, which are streamed if they come from another database."""
-    with ExitStack() as stack:
-        if isinstance(rows, str) and source is not into:
-            rows = stack.enter_context(source.stream(rows))
-        if not isinstance(rows, str):
-            rows = Sql(f"SELECT * FROM {into.register('incoming', rows)}")
-        into.run(render(template, rows=rows, **values))
+def brought(into: Database, source: Database, rows: Query | pa.Table) -> AbstractContextManager[Query]:
+    """One of an outcome's tables as a query on `into`, to be run once."""
+    if isinstance(rows, Sql | Template):
+        return into.receiving(source, rows)
+    return nullcontext(all_rows(into.register("incoming", rows)))
+
+
+def _insert_rows(database: Database, table: Sql, run_id: int, rows: Query) -> None:
+    def columns_given() -> list[Column]:
+        """For an engine that cannot insert by name."""
+        given = {column.name for column in database.columns(bracketed(rows))}
+        return [column for column in database.columns(table) if column.name in given]
+
+    database.run(render("results/insert_rows", table=table, run_id=run_id, rows=rows, columns_given=columns_given))
 
 
 def masked(value: Any) -> Any:

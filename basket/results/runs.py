@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from basket.db.connect import Access, Target, open_database
+from basket.db.connect import Access, Target, open_database, require_results_engine
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
 from basket.results.schema import Results, revisions
@@ -40,6 +40,7 @@ def now() -> datetime:
 @contextmanager
 def open_results(target: Target, schema: str, access: Access = "read") -> Iterator[Results]:
     """Open results that exist. Those of an earlier release are migrated first."""
+    require_results_engine(target)
     with open_database(target, access) as database:
         results = Results(database, schema)
         revision = results.revision()

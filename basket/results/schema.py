@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -48,6 +50,12 @@ class Results:
             )
         return revision
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that starts only when other writers are done, and so sees their runs."""
+        with self.database.locked(f"results {self.schema}"), self.database.transaction():
+            yield
+
     def upgrade(self) -> None:
         """Apply the missing revisions and define the views anew, all or nothing."""
         if self.revision() == revisions()[-1]:
@@ -63,8 +71,10 @@ class Results:
             }
         )
         config.set_main_option("script_location", str(files("basket.migrations")).replace("%", "%%"))
-        with self.database.transaction():
-            self.database.run(f"CREATE SCHEMA IF NOT EXISTS {identifier(self.database.catalog, self.schema)}")
+        with self.writing():
+            # A role may own its schema and yet lack the right to create one, which IF NOT EXISTS would need too.
+            if not self.database.rows(render("db/schemas", schema=self.schema)):
+                self.database.run(render("db/create_schema", catalog=self.database.catalog, schema=self.schema))
             command.upgrade(config, "head")
             self.define_views()
 

@@ -10,8 +10,7 @@ import logging
 from dataclasses import dataclass
 
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.mining.covers import build_covers
 from basket.mining.mine import Mined
 from basket.mining.planner import global_layout
@@ -23,7 +22,7 @@ progress = logging.getLogger("basket.progress")
 
 @dataclass(frozen=True)
 class Earlier:
-    itemsets: Sql  # a query on the source database
+    itemsets: Query  # a query on the source database
     baskets: int
 
 
@@ -32,15 +31,13 @@ def earlier_itemsets(database: Database, results: Results | None, name: str) -> 
     run = None if results is None else current_run(results, "mine", name)
     if results is None or run is None or not run.summary["rules"]:
         return None
-    itemsets = render("changes/earlier_itemsets", results=results, run=run)
+    itemsets: Query = render("changes/earlier_itemsets", results=results, run=run)
     if results.database is not database:
-        with results.database.stream(itemsets) as rows:
-            database.run(render("changes/copy_earlier", rows=database.register("incoming_itemsets", rows)))
-        itemsets = Sql(f"SELECT * FROM {work('earlier_itemsets')}")
+        itemsets = database.keep(work("earlier_itemsets"), itemsets, results.database)
     return Earlier(itemsets, run.summary["baskets"])
 
 
-def recount_lost(database: Database, earlier: Earlier | None, mined: Mined) -> dict[str, Sql]:
+def recount_lost(database: Database, earlier: Earlier | None, mined: Mined) -> dict[str, Query]:
     """The tables to store with the run. It overwrites the work tables `covers` and `counts`."""
     search, baskets = mined.search, mined.search.baskets
     if earlier is None or not baskets.count:
@@ -52,11 +49,10 @@ def recount_lost(database: Database, earlier: Earlier | None, mined: Mined) -> d
     progress.info("Counting the itemsets that the last run found")
     sizes = [row["size"] for row in database.rows(render("changes/lost_sizes"))]
     if sizes:
-        layout = global_layout(baskets.count, baskets.entries)
-        items = Sql(f"(SELECT unnest(ids) AS i1 FROM {work('lost')} WHERE size > 1)")
-        covers = build_covers(database, layout, baskets.item_ids, work("baskets"), items, 1, shortest=sizes[0])
+        layout = global_layout(database.dialect.costs, baskets.count, baskets.entries)
+        covers = build_covers(database, layout, work("baskets"), render("changes/lost_items"), 1, shortest=sizes[0])
         # The count's template gives its joins in their best order.
-        with database.configured(disabled_optimizers="join_order,build_side_probe_side"):
+        with database.hinted("joins_as_written"):
             for size in sizes:
                 database.run(render("changes/candidates", size=size))
                 covers.count(work("lost_candidates"), size, parent="parent")

@@ -8,14 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.mining.baskets import Baskets
 from basket.mining.covers import build_covers
 from basket.mining.mine import Mined
 from basket.mining.planner import global_layout
 from basket.rules.recommend import Recommender
-from basket.rules.strata import joins_as_written
 
 progress = logging.getLogger("basket.progress")
 
@@ -40,15 +38,15 @@ def _count_itemsets(mined: Mined, test: Baskets) -> None:
     database.run(render("evaluate/test_counts", size=1))
     if not baskets:
         return
-    with joins_as_written(database):
-        layout, item_ids = global_layout(baskets, test.entries), search.baskets.item_ids
-        covers = build_covers(database, layout, item_ids, work("test_baskets"), work("level", 2), 2, shortest=2)
+    with database.hinted("joins_as_written"):
+        layout = global_layout(database.dialect.costs, baskets, test.entries)
+        covers = build_covers(database, layout, work("test_baskets"), work("level", 2), 2, shortest=2)
         for size in range(2, search.longest + 1):
-            covers.count(work("level", size), size, parent=f"s{size}")
+            covers.count(work("level", size), size, parent=f"s{size}", key="id")
             database.run(render("evaluate/test_counts", size=size))
 
 
-def hit_rates(database: Database, tables: Mapping[str, Sql], top: int) -> dict[str, Any]:
+def hit_rates(database: Database, tables: Mapping[str, Query], top: int) -> dict[str, Any]:
     """How often the hidden item is recommended, from `tables` as basket mine would publish them."""
     lines = database.value(render("evaluate/carts"))
     sources = [tables[name] for name in ("stored_rules", "stored_partner_rules") if name in tables]

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import logging
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from basket.db.database import Database
+from basket.db.quoting import Sql
 from basket.db.templates import render, work
+from basket.mining.baskets import Baskets
 from basket.mining.mine import Mined
 from basket.rules.settings import JudgeSettings
-from basket.rules.strata import count_by_size, lanes, strata_of
+from basket.rules.strata import lanes, strata_of
 
 progress = logging.getLogger("basket.progress")
 
@@ -42,7 +45,14 @@ def search_sizes(mined: Mined) -> list[float]:
     return [log_tests(items, size, search.settings.max_rhs) for size in range(2, search.longest + 1)]
 
 
-def judge(database: Database, mined: Mined, settings: JudgeSettings, tests_by_size: list[float]) -> Judged:
+def judge(
+    database: Database,
+    mined: Mined,
+    settings: JudgeSettings,
+    tests_by_size: list[float],
+    count_by_size: Callable[[Database, Sql, Baskets], None],
+) -> Judged:
+    """`count_by_size` is the function of that name in `strata`, or one that knows some counts already."""
     nothing = Judged({"unproven": mined.rules.count}, 0)
     if not mined.rules.count:
         return nothing

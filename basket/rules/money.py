@@ -47,7 +47,9 @@ def value_rules(database: Database, lines: Lines, mined: Mined, judged: Judged) 
             "" if lines.roles.customer else " Name the customer's column with --customer.",
         )
     if totals["without_value"]:
-        log.warning("%s purchases have no usable price or amount, and add nothing to revenue.", f"{totals['without_value']:,}")
+        log.warning(
+            "%s purchases have no usable price or amount, and add nothing to revenue.", f"{totals['without_value']:,}"
+        )
     if mined.rules.count:
         database.run(render("judging/net_values", lines=lines))
         longest = min(mined.search.settings.max_rhs, mined.search.longest - 1)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, render
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,8 +25,8 @@ BYTES_PER_LINE = 10_000
 @dataclass(frozen=True)
 class Recommender:
     database: Database
-    items: Sql  # a SELECT of item, kind, label, count, excluded
-    rules: Sql  # a SELECT of lhs, rhs, count, lhs_count, rhs_count, baskets, with the sides as they are stored
+    items: Query  # a SELECT of item, kind, label, count, excluded
+    rules: Query  # a SELECT of lhs, rhs, count, lhs_count, rhs_count, baskets, with the sides as they are stored
     top: int = DEFAULT_TOP
     without: tuple[str, ...] = ()  # never recommended
 
@@ -35,8 +35,8 @@ class Recommender:
 
     def for_carts(self, carts: Sql, lines: int) -> None:
         """Fill the work table `recommendations` for a table of a cart's number and an item."""
-        per_part = min(LINES_PER_PART, self.database.memory_limit // BYTES_PER_LINE)
-        parts = max(1, math.ceil(lines / per_part))
+        memory = self.database.memory_limit
+        parts = 1 if memory is None else max(1, math.ceil(lines / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
         for part in range(parts):
             progress.info("Recommending: part %d of %d", part + 1, parts)
             self.database.run(render("recommend/for_carts", recommender=self, carts=carts, part=part, parts=parts))

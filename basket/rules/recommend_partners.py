@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, all_rows, render, work
 
 if TYPE_CHECKING:
     from basket.mining.mine import Mined
@@ -13,13 +12,13 @@ if TYPE_CHECKING:
 PARTNERS = 20
 
 
-def partner_tables(mined: Mined, name: str) -> dict[str, Sql]:
+def partner_tables(mined: Mined, name: str) -> dict[str, Query]:
     """The results tables that recommending needs beside the rules. Call it straight after mining."""
     search, settings = mined.search, mined.search.settings
-    tables = {}
+    tables: dict[str, Query] = {}
     if settings.exclude:
         search.database.run(render("recommend/excluded_items"))
-        tables["stored_excluded_items"] = Sql(f"SELECT item FROM {work('excluded_items')}")
+        tables["stored_excluded_items"] = all_rows(work("excluded_items"))
     # A proposed support starts low and is raised, so the pairs are counted already. The user's own limits stand.
     if settings.proposes_support and not (settings.lhs or settings.rhs) and len(search.levels) > 1:
         search.database.run(

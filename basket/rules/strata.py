@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from contextlib import AbstractContextManager
 
 from basket.db.database import Database
+from basket.db.dialect import WORD_BITS
 from basket.db.quoting import Sql
 from basket.db.templates import render
 from basket.mining.baskets import Baskets
-from basket.mining.covers import MOST_LANES, WORD_BITS
+from basket.mining.covers import MOST_LANES
 
 MOST_WORDS = 16  # in a block of a bitmap
 SETS_PER_WORD = 400  # a wider block counts faster, but takes longer to plan and to build
@@ -39,8 +39,3 @@ def count_by_size(database: Database, table: Sql, baskets: Baskets, groups: int 
     build_bitmaps(database, table, baskets, words, grouped=groups > 0)
     spans = [(1, 1), (2, 2), (3, sets["longest"])][: sets["longest"]]
     database.run(render("judging/profiles", spans=spans, words=words, lanes=lanes(database)))
-
-
-def joins_as_written(database: Database) -> AbstractContextManager[None]:
-    """The templates put the small side of each join last; the optimiser cannot see through unnested lists."""
-    return database.configured(disabled_optimizers="join_order,build_side_probe_side")

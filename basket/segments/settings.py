@@ -175,6 +175,7 @@ class AssignSettings(Settings):
     update: bool = False
     results: Any = None
     schema: str = DEFAULT_SCHEMA
+    stream: bool = False
     memory_limit: str | None = None
     threads: int | None = None
 

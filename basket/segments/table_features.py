@@ -14,7 +14,7 @@ from basket.errors import InputError
 from basket.segments.features import MAX_LEVELS, Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list
 from basket.sources.roles import conventional_columns
-from basket.sources.source import Source, quoted_names
+from basket.sources.source import Source, quoted_names, steadied
 
 log = logging.getLogger("basket")
 
@@ -136,6 +136,8 @@ def _pull(
 ) -> tuple[pa.Array, dict[str, pa.ChunkedArray], pa.ChunkedArray | None, dict[str, Any]]:
     found = [(source.column(a.name, "--features"), a) for a in attributes]
     wanted = [(column, a.kind == "numeric" and column.family in _NUMBERS) for column, a in found]
+    if source.home is not database:
+        source = steadied(database, source, [key, *(c for c, _ in found), *filter(None, [truth])], "features")
     table = database.pull(render("segments/table_features", source=source, key=key, features=wanted, truth=truth))
     without_id = table["id"].null_count
     if without_id:

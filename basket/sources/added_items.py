@@ -12,16 +12,16 @@ from basket.db.templates import render
 from basket.errors import InputError
 from basket.settings import BasketSettings
 from basket.sources.roles import find_column
-from basket.sources.source import Source, open_table
+from basket.sources.source import Source, open_table, steadied
 
-TIME_PARTS = {"weekday": "%a", "month": "%b", "hour": "%H"}
+TIME_PARTS = ("weekday", "month", "hour")
 
 
 @dataclass(frozen=True)
 class Attribute:
     name: str
     column: Column
-    time_format: str | None = None  # where it is a part of the time of sale
+    of_time: bool = False  # whether it is a part of the time of sale
 
 
 def find_attributes(source: Source, settings: BasketSettings) -> tuple[Attribute, ...]:
@@ -30,7 +30,7 @@ def find_attributes(source: Source, settings: BasketSettings) -> tuple[Attribute
         if name.lower() in TIME_PARTS and all(column.name.lower() != name.lower() for column in source.columns):
             time = find_column(source, "time", settings.time, required=True)
             assert time is not None
-            attribute = Attribute(name.lower(), time, TIME_PARTS[name.lower()])
+            attribute = Attribute(name.lower(), time, of_time=True)
         else:
             column = source.column(name, "--attribute")
             attribute = Attribute(column.name, column)
@@ -46,6 +46,8 @@ def read_hierarchy(database: Database, table: object, fold_case: bool) -> None:
             f"{hierarchy.title} has one column. --hierarchy needs the item code, then a column for each level of "
             "categories, narrowest first."
         )
+    hierarchy = steadied(database, hierarchy, hierarchy.columns, "hierarchy")
     item, *levels = hierarchy.columns
     values = {"relation": hierarchy.relation, "item": item, "levels": levels, "fold_case": fold_case}
-    database.run(render("sources/hierarchy", **values))
+    for table in ("category_paths", "product_categories", "category_ancestors"):
+        database.run(render(f"sources/{table}", **values))

@@ -23,6 +23,8 @@ def one_hot_lines(frame: Any) -> Any | None:
     import pyarrow as pa
 
     is_arrow = isinstance(frame, pa.Table)
+    if not is_arrow and not hasattr(type(frame), "iloc"):
+        return None
     names = frame.column_names if is_arrow else list(frame.columns)
     baskets = []
     for position in range(len(names)):

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render
 from basket.errors import InputError
 from basket.settings import BasketSettings, LineSettings, flag
 from basket.sources.added_items import Attribute, find_attributes, read_hierarchy
 from basket.sources.roles import Roles, conventional_columns
-from basket.sources.source import Source, open_table
+from basket.sources.source import Source, open_table, steadied
 
 
 @dataclass(frozen=True)
 class Lines:
     """`relation` has the columns that sql/sources/lines.sql describes."""
 
-    relation: Sql
+    relation: Query
     source: Source
     roles: Roles
     attributes: tuple[Attribute, ...] = ()
@@ -42,21 +42,13 @@ def open_lines(
     attributes = find_attributes(source, settings) if isinstance(settings, BasketSettings) else ()
     hierarchy = settings.hierarchy if isinstance(settings, BasketSettings) else None
     stores = [] if settings.basket else conventional_columns(source, "store", roles.basket)
-    if not source.stable:
-        used = [
-            *roles.basket,
-            *stores,
-            *extra.values(),
-            *(attribute.column for attribute in attributes),
-            *(c for c in vars(roles).values() if isinstance(c, Column)),
-        ]
-        database.run(render("sources/snapshot", source=source, columns=dict.fromkeys(used)))
-        source = replace(source, relation=work("snapshot"), stable=True)
+    used = [*roles.basket, *stores, *extra.values(), *(attribute.column for attribute in attributes)]
+    source = steadied(database, source, used + [c for c in vars(roles).values() if isinstance(c, Column)], "lines")
     _refuse_unreadable_values(database, source, roles)
     for store in stores:
         _refuse_shared_receipt_numbers(database, source, roles.basket[0], store)
     for attribute in attributes:
-        if attribute.time_format:
+        if attribute.of_time:
             _refuse_unreadable_values(database, source, Roles(roles.basket, roles.item, time=attribute.column))
     if hierarchy is not None:
         read_hierarchy(database, hierarchy, settings.fold_case)
@@ -70,7 +62,7 @@ def open_lines(
 def _refuse_unreadable_values(database: Database, source: Source, roles: Roles) -> None:
     for role in ("quantity", "price", "amount", "time"):
         column = getattr(roles, role)
-        if column is not None and column.family in ("text", "float"):
+        if column is not None and column.read_as in ("text", "float"):
             is_time = role == "time"
             for row in database.rows(render("sources/unreadable", source=source, column=column, is_time=is_time)):
                 wanted = "a date like 2024-03-31" if is_time else "a number like 1234.5, below 10^12"
@@ -97,6 +89,7 @@ def _merge_codes(database: Database, source: Source, item: Column, settings: Lin
                 f"{item_map.title} has {len(item_map.columns)} columns. --item-map needs two: a code, then the "
                 "code to count it as."
             )
+        item_map = steadied(database, item_map, item_map.columns, "item_map")
         database.run(render("sources/item_map", item_map=item_map, fold_case=settings.fold_case))
         for row in database.rows(render("sources/item_map_faults")):
             first, second = row["first"], row["second"]

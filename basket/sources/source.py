@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from basket.db.database import Column, Database
-from basket.db.quoting import Sql, identifier
-from basket.db.templates import WORK_PREFIX, render
+from basket.db.database import Column, Database, Reader
+from basket.db.quoting import Sql
+from basket.db.templates import Query, all_rows, bracketed, render, work
 from basket.errors import InputError, StatementError, did_you_mean
 from basket.settings import BasketSettings, RunSettings
 from basket.sources.conventions import is_conventional
@@ -16,15 +17,16 @@ from basket.sources.frames import as_scannable, one_hot_lines
 
 @dataclass(frozen=True)
 class Source:
-    relation: Sql  # fit to follow FROM, before an alias
+    home: Reader  # the database that can read `relation`
+    relation: Query  # fit to follow FROM, before an alias
     name: str  # the default name of a run
     title: str  # how a message starts: Table "sales"
     columns: tuple[Column, ...]
     stable: bool  # a stored table: cheap to scan again, and the same within a transaction
 
     def column(self, name: str, flag: str) -> Column:
-        """The column of that name, in any letter case."""
-        for column in self.columns:
+        """The column of that name, or else in another letter case."""
+        for column in sorted(self.columns, key=lambda column: column.name != name):
             if column.name.casefold() == name.casefold():
                 return column
         names = [column.name for column in self.columns]
@@ -45,34 +47,36 @@ def open_source(database: Database, settings: RunSettings) -> Source:
     if settings.where is None:
         return source
     relation = render("sources/filtered", relation=source.relation, name=source.name, where=Sql(settings.where))
-    database.check_one_select(f"SELECT * FROM {relation}", "--where")
-    _checked_columns(database, relation, "--where")
+    source.home.check_one_select(all_rows(relation), "--where")
+    _checked_columns(database, source.home, relation, "--where")
     stable = source.stable and not re.search(r"(?i)\b(select|random|uuid\w*|gen_random_uuid)\b", settings.where)
-    return Source(relation, source.name, source.title, source.columns, stable)
+    return replace(source, relation=relation, stable=stable)
 
 
 def open_table(database: Database, table: object, flag: str) -> Source:
     """A table or view by name, plain or qualified, or a DataFrame."""
     if not isinstance(table, str):
         relation = database.register("frame_" + flag.strip("-").replace("-", "_"), as_scannable(table, flag))
-        return Source(relation, "frame", "The DataFrame", tuple(database.columns(relation)), stable=False)
-    tables = database.rows(render("sources/tables", prefix=WORK_PREFIX))
-    for found in tables:
-        parts = found["catalog"], found["schema"], found["name"]
-        spellings: list[tuple[str, ...]] = [parts, parts[1:]] if found["in_reach"] else [parts]
-        if found["on_path"]:
-            spellings.append(parts[2:])
-        if found["schema"] == "main":
-            spellings.append(parts[::2])
-        if any(table.lower() in (".".join(s).lower(), identifier(*s).lower()) for s in spellings):
-            relation = identifier(*parts)
-            columns = _checked_columns(database, relation, f'{flag} "{table}"')
-            return Source(relation, found["name"], f'Table "{table}"', columns, found["stored"])
-    names = [t["name"] if t["on_path"] else f"{t['schema']}.{t['name']}" for t in tables if not t["results"]]
+        return Source(database, relation, "frame", "The DataFrame", tuple(database.columns(relation)), stable=False)
+    home = database.origin
+    if found := home.find_table(table):
+        columns = _checked_columns(database, home, found.relation, f'{flag} "{table}"')
+        return Source(home, found.relation, found.name, f'Table "{table}"', columns, found.stable and home is database)
+    names = home.table_names()
     hint = did_you_mean(table, names) or (
         f" Its tables are {quoted_names(names)}." if names else " It has no tables; add one with basket load."
     )
     raise InputError(f'The database has no table "{table}".{hint} Pass it with {flag}.')
+
+
+def steadied(database: Database, source: Source, columns: Iterable[Column], name: str) -> Source:
+    """As a stored table of `database`. Any other source is read once, as it may be dear, change or lie elsewhere."""
+    if source.stable:
+        return source
+    at_home = [replace(column, as_text=False) for column in dict.fromkeys(columns)]
+    rows = render("sources/needed", relation=source.relation, columns=at_home, as_text=source.home is not database)
+    database.keep(work("copy_of", name), rows, source.home)
+    return replace(source, home=database, relation=work("copy_of", name), stable=True)
 
 
 def _lines_if_one_hot(settings: RunSettings) -> object:
@@ -86,13 +90,14 @@ def _lines_if_one_hot(settings: RunSettings) -> object:
 
 def _from_query(database: Database, query: str) -> Source:
     query = query.strip().rstrip(";")
-    database.check_one_select(query, "--query")
-    relation = Sql(f"(\n{query}\n)")
-    return Source(relation, "query", "The query", _checked_columns(database, relation, "--query"), stable=False)
+    home, relation = database.origin, bracketed(Sql(query))
+    home.check_one_select(query, "--query")
+    columns = _checked_columns(database, home, relation, "--query")
+    return Source(home, relation, "query", "The query", columns, stable=False)
 
 
-def _checked_columns(database: Database, relation: Sql, flag: str) -> tuple[Column, ...]:
+def _checked_columns(database: Database, home: Reader, relation: Query, flag: str) -> tuple[Column, ...]:
     try:
-        return tuple(database.columns(relation))
+        return tuple(replace(column, as_text=home is not database) for column in home.columns(relation))
     except StatementError as error:
         raise InputError(f"{flag} cannot be run. {error.cause}") from None

@@ -46,7 +46,9 @@ def _reading(run: Run, settings: AssignSettings) -> SegmentSettings:
         source = {name: run.settings[name] for name in _SOURCE} | {"where": settings.where or run.settings["where"]}
         if _was_frame(source["table"]):
             raise InputError(f'The segments "{run.name}" were fitted on a DataFrame. Pass the customers as a table.')
-    given = {name: getattr(settings, name) for name in ("as_of", "results", "schema", "memory_limit", "threads")}
+    given = {
+        name: getattr(settings, name) for name in ("as_of", "results", "schema", "stream", "memory_limit", "threads")
+    }
     merging = {name: run.settings[name] for name in ("item_map", "fold_case")}
     return SegmentSettings(name=run.name, **source, **given, **merging)
 
@@ -56,7 +58,7 @@ def _was_frame(table: object) -> bool:
 
 
 def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSettings) -> Outcome:
-    with workspace.results() as results:
+    with workspace.results("read") as results:
         earlier = stored.load(results, find_run(results, stored.KIND, reading.name))
         of_fit = {table: stored.stored_rows(results, earlier.run, table) for table in stored.FIT_TABLES}
     model, run = earlier.model, earlier.run

@@ -6,7 +6,7 @@ import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from basket.db.connect import Target, open_database
+from basket.db.connect import Target, open_source_database
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.mining.baskets import read_baskets
@@ -37,6 +37,7 @@ class BasketsSettings(Settings):
     run: int | None = None
     results: Any = None
     schema: str = DEFAULT_SCHEMA
+    stream: bool = False
 
     def check(self) -> None:
         if (bool(self.rule_id), bool(self.lhs), bool(self.rhs)) not in ((True, False, False), (False, True, True)):
@@ -52,7 +53,7 @@ def baskets(target: Target, settings: BasketsSettings) -> pa.Table:
     if run.settings["attribute"]:
         source["time"] = run.settings["time"]
     reading = BasketSettings.from_flags({name: run.settings[name] for name in _AS_MINED} | source)
-    with open_database(target, "read") as database, database.transaction():
+    with open_source_database(target, "read", stream=settings.stream) as database, database.transaction():
         rows = open_source(database, reading)
         lines = open_lines(database, rows, find_roles(rows, reading, optional=()), reading)
         read_baskets(database, lines)

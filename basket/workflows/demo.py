@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 
-from basket.db.connect import Target, open_database
+from basket.db.connect import Target, open_embedded
 from basket.results.runs import Run
 from basket.rules.settings import JudgeSettings
 from basket.segments.settings import SegmentSettings
@@ -17,7 +17,7 @@ log = logging.getLogger("basket")
 
 def demo(target: Target, schema: str) -> list[Run]:
     """The mining run and the segmentation."""
-    with open_database(target, "create") as database:
+    with open_embedded(target, "basket demo") as database:
         shop = create_demo_shop(database)
     log.info(
         "Table %s holds a synthetic grocery shop, generated from a seed: %s lines of %s customers.",

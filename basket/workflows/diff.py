@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from basket.db.connect import Target
-from basket.db.templates import render
+from basket.db.templates import render, work
 from basket.errors import InputError, did_you_mean
 from basket.results.periods import Period
 from basket.results.runs import Run, find_run, open_results, published_runs
 from basket.results.schema import Results
-from basket.settings import DEFAULT_SCHEMA, Settings
+from basket.settings import DEFAULT_SCHEMA, HOW_TO_RUN, Settings
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,7 +22,7 @@ SHOWN = {
     "segments": ("segment", ("moved", "new", "gone")),
 }
 # Settings that have no bearing on what a run finds.
-_INCIDENTAL = {"name", "job", "results", "schema", "memory_limit", "threads", "show_sql", "refresh", "assign"}
+_INCIDENTAL = {*HOW_TO_RUN, "name", "job", "refresh", "assign"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,8 +123,9 @@ def _earlier_run(results: Results, run: Run, settings: DiffSettings) -> Run | No
 def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> Comparison:
     database, earlier = results.database, _earlier_run(results, run, settings)
     database.run(render("changes/compared", results=results, show=show, run=run, earlier=earlier, only=settings.change))
-    counted = {row["sort"]: row["rows"] for row in database.rows(render("changes/counts"))}
+    counted = {row["sort"]: row["changes"] for row in database.rows(render("changes/counts"))}
     sorts = SHOWN[show][1]
-    rows = database.arrow(render("changes/listed", show=show, sorts=sorts, limit=settings.limit))
+    columns = database.columns(work("changes"))
+    rows = database.arrow(render("changes/listed", columns=columns, show=show, sorts=sorts, limit=settings.limit))
     flows = database.rows(render("changes/flows")) if show == "segments" else []
     return Comparison(show, run, earlier, {sort: counted[sort] for sort in sorts if sort in counted}, rows, flows)

@@ -18,13 +18,14 @@ from basket.rules.evaluate import check_rules, hit_rates
 from basket.rules.evaluate_split import split_baskets
 from basket.rules.recommend import DEFAULT_TOP
 from basket.rules.recommend_partners import partner_tables
+from basket.settings import HOW_TO_RUN
 from basket.sources.lines import open_lines
 from basket.sources.roles import find_roles
 from basket.sources.source import open_source
 from basket.workflows.rerun import source_of
 from basket.workflows.run import Workspace, perform
 
-_NOT_INHERITED = {"results", "schema", "memory_limit", "threads", "show_sql", "price", "amount", "customer", "refresh"}
+_NOT_INHERITED = {*HOW_TO_RUN, "price", "amount", "customer", "refresh"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +68,7 @@ def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
 
 def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome:
     database = workspace.database
-    database.configure(preserve_insertion_order=False)
+    database.keep_order(False)
     with database.transaction():
         source = open_source(database, settings)
         roles = find_roles(source, settings, optional=("label", "quantity", "time"))

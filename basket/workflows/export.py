@@ -1,16 +1,18 @@
-"""`basket export`: one run's rows of a results view, as a file."""
+"""`basket export`: one run's rows of a results view, as a file or a table."""
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Any
 
-from basket.db.connect import Target
-from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.connect import Target, open_database, same_database
+from basket.db.quoting import Sql, identifier
+from basket.db.templates import Query, bracketed, render
 from basket.errors import InputError, StatementError, did_you_mean
 from basket.results.export.files import FORMATS, check_path, file_format
 from basket.results.export.pmml import write_pmml
-from basket.results.export.tables import write_table
+from basket.results.export.tables import write_file, write_table
 from basket.results.runs import Run, find_run, open_results
 from basket.results.schema import Results
 from basket.settings import DEFAULT_SCHEMA, Settings
@@ -29,7 +31,10 @@ _ORDER = {
 
 @dataclass(frozen=True, kw_only=True)
 class ExportSettings(Settings):
-    out: str
+    out: str | None = None
+    into: str | None = None  # a table
+    to: Any = None  # its database; by default that of the results
+    replace: bool = False
     view: str = "rules"
     format: str | None = None  # by default, what `out` ends in
     where: str | None = None
@@ -45,13 +50,18 @@ class ExportSettings(Settings):
     def check(self) -> None:
         self.require_one_of("format", *FORMATS)
         object.__setattr__(self, "view", self.view.removeprefix(f"{self.schema}.").replace("-", "_"))
-        if file_format(self.out, self.format) == "pmml" and self.view not in PMML_VIEWS:
+        self.refuse_both("out", "into")
+        if self.out is None and self.into is None:
+            raise InputError("Say where to: pass --out with a file, or --into with a table.")
+        if self.into is None and (self.to is not None or self.replace):
+            raise InputError("--to and --replace are for a table. Name it with --into.")
+        if self.out is not None and file_format(self.out, self.format) == "pmml" and self.view not in PMML_VIEWS:
             raise InputError(f'PMML holds {", ".join(PMML_VIEWS)}. Export "{self.view}" as CSV or Parquet.')
 
 
 @dataclass(frozen=True)
 class Exported:
-    file: str
+    file: str  # or table
     format: str
     view: str
     name: str
@@ -60,20 +70,33 @@ class Exported:
 
 
 def export(target: Target, settings: ExportSettings) -> Exported:
-    """`target` is the database of the results. After any failure, an earlier file is as it was."""
+    """`target` is the database of the results. After any failure, an earlier file or table is as it was."""
+    if settings.out is None:
+        return _export_table(target, str(settings.into), settings)
     path, format = check_path(settings.out, target), file_format(settings.out, settings.format)
     with open_results(target, settings.schema) as results:
-        results.database.configure(preserve_insertion_order=True)
+        results.database.keep_order(True)
         with results.database.transaction():
             run, rows = _chosen_rows(results, settings)
             if format == "pmml":
                 count = write_pmml(results, run, rows, path, of_rules=settings.view != "itemsets")
             else:
-                count = write_table(results.database, rows, path, format)
+                count = write_file(results.database, rows, path, format)
     return Exported(str(path), format, settings.view, run.name, run.run_id, count)
 
 
-def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Sql]:
+def _export_table(target: Target, table: str, settings: ExportSettings) -> Exported:
+    beside_results = settings.to is None or same_database(target, settings.to)
+    with ExitStack() as stack:
+        results = stack.enter_context(open_results(target, settings.schema, "write" if beside_results else "read"))
+        into = results.database if beside_results else stack.enter_context(open_database(settings.to, "create"))
+        with results.database.transaction():
+            run, rows = _chosen_rows(results, settings)
+            count = write_table(into, table, results.database, rows, run, replace=settings.replace)
+    return Exported(table, "table", settings.view, run.name, run.run_id, count)
+
+
+def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Query]:
     database, view = results.database, settings.view
     views = [row["name"] for row in database.rows(render("export/views", results=results))]
     offered = [name for name in views if not name.endswith((_HISTORY, "runs"))]
@@ -85,13 +108,14 @@ def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Sql]:
         view += _HISTORY
     elif run != find_run(results, settings.kind, run.name):
         raise InputError(f'The view "{view}" shows only the newest run. Leave out --run.')
-    order = [Sql(key) for key in _ORDER.get(settings.view, ["ALL"])]
+    sortable = [identifier(column.name) for column in database.columns(results.table(view)) if column.type != "JSON"]
+    order = [Sql(key) for key in _ORDER.get(settings.view, sortable)]
     rows = render("export/view_rows", view=results.table(view), run=run, where=Sql(settings.where or ""), order=order)
     if settings.where:
         database.check_one_select(f"SELECT 1 WHERE {settings.where}", "--where")
         database.check_one_select(rows, "--where")
         try:
-            database.columns(Sql(f"({rows})"))
+            database.columns(bracketed(rows))
         except StatementError as error:
             raise InputError(f"--where cannot be run. {error.cause}") from None
     return run, rows

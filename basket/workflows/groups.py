@@ -12,13 +12,12 @@ from typing import Any
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, all_rows, render, work
 from basket.errors import InputError, SearchTooLargeError
 from basket.mining.mine import Mined
 from basket.results.runs import find_run, published_runs
 from basket.rules.differences import find_differences
 from basket.rules.settings import JudgeSettings
-from basket.rules.strata import joins_as_written
 from basket.settings import exact
 from basket.sources.lines import Lines
 from basket.sources.source import Source
@@ -84,7 +83,7 @@ def read_groups(database: Database, lines: Lines, grouping: Grouping, by: str) -
             f"--by {by} gives {len(found):,} groups; the limit is {MOST_GROUPS:,}. Group by a coarser column, "
             "which --query can compute, or by a segmentation."
         )
-    database.run(render("judging/group_lines", lines=lines))
+    database.run(render("judging/group_lines", lines=lines, columns=database.columns(lines.relation)))
     return [Group(row["group_name"], row["group_label"], row["baskets"]) for row in found]
 
 
@@ -93,15 +92,15 @@ def mine_groups(
     lines: Lines,
     groups: list[Group],
     whole: Mined,
-    tables: dict[str, Sql],
+    tables: dict[str, Query],
     settings: JudgeSettings,
     name: str,
     miner: Miner,
-) -> tuple[dict[str, Sql], dict[str, Any]]:
+) -> tuple[dict[str, Query], dict[str, Any]]:
     """`tables` with those of the groups added, and the groups' part of the summary."""
     # Mining a group overwrites the work tables that the whole run's rows come from.
-    tables = {table: _keep(database, work("whole", table), rows) for table, rows in tables.items()}
-    _keep(database, work("whole_items"), render("judging/all_rows", table=work("items")))
+    tables = {table: database.keep(work("whole", table), rows) for table, rows in tables.items()}
+    database.keep(work("whole_items"), all_rows(work("items")))
     rule_tables = [work("whole", "stored_rules")] if whole.rules.count else []
 
     for group_id, group in enumerate(groups, 1):
@@ -116,24 +115,19 @@ def mine_groups(
             first = "stored_group_rules" not in tables
             values = {"rules": mined.stored_tables(name)["stored_rules"], "labelled": mined.search.baskets.labelled}
             database.run(render("judging/add_group_rules", first=first, group=group, **values))
-            tables["stored_group_rules"] = render("judging/all_rows", table=work("group_rules"))
+            tables["stored_group_rules"] = all_rows(work("group_rules"))
 
     differences = 0
     rule_tables += [work("group_rules")] if "stored_group_rules" in tables else []
     if rule_tables and len(groups) > 1:
-        with joins_as_written(database):
+        with database.hinted("joins_as_written"):
             differences = find_differences(database, rule_tables, len(groups), whole.search.baskets, settings, name)
-        tables["stored_group_differences"] = render("judging/all_rows", table=work("differences"))
+        tables["stored_group_differences"] = all_rows(work("differences"))
     without_group = whole.search.baskets.count - sum(group.baskets for group in groups)
     if without_group:
         log.warning("%s baskets are in no group of --by %s.", f"{without_group:,}", settings.by)
     summary = {"groups": [asdict(group) for group in groups], "differences": differences}
     return tables, summary | {"baskets_without_group": without_group}
-
-
-def _keep(database: Database, table: Sql, rows: Sql) -> Sql:
-    database.run(render("judging/kept", table=table, rows=rows))
-    return render("judging/all_rows", table=table)
 
 
 def _min_count(group: Group, whole: Mined, settings: JudgeSettings) -> int:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 
-from basket.db.connect import Target, file_of, open_database
-from basket.db.database import Database
+from basket.db.connect import Target, file_of, open_embedded
+from basket.db.duckdb.database import DuckDB
 from basket.db.scratch import scratch_folder
 from basket.errors import InputError
 from basket.sources.files.cells import Cells, sql
@@ -75,11 +75,11 @@ def load(target: Target, settings: LoadSettings) -> LoadSummary:
 
 
 @contextmanager
-def _opened(target: Target) -> Iterator[Database]:
+def _opened(target: Target) -> Iterator[DuckDB]:
     """The database, created if need be. A load that fails leaves no empty file behind."""
     path = file_of(target)
     new_file = path if path is not None and not path.exists() else None
-    with open_database(target, "create") as database:
+    with open_embedded(target, "basket load") as database:
         try:
             yield database
         except InputError:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from basket.db.connect import Target
-from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, all_rows, render, work
 from basket.mining.baskets import read_baskets
 from basket.mining.mine import Mined, mine_baskets
 from basket.results.publish import Outcome
@@ -17,13 +15,12 @@ from basket.rules.judge import Judged, judge, search_sizes
 from basket.rules.money import MONEY_ROLES, has_money, read_sales, value_rules
 from basket.rules.recommend_partners import partner_tables
 from basket.rules.settings import JudgeSettings
-from basket.rules.strata import joins_as_written
 from basket.rules.substitutes import find_substitutes
 from basket.sources.lines import Lines, open_lines
 from basket.sources.roles import find_roles
 from basket.sources.source import open_source
 from basket.workflows.groups import Grouping, find_grouping, mine_groups, read_groups
-from basket.workflows.refresh import miner_for
+from basket.workflows.refresh import Miner, miner_for
 from basket.workflows.run import Workspace, perform
 
 
@@ -35,7 +32,7 @@ def mine(target: Target, settings: JudgeSettings) -> Run:
 
 def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     database = workspace.database
-    database.configure(preserve_insertion_order=False)
+    database.keep_order(False)
     with database.transaction():
         source = open_source(database, settings)
         grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
@@ -57,8 +54,8 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
         earlier = earlier_itemsets(database, results, name)
     mined = miner.mine(baskets)
     partners = partner_tables(mined, name)
-    with joins_as_written(database):
-        tables, summary = _judge(database, lines, mined, settings, name)
+    with database.hinted("joins_as_written"):
+        tables, summary = _judge(miner, lines, mined, name)
     tables = mined.stored_tables(name) | tables | partners | recount_lost(database, earlier, mined)
     if settings.by is not None:
 
@@ -74,16 +71,15 @@ def _is_priced(lines: Lines) -> bool:
     return bool(lines.roles.price or lines.roles.amount)
 
 
-def _judge(
-    database: Database, lines: Lines, mined: Mined, settings: JudgeSettings, name: str
-) -> tuple[dict[str, Sql], dict[str, Any]]:
+def _judge(miner: Miner, lines: Lines, mined: Mined, name: str) -> tuple[dict[str, Query], dict[str, Any]]:
     """The stored tables that judging adds to a run, and its part of the summary."""
-    tables: dict[str, Sql] = {}
+    database, settings = miner.database, miner.settings
+    tables: dict[str, Query] = {}
     summary: dict[str, Any] = {"log_tests": search_sizes(mined)}
     baskets = mined.search.baskets
     judged = Judged({}, 0)
     if settings.examine != "none":
-        judged = judge(database, mined, settings, summary["log_tests"])
+        judged = judge(database, mined, settings, summary["log_tests"], miner.count_by_size)
         summary |= {"verdicts": judged.verdicts, "examined": judged.examined}
     if _is_priced(lines):
         summary["money"] = value_rules(database, lines, mined, judged)
@@ -94,5 +90,5 @@ def _judge(
         tables["stored_verdicts"] = render("judging/stored_verdicts", **values)
     if settings.substitutes:
         summary["substitutes"] = find_substitutes(database, baskets, settings, name)
-        tables["stored_substitutes"] = render("judging/all_rows", table=work("substitutes"))
+        tables["stored_substitutes"] = all_rows(work("substitutes"))
     return tables, summary

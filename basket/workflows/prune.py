@@ -43,7 +43,7 @@ class PruneSettings(Settings):
 def prune(target: Target, settings: PruneSettings, *, job: str | None = None) -> list[OldRun]:
     """The runs that were deleted, or would be. With `job`, only runs that it made."""
     access: Access = "read" if settings.dry_run else "write"
-    with open_results(target, settings.schema, access) as results, results.database.transaction():
+    with open_results(target, settings.schema, access) as results, results.writing():
         names = run_names(results)
         if settings.name is not None and settings.name not in names:
             hint = did_you_mean(settings.name, names) or " basket runs lists the names."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from basket.db.connect import Target, open_database
+from basket.db.connect import Target, open_database, require_results_engine
 from basket.results.reading import ReadSettings, read_itemsets, read_runs
 from basket.results.runs import find_run, open_results
 from basket.rules.reading import read_groups, read_rules, read_substitutes
@@ -39,6 +39,7 @@ def runs(target: Target, name: str | None, schema: str) -> pa.Table:
 
 
 def select(target: Target, query: str) -> pa.Table:
+    require_results_engine(target)
     with open_database(target, "read") as database:
         database.check_one_select(query, "The query")
         return database.arrow(query)

@@ -8,14 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from basket.db.connect import Target, open_database, same_database
+from basket.db.connect import Target, open_source_database, same_database
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.errors import InputError
 from basket.results.export.files import check_path, file_format
-from basket.results.export.tables import write_table
-from basket.results.publish import copy_rows
+from basket.results.export.tables import write_file, write_table
 from basket.results.reading import find_item
 from basket.results.runs import Run, find_run, open_results
 from basket.results.schema import Results
@@ -33,7 +31,7 @@ log = logging.getLogger("basket")
 
 UNKNOWN_SHOWN = 3
 MOST_RECOMMENDED = 2**31
-_BULK_ONLY = ("where", "basket", "item", "quantity", "customer", "out")
+_BULK_ONLY = ("where", "basket", "item", "quantity", "customer", "out", "into")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +50,13 @@ class RecommendSettings(Settings):
     quantity: str | None = None
     customer: str | None = None
     out: str | None = None
+    into: str | None = None  # a table beside the carts
+    replace: bool = False
     name: str | None = None
     run: int | None = None
     results: Any = None
     schema: str = DEFAULT_SCHEMA
+    stream: bool = False
     memory_limit: str | None = None
     threads: int | None = None
 
@@ -70,6 +71,7 @@ class RecommendSettings(Settings):
             object.__setattr__(self, name, tuple(map(str, given if several else [given])))
         self.require_at_least(0, "limit")
         self.refuse_both("table", "query")
+        self.refuse_both("out", "into")
         if self.in_bulk and self.items:
             raise InputError("Pass the items of one cart, or --table, --query or --customers for many; not both.")
         if self.customers and self.basket:
@@ -85,11 +87,12 @@ class RecommendSettings(Settings):
 
 
 def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
-    """The recommendations; with `out`, how many were written."""
+    """The recommendations; with `out` or `into`, how many were written."""
     results_target = target if settings.results is None else settings.results
     out = None if settings.out is None else check_path(settings.out, target, results_target)
-    with open_results(results_target, settings.schema) as results:
-        results.database.configure(memory_limit=settings.memory_limit, threads=settings.threads)
+    writes_here = settings.into is not None and same_database(target, results_target)
+    with open_results(results_target, settings.schema, "write" if writes_here else "read") as results:
+        results.database.limit(settings.memory_limit, settings.threads)
         run = find_run(results, "mine", settings.name, settings.run)
         recommender = Recommender(
             results.database,
@@ -102,10 +105,14 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
             return recommender.for_cart(_cart(results, run, settings))
         with _beside_the_carts(recommender, target, results_target, settings) as recommender:
             rows = _in_bulk(recommender, run, settings)
-            if out is None:
-                return recommender.database.arrow(rows)
-            recommender.database.configure(preserve_insertion_order=True)
-            return write_table(recommender.database, rows, out, file_format(str(settings.out), None))
+            database = recommender.database
+            if settings.into is not None:
+                if database.origin is not database:
+                    raise InputError("--into needs a database that is mined in place. Write a file with --out.")
+                return write_table(database, settings.into, database, rows, run, replace=settings.replace)
+            if out is not None:
+                return write_file(database, rows, out, file_format(str(settings.out), None))
+            return database.arrow(rows)
 
 
 def _cart(results: Results, run: Run, settings: RecommendSettings) -> list[str]:
@@ -125,23 +132,22 @@ def _beside_the_carts(
     recommender: Recommender, target: Target, results_target: Target, settings: RecommendSettings
 ) -> Iterator[Recommender]:
     """Carts stay where they are; the rules come to them."""
-    if same_database(target, results_target):
+    if same_database(target, results_target) and not (settings.stream or recommender.database.no_work):
         yield recommender
         return
-    with open_database(target, "read", memory_limit=settings.memory_limit, threads=settings.threads) as database:
-        copies: dict[str, Any] = {}
-        for part in ("items", "rules"):
-            table = work("run", part)
-            copy_rows(recommender.database, database, getattr(recommender, part), "recommend/copy", {"table": table})
-            copies[part] = Sql(f"SELECT * FROM {table}")
-        yield replace(recommender, database=database, **copies)
+    how: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
+    with open_source_database(target, "read" if settings.into is None else "write", **how) as database:
+        items = database.keep(work("run_items"), recommender.items, recommender.database)
+        rules = database.keep(work("run_rules"), recommender.rules, recommender.database)
+        yield replace(recommender, database=database, items=items, rules=rules)
 
 
-def _in_bulk(recommender: Recommender, run: Run, settings: RecommendSettings) -> Sql:
+def _in_bulk(recommender: Recommender, run: Run, settings: RecommendSettings) -> Query:
     database = recommender.database
     with database.transaction():
         lines = _cart_lines(database, run, settings)
         values = {"items": recommender.items, "fold_case": run.settings["fold_case"]}
+        database.run(render("recommend/carts", lines=lines))
         count = database.value(render("recommend/cart_lines", lines=lines, **values))
     _report_unknown_codes(database, run, lines, settings)
     recommender.for_carts(work("cart_lines"), count)

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.mining.baskets import Baskets, read_baskets
 from basket.mining.mine import Mined, mine_baskets
-from basket.refresh.base import Base, UnfitBaseError, all_rows
+from basket.refresh.base import Base, UnfitBaseError
 from basket.refresh.cache import Cache
 from basket.refresh.counts import is_covered
 from basket.refresh.fingerprints import Fingerprints, digest
@@ -20,6 +20,7 @@ from basket.results.runs import Run, current_run
 from basket.results.schema import Results, revisions
 from basket.rules.settings import JudgeSettings
 from basket.rules.strata import count_by_size
+from basket.settings import HOW_TO_RUN
 from basket.sources.lines import Lines
 from basket.workflows.run import Workspace
 
@@ -30,7 +31,7 @@ FEW_LINES = 500_000  # a full run on these takes no longer than the statements o
 FULL_RUNS_TRIED, BASE_EVERY = 3, 5
 
 # These say where the lines come from or how the work is done; the fingerprint of the lines covers the former.
-_INCIDENTAL = {"table", "query", "where", "item_map", "hierarchy", "results", "memory_limit", "threads", "show_sql"}
+_INCIDENTAL = {*HOW_TO_RUN, "table", "query", "where", "item_map", "hierarchy"}
 # These compare a run with the one before it, and find nothing between equal runs.
 _NOT_REPEATED = {"stored_runs", "stored_recounts"}
 
@@ -38,7 +39,7 @@ _NOT_REPEATED = {"stored_runs", "stored_recounts"}
 @dataclass(frozen=True)
 class Repeated:
     summary: dict[str, Any]
-    tables: dict[str, Sql]
+    tables: dict[str, Query]
 
 
 class Miner:
@@ -62,7 +63,10 @@ class Miner:
 
 
 def miner_for(workspace: Workspace, settings: JudgeSettings, name: str) -> Miner:
-    return _Refresher(workspace, settings, name) if settings.refresh else Miner(workspace.database, settings)
+    """The hashes and the cache of a refresh are DuckDB's, so other engines make a full run."""
+    if settings.refresh and workspace.database.is_embedded:
+        return _Refresher(workspace, settings, name)
+    return Miner(workspace.database, settings)
 
 
 class _Seen(NamedTuple):
@@ -132,8 +136,8 @@ class _Refresher(Miner):
         file = self._workspace.results_file
         if file is None:
             with self._workspace.results("read") as results:
-                file = results.database.value(render("refresh/database_file"))
-        if file is None or not self.database.setting("enable_external_access"):
+                file = results.database.value(render("refresh/database_file")) if results.database.is_embedded else None
+        if file is None or not self.database.value("SELECT current_setting('enable_external_access')"):
             raise UnfitBaseError("a cache needs results in a file")
         return Cache(Path(file), self.settings.schema, self._name)
 
@@ -168,16 +172,14 @@ class _Refresher(Miner):
         return 0
 
 
-def _rows_of(database: Database, results: Results, run: Run) -> dict[str, Sql]:
+def _rows_of(database: Database, results: Results, run: Run) -> dict[str, Query]:
     """Results that lie elsewhere are copied, as their file is let go until the publish."""
     stored = {row["name"] for row in results.database.rows(render("results/run_tables", schema=results.schema))}
     filled = render("refresh/filled_tables", results=results, tables=sorted(stored - _NOT_REPEATED), run_id=run.run_id)
-    tables = {}
+    tables: dict[str, Query] = {}
     for table in sorted(row["name"] for row in results.database.rows(filled)):
-        tables[table] = render("refresh/run_rows", table=results.table(table), run_id=run.run_id)
+        columns = results.database.columns(results.table(table))
+        tables[table] = render("refresh/run_rows", table=results.table(table), columns=columns, run_id=run.run_id)
         if results.database is not database:
-            with results.database.stream(tables[table]) as rows:
-                copy = work("repeated", table)
-                database.run(render("refresh/copy", table=copy, rows=database.register("incoming_run", rows)))
-            tables[table] = all_rows(copy)
+            tables[table] = database.keep(work("repeated", table), tables[table], results.database)
     return tables

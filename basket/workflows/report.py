@@ -75,7 +75,7 @@ def report(target: Target, settings: ReportSettings) -> Reported:
     path = check_path(settings.out, target)
     with open_results(target, settings.schema) as results:
         mined, found = _read(results, settings)
-        votes = mined and read_votes(results, mined.run, MOST_VOTES)
+        votes = read_votes(results, mined.run, MOST_VOTES) if mined else None
     runs = [part.run for part in (mined, found) if part]
     private = None if settings.customer_ids else customer_columns(runs)
     progress.info("Comparing with the run before")

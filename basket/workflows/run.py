@@ -10,8 +10,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from basket.db.connect import Access, Target, file_of, open_database, require_writable, same_database
+from basket.db.connect import (
+    Access,
+    Target,
+    file_of,
+    open_database,
+    open_source_database,
+    require_results_engine,
+    same_database,
+)
 from basket.db.database import Database
+from basket.db.duckdb.opening import require_writable
 from basket.db.script import script_of
 from basket.db.waiting import waiting
 from basket.errors import BasketError, BusyError, InputError
@@ -77,7 +86,8 @@ class Workspace:
     @contextmanager
     def results(self, access: Access = "create") -> Iterator[Results]:
         if self.elsewhere is None:
-            yield Results(self.database, self.settings.schema)
+            assert isinstance(self.database.origin, Database)
+            yield Results(self.database.origin, self.settings.schema)
             return
         limits = self.settings
         with open_database(
@@ -89,12 +99,15 @@ class Workspace:
 def perform(target: Target, kind: str, settings: RunSettings, compute: Callable[[Workspace], Outcome]) -> Run:
     started_at = now()
     elsewhere = None if settings.results is None or same_database(target, settings.results) else settings.results
+    require_results_engine(target if elsewhere is None else elsewhere)
     results_file = None if elsewhere is None else file_of(elsewhere)
     if results_file is not None:
         require_writable(results_file)
-    limits: dict[str, Any] = {"memory_limit": settings.memory_limit, "threads": settings.threads}
+    limits: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
     with (
-        open_database(target, "write" if elsewhere is None else "read", spill_near=results_file, **limits) as database,
+        open_source_database(
+            target, "write" if elsewhere is None else "read", spill_near=results_file, **limits
+        ) as database,
         script_of(database, settings.show_sql),
     ):
         attempt = _Attempt(Workspace(database, settings, elsewhere), file_of(target), kind, started_at)
@@ -133,8 +146,11 @@ class _Attempt:
 
     def compute(self, compute: Callable[[Workspace], Outcome]) -> Outcome:
         # A schema or a name that cannot take the results is refused before the work, not after.
-        with self.workspace.earlier_results() as results:
-            runs = [] if results is None else published_runs(results, self.kind, current=True)
+        if self.workspace.results_file is None:
+            with self.workspace.results("read") as results:
+                results.database.require_writable(results.schema)
+        with self.workspace.earlier_results() as earlier:
+            runs = [] if earlier is None else published_runs(earlier, self.kind, current=True)
         current = {run.name: run for run in runs}
         if any(run.job for run in runs):
             name = self.settings.name or open_source(self.workspace.database, self.settings).name
@@ -162,7 +178,8 @@ class _Attempt:
         name = settings.name or (settings.table if isinstance(settings.table, str) else "query")
         unlimited = replace(self.workspace, settings=replace(settings, memory_limit=None))
         with suppress(BasketError), waiting(0), unlimited.results("write") as results:
-            results.database.configure(memory_limit=f"{results.database.memory_limit + ROOM_TO_RECORD}B")
+            if memory := results.database.memory_limit:
+                results.database.limit(f"{memory + ROOM_TO_RECORD}B", None)
             if results.revision() == revisions()[-1]:
                 record_failure(results, self.kind, name, self.started_at, settings.stored(), cause_of(error))
 

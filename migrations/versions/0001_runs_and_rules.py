@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 from alembic import op
+from basket.migrations.columns import TEXT
 
 revision = "0001"
 down_revision = None
@@ -11,9 +12,9 @@ def upgrade(schema: str) -> None:
     op.create_table(
         "stored_runs",
         sa.Column("run_id", sa.Integer, primary_key=True, autoincrement=False),
-        sa.Column("kind", sa.Text, nullable=False),
-        sa.Column("name", sa.Text, nullable=False),
-        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("status", TEXT, nullable=False),
         sa.Column("started_at", sa.DateTime, nullable=False),
         sa.Column("finished_at", sa.DateTime, nullable=False),
         sa.Column("settings", sa.JSON, nullable=False),
@@ -23,9 +24,9 @@ def upgrade(schema: str) -> None:
     op.create_table(
         "stored_items",
         sa.Column("run_id", sa.Integer),
-        sa.Column("item", sa.Text),
-        sa.Column("kind", sa.Text),
-        sa.Column("label", sa.Text),
+        sa.Column("item", TEXT),
+        sa.Column("kind", TEXT),
+        sa.Column("label", TEXT),
         sa.Column("count", sa.BigInteger),
         sa.Column("baskets", sa.BigInteger),
         schema=schema,
@@ -36,10 +37,10 @@ def upgrade(schema: str) -> None:
     op.create_table(
         "stored_itemsets",
         sa.Column("run_id", sa.Integer),
-        sa.Column("name", sa.Text),
+        sa.Column("name", TEXT),
         sa.Column("baskets", sa.BigInteger),
-        sa.Column("items", sa.Text),
-        sa.Column("labels", sa.Text),
+        sa.Column("items", TEXT),
+        sa.Column("labels", TEXT),
         sa.Column("size", sa.Integer),
         sa.Column("count", sa.BigInteger),
         schema=schema,
@@ -47,12 +48,12 @@ def upgrade(schema: str) -> None:
     op.create_table(
         "stored_rules",
         sa.Column("run_id", sa.Integer),
-        sa.Column("name", sa.Text),
+        sa.Column("name", TEXT),
         sa.Column("baskets", sa.BigInteger),
-        sa.Column("lhs", sa.Text),
-        sa.Column("rhs", sa.Text),
-        sa.Column("lhs_labels", sa.Text),
-        sa.Column("rhs_labels", sa.Text),
+        sa.Column("lhs", TEXT),
+        sa.Column("rhs", TEXT),
+        sa.Column("lhs_labels", TEXT),
+        sa.Column("rhs_labels", TEXT),
         sa.Column("count", sa.BigInteger),
         sa.Column("lhs_count", sa.BigInteger),
         sa.Column("rhs_count", sa.BigInteger),

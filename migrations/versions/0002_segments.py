@@ -4,6 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from basket.migrations.columns import TEXT
 
 revision = "0002"
 down_revision = "0001"
@@ -22,43 +23,43 @@ def upgrade(schema: str) -> None:
     create(
         "stored_segments",
         {
-            "id": sa.Text,
+            "id": TEXT,
             "membership": sa.Double,
             "map_x": sa.Double,
             "map_y": sa.Double,
             "features": sa.ARRAY(sa.Double),
         },
-        {"segment": sa.Integer, "role": sa.Text, "leaf": sa.Integer},
+        {"segment": sa.Integer, "role": TEXT, "leaf": sa.Integer},
     )
-    create("stored_segment_memberships", {"id": sa.Text, "segment": sa.Integer, "membership": sa.Double})
+    create("stored_segment_memberships", {"id": TEXT, "segment": sa.Integer, "membership": sa.Double})
     create(
         "stored_segment_features",
         {
             "position": sa.Integer,
-            "feature": sa.Text,
-            "kind": sa.Text,
-            "levels": sa.ARRAY(sa.Text),
+            "feature": TEXT,
+            "kind": TEXT,
+            "levels": sa.ARRAY(TEXT),
             "weight": sa.Double,
-            "scale": sa.Text,
+            "scale": TEXT,
         },
     )
     create(
         "stored_segment_profiles",
-        {"label": sa.Text, "size": sa.BigInteger, "total_membership": sa.Double, "distinctive": sa.ARRAY(sa.Text)},
-        {"segment": sa.Integer, "medoid_id": sa.Text, "medoid": sa.JSON, "centroid": sa.JSON}
+        {"label": TEXT, "size": sa.BigInteger, "total_membership": sa.Double, "distinctive": sa.ARRAY(TEXT)},
+        {"segment": sa.Integer, "medoid_id": TEXT, "medoid": sa.JSON, "centroid": sa.JSON}
         | dict.fromkeys(("revenue", "radius", "diameter", "scaled_radius"), sa.Double),
     )
     figures = ("centroid", "median", "medoid", "radius", "diameter", "overall_centroid", "overall_median")
     create(
         "stored_segment_traits",
         {"position": sa.Integer, "contrast": sa.Double},
-        {"segment": sa.Integer, "level": sa.Text} | dict.fromkeys(figures, sa.Double),
+        {"segment": sa.Integer, "level": TEXT} | dict.fromkeys(figures, sa.Double),
     )
-    create("stored_segment_scores", {"k": sa.Integer, "measure": sa.Text, "value": sa.Double, "chosen": sa.Boolean})
+    create("stored_segment_scores", {"k": sa.Integer, "measure": TEXT, "value": sa.Double, "chosen": sa.Boolean})
     create(
         "stored_segment_merges",
         dict.fromkeys(("node", "left_node", "right_node"), sa.Integer) | {"height": sa.Double, "size": sa.BigInteger},
         {"segment": sa.Integer},
     )
     create("stored_segment_k_distances", {"rank": sa.BigInteger, "distance": sa.Double})
-    create("stored_segment_models", {"model": sa.Text})
+    create("stored_segment_models", {"model": TEXT})

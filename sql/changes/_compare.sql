@@ -1,3 +1,4 @@
+{% from "views/_rules.sql" import rule_id %}
 {#
 The comparisons behind the views rule_changes and segment_moves, and behind basket diff.
 
@@ -48,7 +49,7 @@ matched AS (
         CASE WHEN later.count IS NULL THEN earlier.rhs_labels ELSE later.rhs_labels END AS rhs_labels,
         later.count IS NULL AS gone,
         CASE WHEN later.count IS NULL THEN
-            array_to_string(list_sort(string_split(lhs || chr(31) || rhs, chr(31))), chr(31))
+            array_to_string({{ d.sort("string_split(lhs || chr(31) || rhs, chr(31))") }}, chr(31))
         END AS gone_items,
         later.count, later.lhs_count, later.rhs_count,
         earlier.count AS earlier_count, earlier.lhs_count AS earlier_lhs_count,
@@ -91,7 +92,7 @@ SELECT
     name,
     run_id,
     earlier_run_id,
-    md5(measured.lhs || chr(31) || chr(31) || measured.rhs) AS rule_id,
+    {{ rule_id("measured.lhs", "measured.rhs") }} AS rule_id,
     string_split(measured.lhs, chr(31)) AS lhs,
     string_split(measured.rhs, chr(31)) AS rhs,
     string_split(coalesce(measured.lhs_labels, measured.lhs), chr(31)) AS lhs_labels,

@@ -1,10 +1,10 @@
 -- A row is a lost itemset of size {{ size }}, its rarest item first.
-CREATE OR REPLACE TEMP TABLE {{ work("lost_candidates") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("lost_candidates") }} /* with rowid */ AS
 SELECT
     items,
 {% for p in range(1, size + 1) %}
-    ids[{{ p }}] AS i{{ p }},
+    {{ d.at("ids", p) }} AS i{{ p }},
 {% endfor %}
-    dense_rank() OVER (ORDER BY ids[:{{ size - 1 }}]) AS parent
+    dense_rank() OVER (ORDER BY {{ d.head("ids", size - 1) }}) AS parent
 FROM {{ work("lost") }}
 WHERE size = {{ size }} AND rarest_count > 0

@@ -1,4 +1,4 @@
 -- A row is a sort of change.
-SELECT sort, count(*) AS "rows"
+SELECT sort, count(*) AS changes
 FROM {{ work("changes") }}
 GROUP BY sort

@@ -4,9 +4,11 @@ CASE change WHEN 'new' THEN count * confidence WHEN 'gone' THEN earlier_count * 
 {%- else %}earlier_segment, segment, id{% endif %}
 {%- endmacro %}
 -- A row is a change, the weightiest of each sort first.
-SELECT * EXCLUDE (sort)
-FROM {{ work("changes") }}
+SELECT {% for column in columns if column.name != "sort" %}{{ column.name | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
 {% if limit %}
-QUALIFY row_number() OVER (PARTITION BY sort ORDER BY {{ weightiest() }}) <= {{ limit }}
+FROM (SELECT *, row_number() OVER (PARTITION BY sort ORDER BY {{ weightiest() }}) AS place FROM {{ work("changes") }}) AS placed
+WHERE place <= {{ limit }}
+{% else %}
+FROM {{ work("changes") }}
 {% endif %}
 ORDER BY array_position({{ sorts }}, sort), {{ weightiest() }}

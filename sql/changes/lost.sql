@@ -17,12 +17,11 @@ WITH lost AS (
             ) AS found
             WHERE found.codes = earlier.items
         )
+),
+listed AS (
+    SELECT items, size, list(item.id) FILTER (WHERE item.id IS NOT NULL) AS ids, min(coalesce(item.count, 0)) AS rarest_count
+    FROM (SELECT items, size, unnest(string_split(items, chr(31))) AS code FROM lost) AS member
+    LEFT JOIN {{ work("items") }} AS item USING (code)
+    GROUP BY items, size
 )
-SELECT
-    items,
-    size,
-    list_reverse_sort(list(item.id) FILTER (item.id IS NOT NULL)) AS ids,
-    min(coalesce(item.count, 0)) AS rarest_count
-FROM (SELECT items, size, unnest(string_split(items, chr(31))) AS code FROM lost) AS member
-LEFT JOIN {{ work("items") }} AS item USING (code)
-GROUP BY items, size
+SELECT items, size, {{ d.sort_down("ids") }} AS ids, rarest_count FROM listed

@@ -3,8 +3,8 @@ SELECT
     count(*) AS carts,
     CAST(coalesce(sum(rules.hit), 0) AS BIGINT) AS hits,
     CAST(coalesce(sum(best_sellers.hit), 0) AS BIGINT) AS best_seller_hits,
-    avg(rules.hit) AS hit_rate,
-    avg(best_sellers.hit) AS best_seller_hit_rate,
-    round(1.96 * stddev_samp(rules.hit - best_sellers.hit) / sqrt(count(*)), 6) AS gain_margin
+    avg(CAST(rules.hit AS DOUBLE)) AS hit_rate,
+    avg(CAST(best_sellers.hit AS DOUBLE)) AS best_seller_hit_rate,
+    {{ d.round("1.96 * stddev_samp(rules.hit - best_sellers.hit) / sqrt(count(*))", 6) }} AS gain_margin
 FROM {{ work("rule_hits") }} AS rules
 JOIN {{ work("best_seller_hits") }} AS best_sellers USING (cart)

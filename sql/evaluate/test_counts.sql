@@ -6,7 +6,5 @@ FROM (SELECT unnest(items) AS id FROM {{ work("test_baskets") }}) AS entry
 GROUP BY id
 {% else %}
 INSERT INTO {{ work("test_counts") }}
-SELECT itemset.id, counted.count
-FROM {{ work("level", size) }} AS itemset
-JOIN {{ work("counts") }} AS counted ON counted.candidate = itemset.rowid
+SELECT candidate, count FROM {{ work("counts") }}
 {% endif %}

@@ -3,7 +3,7 @@ SELECT
     count(*) AS rules_tested,
     count(*) FILTER (WHERE verdict = 'holds') AS rules_held,
     count(*) FILTER (WHERE verdict = 'weaker') AS rules_weaker,
-    round(avg(count / lhs_count), 6) AS confidence,
-    round(avg(test_count / test_lhs_count), 6) AS test_confidence
+    {{ d.round("avg(count / lhs_count)", 6) }} AS confidence,
+    {{ d.round("avg(test_count / test_lhs_count)", 6) }} AS test_confidence
 FROM {{ work("evaluated_rules") }}
 WHERE verdict <> 'untested'

@@ -1,15 +1,16 @@
+{% from "mining/_shared.sql" import items %}
 {# An itemset's key is the XOR of 64-bit hashes of its item ids, so that a subset's key needs no search. #}
-{% macro item_key(id) %}hash(CAST({{ id | sql }} + 1 AS INTEGER)){% endmacro %}
+{% macro item_key(id) %}{{ d.wide_hash("%s + 1" % id) }}{% endmacro %}
 
 {# Each frequent itemset of up to `longest` items, rarest first, whose id is in `wanted`. #}
 {% macro named(longest, wanted) -%}
 (
-    SELECT id, list_filter([{% for p in range(1, longest + 1) %}i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}], lambda item: item IS NOT NULL) AS items, count, codes, labels
+    SELECT id, {{ d.without_nulls(d.array(items(1, longest))) }} AS items, count, codes, labels
     FROM (
 {% for size in range(1, longest + 1) %}
-        SELECT id, {% for p in range(1, longest + 1) %}{% if p > size %}NULL AS {% endif %}i{{ p }}, {% endfor %}count, codes, labels FROM {{ work("level", size) }}{% if not loop.last %} UNION ALL{% endif +%}
+        SELECT id, {% for p in range(1, longest + 1) %}{% if p > size %}CAST(NULL AS INTEGER) AS {% endif %}i{{ p }}, {% endfor %}count, codes, labels FROM {{ work("level", size) }}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
-    )
+    ) AS itemset
     WHERE id IN ({{ wanted | sql }})
 )
 {%- endmacro %}
@@ -21,12 +22,12 @@ A row is a block of the bitmap of an itemset of `sets` that has `shortest` to `l
 (
     SELECT
         wanted.key, b1.cell, b1.block,
-{% for w in range(words) %}
-        b1.w{{ w }}{% for p in range(2, longest + 1) %} & {% if p <= shortest %}b{{ p }}.w{{ w }}{% else %}coalesce(b{{ p }}.w{{ w }}, -1){% endif %}{% endfor %} AS w{{ w }}{% if not loop.last %},{% endif +%}
+{% for w in d.bitmap_row(words).columns %}
+        b1.w{{ w }}{% for p in range(2, longest + 1) %} & {% if p <= shortest %}b{{ p }}.w{{ w }}{% else %}coalesce(b{{ p }}.w{{ w }}, {{ d.all_bits(d.bitmap_row(words).width) }}){% endif %}{% endfor %} AS w{{ w }}{% if not loop.last %},{% endif +%}
 {% endfor %}
     FROM {{ in_lanes(work("bitmaps"), "block", lanes) }} AS b1
     JOIN (
-        SELECT key{% for p in range(1, longest + 1) %}, CAST(items[{{ p }}] AS BIGINT) << 32 AS i{{ p }}{% endfor +%}
+        SELECT key{% for p in range(1, longest + 1) %}, CAST({{ d.at("items", p) }} AS BIGINT) << 32 AS i{{ p }}{% endfor +%}
         FROM {{ work("sets") }}
         WHERE len(items) BETWEEN {{ shortest }} AND {{ longest }}
     ) AS wanted ON wanted.i1 = b1.place - b1.block
@@ -38,10 +39,10 @@ A row is a block of the bitmap of an itemset of `sets` that has `shortest` to `l
 {%- endmacro %}
 
 {# A table's rows in a slice for each core, as DuckDB would leave a small table to one. #}
-{% macro in_lanes(table, column, lanes, columns="*") -%}
+{% macro in_lanes(table, column, lanes) -%}
 (
 {% for lane in range(lanes) %}
-    SELECT {{ columns | sql }} FROM {{ table }} WHERE {{ column | sql }} % {{ lanes }} = {{ lane }}{% if not loop.last %} UNION ALL{% endif +%}
+    SELECT * FROM {{ table }}{% if lanes > 1 %} WHERE {{ column | sql }} % {{ lanes }} = {{ lane }}{% endif %}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
 )
 {%- endmacro %}

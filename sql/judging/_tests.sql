@@ -13,14 +13,15 @@ Arguments are SQL expressions. Probabilities are natural logarithms, as most wou
 {# The hypergeometric probability of exactly k. #}
 {% macro term(k, left, right, total) -%}
 {% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
-lgamma({{ left }} + 1) + lgamma({{ right }} + 1) + lgamma({{ total }} - {{ left }} + 1) + lgamma({{ total }} - {{ right }} + 1) - lgamma({{ total }} + 1)
-        - lgamma({{ k }} + 1) - lgamma({{ left }} - {{ k }} + 1) - lgamma({{ right }} - {{ k }} + 1) - lgamma({{ total }} - {{ left }} - {{ right }} + {{ k }} + 1)
+{% set of = d.log_factorial %}
+{{ of(left) }} + {{ of(right) }} + {{ of(total ~ " - " ~ left) }} + {{ of(total ~ " - " ~ right) }} - {{ of(total) }}
+        - {{ of(k) }} - {{ of(left ~ " - " ~ k) }} - {{ of(right ~ " - " ~ k) }} - {{ of("%s - %s - %s + %s" % (total, left, right, k)) }}
 {%- endmacro %}
 
 {# Terms further than this from the mean are too small for a double to add. #}
 {% macro reach(left, right, total) -%}
 {% set left, right, total = left | sql, right | sql, total | sql %}
-CAST(20 + 9 * sqrt({{ left }} / {{ total }} * {{ right }} * (1 - {{ left }} / {{ total }}) * (1 - {{ right }} / {{ total }})) AS BIGINT)
+CAST(20 + ceil(9 * sqrt({{ left }} / {{ total }} * {{ right }} * (1 - {{ left }} / {{ total }}) * (1 - {{ right }} / {{ total }}))) AS BIGINT)
 {%- endmacro %}
 
 {#
@@ -29,11 +30,8 @@ exact test, one-sided. k must not lie more than `reach` below the mean.
 #}
 {% macro tail(k, terms, left, right, total) -%}
 {% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
-ln(list_reduce(
-        range(least({{ left }}, {{ right }}, {{ k }} + {{ terms | sql }}) - 1, {{ k }} - 1, -1),
-        lambda sum, j: 1 + sum * ({{ left }} - j) * ({{ right }} - j) / (j + 1) / ({{ total }} - {{ left }} - {{ right }} + j + 1),
-        CAST(1 AS DOUBLE)
-    ))
+{% set ratio %}({{ left }} - j) * ({{ right }} - j) / (j + 1) / ({{ total }} - {{ left }} - {{ right }} + j + 1){% endset %}
+ln({{ d.nested_sum(k, "least(%s, %s, %s + %s) - 1" % (left, right, k, terms), ratio) }})
 {%- endmacro %}
 
 {# The count of `both` at which a table with these margins has this odds ratio, which must be above 0. #}

@@ -9,4 +9,4 @@ SELECT
     {% if labelled %}lhs_labels, rhs_labels, {% endif %}count, lhs_count, rhs_count
 FROM (
 {{ rules }}
-)
+) AS rule

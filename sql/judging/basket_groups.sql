@@ -5,7 +5,7 @@ SELECT
     min({% if members %}group_label{% else %}group_name{% endif %}) AS group_label
 FROM {{ lines.relation }} AS line
 {% if members %}
-JOIN {{ members }} USING (customer)
+JOIN {{ members }} AS member USING (customer)
 {% endif %}
 WHERE has_basket AND group_name IS NOT NULL
 GROUP BY {{ lines.basket_key | join }}

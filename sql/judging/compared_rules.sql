@@ -8,16 +8,19 @@ WITH rule AS MATERIALIZED (
 ),
 member AS (
     SELECT codes, unnest(string_split(codes, chr(31))) AS code
-    FROM (SELECT lhs AS codes FROM rule UNION SELECT rhs FROM rule)
+    FROM (SELECT lhs AS codes FROM rule UNION SELECT rhs FROM rule) AS side
 ),
 side AS MATERIALIZED (
-    SELECT codes, list(id) AS items, bit_xor({{ item_key("id") }}) AS key
+    SELECT
+        codes, list(id) AS items, bit_xor({{ item_key("id") }}) AS key,
+        array_to_string({{ d.list_by("coalesce(label, code)", "code") }}, chr(31)) AS labels
     FROM member
     JOIN {{ work("whole_items") }} USING (code)
     GROUP BY codes
 )
 SELECT
     rule.lhs, rule.rhs, lhs_side.items AS lhs_items, rhs_side.items AS rhs_items,
+    lhs_side.labels AS lhs_labels, rhs_side.labels AS rhs_labels,
     lhs_side.key AS lhs_key, rhs_side.key AS rhs_key, xor(lhs_side.key, rhs_side.key) AS both_key
 FROM rule
 JOIN side AS lhs_side ON lhs_side.codes = rule.lhs

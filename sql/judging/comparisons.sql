@@ -2,16 +2,16 @@
 {% from "judging/_tests.sql" import reach, tail, term %}
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
-CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} /* with rowid */ AS
 WITH known AS MATERIALIZED (SELECT id, key, count, places FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
         rule, promising, lhs, count, lhs_count, log_limit, lhs_places, rhs_places, rhs_key,
 {% for p in range(1, longest + 1) %}
-        {{ item_key("lhs_items[%d]" % p) }} AS key_{{ p }},
+        {{ item_key("coalesce(%s, 0)" % d.at("lhs_items", p)) }} AS key_{{ p }},
 {% endfor %}
-        unnest(range(CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END)) AS mask
-    FROM {{ in_lanes(work("examined"), "rule", lanes) }}
+        {{ d.count_up("CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END") }} AS mask
+    FROM {{ in_lanes(work("examined"), "rule", lanes) }} AS examined
 ),
 shortened AS (
     SELECT
@@ -32,6 +32,7 @@ bounded AS (
         *,
         {{ term("count", "lhs_count", "shorter_both", "shorter_count") }} AS first_term
     FROM counted
+    {{ d.once() }}
 ),
 tested AS (
     -- The first term of the tail is its largest, which settles nearly every test without the sum.
@@ -47,6 +48,7 @@ tested AS (
 SELECT
     rule, lhs, shorter, shorter_itemset, count, lhs_count, shorter_count, shorter_both,
     kept, lhs_places - kept AS added, rhs_places,
-    rule NOT IN (SELECT rule FROM tested WHERE NOT passed) AS proven
+    failed IS NULL AS proven
 FROM tested
-WHERE proven{% if every_rule %} OR mask = 0{% endif +%}
+LEFT JOIN (SELECT DISTINCT rule AS failed FROM tested WHERE NOT passed) AS failures ON failed = rule
+WHERE failed IS NULL{% if every_rule %} OR mask = 0{% endif +%}

@@ -1,17 +1,11 @@
 {% from "judging/_sets.sql" import item_key %}
 {% from "judging/_tests.sql" import bennett, chernoff, fitted, spread %}
-{% macro labels(side) -%}
-(
-        SELECT string_agg(coalesce(label, code), chr(31) ORDER BY code) FROM {{ work("whole_items") }}
-        JOIN unnest({{ side | sql }}_items) AS member(id) USING (id)
-    )
-{%- endmacro %}
 -- A row is a rule that really differs in a group, as it is stored: among baskets of like size, and by more than the
 -- group's liking for the right side, as its baskets without the left side show it.
 CREATE OR REPLACE TEMP TABLE {{ work("differences") }} AS
 WITH profile AS NOT MATERIALIZED (SELECT * FROM {{ work("profiles") }}),
 in_all AS MATERIALIZED (
-    SELECT key, cell % {{ strata }} AS stratum, sum(count) AS count FROM profile GROUP BY ALL
+    SELECT key, cell % {{ strata }} AS stratum, sum(count) AS count FROM profile GROUP BY 1, 2
 ),
 tables AS MATERIALIZED (
     -- Of `total` baskets with the left side, `here` are in the group and `hits` have the right side.
@@ -19,9 +13,9 @@ tables AS MATERIALIZED (
     SELECT
         rule.rowid AS difference,
         lhs_here.count AS here, coalesce(both_all.count, 0) AS hits, lhs_all.count AS total,
-        baskets_here.count - here AS rest_here,
+        baskets_here.count - lhs_here.count AS rest_here,
         coalesce(rhs_all.count, 0) - coalesce(both_all.count, 0) AS rest_hits,
-        baskets_all.count - total AS rest_total,
+        baskets_all.count - lhs_all.count AS rest_total,
         coalesce(rhs_here.count, 0) - coalesce(both_here.count, 0) AS rest_count
     FROM profile AS lhs_here
     JOIN {{ work("plain_differences") }} AS rule ON lhs_key = lhs_here.key AND group_id = lhs_here.cell // {{ strata }}
@@ -41,7 +35,7 @@ liking AS (
             / (0.5 + sum((rest_here - rest_count) * (rest_hits - rest_count) / rest_total)) AS odds,
         sum(rest_count - mean) AS excess,
         sum({{ spread("mean", "rest_here", "rest_hits", "rest_total") }}) AS variance
-    FROM (SELECT *, rest_here * rest_hits / rest_total AS mean FROM tables WHERE rest_total > 0)
+    FROM (SELECT *, rest_here * rest_hits / rest_total AS mean FROM tables WHERE rest_total > 0) AS rest
     GROUP BY difference
 ),
 by_chance AS (
@@ -51,7 +45,7 @@ by_chance AS (
         sum({{ spread("mean", "here", "hits", "total") }}) AS variance,
         sum(liked_mean) AS liked_count,
         sum({{ spread("liked_mean", "here", "hits", "total") }}) AS liked_variance,
-        any_value(excess / sqrt(nullif(liking_variance, 0))) AS liking_z,
+        any_value(excess / sqrt(nullif(liked.liking_variance, 0))) AS liking_z,
         any_value(liking_variance) AS liking_variance
     FROM (
         SELECT
@@ -59,13 +53,12 @@ by_chance AS (
             CASE WHEN hits > 0 THEN {{ fitted("here", "hits", "total", "odds") }} ELSE 0 END AS liked_mean
         FROM tables
         LEFT JOIN liking USING (difference)
-    )
+        {{ d.once() }}
+    ) AS liked
     GROUP BY difference
 ),
 tested AS (
-    SELECT
-        *,
-        round(greatest(
+{% set log_p %}greatest(
             least(
                 {{ bennett("direction * (count - expected_count)", "variance") }},
                 {{ chernoff("hits", "CASE WHEN direction > 0 THEN expected_count ELSE lhs_count - expected_count END", "lhs_count") }}
@@ -73,8 +66,9 @@ tested AS (
             CASE WHEN direction * liking_z > 2 THEN
                 {{ bennett("direction * (count - liked_count)", "(liked_variance * (1 + liked_variance / liking_variance))") }}
             ELSE CAST('-Infinity' AS DOUBLE) END
-        ), 6) AS log_p
-    FROM (SELECT rowid AS difference, * FROM {{ work("plain_differences") }})
+        ){% endset %}
+    SELECT *, {{ d.round(log_p, 6) }} AS log_p
+    FROM (SELECT rowid AS difference, * FROM {{ work("plain_differences") }}) AS rule
     JOIN by_chance USING (difference)
 ),
 differing AS MATERIALIZED (SELECT * FROM tested WHERE log_p <= log_limit),
@@ -85,12 +79,10 @@ echoes AS (
     WHERE shorter.lhs_key = xor(longer.lhs_key, {{ item_key("dropped") }}) AND shorter.log_p <= longer.log_p
 )
 SELECT
-    {{ name }} AS name, group_name, group_label, baskets, lhs, rhs,
-    {{ labels("lhs") }} AS lhs_labels,
-    {{ labels("rhs") }} AS rhs_labels,
+    {{ name }} AS name, group_name, group_label, baskets, lhs, rhs, lhs_labels, rhs_labels,
     count, lhs_count, rhs_count, all_count - count AS other_count, all_lhs_count - lhs_count AS other_lhs_count,
     expected_count, (log_limit - {{ log_significance }} - log_p) / ln(10) AS evidence
 FROM differing
 JOIN ({{ groups }}
-) USING (group_id)
-WHERE difference NOT IN (SELECT difference FROM echoes)
+) AS sized USING (group_id)
+WHERE NOT EXISTS (SELECT 1 FROM echoes WHERE echoes.difference = differing.difference)

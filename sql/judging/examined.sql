@@ -2,7 +2,7 @@
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
 CREATE OR REPLACE TEMP TABLE {{ work("examined") }} AS
-WITH side AS MATERIALIZED {{ named(longest, "SELECT unnest([lhs, rhs]) FROM %s" % work("promising")) }},
+WITH side AS MATERIALIZED {{ named(longest, "SELECT unnest(%s) FROM %s" % (d.array("lhs, rhs"), work("promising"))) }},
 known AS NOT MATERIALIZED (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 shortened AS (
     SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, unnest(side.items) AS dropped
@@ -11,15 +11,18 @@ shortened AS (
     WHERE promising AND lhs_size > 1
 ),
 beaten AS (
-    SELECT rule
+    SELECT DISTINCT rule
     FROM shortened
     JOIN known AS shorter ON shorter.key = xor(lhs_key, {{ item_key("dropped") }})
     JOIN known AS shorter_both ON shorter_both.key = xor(shorter.key, rhs_key)
     WHERE NOT {{ may_pass("shortened.count", "lhs_count", "shorter_both.count", "shorter.count", "log_limit") }}
 ),
 kept AS (
-    SELECT rowid AS rule, * REPLACE (promising AND rowid NOT IN (SELECT rule FROM beaten) AS promising)
-    FROM {{ work("promising") }}
+    SELECT
+        candidate.rowid AS rule, itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_places, rhs_places,
+        lhs_key, rhs_key, log_limit, promising AND beaten.rule IS NULL AS promising
+    FROM {{ work("promising") }} AS candidate
+    LEFT JOIN beaten ON beaten.rule = candidate.rowid
 )
 SELECT
     kept.*, lhs.items AS lhs_items, rhs.items AS rhs_items,

@@ -1,5 +1,10 @@
 -- A row is a basket with its items and the number of its group.
-CREATE OR REPLACE TEMP TABLE {{ work("group_baskets") }} AS
-SELECT {{ lines.basket_key | join }}, items, products, group_name, group_label, dense_rank() OVER (ORDER BY group_name) AS group_id
-FROM {{ work("baskets") }}
-JOIN {{ work("basket_groups") }} USING ({{ lines.basket_key | join }})
+CREATE OR REPLACE TEMP TABLE {{ work("group_baskets") }} /* with rowid */ AS
+WITH grouped AS (
+    SELECT {{ lines.basket_key | join }}, items, products, group_name, group_label
+    FROM {{ work("baskets") }}
+    JOIN {{ work("basket_groups") }} USING ({{ lines.basket_key | join }})
+)
+SELECT grouped.*, group_id
+FROM grouped
+JOIN (SELECT group_name, row_number() OVER (ORDER BY group_name) AS group_id FROM grouped GROUP BY group_name) AS numbered USING (group_name)

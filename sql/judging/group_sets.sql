@@ -1,11 +1,11 @@
 -- A row is a side or the whole of a compared rule, rarest item first.
 CREATE OR REPLACE TEMP TABLE {{ work("sets") }} AS
-SELECT key, list_reverse_sort(any_value(items)) AS items
-FROM (
+WITH part AS (
     SELECT lhs_key AS key, lhs_items AS items FROM {{ work("compared_rules") }}
     UNION ALL
     SELECT rhs_key, rhs_items FROM {{ work("compared_rules") }}
     UNION ALL
     SELECT both_key, lhs_items || rhs_items FROM {{ work("compared_rules") }}
 )
-GROUP BY key
+SELECT key, {{ d.sort_down("items") }} AS items
+FROM (SELECT key, any_value(items) AS items FROM part GROUP BY key) AS itemset

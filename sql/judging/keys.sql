@@ -12,10 +12,7 @@ SELECT
     {%+ for p in range(1, size) %}xor({{ item_key("i%d" % p) }}, {% endfor %}{{ item_key("i%d" % size) }}{{ (")" * (size - 1)) | sql }},
     {{ item_key("i%d" % size) }}, count, generator, CAST({{ size }} AS TINYINT),
 {% if attributes %}
-    CAST({{ size }} - len(list_intersect(
-        [{% for p in range(1, size + 1) %}i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}],
-        (SELECT coalesce(list(id), []) FROM {{ work("items") }} WHERE kind = 'attribute')
-    )) AS TINYINT)
+    CAST({{ size }}{% for p in range(1, size + 1) %} - CAST(i{{ p }} IN (SELECT id FROM {{ work("items") }} WHERE kind = 'attribute') AS INTEGER){% endfor %} AS TINYINT)
 {% else %}
     CAST({{ size }} AS TINYINT)
 {% endif %}

@@ -1,16 +1,21 @@
 {% from "judging/_sets.sql" import stratum %}
+{% set block_bits = 63 * words %}
 -- A row is a basket with its bit in the bitmaps. A cell is a stratum of basket sizes{% if grouped %} within a group{% endif %}; no block spans two.
+-- Baskets are numbered within chunks, so that no window holds them all.
 CREATE OR REPLACE TEMP TABLE {{ work("places") }} AS
 WITH sized AS (
-    SELECT rowid AS basket, products AS size{% if grouped %}, group_id{% endif %} FROM {{ baskets }}
+    SELECT
+        rowid AS basket, rowid // {{ 2 ** 20 }} AS chunk, products AS size,
+        CAST({% if grouped %}group_id * {{ strata }} + {% endif %}{{ stratum("products") }} AS INTEGER) AS cell
+    FROM {{ baskets }}
 ),
-numbered AS (
-    SELECT basket, size, cell, row_number() OVER (ORDER BY cell) AS number, dense_rank() OVER (ORDER BY cell) AS gaps
-    FROM (SELECT *, {% if grouped %}group_id * {{ strata }} + {% endif %}{{ stratum("size") }} AS cell FROM sized)
+starts AS (
+    SELECT cell, chunk, CAST(sum(blocks) OVER (ORDER BY cell, chunk) - blocks AS INTEGER) AS first_block
+    FROM (SELECT cell, chunk, count(*) // {{ block_bits }} + 1 AS blocks FROM sized GROUP BY cell, chunk) AS counted
 )
 SELECT
-    basket, size, CAST(cell AS INTEGER) AS cell,
-    CAST(number // {{ 63 * words }} + gaps AS INTEGER) AS block,
-    CAST(number // 63 % {{ words }} AS INTEGER) AS word,
-    CAST(1 AS BIGINT) << (number % 63) AS bit
-FROM numbered
+    basket, size, cell,
+    CAST(first_block + number // {{ block_bits }} AS INTEGER) AS block,
+    CAST(number % {{ block_bits }} AS INTEGER) AS in_block
+FROM (SELECT *, row_number() OVER (PARTITION BY cell, chunk ORDER BY basket) - 1 AS number FROM sized) AS numbered
+JOIN starts USING (cell, chunk)

@@ -1,8 +1,8 @@
 {% from "judging/_tests.sql" import may_pass, reach, tail, term %}
 -- A row is a rule and a group in which its confidence differs from that in the other groups, by Fisher's test.
-CREATE OR REPLACE TEMP TABLE {{ work("plain_differences") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("plain_differences") }} /* with rowid */ AS
 WITH in_group AS MATERIALIZED (
-    SELECT key, cell // {{ strata }} AS group_id, CAST(sum(count) AS BIGINT) AS count FROM {{ work("profiles") }} GROUP BY ALL
+    SELECT key, cell // {{ strata }} AS group_id, CAST(sum(count) AS BIGINT) AS count FROM {{ work("profiles") }} GROUP BY 1, 2
 ),
 in_all AS MATERIALIZED (
     SELECT key, CAST(sum(count) AS BIGINT) AS count FROM in_group GROUP BY key
@@ -11,7 +11,7 @@ counted AS (
     SELECT
         rule.*, lhs_here.group_id, coalesce(both_here.count, 0) AS count, lhs_here.count AS lhs_count,
         coalesce(rhs_here.count, 0) AS rhs_count, both_anywhere.count AS all_count, lhs_anywhere.count AS all_lhs_count,
-        ({{ log_limits }})[len(lhs_items) + len(rhs_items) - 1] AS log_limit
+        {{ d.at(d.array(log_limits | join), "len(lhs_items) + len(rhs_items) - 1") }} AS log_limit
     FROM in_group AS lhs_here
     JOIN {{ work("compared_rules") }} AS rule ON rule.lhs_key = lhs_here.key
     JOIN in_all AS lhs_anywhere ON lhs_anywhere.key = lhs_key
@@ -22,10 +22,10 @@ counted AS (
 directed AS (
     SELECT
         *,
-        CASE WHEN count * all_lhs_count > all_count * lhs_count THEN 1 ELSE -1 END AS direction,
         CASE WHEN direction > 0 THEN count ELSE lhs_count - count END AS hits,
         CASE WHEN direction > 0 THEN all_count ELSE all_lhs_count - all_count END AS all_hits
-    FROM counted
+    FROM (SELECT *, CASE WHEN count * all_lhs_count > all_count * lhs_count THEN 1 ELSE -1 END AS direction FROM counted) AS signed
+    {{ d.once() }}
 )
 SELECT *
 FROM directed

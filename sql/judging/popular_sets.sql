@@ -1,13 +1,12 @@
 -- A row is one of the most bought products, or a pair of them, rarer item first.
 CREATE OR REPLACE TEMP TABLE {{ work("sets") }} AS
 WITH popular AS MATERIALIZED (
-    SELECT id, row_number() OVER (ORDER BY count DESC, code) AS key
-    FROM {{ work("items") }}
-    WHERE kind = 'product'
-    QUALIFY key <= {{ most }}
+    SELECT *
+    FROM (SELECT id, row_number() OVER (ORDER BY count DESC, code) AS key FROM {{ work("items") }} WHERE kind = 'product') AS product
+    WHERE key <= {{ most }}
 )
-SELECT key, [id] AS items, NULL AS rarer, NULL AS commoner FROM popular
+SELECT key, {{ d.array("id") }} AS items, CAST(NULL AS BIGINT) AS rarer, CAST(NULL AS BIGINT) AS commoner FROM popular
 UNION ALL
-SELECT rarer.key * {{ most }} + commoner.key, [rarer.id, commoner.id], rarer.key, commoner.key
+SELECT rarer.key * {{ most }} + commoner.key, {{ d.array("rarer.id, commoner.id") }}, rarer.key, commoner.key
 FROM popular AS rarer
 JOIN popular AS commoner ON commoner.key < rarer.key

@@ -3,20 +3,19 @@
 -- The empty set has the key 0.
 CREATE OR REPLACE TEMP TABLE {{ work("profiles") }} AS
 WITH cell AS MATERIALIZED (
-    SELECT cell, CAST(count(*) AS DOUBLE) AS count, avg(size) AS size FROM {{ work("places") }} GROUP BY cell
+    SELECT cell, CAST(count(*) AS DOUBLE) AS count, avg(CAST(size AS DOUBLE)) AS size FROM {{ work("places") }} GROUP BY cell
 ),
 blocks AS (
 {% for shortest, longest in spans %}
-    -- Floats add without a check for overflow, and are exact at this size.
-    SELECT key, cell, {% for w in range(words) %}CAST(bit_count(w{{ w }}) AS REAL){% if not loop.last %} + {% endif %}{% endfor %} AS count
-    FROM {{ covered(shortest, longest, words, lanes if longest > 1 else 1) }}
+    SELECT key, cell, {% for w in d.bitmap_row(words).columns %}{{ d.count_bits("w%d" % w) }}{% if not loop.last %} + {% endif %}{% endfor %} AS count
+    FROM {{ covered(shortest, longest, words, lanes if longest > 1 else 1) }} AS covered
 {% if not loop.last %}
     UNION ALL
 {% endif %}
 {% endfor %}
 )
 SELECT key, cell, counted.count, size
-FROM (SELECT key, cell, sum(count) AS count FROM blocks GROUP BY key, cell HAVING sum(count) > 0) AS counted
+FROM (SELECT key, cell, CAST(sum(count) AS DOUBLE) AS count FROM blocks GROUP BY key, cell HAVING sum(blocks.count) > 0) AS counted
 JOIN cell USING (cell)
 UNION ALL
 SELECT 0, cell, count, size FROM cell

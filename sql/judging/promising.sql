@@ -1,14 +1,14 @@
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule that is worth a closer look. It is `promising` if it may beat both chance and the rule without the
 -- commonest item of its left side. A left side that is no generator has a shorter form with the same baskets.
-CREATE OR REPLACE TEMP TABLE {{ work("promising") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("promising") }} /* with rowid */ AS
 WITH side AS NOT MATERIALIZED (SELECT * FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}),
 counted AS (
     SELECT
         rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
         lhs.size AS lhs_size, lhs.places AS lhs_places, rhs.places AS rhs_places,
         lhs.key AS lhs_key, rhs.key AS rhs_key, shorter_key, shorter_count,
-        ({{ log_limits }})[rule.size - 1] AS log_limit
+        {{ d.at(d.array(log_limits | join), "rule.size - 1") }} AS log_limit
     FROM {{ rules }} AS rule
     JOIN (
         SELECT side.*, shorter.key AS shorter_key, shorter.count AS shorter_count

@@ -8,13 +8,12 @@ WITH balances AS (
         sum(value) OVER in_time AS balance,
         row_number() OVER in_time AS position
     FROM {{ work("sales") }} AS sale
-    JOIN (SELECT DISTINCT customer, item FROM {{ work("sales") }} WHERE value < 0) USING (customer, item)
+    JOIN (SELECT DISTINCT customer, item FROM {{ work("sales") }} WHERE value < 0) AS returned USING (customer, item)
     WHERE value IS NOT NULL
     WINDOW in_time AS (
         PARTITION BY customer, item
         -- Where dates do not tell, purchases come first.
         ORDER BY sold_at IS NULL AND value < 0, sold_at NULLS FIRST, value < 0, {{ lines.basket_key | join }}
-        ROWS UNBOUNDED PRECEDING
     )
 ),
 lowest AS (
@@ -25,5 +24,5 @@ SELECT sale, least(value, balance - lowest) AS refunded
 FROM lowest
 WHERE value > 0 AND lowest < balance
 {% else %}
-SELECT CAST(NULL AS BIGINT) AS sale, 0 AS refunded WHERE FALSE
+SELECT rowid AS sale, value AS refunded FROM {{ work("sales") }} WHERE FALSE
 {% endif %}

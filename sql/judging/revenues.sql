@@ -2,11 +2,11 @@
 -- A row is an itemset with the net value of its items in the baskets that hold them all.
 CREATE OR REPLACE TEMP TABLE {{ work("revenues") }} AS
 WITH member AS (
-    SELECT key, CAST(unnest(items) AS BIGINT) << 32 AS item
-    FROM {{ work("sets") }}
+    SELECT key, CAST(item AS BIGINT) << 32 AS item
+    FROM (SELECT key, unnest(items) AS item FROM {{ work("sets") }}) AS entry
 ),
 placed AS (
-    SELECT (CAST(item AS BIGINT) << 32) + block AS place, bit, value
+    SELECT (CAST(item AS BIGINT) << 32) + block AS place, in_block, value
     FROM {{ work("net_values") }}
     JOIN {{ work("places") }} USING (basket)
 )
@@ -14,5 +14,5 @@ SELECT key AS itemset, CAST(sum(value) AS DOUBLE) AS revenue
 FROM {{ covered(2, longest, 1, lanes) }} AS covered
 JOIN member USING (key)
 JOIN placed ON placed.place = member.item + covered.block
-WHERE w0 <> 0 AND w0 & bit <> 0
+WHERE w0 <> {{ d.no_bits(63) }} AND {{ d.has_bit("w0", "in_block") }}
 GROUP BY key

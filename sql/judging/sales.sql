@@ -1,19 +1,19 @@
 -- A row is an item on an invoice, net of that invoice's other lines for it. Decimals sum alike in any order.
 -- A value of 10^14 or more, as from a barcode scanned into the quantity, counts as missing.
-CREATE OR REPLACE TEMP TABLE {{ work("sales") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("sales") }} /* with rowid */ AS
 SELECT
     {{ lines.basket_key | join }},
     code.id AS item,
 {% if lines.roles.customer %}
     customer,
 {% endif %}
-    {% if lines.roles.time %}min("time"){% else %}CAST(NULL AS TIMESTAMP){% endif %} AS sold_at,
+    {% if lines.roles.time %}min(time){% else %}CAST(NULL AS TIMESTAMP){% endif %} AS sold_at,
 {% if lines.roles.quantity %}
     -- Some tills write a return's amount without its sign.
-    sum(TRY_CAST(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS DECIMAL(18, 4))) AS value,
+    sum({{ d.try_decimal("CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END", 4) }}) AS value,
     sum(quantity) > 0 AS bought
 {% else %}
-    sum(TRY_CAST(amount AS DECIMAL(18, 4))) AS value,
+    sum({{ d.try_decimal("amount", 4) }}) AS value,
     coalesce(max(amount) >= 0, TRUE) AS bought
 {% endif %}
 FROM {{ lines.relation }} AS line

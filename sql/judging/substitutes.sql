@@ -11,7 +11,7 @@ tables AS (
 ),
 by_chance AS (
     SELECT key, sum(mean) AS expected_count, sum({{ spread("mean", "with_one", "with_other", "total") }}) AS variance
-    FROM (SELECT *, {{ fitted("with_one", "with_other", "total", "odds") }} AS mean FROM tables)
+    FROM (SELECT *, {{ fitted("with_one", "with_other", "total", "odds") }} AS mean FROM tables {{ d.once() }}) AS fitted
     GROUP BY key
 ),
 counted AS (
@@ -21,19 +21,21 @@ counted AS (
         expected_count, variance
     FROM pair
     JOIN by_chance USING (key)
-    LEFT JOIN (SELECT key, sum(count) AS together FROM {{ work("profiles") }} GROUP BY key) USING (key)
-    JOIN {{ work("items") }} AS rarer ON rarer.id = pair.items[1]
-    JOIN {{ work("items") }} AS commoner ON commoner.id = pair.items[2]
+    LEFT JOIN (SELECT key, sum(count) AS together FROM {{ work("profiles") }} GROUP BY key) AS shared USING (key)
+    JOIN {{ work("items") }} AS rarer ON rarer.id = {{ d.at("pair.items", 1) }}
+    JOIN {{ work("items") }} AS commoner ON commoner.id = {{ d.at("pair.items", 2) }}
 ),
 tested AS (
     SELECT
-        * EXCLUDE (variance),
+        *,
         (SELECT ln(greatest(count(*), 1)) FROM pair) + least(
             {{ bennett("(expected_count - count)", "variance") }},
             {{ chernoff("rhs_count - count", "rhs_count - expected_count", "rhs_count") }}
         ) AS log_p
     FROM counted
 )
-SELECT {{ name }} AS name, {{ baskets }} AS baskets, * EXCLUDE (log_p), exp(log_p) AS size_p_value
+SELECT
+    {{ name }} AS name, {{ baskets }} AS baskets, lhs, rhs, lhs_labels, rhs_labels, count, lhs_count, rhs_count,
+    expected_count, {{ d.exp("log_p") }} AS size_p_value
 FROM tested
 WHERE log_p <= ln({{ significance }}) AND count <= {{ far_less }} * expected_count

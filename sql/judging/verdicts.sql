@@ -23,7 +23,7 @@ tables AS (
 ),
 by_chance AS (
     SELECT comparison, sum(mean) AS expected, sum({{ spread("mean", "with_lhs", "with_rhs", "total") }}) AS variance
-    FROM (SELECT *, {{ fitted("with_lhs", "with_rhs", "total", "odds") }} AS mean FROM tables)
+    FROM (SELECT *, {{ fitted("with_lhs", "with_rhs", "total", "odds") }} AS mean FROM tables {{ d.once() }}) AS fitted
     GROUP BY comparison
 ),
 tested AS (
@@ -34,7 +34,7 @@ tested AS (
             {{ chernoff("count", "expected", "lhs_count") }},
             {{ chernoff("neither", "neither - count + expected", "shorter_count - lhs_count") }}
         ) AS log_p
-    FROM (SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + count AS neither FROM {{ work("comparisons") }})
+    FROM (SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + count AS neither FROM {{ work("comparisons") }}) AS counted
     JOIN by_chance USING (comparison)
 ),
 weakest AS (
@@ -42,9 +42,9 @@ weakest AS (
         rule,
         bool_and(proven) AS proven,
         -- Rounded, so that the order of summing does not show.
-        greatest(round(max(CASE WHEN overall THEN expected END), 7), 1e-7) AS expected_count,
-        round(max(CASE WHEN overall THEN log_p END), 6) AS log_p,
-        round(max(log_p), 6) AS weakest_log_p,
+        greatest({{ d.round("max(CASE WHEN overall THEN expected END)", 7) }}, 1e-7) AS expected_count,
+        {{ d.round("max(CASE WHEN overall THEN tested.log_p END)", 6) }} AS log_p,
+        {{ d.round("max(tested.log_p)", 6) }} AS weakest_log_p,
         max(shorter_confidence) AS best_shorter
     FROM tested
     GROUP BY rule
@@ -71,6 +71,6 @@ named AS (
 SELECT
     itemset, rhs, lhs_items || rhs_items AS items, lhs_codes, rhs_codes, lhs_labels, rhs_labels, count, lhs_count, rhs_count,
     verdict, evidence, expected_count,
-    exp(least(0, log_p - log_limit + {{ log_significance }})) AS size_p_value,
+    {{ d.exp("least(0, log_p - log_limit + %s)" % ([log_significance] | join)) }} AS size_p_value,
     CASE WHEN proven THEN count / lhs_count - best_shorter END AS improvement
 FROM named

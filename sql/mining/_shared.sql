@@ -13,18 +13,29 @@
 floor((1 + sqrt(1 + 8 * ({{ place | sql }}))) / 2)
 {%- endmacro %}
 
-{# A span of baskets, numbered from 0. Read through a materialised CTE, a small table keeps all cores busy. #}
-{% macro numbered(baskets, span, shortest) -%}
-MATERIALIZED (
-    SELECT CAST(rowid - {{ span.start }} AS INTEGER) AS number, items
-    FROM {{ baskets }}
-    WHERE rowid >= {{ span.start }} AND rowid < {{ span.stop }} AND len(items) >= {{ shortest }}
-)
+{# How many baskets two rows of bitmaps share. #}
+{% macro shared(one, other, words) -%}
+{% for w in d.bitmap_row(words).columns %}{% if not loop.first %} + {% endif %}{{ d.count_bits("%s.w%d & %s.w%d" % (one, w, other, w)) }}{% endfor %}
 {%- endmacro %}
 
-{# A row for each item of each basket; items[:position - 1] are the commoner items beside it. #}
-{% macro placed(baskets) -%}
-(SELECT number, items, unnest(items) AS item, generate_subscripts(items, 1) AS position FROM {{ baskets | sql }})
+{# The columns of a row of a bitmap in which only bit number `bit` is set. #}
+{% macro one_bit(bit, words) -%}
+{% set row = d.bitmap_row(words) %}
+{% if row.columns | length == 1 %}
+{{ d.bit(bit, row.width) }} AS w0
+{%- else %}
+{% for w in row.columns %}CASE WHEN word = {{ w }} THEN mask ELSE 0 END AS w{{ w }}{% if not loop.last %}, {% endif %}{% endfor %}
+{%- endif %}
+{%- endmacro %}
+
+{# What `one_bit` needs beside `bit` itself. #}
+{% macro word_and_mask(bit) -%}
+CAST({{ bit | sql }} // 63 AS INTEGER) AS word, {{ d.bit("%s %% 63" % bit, 63) }} AS mask
+{%- endmacro %}
+
+{# Each column of a row of a bitmap, as it is or through an aggregate. #}
+{% macro each_word(words, aggregate=none) -%}
+{% for w in d.bitmap_row(words).columns %}{% if aggregate %}{{ aggregate | sql }}(w{{ w }}) AS {% endif %}w{{ w }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}
 
 {# All frequent itemsets, of every size up to `longest`. #}

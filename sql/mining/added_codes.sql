@@ -3,9 +3,9 @@
 CREATE OR REPLACE TEMP TABLE {{ work("codes") }} AS
 WITH added AS (
 {% if lines.hierarchy %}
-    SELECT category AS code, 'category' AS kind, sum(lines) AS lines
+    SELECT category AS code, 'category' AS kind, CAST(sum(lines) AS BIGINT) AS lines
     FROM {{ work("codes") }}
-    JOIN (SELECT DISTINCT code_key, category FROM {{ work("product_categories") }}) ON code_key = {{ folded("code" | sql, lines.fold_case) }}
+    JOIN (SELECT DISTINCT code_key, category FROM {{ work("product_categories") }}) AS placed ON code_key = {{ folded("code" | sql, lines.fold_case) }}
     GROUP BY category
 {% endif %}
 {% for attribute in lines.attributes %}
@@ -20,14 +20,7 @@ WITH added AS (
 )
 SELECT CAST(row_number() OVER (ORDER BY lines DESC, code) - 1 AS INTEGER) AS id, *
 FROM (
-    SELECT * EXCLUDE (id) FROM {{ work("codes") }} WHERE id IS NOT NULL
-    UNION ALL BY NAME
-    SELECT * FROM added
-);
-
--- The one row counts the codes, and names one that cannot be stored or that means two things.
-SELECT
-    count(*) AS codes,
-    min(code) FILTER (contains(code, chr(31))) AS with_separator,
-    min(code) FILTER (meanings > 1) AS clash
-FROM (SELECT code, count(*) AS meanings FROM {{ work("codes") }} GROUP BY code)
+    SELECT kind, code, lines, item_key{% if lines.roles.label %}, label{% endif %} FROM {{ work("codes") }} WHERE id IS NOT NULL
+    UNION ALL
+    SELECT kind, code, lines, NULL{% if lines.roles.label %}, NULL{% endif %} FROM added
+) AS code

@@ -10,8 +10,4 @@ UNION ALL
 SELECT narrow.id, wide.id
 FROM {{ work("category_ancestors") }}
 JOIN {{ work("codes") }} AS narrow ON narrow.code = category
-JOIN {{ work("codes") }} AS wide ON wide.code = ancestor;
-
--- The one row counts the products, and those in no category.
-SELECT count(*) AS products, count(*) FILTER (NOT placed) AS unplaced, arg_max(code, lines) FILTER (NOT placed) AS example
-FROM (SELECT code, lines, id IN (SELECT item FROM {{ work("ancestors") }}) AS placed FROM {{ work("codes") }} WHERE kind = 'product')
+JOIN {{ work("codes") }} AS wide ON wide.code = ancestor

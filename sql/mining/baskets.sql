@@ -2,7 +2,7 @@
 {% set netted = lines.roles.quantity or lines.hierarchy or lines.attributes %}
 -- A row is a basket: its distinct items by id, commonest first, with the number of its products and their lines.
 {% if first %}
-CREATE OR REPLACE TEMP TABLE {{ into }} AS
+CREATE OR REPLACE TEMP TABLE {{ into }} /* with rowid */ AS
 {% else %}
 INSERT INTO {{ into }}
 {% endif %}
@@ -28,32 +28,28 @@ bought AS (
     HAVING sum(quantity) > 0
 )
 SELECT
-    {{ key }}, list_sort(list(id)) AS items, CAST(count(lines) AS INTEGER) AS products, CAST(sum(lines) AS INTEGER) AS lines
+    {{ key }}, {{ d.sorted_list("id") }} AS items, CAST(count(held.lines) AS INTEGER) AS products, CAST(sum(held.lines) AS INTEGER) AS lines
 FROM (
     SELECT * FROM bought
 {% if lines.hierarchy %}
     UNION ALL
-    SELECT DISTINCT {{ key }}, ancestor, NULL FROM bought JOIN {{ work("ancestors") }} ON item = id
+    SELECT DISTINCT {{ key }}, ancestor, CAST(NULL AS BIGINT) FROM bought JOIN {{ work("ancestors") }} ON item = id
 {% endif %}
 {% for _ in lines.attributes %}
     UNION ALL
-    SELECT DISTINCT {{ key }}, code.id, NULL FROM coded JOIN {{ work("codes") }} AS code ON code = attribute_{{ loop.index }}
+    SELECT DISTINCT {{ key }}, code.id, CAST(NULL AS BIGINT) FROM coded JOIN {{ work("codes") }} AS code ON code.code = attribute_{{ loop.index }}
 {% endfor %}
-)
+) AS held
 GROUP BY {{ key }}
 {% if lines.attributes %}
-HAVING count(lines) > 0
+HAVING count(held.lines) > 0
 {% endif %}
 {% else %}
 listed AS (
-    SELECT {{ key }}, list_sort(list(id)) AS ids
+    SELECT {{ key }}, {{ d.gather("id") }} AS ids, CAST(count(*) AS INTEGER) AS lines
     FROM coded
     GROUP BY {{ key }}
 )
-SELECT
-    {{ key }},
-    list_filter(ids, lambda id, position: id IS DISTINCT FROM ids[position + 1]) AS items,
-    CAST(len(items) AS INTEGER) AS products,
-    CAST(len(ids) AS INTEGER) AS lines
-FROM listed
+SELECT {{ key }}, items, CAST(len(items) AS INTEGER) AS products, lines
+FROM (SELECT {{ key }}, {{ d.distinct("ids") }} AS items, lines FROM listed) AS basket
 {% endif %}

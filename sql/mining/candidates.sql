@@ -3,9 +3,10 @@
 {% set last = size - 1 %}
 -- A row is a candidate of size {{ size }}: two itemsets that differ in their last item, all of whose subsets are frequent.
 -- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
-CREATE OR REPLACE TEMP TABLE {{ work("candidates") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("candidates") }} /* with rowid */ AS
 WITH parent AS MATERIALIZED (
-    SELECT * EXCLUDE (codes, labels) FROM {{ below }}{% if batches > 1 %} WHERE id % {{ batches }} = {{ batch }}{% endif +%}
+    SELECT id, {{ items(1, last) }}, {% for p in range(1, size) %}s{{ p }}, {% endfor %}count, generator, last_named, place
+    FROM {{ below }}{% if batches > 1 %} WHERE id % {{ batches }} = {{ batch }}{% endif +%}
 )
 SELECT
     {{ items(1, last, "parent") }}, sibling.i{{ last }} AS i{{ size }},

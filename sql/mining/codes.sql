@@ -1,22 +1,30 @@
 {% import "sources/_columns.sql" as read %}
+{% set label = (", label" if lines.roles.label else "") | sql %}
 -- A row is an item code. Ids count up from the one on most lines; blank codes have none.
 CREATE OR REPLACE TEMP TABLE {{ work("codes") }} AS
 WITH spellings AS (
-    SELECT item_key, {% if lines.roles.label %}label, {% endif %}count(*) AS lines, count(*) FILTER (NOT has_basket) AS without_basket
+    SELECT item_key{{ label }}, count(*) AS lines, count(*) FILTER (WHERE NOT has_basket) AS without_basket
     FROM {{ lines.relation }} AS line
-    GROUP BY ALL
+    GROUP BY item_key{{ label }}
 ),
 codes AS (
     SELECT
         item_key,
-        CAST(item_key AS TEXT) AS code,
-{% if lines.roles.label %}
-        -- The commonest description wins.
-        first(trim(label) ORDER BY {{ read.blank("label" | sql) }}, lines DESC, label) AS label,
+        {{ d.exact_text("item_key") }} AS code,
+{% if label %}
+        max(CASE WHEN choice = 1 THEN trim(label) END) AS label,
 {% endif %}
         CAST(sum(lines) AS BIGINT) AS lines,
         CAST(sum(without_basket) AS BIGINT) AS without_basket
+{% if label %}
+    FROM (
+        -- The commonest description wins.
+        SELECT *, row_number() OVER (PARTITION BY item_key ORDER BY {{ read.blank("label" | sql) }}, lines DESC, label) AS choice
+        FROM spellings
+    ) AS spelling
+{% else %}
     FROM spellings
+{% endif %}
     GROUP BY item_key
 )
 SELECT

@@ -1,61 +1,71 @@
-{% from "mining/_shared.sql" import numbered %}
+{% from "mining/_shared.sql" import each_word, one_bit, word_and_mask %}
 {% set block_bits = layout.words * 63 %}
-{# Of a bit's number: its block, and the words of that block with this one bit set. A 64th bit would overflow. #}
-{% macro spread(bit) %}
-        CAST({{ bit }} // {{ block_bits }} AS INTEGER) AS block,
-        CAST({{ bit }} % {{ block_bits }} AS INTEGER) // 63 AS word,
-        CAST(1 AS BIGINT) << (CAST({{ bit }} AS INTEGER) % 63) AS mask,
-{% for w in range(layout.words) %}
-        CASE WHEN word = {{ w }} THEN mask ELSE 0 END AS w{{ w }},
-{% endfor %}
-{% endmacro %}
+{# Of a bit's number: its block, and its place in that block. #}
+{% macro placed(number) -%}
+CAST({{ number | sql }} // {{ block_bits }} AS INTEGER) AS block, CAST({{ number | sql }} % {{ block_bits }} AS INTEGER) AS place
+{%- endmacro %}
 {% if layout.projected %}
 -- A row is a block of a pair's bitmap, which has a bit for each basket that holds the pair's rarer item, its root.
 {% else %}
 -- A row is a block of an item's bitmap, which has a bit for each basket.
 {% endif %}
-{% if part == 0 %}
+{% if not part %}
 CREATE OR REPLACE TEMP TABLE {{ work("covers") }} AS
 {% else %}
 INSERT INTO {{ work("covers") }}
 {% endif %}
-WITH basket AS {{ numbered(baskets, span, shortest) }},
+{% if part is none %}
+WITH basket AS (
+    SELECT rowid AS number, items FROM {{ baskets }} WHERE len(items) >= {{ shortest }}
+),
+{% else %}
+{% set start = part * layout.baskets_per_part %}
+-- Read through a materialised CTE, a small table keeps all cores busy.
+WITH basket AS MATERIALIZED (
+    SELECT CAST(rowid - {{ start }} AS INTEGER) AS number, items
+    FROM {{ baskets }}
+    WHERE rowid >= {{ start }} AND rowid < {{ start + layout.baskets_per_part }} AND len(items) >= {{ shortest }}
+),
+{% endif %}
 {% if layout.projected %}
 root_baskets AS (
     SELECT root, list(number) AS numbers
-    FROM (SELECT number, unnest(items[{{ shortest }}:]) AS root FROM basket)
+{%- if part is none %}, min(number) // {{ layout.baskets_per_part }} * {{ layout.baskets_per_part }} AS start{% endif +%}
+    FROM (SELECT number, unnest({{ d.tail("items", shortest) }}) AS root FROM basket) AS entry
     WHERE root IN (SELECT root FROM {{ work("atoms") }})
-    GROUP BY root
+    GROUP BY root{% if part is none %}, number // {{ layout.baskets_per_part }}{% endif +%}
 ),
 renumbered AS (
-    SELECT
-{{ spread("bit" | sql) }}
-        root, CAST(root AS BIGINT) * (root - 1) // 2 AS first_atom, number
-    FROM (SELECT root, unnest(numbers) AS number, unnest(range(len(numbers))) AS bit FROM root_baskets)
+    SELECT root, CAST(root AS BIGINT) * (root - 1) // 2 AS first_atom, number, block, {{ one_bit("place", layout.words) }}
+    FROM (
+        SELECT *, {{ word_and_mask("place") }}
+        FROM (
+            SELECT root, number, {{ placed("(start + earlier)" if part is none else "earlier") }}
+            FROM (SELECT root, {% if part is none %}start, {% endif %}{{ d.enumerate("numbers", "number", "earlier") }} FROM root_baskets) AS entry
+        ) AS placed
+    ) AS masked
 ),
 bits AS (
-    SELECT first_atom + item AS atom, * EXCLUDE (first_atom)
+    SELECT first_atom + item AS atom, block, {{ each_word(layout.words) }}
     FROM (
-        SELECT renumbered.*, unnest(items[:list_position(items, root) - 1]) AS item
+        SELECT renumbered.*, unnest({{ d.head("items", "array_position(items, root) - 1") }}) AS item
         FROM renumbered
         JOIN basket USING (number)
-    )
+    ) AS entry
 )
 {% else %}
 bits AS (
-    SELECT CAST(unnest(items) AS BIGINT) AS atom, * EXCLUDE (items)
+    SELECT CAST(item AS BIGINT) AS atom, block, {{ each_word(layout.words) }}
     FROM (
-        SELECT
-{{ spread("number" | sql) }}
-            items
-        FROM basket
-    )
+        SELECT unnest(items) AS item, block, {{ each_word(layout.words) }}
+        FROM (
+            SELECT items, block, {{ one_bit("place", layout.words) }}
+            FROM (SELECT *, {{ word_and_mask("place") }} FROM (SELECT items, {{ placed("number") }} FROM basket) AS placed) AS masked
+        ) AS spread
+    ) AS entry
 )
 {% endif %}
-SELECT
-    {{ part * layout.blocks_per_part }} + block AS block,
-    atom,
-    {%+ for w in range(layout.words) %}bit_or(w{{ w }}) AS w{{ w }}{% if not loop.last %}, {% endif %}{% endfor +%}
+SELECT {{ (part or 0) * layout.blocks_per_part }} + block AS block, atom, {{ each_word(layout.words, "bit_or") }}
 FROM bits
-JOIN (SELECT atom FROM {{ work("atoms") }}) USING (atom)
+JOIN (SELECT atom FROM {{ work("atoms") }}) AS wanted USING (atom)
 GROUP BY bits.block, atom

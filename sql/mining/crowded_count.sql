@@ -3,6 +3,6 @@
 SELECT least(count + 1, (SELECT max(count) FROM {{ work("level", 2) }}))
 FROM (
 {{ all_levels(longest, "count", 2) }}
-)
-ORDER BY count DESC
+) AS itemset
+ORDER BY itemset.count DESC
 LIMIT 1 OFFSET {{ most }}

@@ -9,7 +9,7 @@ counted AS (
 {{ counted }}
 {% else %}
     SELECT id % {{ baskets.item_ids }} AS id, count(*) AS count, CAST(sum(commoner) AS BIGINT) AS partners
-    FROM (SELECT unnest(items) AS id, unnest(range(len(items))) AS commoner FROM basket)
+    FROM (SELECT {{ d.enumerate("items", "id", "commoner") }} FROM basket) AS entry
     GROUP BY 1
 {% endif %}
 ),

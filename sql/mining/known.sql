@@ -6,5 +6,5 @@ SELECT i1 FROM {{ work("level", 1) }}
 {% else %}
 SELECT {{ items(1, size) }}, counts.count
 FROM {{ work("level", size) }} AS itemset
-JOIN {{ work("counts") }} AS counts ON counts.candidate = itemset.rowid
+JOIN {{ work("counts") }} AS counts ON counts.candidate = itemset.id
 {% endif %}

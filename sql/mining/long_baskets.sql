@@ -1,13 +1,5 @@
 -- A row is a basket so long that its pairs are counted on bitmaps.
-CREATE OR REPLACE TEMP TABLE {{ work("long_baskets") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("long_baskets") }} /* with rowid */ AS
 SELECT items
 FROM {{ baskets.table }}
-WHERE len(items) >= {{ long_from }};
-
--- A row is a frequent item, with its count in those baskets.
-CREATE OR REPLACE TEMP TABLE {{ work("in_long") }} AS
-SELECT i1 AS item, coalesce(counted.count, 0) AS count
-FROM {{ work("level", 1) }}
-LEFT JOIN (
-    SELECT item, count(*) AS count FROM (SELECT unnest(items) AS item FROM {{ work("long_baskets") }}) GROUP BY item
-) AS counted ON counted.item = i1
+WHERE len(items) >= {{ long_from }}

@@ -1,3 +1,5 @@
+{% from "sources/_fold.sql" import folded %}
+{% set code, name = d.lower("code"), d.lower("name") %}
 -- A row is an item that a name in --lhs, --rhs or --exclude stands for. A category stands for all that it holds, too.
 CREATE OR REPLACE TEMP TABLE {{ work("named") }} AS
 WITH given (flag, name) AS (
@@ -8,21 +10,20 @@ matches AS (
     SELECT flag, name, id, kind, CASE
         WHEN code = name THEN 1
         WHEN label = name THEN 2
-        WHEN lower(trim(name)) IN (lower(trim(code)), lower(label)) THEN 3
-        WHEN kind <> 'product' AND ends_with(lower(code), '=' || lower(name)) THEN 4
-        WHEN kind <> 'product' AND ends_with(name, '=*') AND starts_with(lower(code), lower(rtrim(name, '*'))) THEN 5
+        WHEN {{ folded("name" | sql) }} IN ({{ folded("code" | sql) }}, {{ d.lower("label") }}) THEN 3
+        WHEN kind <> 'product' AND right({{ code }}, length(name) + 1) = '=' || {{ name }} THEN 4
+        WHEN kind <> 'product' AND right(name, 2) = '=*' AND starts_with({{ code }}, left({{ name }}, length(name) - 1)) THEN 5
     END AS distance
     FROM {{ work("items") }}
     CROSS JOIN given
 ),
 closest AS (
-    SELECT * FROM matches WHERE distance IS NOT NULL QUALIFY distance = min(distance) OVER (PARTITION BY flag, name)
+    SELECT *
+    FROM (SELECT *, min(distance) OVER (PARTITION BY flag, name) AS nearest FROM matches WHERE distance IS NOT NULL) AS matched
+    WHERE distance = nearest
 )
 SELECT flag, name, id FROM closest
 {% if hierarchy %}
 UNION
 SELECT flag, name, item FROM closest JOIN {{ work("ancestors") }} ON ancestor = id WHERE distance < 5
 {% endif %}
-;
-
-SELECT DISTINCT name FROM {{ work("named") }}

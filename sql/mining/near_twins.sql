@@ -1,6 +1,6 @@
 {% from "sources/_fold.sql" import folded %}
 -- A row is a group of codes that differ only in letter case or outer spaces; the most bought come first.
-SELECT list_sort(list(code)) AS codes, count(*) OVER () AS groups
+SELECT {{ d.sorted_list("code") }} AS codes, count(*) OVER () AS groups
 FROM {{ work("items") }}
 WHERE kind = 'product' AND {{ folded("code" | sql) }} IN (
     SELECT {{ folded("code" | sql) }} FROM {{ work("items") }} WHERE code <> {{ folded("code" | sql) }}

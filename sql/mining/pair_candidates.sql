@@ -1,6 +1,6 @@
-{% from "mining/_shared.sql" import placed, root_of %}
+{% from "mining/_shared.sql" import root_of %}
 -- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from {{ batch.start }} to {{ batch.stop - 1 }}.
-CREATE OR REPLACE TEMP TABLE {{ work("pair_candidates") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("pair_candidates") }} /* with rowid */ AS
 WITH
 {% if plan.long_from == 0 %}
 pairs AS (
@@ -13,20 +13,20 @@ SELECT * FROM pairs
 {% else %}
 {% set base = batch.start * (batch.start - 1) // 2 %}
 short_baskets AS {% if few_baskets %}MATERIALIZED {% endif %}(
-    SELECT 0 AS number, items
+    SELECT items
     FROM {{ baskets.table }}
     WHERE len(items) > 1{% if plan.long_from %} AND len(items) < {{ plan.long_from }}{% endif +%}
 ),
 -- A pair's slot is its place in the triangle of all pairs: i1 * (i1 - 1) / 2 + i2.
 occurrences AS (
-    SELECT first_slot + unnest(partners) AS slot
+    SELECT first_slot + partner AS slot
     FROM (
         SELECT
             CAST(CAST(item AS BIGINT) * (item - 1) // 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
-            items[:position - 1] AS partners
-        FROM {{ placed("short_baskets") }}
+            unnest({{ d.head("items", "commoner") }}) AS partner
+        FROM (SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets) AS entry
         WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
-    )
+    ) AS occurrence
 ),
 counted AS (
 {% if batch.dense %}
@@ -40,11 +40,8 @@ counted AS (
     HAVING count(*) >= {{ min_count - plan.long_baskets }}
 ),
 short_pairs AS (
-    SELECT
-        CAST({{ root_of("CAST(slot AS BIGINT) + %d" % base) }} AS INTEGER) AS i1,
-        CAST(CAST(slot AS BIGINT) + {{ base }} - CAST(i1 AS BIGINT) * (i1 - 1) // 2 AS INTEGER) AS i2,
-        count
-    FROM counted
+    SELECT i1, CAST(CAST(slot AS BIGINT) + {{ base }} - CAST(i1 AS BIGINT) * (i1 - 1) // 2 AS INTEGER) AS i2, count
+    FROM (SELECT *, CAST({{ root_of("CAST(slot AS BIGINT) + %d" % base) }} AS INTEGER) AS i1 FROM counted) AS rooted
 )
 {% if not plan.long_from %}
 SELECT * FROM short_pairs

@@ -7,4 +7,4 @@ FROM (
     JOIN {{ work("level", 1) }} AS commoner ON commoner.i1 = pair.i2
     ORDER BY confidence DESC
     LIMIT {{ rank }}
-)
+) AS strongest

@@ -1,6 +1,6 @@
 -- A row is a frequent pair.
 {% if first %}
-CREATE OR REPLACE TEMP TABLE {{ work("pairs") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("pairs") }} /* with rowid */ AS
 {% else %}
 INSERT INTO {{ work("pairs") }}
 {% endif %}

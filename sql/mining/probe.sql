@@ -3,6 +3,4 @@ CREATE OR REPLACE TEMP TABLE {{ work("probe") }} AS
 SELECT candidate.rowid AS id, candidate.*
 FROM {{ work("probe_candidates") }} AS candidate
 JOIN {{ work("counts") }} AS counts ON counts.candidate = candidate.rowid
-WHERE counts.count >= {{ min_count }};
-
-SELECT coalesce(sum(weight), 0) FROM {{ work("probe") }}
+WHERE counts.count >= {{ min_count }}

@@ -2,7 +2,7 @@
 {% set last = size - 1 %}
 -- A row is a sampled candidate of size {{ size }}, which stands for `weight` of its kind.
 -- An itemset is drawn with all its extensions, and the more it stands for, the likelier.
-CREATE OR REPLACE TEMP TABLE {{ work("probe_candidates") }} AS
+CREATE OR REPLACE TEMP TABLE {{ work("probe_candidates") }} /* with rowid */ AS
 WITH known AS (
 {% if first %}
     SELECT id, s{{ last }} AS parent, {{ items(1, last) }}, CAST(1 AS DOUBLE) AS weight FROM {{ work("level", last) }}
@@ -19,7 +19,7 @@ chances AS (
     WHERE extensions > 0
 ),
 drawn AS (
-    SELECT * FROM chances WHERE hash({{ items(1, last) }}, {{ size }}) % 1000000007 < chance * 1000000007
+    SELECT * FROM chances WHERE {{ d.hash("%s, %d" % (items(1, last), size)) }} % 1000000007 < chance * 1000000007
 )
 SELECT drawn.id AS parent, {{ items(1, last, "drawn") }}, sibling.i{{ last }} AS i{{ size }}, drawn.weight / chance AS weight
 FROM known AS sibling

@@ -2,7 +2,7 @@
 SELECT rules, count(*) AS itemsets
 FROM (
     SELECT count(*) AS rules
-    FROM ({% for table in tables %}SELECT itemset FROM {{ table }}{% if not loop.last %} UNION ALL {% endif %}{% endfor %})
+    FROM ({% for table in tables %}SELECT itemset FROM {{ table }}{% if not loop.last %} UNION ALL {% endif %}{% endfor %}) AS rule
     GROUP BY itemset
-)
+) AS itemset
 GROUP BY rules

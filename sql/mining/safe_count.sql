@@ -5,7 +5,7 @@ WITH ranked AS (
     FROM {{ work("level", size) }}
 ),
 by_count AS (
-    SELECT count, sum(coalesce(({{ ways }})[rank], {{ room + 1 }})) AS itemsets FROM ranked GROUP BY count
+    SELECT count, sum(coalesce({{ d.at(d.array(*ways), "rank") }}, {{ room + 1 }})) AS itemsets FROM ranked GROUP BY count
 ),
 running AS (
     SELECT count, sum(itemsets) OVER (ORDER BY count DESC) AS itemsets FROM by_count

@@ -16,16 +16,21 @@ widened AS (
     SELECT
         lhs, rhs, count, share, category,
 {% for side in ("lhs" | sql, "rhs" | sql) %}
-        array_to_string(list_sort(list_transform(
-            string_split({{ side }}, chr(31)), lambda code: CASE WHEN code = item THEN category ELSE code END
-        )), chr(31)) AS wider_{{ side }}{% if not loop.last %},{% endif +%}
+        array_to_string({{ d.sort(d.replaced("string_split(%s, chr(31))" % side, "item", "category")) }}, chr(31)) AS wider_{{ side }}{% if not loop.last %},{% endif +%}
 {% endfor %}
-    FROM (SELECT *, unnest(string_split(lhs || chr(31) || rhs, chr(31))) AS item FROM rule)
+    FROM (SELECT *, unnest(string_split(lhs || chr(31) || rhs, chr(31))) AS item FROM rule) AS member
     JOIN step_up USING (item)
+),
+compared AS (
+    SELECT widened.*, wider.count * share AS expected_count
+    FROM widened
+    JOIN rule AS wider ON wider.lhs = wider_lhs AND wider.rhs = wider_rhs
 )
-SELECT widened.lhs, widened.rhs, wider_lhs, wider_rhs, category, wider.count * share AS expected_count
-FROM widened
-JOIN rule AS wider ON wider.lhs = wider_lhs AND wider.rhs = wider_rhs
--- Within a tenth of the expected count, or within two standard deviations of drawing the item's share by chance.
-WHERE abs(widened.count - expected_count) <= greatest(0.1 * expected_count, 2 * sqrt(expected_count * (1 - share)))
-QUALIFY row_number() OVER (PARTITION BY widened.lhs, widened.rhs ORDER BY share DESC, category) = 1
+SELECT lhs, rhs, wider_lhs, wider_rhs, category, expected_count
+FROM (
+    SELECT *, row_number() OVER (PARTITION BY lhs, rhs ORDER BY share DESC, category) AS choice
+    FROM compared
+    -- Within a tenth of the expected count, or within two standard deviations of drawing the item's share by chance.
+    WHERE abs(count - expected_count) <= greatest(0.1 * expected_count, 2 * sqrt(expected_count * (1 - share)))
+) AS explained
+WHERE choice = 1

@@ -4,4 +4,4 @@ FROM (
 {% for size in range(1, search.longest + 1) %}
     SELECT codes AS items, labels, {{ size }} AS size, count FROM {{ work("level", size) }}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
-)
+) AS itemset

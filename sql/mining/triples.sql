@@ -1,4 +1,4 @@
-{% from "mining/_shared.sql" import root_of %}
+{% from "mining/_shared.sql" import each_word, root_of, shared %}
 -- A row is a frequent triple. The projected bitmaps of pairs with one root are joined to each other and counted at
 -- once. Where there are millions of joins, that costs less than pruning them, and writing what is left, would.
 {% if batch == 0 %}
@@ -7,17 +7,14 @@ CREATE OR REPLACE TEMP TABLE {{ work("triples") }} AS
 INSERT INTO {{ work("triples") }}
 {% endif %}
 WITH cover AS MATERIALIZED (
-    SELECT root, CAST(atom - root * (root - 1) // 2 AS INTEGER) AS item, root * {{ layout.blocks }} + block AS cell, * EXCLUDE (root)
-    FROM (SELECT CAST({{ root_of("atom") }} AS BIGINT) AS root, * FROM {{ work("covers") }})
+    SELECT root, CAST(atom - root * (root - 1) // 2 AS INTEGER) AS item, root * {{ layout.blocks }} + block AS cell, {{ each_word(layout.words) }}
+    FROM (SELECT CAST({{ root_of("atom") }} AS BIGINT) AS root, * FROM {{ work("covers") }}) AS rooted
     WHERE root % {{ batches }} = {{ batch }}
 ),
 shared_bits AS (
     SELECT
         CAST(rarer.root AS INTEGER) AS i1, rarer.item AS i2, commoner.item AS i3,
-{% for w in range(layout.words) %}
-        {%+ if not loop.first %}+ {% endif %}CAST(bit_count(rarer.w{{ w }} & commoner.w{{ w }}) AS REAL)
-{% endfor %}
-        AS count
+        {{ shared("rarer", "commoner", layout.words) }} AS count
     FROM cover AS rarer
     JOIN cover AS commoner ON commoner.cell = rarer.cell AND commoner.item < rarer.item
     OFFSET 0  -- keeps the filter below from computing the count a second time

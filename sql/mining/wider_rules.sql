@@ -6,15 +6,15 @@
 CREATE OR REPLACE TEMP TABLE {{ work("rules", size, rhs_size) }} AS
 WITH moved AS (
     SELECT
-        rule.itemset, rule.count, rule.rhs, rule.position AS first_movable,
-        unnest([{% for p in range(1, left + 1) %}lhs.s{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}]) AS lhs,
-        unnest([{% for p in range(1, left + 1) %}lhs.i{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}]) AS item,
-        unnest({{ range(1, left + 1) | list }}) AS position
-    FROM {{ work("rules", size, rhs_size - 1) }} AS rule
+        rule.itemset, rule.count, rule.rhs, moving AS position,
+        CASE moving {% for p in range(1, left + 1) %}WHEN {{ p }} THEN lhs.s{{ p }} {% endfor %}END AS lhs,
+        CASE moving {% for p in range(1, left + 1) %}WHEN {{ p }} THEN lhs.i{{ p }} {% endfor %}END AS item
+    FROM (SELECT *, unnest({{ range(1, left + 1) | list }}) AS moving FROM {{ work("rules", size, rhs_size - 1) }}) AS rule
     JOIN {{ work("level", left) }} AS lhs ON lhs.id = rule.lhs
+    WHERE moving >= rule.position
 )
 SELECT moved.itemset, moved.count, moved.lhs, rhs.id AS rhs, moved.position
-FROM (SELECT * FROM moved WHERE position >= first_movable) AS moved
+FROM moved
 JOIN {{ work("level", left - 1) }} AS lhs ON lhs.id = moved.lhs
 JOIN {{ work("level", rhs_size) }} AS rhs ON rhs.s{{ rhs_size }} = moved.rhs AND rhs.i{{ rhs_size }} = moved.item
 WHERE {{ confident("moved.count", "lhs.count", confidence) }}

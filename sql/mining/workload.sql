@@ -14,7 +14,7 @@ WITH roots AS (
 SELECT
     coalesce(sum(candidates), 0) AS candidates,
     coalesce(sum(parents), 0) AS parents,
-    coalesce(sum(candidates * count), 0) AS candidate_baskets,
+    coalesce(sum(roots.candidates * count), 0) AS candidate_baskets,
     coalesce(sum(count), 0) AS root_lines,
     coalesce(sum(partners), 0) AS root_partners,
     (SELECT coalesce(sum(count), 0) FROM {{ work("level", 2) }} WHERE i1 IN (SELECT i1 FROM roots)) AS root_pairs

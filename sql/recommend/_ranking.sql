@@ -1,6 +1,10 @@
+{% from "views/_rules.sql" import rule_id %}
+{# The columns of the CTE `recommended`, after `cart`. #}
+{% set recommendation = "rank, item, label, source, score, rule_id, lhs, lhs_labels, count, confidence, lift" | sql %}
+
 {# How strongly a rule points at its right side: confidence squared, times the share of that side's sales it covers. #}
 {% macro strength(count, lhs_count, rhs_count) -%}
-power(CAST({{ count | sql }} AS DOUBLE PRECISION) / {{ lhs_count | sql }}, 2) * {{ count | sql }} / {{ rhs_count | sql }}
+power(CAST({{ count | sql }} AS DOUBLE) / {{ lhs_count | sql }}, 2) * {{ count | sql }} / {{ rhs_count | sql }}
 {%- endmacro %}
 
 {#
@@ -33,7 +37,7 @@ placed AS (
 -- Votes are whole numbers, so that their sum does not depend on the order of adding.
 weighed AS (
     SELECT *, strpos(lhs, chr(31)) = 0 AS single,
-        CAST(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY strength DESC) AS BIGINT) AS vote
+        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY strength DESC)) AS BIGINT) AS vote
     FROM placed
 ),
 numbered AS MATERIALIZED (
@@ -47,9 +51,9 @@ any_side AS MATERIALIZED (
 -- Materialised, or the optimiser first pairs all rules that have the same right side.
 shortened AS MATERIALIZED (
     SELECT longer.side, shorter.side AS shorter_side
-    FROM (SELECT side, items, generate_subscripts(items, 1) AS position FROM any_side WHERE len(items) > 2) AS longer
+    FROM (SELECT side, items, {{ d.count_up("len(items)") }} AS kept FROM any_side WHERE len(items) > 2) AS longer
     JOIN any_side AS shorter
-        ON shorter.lhs = array_to_string(longer.items[:position - 1] || longer.items[position + 1:], chr(31))
+        ON shorter.lhs = array_to_string({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
 ),
 outvoted AS (
     SELECT number
@@ -90,7 +94,7 @@ matched AS (
 voted AS (
     SELECT
         cart, target AS id, min(number) AS best_rule,
-        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS DOUBLE PRECISION) AS votes
+        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS DOUBLE) AS votes
     FROM matched
     JOIN voter USING (side)
     GROUP BY cart, target
@@ -125,12 +129,12 @@ ranked AS (
 reason AS (
     SELECT
         number,
-        md5(lhs || chr(31) || chr(31) || rhs) AS rule_id,
-        string_split(lhs, chr(31)) AS lhs,
-        array_agg(label ORDER BY item) AS lhs_labels,
+        {{ rule_id("voter.lhs", "rhs") }} AS rule_id,
+        string_split(voter.lhs, chr(31)) AS lhs,
+        {{ d.list_by("label", "item") }} AS lhs_labels,
         count,
-        CAST(count AS DOUBLE PRECISION) / lhs_count AS confidence,
-        CAST(count AS DOUBLE PRECISION) * baskets / (CAST(lhs_count AS DOUBLE PRECISION) * rhs_count) AS lift
+        CAST(count AS DOUBLE) / lhs_count AS confidence,
+        CAST(count AS DOUBLE) * baskets / (CAST(lhs_count AS DOUBLE) * rhs_count) AS lift
     FROM voter
     JOIN side_item USING (side)
     WHERE number IN (SELECT best_rule FROM by_rule)

@@ -8,8 +8,9 @@ WITH netted AS (
     WHERE has_basket
     GROUP BY {{ key }}, item
 )
-SELECT dense_rank() OVER (ORDER BY {{ key }}) AS cart, {{ key }}, code, known.item
+SELECT cart_key.rowid AS cart, code, known.item
 FROM netted
+JOIN {{ work("carts") }} AS cart_key USING ({{ key }})
 LEFT JOIN (
 {{ items }}
 ) AS known ON {{ folded("known.item" | sql, fold_case) }} = {{ folded("code" | sql, fold_case) }}

@@ -1,4 +1,4 @@
-{% from "recommend/_ranking.sql" import ranking %}
+{% from "recommend/_ranking.sql" import ranking, recommendation %}
 {% from "recommend/_run.sql" import run_item %}
 -- A row is an item recommended for one cart, best first.
 WITH {{ run_item(recommender) }},
@@ -13,4 +13,4 @@ run_rule AS (
     WHERE CAST({{ cart }} AS TEXT[]) @> string_split(lhs, chr(31))
 ),
 {{ ranking(recommender.top) }}
-SELECT * EXCLUDE (cart) FROM recommended ORDER BY rank
+SELECT {{ recommendation }} FROM recommended ORDER BY rank

@@ -11,16 +11,15 @@ directed AS (
     SELECT i2, i1, count FROM {{ work("pairs") }}
 ),
 strongest AS (
-    SELECT pair.lhs, pair.rhs, pair.count, lhs.count AS lhs_count, rhs.count AS rhs_count
+    SELECT
+        pair.lhs, pair.rhs, pair.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
+        row_number() OVER (PARTITION BY pair.lhs ORDER BY {{ strength("pair.count", "lhs.count", "rhs.count") }} DESC, rhs.code) AS place
     FROM directed AS pair
     JOIN product AS lhs ON lhs.id = pair.lhs
     JOIN product AS rhs ON rhs.id = pair.rhs
 {% if least_confidence %}
     WHERE {{ confident("pair.count", "lhs.count", confidence) }}
 {% endif %}
-    QUALIFY row_number() OVER (
-        PARTITION BY pair.lhs ORDER BY {{ strength("pair.count", "lhs.count", "rhs.count") }} DESC, rhs.code
-    ) <= {{ most }}
 )
 SELECT
     {{ baskets }} AS baskets, lhs.code AS lhs, rhs.code AS rhs, lhs.label AS lhs_labels, rhs.label AS rhs_labels,
@@ -28,4 +27,4 @@ SELECT
 FROM strongest AS pair
 JOIN product AS lhs ON lhs.id = pair.lhs
 JOIN product AS rhs ON rhs.id = pair.rhs
-WHERE NOT (pair.count >= {{ min_count }} AND {{ confident("pair.count", "lhs_count", confidence) }})
+WHERE place <= {{ most }} AND NOT (pair.count >= {{ min_count }} AND {{ confident("pair.count", "lhs_count", confidence) }})

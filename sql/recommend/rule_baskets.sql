@@ -1,12 +1,11 @@
-{% macro holds(codes) -%}
-len(list_intersect(items, (SELECT list(id) FROM {{ work("items") }} WHERE code IN ({{ codes | join }})))) = {{ codes | length }}
-{%- endmacro %}
 -- A row is a basket that holds the left side of a rule.
 SELECT
 {% for column in lines.roles.basket %}
     basket_{{ loop.index }} AS {{ column.name | id }},
 {% endfor %}
-    coalesce({{ holds(rhs) }}, FALSE) AS has_rhs
-FROM {{ work("baskets") }}
-WHERE {{ holds(lhs) }}
-ORDER BY {{ lines.basket_key | join }}
+    count(*) FILTER (WHERE code IN ({{ rhs | join }})) = {{ rhs | length }} AS has_rhs
+FROM (SELECT {{ lines.basket_key | join }}, unnest(items) AS id FROM {{ work("baskets") }}) AS entry
+JOIN (SELECT id, code FROM {{ work("items") }} WHERE code IN ({{ (lhs + rhs) | join }})) AS item USING (id)
+GROUP BY {{ lines.basket_key | join }}
+HAVING count(*) FILTER (WHERE code IN ({{ lhs | join }})) = {{ lhs | length }}
+ORDER BY {{ range(1, lines.basket_key | length + 1) | join }}

@@ -5,7 +5,6 @@ WITH member AS (
     FROM {{ results.table("segments_history") }}
     WHERE run_id = {{ run.run_id }}
 )
-SELECT {% if with_ids %}id, {% endif %}segment, round(map_x, 3) AS x, round(map_y, 3) AS y
-FROM member
-QUALIFY row_number() OVER (ORDER BY place > 10, place / size, segment) <= {{ most }}
+SELECT {% if with_ids %}id, {% endif %}segment, {{ d.round("map_x", 3) }} AS x, {{ d.round("map_y", 3) }} AS y
+FROM (SELECT * FROM member ORDER BY place > 10, place / size, segment LIMIT {{ most }}) AS sampled
 ORDER BY segment, x, y

@@ -9,8 +9,11 @@ WITH candidate AS (
     FROM {{ results.table("group_rules_history") }}
     WHERE run_id = {{ run.run_id }} AND lift > 1 AND len(lhs) = 1 AND len(rhs) = 1
 )
-SELECT * EXCLUDE (weight)
-FROM candidate
-WHERE group_name IN ({{ segments | join }})
-QUALIFY row_number() OVER (PARTITION BY group_name, other_confidence IS NULL ORDER BY weight DESC, lhs, rhs) <= {{ most }}
+SELECT {{ columns }}, other_confidence
+FROM (
+    SELECT *, row_number() OVER (PARTITION BY group_name, other_confidence IS NULL ORDER BY weight DESC, lhs, rhs) AS place
+    FROM candidate
+    WHERE group_name IN ({{ segments | join }})
+) AS ranked
+WHERE place <= {{ most }}
 ORDER BY group_name, other_confidence IS NULL, weight DESC, lhs, rhs

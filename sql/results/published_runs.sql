@@ -6,6 +6,6 @@ WHERE status = 'published' AND kind = {{ kind }}
     AND name = {{ name }}
 {% endif %}
 {% if current %}
-    AND {{ results.table("is_current") }}(run_id)
+    AND run_id IN (SELECT run_id FROM {{ results.table("current_runs") }})
 {% endif %}
 ORDER BY run_id DESC

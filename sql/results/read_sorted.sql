@@ -2,19 +2,19 @@
 SELECT {% for column in read.columns %}{{ column | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
 FROM {{ read.view }}
 {% if read.improvements %}
-JOIN (SELECT run_id, rule_id, improvement FROM {{ read.improvements }}) USING (run_id, rule_id)
+JOIN (SELECT run_id, rule_id, improvement FROM {{ read.improvements }}) AS improved USING (run_id, rule_id)
 {% endif %}
 {% if read.explanations %}
 LEFT JOIN (
     SELECT run_id, rule_id, explained_by, category AS explaining_category FROM {{ read.explanations }}
-) USING (run_id, rule_id)
+) AS explained USING (run_id, rule_id)
 {% endif %}
 WHERE run_id = {{ run.run_id }}
 {% for column, value in read.equal.items() %}
     AND {{ column | id }} = {{ value }}
 {% endfor %}
 {% for item in items %}
-    AND ({% for side in read.sides %}{% if read.lists %}list_contains({{ side | id }}, {{ item }}){% else %}{{ side | id }} = {{ item }}{% endif %}{% if not loop.last %} OR {% endif %}{% endfor %})
+    AND ({% for side in read.sides %}{% if read.lists %}{{ d.has(side | id, [item] | join) }}{% else %}{{ side | id }} = {{ item }}{% endif %}{% if not loop.last %} OR {% endif %}{% endfor %})
 {% endfor %}
 ORDER BY {{ read.sort | id }} {% if not ascending %}DESC {% endif %}NULLS LAST, count DESC{% for column in read.sides + read.ties %}, {{ column | id }}{% endfor +%}
 {% if limit %}

@@ -8,7 +8,7 @@ CASE
             WHEN quantity IS NULL THEN 'no_quantity'
 {% endif %}
 {% if as_of %}
-            WHEN CAST("time" AS DATE) > {{ as_of }} THEN 'after_as_of'
+            WHEN CAST(time AS DATE) > {{ as_of }} THEN 'after_as_of'
 {% endif %}
         END
 {%- endmacro %}

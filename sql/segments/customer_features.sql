@@ -1,3 +1,4 @@
+{% set today = "CAST(%s AS DATE)" % ([day] | join) %}
 -- A row is a customer with at least one visit, and their features. An invoice with nothing bought is no visit.
 WITH visits AS (
     SELECT customer, CAST(min(sold_at) AS DATE) AS day, count(*) AS items
@@ -22,9 +23,9 @@ spending AS (
     SELECT
         customer,
 {% for category in categories %}
-        CAST(sum(CASE WHEN category = {{ category }} THEN value ELSE 0 END) AS DOUBLE PRECISION) AS category_{{ loop.index0 }},
+        CAST(sum(CASE WHEN category = {{ category }} THEN value ELSE 0 END) AS DOUBLE) AS category_{{ loop.index0 }},
 {% endfor %}
-        CAST(sum(value) AS DOUBLE PRECISION) AS value
+        CAST(sum(value) AS DOUBLE) AS value
     FROM {{ work("net_values") }}
     GROUP BY customer
 )
@@ -32,18 +33,18 @@ spending AS (
 SELECT
     customer AS id,
 {% if lines.roles.time %}
-    CAST(CAST({{ day }} AS DATE) - last_day AS DOUBLE PRECISION) AS recency,
+    CAST({{ d.days_between("last_day", today) }} AS DOUBLE) AS recency,
 {% endif %}
-    CAST(visits AS DOUBLE PRECISION) AS frequency,
+    CAST(visits AS DOUBLE) AS frequency,
 {% if money %}
     value AS spend,
     value / visits AS order_value,
 {% elif lines.roles.quantity %}
     value AS units,
 {% endif %}
-    CAST(items AS DOUBLE PRECISION) / visits AS basket_size
+    CAST(items AS DOUBLE) / visits AS basket_size
 {% if lines.roles.time %}
-    , CAST(CAST({{ day }} AS DATE) - first_day AS DOUBLE PRECISION) AS tenure
+    , CAST({{ d.days_between("first_day", today) }} AS DOUBLE) AS tenure
 {% endif %}
 {% for category in categories %}
     , category_{{ loop.index0 }} / nullif(value, 0) AS share_{{ loop.index0 }}

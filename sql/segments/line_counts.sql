@@ -15,8 +15,8 @@ SELECT
     count(*) FILTER (WHERE reason IS NULL AND amount IS NULL) AS no_value,
 {% endif %}
 {% if lines.roles.time %}
-    count(*) FILTER (WHERE reason IS NULL AND "time" IS NULL) AS no_time,
-    CAST(max("time") AS DATE) AS last_day,
+    count(*) FILTER (WHERE reason IS NULL AND time IS NULL) AS no_time,
+    CAST(max(time) AS DATE) AS last_day,
 {% else %}
     NULL AS last_day,
 {% endif %}

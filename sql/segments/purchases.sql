@@ -1,6 +1,6 @@
+{% import "segments/_lines.sql" as line %}
 -- A row is an item on one of a customer's invoices, net of that invoice's other lines for it.
 -- `value` is money, or failing that units; it is decimal, so that sums do not depend on the order of the lines.
-{% import "segments/_lines.sql" as line %}
 CREATE OR REPLACE TEMP TABLE {{ work("purchases") }} AS
 WITH kept AS (
     SELECT
@@ -27,12 +27,12 @@ SELECT
     min({{ name | id }}) AS {{ name | id }},
 {% endfor %}
 {% if lines.roles.time %}
-    min("time") AS sold_at,
+    min(time) AS sold_at,
 {% else %}
     CAST(NULL AS TIMESTAMP) AS sold_at,
 {% endif %}
     sum(value) AS value,
     -- A gift is in the basket; an item whose money was all handed back is not.
-    {% if lines.roles.quantity %}sum(quantity) > 0 AND {% endif %}(sum(value) > 0 OR min(value) >= 0) AS bought
+    {% if lines.roles.quantity %}sum(quantity) > 0 AND {% endif %}(sum(kept.value) > 0 OR min(kept.value) >= 0) AS bought
 FROM kept
 GROUP BY customer, {{ lines.basket_key | join }}, item

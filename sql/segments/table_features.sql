@@ -3,7 +3,7 @@
 SELECT
 {% for column, numeric in features %}
 {% if numeric %}
-    CAST({{ read.raw(column, "line") }} AS DOUBLE PRECISION) AS feature_{{ loop.index0 }},
+    CAST({{ read.raw(column, "line") }} AS DOUBLE) AS feature_{{ loop.index0 }},
 {% else %}
     {{ read.id(column) }} AS feature_{{ loop.index0 }},
 {% endif %}

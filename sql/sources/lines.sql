@@ -33,7 +33,7 @@ quantity, amount, label, customer, time: only where the lines have that role. am
         {{ read.timestamp(roles.time) }} AS time,
 {% endif %}
 {% for attribute in attributes %}
-        {{ attribute.name ~ "=" }} || {% if attribute.time_format %}strftime({{ read.timestamp(attribute.column) }}, {{ attribute.time_format }}){% else %}{{ read.id(attribute.column) }}{% endif %} AS attribute_{{ loop.index }},
+        {{ attribute.name ~ "=" }} || {% if attribute.of_time %}{{ d.time_part(read.timestamp(attribute.column), attribute.name) }}{% else %}{{ read.id(attribute.column) }}{% endif %} AS attribute_{{ loop.index }},
 {% endfor %}
 {% for name, column in extra.items() %}
         {{ read.id(column) }} AS {{ name | id }},

@@ -9,9 +9,9 @@ WITH codes AS (
 ),
 mapped AS (
 {% if mapped %}
-    SELECT code, lines, coalesce(map.item, code) AS item, map.item IS NOT NULL AS chosen
+    SELECT code, lines, coalesce(merge_to.item, code) AS item, merge_to.item IS NOT NULL AS chosen
     FROM codes
-    LEFT JOIN {{ work("item_map") }} AS map ON map.code_key = {{ folded("code" | sql, fold_case) }}
+    LEFT JOIN {{ work("item_map") }} AS merge_to ON merge_to.code_key = {{ folded("code" | sql, fold_case) }}
 {% else %}
     SELECT code, lines, code AS item, FALSE AS chosen
     FROM codes

@@ -1,12 +1,13 @@
 {% import "sources/_columns.sql" as read %}
 -- A row is a basket id that several stores use.
-SELECT {{ read.id(basket) }} AS basket
-FROM (
-    SELECT {{ basket.name | id }}
-    FROM {{ source.relation }} AS line
-    GROUP BY {{ basket.name | id }}
-    HAVING min({{ read.raw(store, "line") }}) <> max({{ read.raw(store, "line") }})
-) AS line
-WHERE {{ read.id(basket) }} IS NOT NULL
+SELECT {{ d.exact_text("basket") }} AS basket
+FROM (SELECT {{ read.key(basket) }} AS basket, {{ read.key(store) }} AS store FROM {{ source.relation }} AS line) AS line
+WHERE NOT {{ read.missing(basket, "basket" | sql) }}
+GROUP BY line.basket
+{% if store.read_as in ("boolean", "other") %}
+HAVING min(CAST(store AS TEXT)) <> max(CAST(store AS TEXT))
+{% else %}
+HAVING min(store) <> max(store)
+{% endif %}
 ORDER BY 1
 LIMIT 1

@@ -3,7 +3,7 @@
 {% from "views/_runs.sql" import history_and_current %}
 {% set z = "1.959963984540054" | sql %}
 {% macro information(cell, row, column) -%}
-{{ cell | sql }} * log2(greatest({{ cell | sql }}, 1) * n / greatest({{ row | sql }} * {{ column | sql }}, 1))
+{{ cell | sql }} / ln(2) * ln(greatest({{ cell | sql }}, 1) * n / greatest({{ row | sql }} * {{ column | sql }}, 1))
 {%- endmacro %}
 -- A row is a rule with all its measures. Its 2×2 table is a (both sides), b (left only), c (right only), d (neither).
 {% call history_and_current(results, "rule_measures") %}
@@ -16,9 +16,8 @@ WITH cells AS (
         CAST(baskets - lhs_count - rhs_count + count AS DOUBLE) AS d,
         CAST(baskets AS DOUBLE) AS n,
         len(string_split(lhs || chr(31) || rhs, chr(31))) AS size,
-        {{ reach("lhs_count", "rhs_count", "baskets") }} AS reach,
         greatest(count, lhs_count * rhs_count // baskets - reach) AS least_count
-    FROM stored_rules
+    FROM (SELECT *, {{ reach("lhs_count", "rhs_count", "baskets") }} AS reach FROM stored_rules) AS rule
 ),
 parts AS (
     SELECT
@@ -55,8 +54,8 @@ SELECT
     least(1, (a + {{ z }} * {{ z }} / 2 + wilson_reach) / (a + b + {{ z }} * {{ z }})) AS confidence_high,
     a * n / ((a + b) * (a + c)) / lift_reach AS lift_low,
     a * n / ((a + b) * (a + c)) * lift_reach AS lift_high,
-    exp(log_p) AS p_value,
-    exp(least(0, log_p + log_tests[size - 1])) AS corrected_p_value,
+    {{ d.exp("log_p") }} AS p_value,
+    {{ d.exp("least(0, log_p + log_tests[size - 1])") }} AS corrected_p_value,
     CASE WHEN judged THEN coalesce(verdict, 'unproven') END AS verdict,
     rank,
     count / expected_count AS adjusted_lift,
@@ -68,10 +67,11 @@ SELECT
 FROM parts AS stored
 LEFT JOIN (
     SELECT run_id, lhs, rhs, verdict, rank, expected_count, size_p_value, evidence, revenue FROM stored_verdicts
-) USING (run_id, lhs, rhs)
+) AS examined USING (run_id, lhs, rhs)
 LEFT JOIN stored_rhs_values USING (run_id, rhs)
 LEFT JOIN (
-    SELECT run_id, CAST(summary -> 'log_tests' AS DOUBLE[]) AS log_tests, json_exists(summary, 'verdicts') AS judged
+    SELECT run_id, {{ d.json_doubles("summary -> 'log_tests'") }} AS log_tests, (summary -> 'verdicts') IS NOT NULL AS judged
     FROM stored_runs
-) USING (run_id)
+    {{ d.once() }}
+) AS run USING (run_id)
 {% endcall %}

@@ -1,4 +1,4 @@
-{% from "views/_rules.sql" import one_shorter %}
+{% from "views/_rules.sql" import one_shorter, rule_id %}
 {% from "views/_runs.sql" import current_and_history %}
 -- A row is a rule with its gain in confidence over the best rule that has the same right side and part of its left
 -- side, or none. Those need not meet the run's settings, so they are counted from the itemsets.
@@ -15,7 +15,7 @@ counted AS (
     SELECT form.run_id, lhs, rhs, whole.count / coalesce(part.count, form.baskets) AS confidence
     FROM form
     JOIN stored_itemsets AS whole ON whole.run_id = form.run_id
-        AND whole.items = trim(array_to_string(list_sort(string_split(lhs || chr(31) || rhs, chr(31))), chr(31)), chr(31))
+        AND whole.items = trim(array_to_string({{ d.sort("string_split(lhs || chr(31) || rhs, chr(31))") }}, chr(31)), chr(31))
     LEFT JOIN stored_itemsets AS part ON part.run_id = form.run_id AND part.items = lhs
 ),
 step AS MATERIALIZED (
@@ -24,15 +24,18 @@ step AS MATERIALIZED (
 best AS (
     SELECT run_id, lhs, rhs, confidence, CAST(0 AS DOUBLE) AS best_shorter FROM counted WHERE lhs = ''
     UNION ALL
-    SELECT step.run_id, step.lhs, step.rhs, max(step.confidence), max(greatest(best.confidence, best.best_shorter))
-    FROM step
-    JOIN best ON best.run_id = step.run_id AND best.lhs = step.shorter AND best.rhs = step.rhs
-    GROUP BY step.run_id, step.lhs, step.rhs
+    SELECT run_id, lhs, rhs, max(confidence), max(reached)
+    FROM (
+        SELECT step.*, greatest(best.confidence, best.best_shorter) AS reached
+        FROM step
+        JOIN best ON best.run_id = step.run_id AND best.lhs = step.shorter AND best.rhs = step.rhs
+    ) AS longer
+    GROUP BY run_id, lhs, rhs
 )
 SELECT
     name,
     run_id,
-    md5(rule.lhs || chr(31) || chr(31) || rule.rhs) AS rule_id,
+    {{ rule_id("rule.lhs", "rule.rhs") }} AS rule_id,
     string_split(rule.lhs, chr(31)) AS lhs,
     string_split(rule.rhs, chr(31)) AS rhs,
     confidence,

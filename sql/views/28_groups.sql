@@ -20,7 +20,7 @@ SELECT
     other_count / other_lhs_count AS other_confidence,
     expected_count,
     CASE WHEN count > expected_count THEN 'higher' ELSE 'lower' END AS direction,
-    pow(10, -evidence) AS size_p_value,
+    {{ d.exp("-evidence * ln(10)") }} AS size_p_value,
     evidence
 FROM stored_group_differences AS stored
 {% endcall %}

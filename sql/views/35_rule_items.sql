@@ -1,3 +1,4 @@
+{% from "views/_rules.sql" import rule_id %}
 {% from "views/_runs.sql" import history_and_current %}
 -- A row is an item on one side of a rule.
 {% call history_and_current(results, "rule_items") %}
@@ -5,7 +6,7 @@ SELECT name, run_id, rule_id, side, item, kind, coalesce(label, item) AS label
 FROM (
 {% for side in ("lhs", "rhs") %}
     SELECT
-        name, run_id, md5(lhs || chr(31) || chr(31) || rhs) AS rule_id,
+        name, run_id, {{ rule_id("lhs", "rhs") }} AS rule_id,
         {{ side }} AS side, unnest(string_split({{ side | id }}, chr(31))) AS item
     FROM stored_rules{% if loop.first %} UNION ALL{% endif +%}
 {% endfor %}

@@ -11,7 +11,7 @@ SELECT
     CAST(summary ->> {{ figure }} AS BIGINT) AS {{ figure | id }},
 {% endfor %}
 {% for figure in ("confidence", "test_confidence", "hit_rate", "best_seller_hit_rate", "gain_margin") %}
-    CAST(summary ->> {{ figure }} AS DOUBLE PRECISION) AS {{ figure | id }}{% if not loop.last %},{% endif +%}
+    CAST(summary ->> {{ figure }} AS DOUBLE) AS {{ figure | id }}{% if not loop.last %},{% endif +%}
 {% endfor %}
 FROM {{ runs }}
 WHERE kind = 'evaluate' AND status = 'published'

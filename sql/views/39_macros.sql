@@ -1,4 +1,4 @@
-{% from "recommend/_ranking.sql" import ranking %}
+{% from "recommend/_ranking.sql" import ranking, recommendation %}
 {% from "sources/_fold.sql" import folded %}
 {% from "views/_macros.sql" import chosen_run, codes_of, of_run %}
 {% set rule_columns = "lhs, rhs, count, lhs_count, rhs_count, baskets" %}
@@ -32,7 +32,7 @@ run_rule AS (
     WHERE list_has_all((SELECT list(item) FROM given), string_split(lhs, chr(31)))
 ),
 {{ ranking("top" | sql) }}
-SELECT * EXCLUDE (cart) FROM recommended ORDER BY rank;
+SELECT {{ recommendation }} FROM recommended ORDER BY rank;
 
 -- A row is an item recommended for a cart of a table or view that has the columns cart and item.
 CREATE OR REPLACE MACRO {{ results.table("recommend_carts") }}(

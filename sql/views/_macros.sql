@@ -17,13 +17,13 @@ chosen AS MATERIALIZED (
                 SELECT count(*) FROM duckdb_tables() WHERE schema_name = {{ results.schema }} AND table_name = 'stored_runs'
             ) > 1 THEN error('Several attached databases hold results. Choose one: database := ''shop''')
             WHEN count(*) = 0 THEN error('There are no results of basket mine yet. Run it first.')
-            WHEN count(*) FILTER (meant) = 1 THEN max(run_id) FILTER (meant)
+            WHEN count(*) FILTER (WHERE meant) = 1 THEN max(run_id) FILTER (WHERE meant)
             ELSE error(
                 CASE WHEN name IS NULL THEN 'There are results under several names.' ELSE 'No results have that name.' END
                 || ' Pass ' || string_agg('name := ''' || run_name || '''', ' or ' ORDER BY run_name) || '.'
             )
         END AS run_id,
-        bool_or(folded) FILTER (meant) AS folded
+        bool_or(folded) FILTER (WHERE meant) AS folded
     FROM (
         SELECT
             run_id, run.name AS run_name, name IS NULL OR run.name = name AS meant,

@@ -1,8 +1,11 @@
+{# A rule's id, from its sides as they are stored. #}
+{% macro rule_id(lhs, rhs) %}md5({{ lhs | sql }} || chr(31) || chr(31) || {{ rhs | sql }}){% endmacro %}
+
 {# The columns of the view `rules`, from a table `stored` that has the columns of stored_rules. #}
 {% macro rule_columns(rhs_count="rhs_count") -%}
     stored.name,
     stored.run_id,
-    md5(stored.lhs || chr(31) || chr(31) || stored.rhs) AS rule_id,
+    {{ rule_id("stored.lhs", "stored.rhs") }} AS rule_id,
     string_split(stored.lhs, chr(31)) AS lhs,
     string_split(stored.rhs, chr(31)) AS rhs,
     string_split(coalesce(stored.lhs_labels, stored.lhs), chr(31)) AS lhs_labels,
@@ -23,8 +26,6 @@
 
 {# The stored form of each itemset that has one item less than the stored `items`; '' for the empty one. #}
 {% macro one_shorter(items) -%}
-list_transform(
-            string_split({{ items | sql }}, chr(31)),
-            lambda item: trim(replace(chr(31) || {{ items | sql }} || chr(31), chr(31) || item || chr(31), chr(31)), chr(31))
-        )
+{% set rest %}trim(replace(chr(31) || {{ items | sql }} || chr(31), chr(31) || item || chr(31), chr(31)), chr(31)){% endset %}
+{{ d.each("string_split(%s, chr(31))" % items, "item", rest) }}
 {%- endmacro %}

@@ -17,5 +17,5 @@ CREATE OR REPLACE VIEW {{ results.table(view ~ "_history") }} AS
 {{ caller() }};
 
 CREATE OR REPLACE VIEW {{ results.table(view) }} AS
-SELECT * FROM {{ (view ~ "_history") | id }} WHERE is_current(run_id);
+SELECT * FROM {{ (view ~ "_history") | id }} WHERE {{ d.is_current("run_id") }};
 {% endmacro %}

@@ -1,16 +1,22 @@
 """Every way of counting gives what brute force gives."""
 
 import random
+from dataclasses import replace
 
 import duckdb
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from basket.db.duckdb.database import DuckDB
 from basket.mining import apriori, baskets, covers, planner
 from tests.mining.oracle import found_itemsets, found_rules, frequent, mine, rules_of, shop, store
 
 STRATEGIES = [(pairs, bitmaps) for pairs in ("lists", "bitmaps", "split") for bitmaps in ("global", "projected")]
+
+
+def with_costs(monkeypatch, **costs):
+    monkeypatch.setattr(DuckDB, "dialect", replace(DuckDB.dialect, costs=replace(DuckDB.dialect.costs, **costs)))
 
 
 def skewed_baskets(seed, count):
@@ -57,10 +63,9 @@ def test_bitmaps_of_many_words(monkeypatch, pairs, bitmaps, in_pieces):
         monkeypatch.setattr(baskets, "LINES_PER_PART", 2_000)
         monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_500)
         monkeypatch.setattr(covers, "JOINED_BYTES", 6_000)
-        monkeypatch.setattr(planner, "WORD_CHOICES", (2,))
+        with_costs(monkeypatch, word_choices=(2,), planned_join=(0, 0))
         monkeypatch.setattr(planner, "GROUPS_PER_BATCH", 40)
         monkeypatch.setattr(planner, "ENTRIES_PER_GROUP", 1_000)
-        monkeypatch.setattr(planner, "PLANNED_JOIN", (0, 0))
         monkeypatch.setattr(apriori, "JOINS_PER_BATCH", 300)
     data = skewed_baskets(1, 1_200)
     connection = shop(data)
@@ -76,7 +81,7 @@ def test_triples_that_are_counted_before_pruning(monkeypatch, tmp_path, joins_pe
     monkeypatch.setattr(apriori, "MANY_TRIPLES", 10)
     monkeypatch.setattr(apriori, "JOINS_PER_BATCH", joins_per_batch)
     monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_500)
-    monkeypatch.setattr(planner, "WORD_CHOICES", (1,))
+    with_costs(monkeypatch, word_choices=(1,))
     data = skewed_baskets(7, 900)
     connection = shop(data)
     mine(connection, min_count=30, min_confidence=0.6, bitmaps="projected", show_sql=(script := tmp_path / "run.sql"))

@@ -134,7 +134,8 @@ def test_changes_match_the_view(page, shop):
 def test_segments_show_real_units_and_their_own_rules(page, shop):
     db = basket.connect(shop)
     spend = db.sql(
-        "SELECT median(value) AS m FROM mined.segment_features WHERE feature = 'spend' GROUP BY segment ORDER BY segment"
+        "SELECT median(value) AS m FROM mined.segment_features WHERE feature = 'spend' "
+        "GROUP BY segment ORDER BY segment"
     ).m
     cells = page.locator("#profiles tr", has=page.locator("th >> text='spend'")).locator("td").all_inner_texts()
     assert [float(re.sub("[^0-9.]", "", cell)) for cell in cells[:-1]] == pytest.approx(list(spend), rel=0.006)

@@ -21,6 +21,7 @@ def assign(
     ] = False,
     results: shared.Results = None,
     schema: shared.Schema = "mined",
+    stream: shared.Stream = False,
     memory_limit: shared.MemoryLimit = None,
     threads: shared.Threads = None,
 ) -> None:

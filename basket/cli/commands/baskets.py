@@ -21,6 +21,7 @@ def baskets(
     run: options.RunId = None,
     results: Annotated[str | None, Option(metavar="DB", help="The database of the rules, if another.")] = None,
     schema: options.Schema = "mined",
+    stream: options.Stream = False,
     format: options.Format = "table",
 ) -> None:
     """List the baskets behind a rule: those with its left side, and whether each has the right side.

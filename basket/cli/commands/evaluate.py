@@ -43,6 +43,7 @@ def evaluate(
     max_itemsets: Annotated[int | None, Option(metavar="N", help="As in basket mine.")] = None,
     results: options.Results = None,
     schema: options.Schema = "mined",
+    stream: options.Stream = False,
     memory_limit: options.MemoryLimit = None,
     threads: options.Threads = None,
     show_sql: options.ShowSql = None,

@@ -77,6 +77,7 @@ def mine(
     name: options.NewName = None,
     results: options.Results = None,
     schema: options.Schema = "mined",
+    stream: options.Stream = False,
     memory_limit: options.MemoryLimit = None,
     threads: options.Threads = None,
     show_sql: options.ShowSql = None,

@@ -28,12 +28,15 @@ def recommend(
     quantity: options.Quantity = None,
     customer: options.Customer = None,
     out: Annotated[str | None, Option(metavar="FILE", help="For many carts: write a .csv or .parquet file.")] = None,
+    into: Annotated[str | None, Option(metavar="TABLE", help="For many carts: write a table beside them.")] = None,
+    replace: options.Replace = False,
     name: options.Name = None,
     run: options.RunId = None,
     results: Annotated[
         str | None, Option(metavar="DB", help="The database of the rules, if not that of the carts.")
     ] = None,
     schema: options.Schema = "mined",
+    stream: options.Stream = False,
     memory_limit: options.MemoryLimit = None,
     threads: options.Threads = None,
     format: options.Format = "table",
@@ -54,7 +57,7 @@ def recommend(
     del flags["db"], flags["format"]
     recommended = recommend(db, RecommendSettings.from_flags(flags))
     if isinstance(recommended, int):
-        say(f"Wrote {recommended:,} recommendations to {out}.")
+        say(f"Wrote {recommended:,} recommendations to {out or into}.")
     elif format == "table":
         _print_for_people(recommended)
     else:

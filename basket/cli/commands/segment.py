@@ -66,6 +66,7 @@ def segment(
     name: shared.NewName = None,
     results: shared.Results = None,
     schema: shared.Schema = "mined",
+    stream: shared.Stream = False,
     memory_limit: shared.MemoryLimit = None,
     threads: shared.Threads = None,
 ) -> None:

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
-from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, render
 from basket.errors import InputError
 from basket.results.export.files import replacing
 from basket.results.runs import Run
@@ -48,7 +47,7 @@ _RULE = (
 _TAIL = "  </AssociationModel>\n</PMML>\n"
 
 
-def write_pmml(results: Results, run: Run, rows: Sql, path: Path, *, of_rules: bool) -> int:
+def write_pmml(results: Results, run: Run, rows: Query, path: Path, *, of_rules: bool) -> int:
     """Returns the number of rules, or of itemsets."""
     database, summary = results.database, run.summary
     rules = database.value(render("export/pmml_rules", rows=rows)) if of_rules else 0

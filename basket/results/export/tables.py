@@ -1,17 +1,34 @@
-"""Writes a query's rows as CSV or Parquet, straight from the database."""
+"""Writes a query's rows as CSV or Parquet, or as a table of a database."""
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from pathlib import Path
 
+from basket.db.connect import open_embedded
 from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, bracketed, render, work
+from basket.errors import InputError
 from basket.results.export.files import replacing
+from basket.results.runs import Run
 
 
-def write_table(database: Database, rows: Sql, path: Path, format: str) -> int:
-    """Returns the number of rows."""
-    columns = database.columns(Sql(f"(\n{rows}\n)"))
-    with replacing(path) as draft:
-        return database.value(render(f"export/{format}", rows=rows, columns=columns, file=str(draft)))
+def write_file(database: Database, rows: Query, path: Path, format: str) -> int:
+    """Returns the number of rows. A server cannot write the client's files, so its rows pass through a DuckDB."""
+    with ExitStack() as stack:
+        writer = database if database.is_embedded else stack.enter_context(open_embedded(None, "export"))
+        writer.keep_order(True)
+        here = rows if writer is database else writer.keep(work("exported"), rows, database)
+        columns = writer.columns(bracketed(here))
+        with replacing(path) as draft:
+            return writer.value(render(f"export/{format}", rows=here, columns=columns, file=str(draft)))
+
+
+def write_table(into: Database, name: str, source: Database, rows: Query, run: Run, *, replace: bool) -> int:
+    """Returns the number of rows. Not even `replace` touches the results, or a table that the run has read."""
+    if found := into.find_table(name):
+        read = [run.settings.get(setting) for setting in ("table", "item_map", "hierarchy")]
+        if found.name.startswith(("stored_", "basket_version")) or found in [into.find_table(t) for t in read if t]:
+            raise InputError(f'--into "{name}" holds the results, or the data behind them. Choose another name.')
+    with into.receiving(source, rows) as here:
+        return into.save(name, here, replace=replace)

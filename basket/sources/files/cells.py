@@ -8,9 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
-from basket.db.database import Column, Database
-from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.database import Column
+from basket.db.duckdb.database import DuckDB
+from basket.db.templates import Query, render
 from basket.errors import InputError, StatementError
 from basket.sources.files.grid import EDGE_SPACE, NO_BREAK_SPACES, TOTAL, counted, shown, tidy
 from basket.sources.files.header import position_of
@@ -30,7 +30,7 @@ _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d([ T])\d\d:\d\d:\d\d")
 _SKIPPED = {"total": "totals row", "header": "repeated header"}
 
 
-def sql(template: str, **values: object) -> Sql:
+def sql(template: str, **values: object) -> Query:
     """A template of sql/load/, with the constants that its macros share."""
     shared = {"edge_space": EDGE_SPACE, "no_break_spaces": NO_BREAK_SPACES, "total": TOTAL, "no_value": NO_VALUE}
     return render(f"load/{template}", no_id=NO_ID, **shared, **values)
@@ -51,7 +51,7 @@ class Profile:
 
 
 class Cells:
-    def __init__(self, database: Database, parts: Parts, settings: LoadSettings, dated: Collection[str]) -> None:
+    def __init__(self, database: DuckDB, parts: Parts, settings: LoadSettings, dated: Collection[str]) -> None:
         """Read every cell once. `dated` names the columns that the table has as dates."""
         as_text = [*settings.text, *settings.date]
         self.database = database

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import Query, render, work
 from basket.errors import InputError, StatementError
 from basket.sources.files.baskets import Baskets
 from basket.sources.files.delimited import open_delimited
@@ -38,7 +38,7 @@ class Part:
     grid: Grid
     names: list[str]
     rows: Callable[[], Iterator[Row]]  # the same cells as `relation`, to find the line of a fault
-    relation: Sql = field(default=Sql(""))  # its columns are c0, c1, ...
+    relation: Query = field(default=Sql(""))  # its columns are c0, c1, ...
     types: dict[int, Column] = field(default_factory=dict)  # of a Parquet file; other cells are text
     has_fractions: set[int] = field(default_factory=set)  # columns with a number that the format stores as one
     is_scanned: bool = False  # DuckDB parses the file itself
@@ -94,7 +94,7 @@ class Parts:
             self._stage(part)
         return part
 
-    def _scan_text(self, grid: Grid, header: Header) -> Sql:
+    def _scan_text(self, grid: Grid, header: Header) -> Query:
         path, encoding = grid.path, self._settings.encoding
         # DuckDB reads few encodings, counts lines its own way, and takes a cut gzip file for a whole one.
         if header.number > 1 or is_gzipped(path) or not is_utf8(encoding) or not _is_text(str(path.absolute())):

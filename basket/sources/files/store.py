@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from basket.db.database import Database
+from basket.db.duckdb.database import DuckDB
 from basket.db.quoting import Sql
+from basket.db.templates import Query
 from basket.errors import InputError, StatementError
 from basket.sources.files.cells import Cells, sql
 from basket.sources.files.columns import Plan, find_position
@@ -26,7 +27,7 @@ class Stored:
     baskets_replaced: int = 0
 
 
-def store(database: Database, target: TargetTable, cells: Cells, plans: list[Plan], settings: LoadSettings) -> Stored:
+def store(database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan], settings: LoadSettings) -> Stored:
     """Call inside a transaction."""
     typed = sql("typed", cells=cells.relation, plans=plans)
     key = _key(cells, plans, settings, required=bool(target.columns))
@@ -40,7 +41,7 @@ def store(database: Database, target: TargetTable, cells: Cells, plans: list[Pla
     else:
         columns = [{"incoming": plan.name, "name": plan.name, "type": Sql(plan.type)} for plan in plans]
     names = {plan.name: column["name"] for plan, column in zip(plans, columns, strict=True)}
-    values = {"table": target.relation, "columns": columns, "key": [names[name] for name in key]}
+    values: dict[str, object] = {"table": target.relation, "columns": columns, "key": [names[name] for name in key]}
     values["rows"] = sql("incoming_rows", columns=columns)
     counts = {"skipped": 0, "replaced": 0}
     if key:
@@ -64,7 +65,7 @@ def store(database: Database, target: TargetTable, cells: Cells, plans: list[Pla
     return Stored(rows_read, loaded, removed, counts["skipped"], counts["replaced"])
 
 
-def _create(database: Database, target: TargetTable, rows: Sql, cells: Cells) -> Stored:
+def _create(database: DuckDB, target: TargetTable, rows: Query, cells: Cells) -> Stored:
     had_rows = target.exists and database.value(sql("count_rows", table=target.relation))
     loaded = database.value(sql("create", table=target.relation, rows=rows, replace=target.exists))
     if had_rows and not loaded:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass
 
-from basket.db.database import Column, Database
+from basket.db.database import Column
+from basket.db.duckdb.database import DuckDB
 from basket.db.quoting import Sql, identifier
 from basket.db.templates import WORK_PREFIX, render
 from basket.errors import InputError
@@ -29,7 +30,7 @@ class TargetTable:
     columns: tuple[Column, ...]  # empty unless rows are added to it
 
 
-def find_target(database: Database, settings: LoadSettings) -> TargetTable:
+def find_target(database: DuckDB, settings: LoadSettings) -> TargetTable:
     name = settings.table
     schemas = {row["name"].lower(): row["name"] for row in database.rows(sql("schemas"))}
     first, dot, rest = name.partition(".")
@@ -74,7 +75,7 @@ def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -
         )
 
 
-def make_room(database: Database, target: TargetTable, cells: Cells, plans: list[Plan]) -> list[dict[str, str]]:
+def make_room(database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan]) -> list[dict[str, str]]:
     """The type in which each incoming column is stored. Widens a column, or refuses, before any value is rounded."""
     if any(column.type == "TIMESTAMP WITH TIME ZONE" for column in target.columns):
         database.configure(TimeZone="UTC")  # in which all times are read

@@ -12,9 +12,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from basket.db.connect import require_results_engine
 from basket.errors import InputError, did_you_mean
 from basket.settings import DEFAULT_SCHEMA, LineSettings, RunSettings, Settings
-from basket.workflows.jobs.places import database_file, file_path
+from basket.workflows.jobs.places import database, file_path
 from basket.workflows.jobs.steps import PATHS, RIVALS, SHARED, STEP_TYPES, StepType
 from basket.workflows.jobs.window import Window
 
@@ -78,8 +79,9 @@ class Step:
 @dataclass(frozen=True)
 class Job:
     name: str
-    source: Path
-    results: Path  # the source, unless they lie elsewhere
+    file: Path
+    source: Path | str
+    results: Path | str  # the source, unless they lie elsewhere
     schema: str
     keep: int | None
     wait: float
@@ -96,8 +98,9 @@ def read_job(path: str | os.PathLike[str]) -> Job:
         shared = {key: top[key] for key in SHARED if key in top}
         # Checked here too, as a mistake that no step inherits would pass unseen.
         LineSettings.from_flags(({} if "query" in shared else {"table": "any"}) | shared)
-        source = database_file(header.source, "source", folder)
-        results = source if header.results is None else database_file(header.results, "results", folder)
+        source = database(header.source, "source", folder)
+        results = source if header.results is None else database(header.results, "results", folder)
+        require_results_engine(results)
         shared["results"] = None if header.results is None else str(results)
         sections = [(type_, *section) for name, type_ in STEP_TYPES.items() for section in _sections(top, name)]
         if not sections:
@@ -107,7 +110,7 @@ def read_job(path: str | os.PathLike[str]) -> Job:
         with _located(file, title):
             steps.append(_step(step_type, title, section, header, shared, folder))
             _refuse_twin(steps)
-    return Job(header.name, source, results, header.schema, header.keep, header.wait, steps)
+    return Job(header.name, file.absolute(), source, results, header.schema, header.keep, header.wait, steps)
 
 
 def _parse(file: Path) -> dict[str, Any]:
@@ -146,6 +149,8 @@ def _step(
         texts = own[key] if isinstance(own[key], list) else [own[key]]
         paths = [file_path(text, key, folder) if isinstance(text, str) else text for text in texts]
         own[key] = paths if isinstance(own[key], list) else paths[0]
+    if "into" in own and isinstance(to := own.get("to", header.source), str):
+        own["to"] = str(database(to, "to", folder))
     inherited = {**step_type.defaults, **{key: value for key, value in shared.items() if key in step_type.inherits}}
     if window is not None and "update" in keys and not {"table", "query", "where"} & set(own):
         # The window has moved since the fit, but these are the same lines: known customers are placed anew.

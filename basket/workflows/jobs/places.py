@@ -15,13 +15,15 @@ from basket.errors import InputError
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
-def database_file(text: str, key: str, folder: Path) -> Path:
-    """Only the file's path leaves this function, so a password can reach no log, table or error."""
+def database(text: str, key: str, folder: Path) -> Path | str:
+    """A DuckDB file, or a URL, which may hold a password: show it only through `describe`."""
     if "://" in text and _holds_password(text):
         raise InputError(f"{key} holds a password. Put it in an environment variable, and write ${{DB_PASSWORD}}.")
-    path = file_of(_expanded(text, key))
-    assert path is not None
-    return folder / path
+    target = _expanded(text, key)
+    if path := file_of(target):
+        return folder / path
+    # Three slashes and no fourth: SQLite's file is relative too.
+    return re.sub(r"^(sqlite[^:]*:///)(?!/)", lambda start: f"{start[1]}{folder}/", target)
 
 
 def file_path(text: str, key: str, folder: Path) -> str:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
-from basket.db.connect import open_database
+from basket.db.connect import open_database, open_source_database
 from basket.errors import InputError
 from basket.results.publish import require_own_name
 from basket.results.runs import current_run
 from basket.results.schema import Results, revisions
+from basket.sources.conventions import CONVENTIONAL
 from basket.sources.files.paths import find_files
-from basket.sources.roles import CONVENTIONAL, find_column
+from basket.sources.roles import find_column
 from basket.sources.source import open_source
 from basket.workflows.jobs.file import Job, Step
 
@@ -26,9 +28,9 @@ def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
     if settings.table is None and settings.query is None:
         return {"checked": False}
     loaded = any(hasattr(other.settings, "file") for other in earlier)
-    if loaded and not job.source.exists():
+    if loaded and _is_missing(job.source):
         return {"checked": False}
-    with open_database(job.source, "read") as database:
+    with open_source_database(job.source, "read") as database:
         try:
             source = open_source(database, step.lines)
         except InputError:
@@ -44,8 +46,12 @@ def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
     return {"checked": True} | ({"window": span.days} if span else {})
 
 
+def _is_missing(database: Path | str) -> bool:
+    return isinstance(database, Path) and not database.exists()
+
+
 def _check_name(job: Job, step: Step) -> None:
-    if job.results.exists():
+    if not _is_missing(job.results):
         with open_database(job.results, "read") as database:
             results = Results(database, job.schema)
             if results.revision() == revisions()[-1] and step.type.publishes and step.name:

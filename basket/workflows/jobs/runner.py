@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass, replace
 from typing import Any
 
-from basket.db.connect import open_database
+from basket.db.connect import describe, file_of, open_source_database
 from basket.db.waiting import waiting
 from basket.errors import InputError, did_you_mean
 from basket.results.publish import Outcome, cause_of, masked
@@ -40,7 +40,7 @@ def run_job(
         job = read_job(path)
         steps = _chosen(job, [step] if isinstance(step, str) else step)
         entries = [{"step": s.type.name, "name": s.name or job.name, "status": "skipped"} for s in steps]
-        summary.update(job=job.name, source=str(job.source), results=str(job.results), steps=entries)
+        summary.update(job=job.name, source=describe(job.source), results=describe(job.results), steps=entries)
         with waiting(job.wait):
             if dry_run:
                 _rehearse(job, steps, entries)
@@ -76,8 +76,8 @@ def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
     log.info('Job "%s": %s', job.name, step.title)
     settings = step.settings
     if step.window is not None:
-        limits = {"memory_limit": settings.memory_limit, "threads": settings.threads}
-        with open_database(job.source, "read", spill_near=job.results, **limits) as database:
+        how = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
+        with open_source_database(job.source, "read", spill_near=file_of(job.results), **how) as database:
             span = step.window.span(database, step.lines)
         log.info("The window is %s to %s.", span.first_day, span.last_day)
         entry["window"] = span.days

@@ -12,7 +12,7 @@ from basket.settings import LineSettings, Settings
 
 # What may stand at the top of a job file, for all steps that have a use for it.
 SHARED = tuple(part.name for part in fields(LineSettings) if part.name != "show_sql")
-_RUN = ("name", "table", "query", "where", "results", "schema", "memory_limit", "threads")
+_RUN = ("name", "table", "query", "where", "results", "schema", "stream", "memory_limit", "threads")
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from functools import partial
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from basket.db.connect import Access, open_database, require_writable
+from basket.db.connect import Access, describe, open_database, same_database
+from basket.db.duckdb.opening import require_writable
 from basket.db.waiting import waiting
 from basket.errors import BasketError, BusyError
 from basket.results.publish import record_failure
@@ -37,13 +40,14 @@ class Note:
 
 
 class Journal:
-    """The notes, in a file beside the results, as the database itself may be what fails."""
+    """The notes, in a file beside the results or else the job file, as the database itself may be what fails."""
 
     def __init__(self, job: Job) -> None:
-        results = self._results = job.results.resolve()
+        self._results = job.results
         # A mistyped source must not come into being as an empty database.
-        self._access: Access = "write" if results == job.source.resolve() else "create"
-        self._file = results.with_name(f"{results.name}.journal")
+        self._access: Access = "write" if same_database(job.results, job.source) else "create"
+        beside = job.results.resolve() if isinstance(job.results, Path) else job.file
+        self._file = beside.with_name(f"{beside.name}.journal")
         self._notes: list[Note] = []
         with suppress(FileNotFoundError, ValueError, TypeError):
             self._notes = [Note(**note) for note in json.loads(self._file.read_bytes())]
@@ -89,21 +93,37 @@ class Journal:
 
 @contextmanager
 def turn_of(job: Job) -> Iterator[Journal]:
-    """DuckDB's own lock is not enough: it is let go between steps."""
-    require_writable(job.results)
-    results = job.results.resolve()
+    """A database's own locks are not enough: they are let go between steps."""
+    with ExitStack() as stack:
+        take: Callable[[float], AbstractContextManager[None]]
+        if isinstance(job.results, Path):
+            require_writable(job.results)
+            take = partial(_file_lock, job.results.resolve())
+        else:
+            server = stack.enter_context(open_database(job.results, "write"))
+            take = partial(server.locked, f"job {job.schema} {job.name}")
+        try:
+            try:
+                stack.enter_context(take(0))
+            except BusyError:
+                log.info('Another job is running on "%s". Waiting for up to %g s.', describe(job.results), job.wait)
+                stack.enter_context(take(job.wait))
+        except BusyError:
+            raise BusyError(
+                f'Another job is still running on "{describe(job.results)}" after {job.wait:g} s. Try again later, '
+                "or raise wait."
+            ) from None
+        yield Journal(job)
+
+
+@contextmanager
+def _file_lock(results: Path, wait: float) -> Iterator[None]:
     lock = FileLock(results.with_name(f"{results.name}.lock"))
     try:
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            log.info('Another job is running on "%s". Waiting for up to %g s.', job.results, job.wait)
-            lock.acquire(timeout=job.wait)
-    except Timeout:
-        raise BusyError(
-            f'Another job is still running on "{job.results}" after {job.wait:g} s. Try again later, or raise wait.'
-        ) from None
+        lock.acquire(timeout=wait)
+    except Timeout as error:
+        raise BusyError(str(error)) from None
     try:
-        yield Journal(job)
+        yield
     finally:
         lock.release()

@@ -13,7 +13,7 @@ from basket.errors import InputError
 from basket.results.periods import Period
 from basket.settings import RunSettings
 from basket.sources.roles import find_column
-from basket.sources.source import open_source
+from basket.sources.source import open_source, steadied
 
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 EARLIEST_END = date(1000, 1, 1)
@@ -51,8 +51,10 @@ class Window:
         source = open_source(database, lines)
         column = find_column(source, "time", self.time, required=True)
         assert column is not None
+        times = source if source.home is database else steadied(database, source, [column], "times")
         if column.family == "text":
-            for row in database.rows(render("sources/unreadable", source=source, column=column, is_time=True)):
+            values = {"column": column, "is_time": True, "compared_as_text": column.as_text}
+            for row in database.rows(render("sources/unreadable", source=times, **values)):
                 raise InputError(
                     f'Column "{column.name}" holds "{row["value"]}", which is not a date like 2024-03-31, so the '
                     "window cannot place it. Convert the column in a query, or leave such lines out with where."
@@ -65,13 +67,13 @@ class Window:
         else:
             # One line with a mistyped year must not drag the window into the future. Tomorrow is today further east.
             days = {"earliest": EARLIEST_END, "stop": today + timedelta(days=2)}
-            last = database.value(render("jobs/last_day", source=source, column=column, **days)) or today
+            last = database.value(render("jobs/last_day", source=times, column=column, **days)) or today
         stop = last + timedelta(days=1)
         first = self.period.before(stop)
         where = None if lines.where is None else Sql(lines.where)
-        return Span(
-            first, last, str(render("jobs/window", source=source, column=column, first=first, stop=stop, where=where))
-        )
+        at_home = replace(column, as_text=False)
+        condition = render("jobs/window", source=source, column=at_home, first=first, stop=stop, where=where)
+        return Span(first, last, str(source.home.text(condition)))
 
 
 def _parse_end(end: str | date) -> str | date:

@@ -1,4 +1,4 @@
-"""Lets SQLAlchemy and Alembic work on a `Database` that is open already."""
+"""Lets SQLAlchemy and Alembic work on a DuckDB connection that is open already."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from basket.db.templates import render
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from basket.db.database import Database
+    from basket.db.duckdb.database import DuckDB
 
 
 class _Types(GenericTypeCompiler):
@@ -50,7 +50,7 @@ class DuckDBDialect(DefaultDialect):
     supports_native_boolean = True
     supports_sane_rowcount = False
     postfetch_lastrowid = False
-    database: Database
+    database: DuckDB
 
     @classmethod
     def import_dbapi(cls) -> Any:
@@ -62,11 +62,11 @@ class DuckDBDialect(DefaultDialect):
 
 
 class _Session:
-    """A DB-API connection and its cursor in one. The `Database` alone ends transactions and closes."""
+    """A DB-API connection and its cursor in one. Our `DuckDB` alone ends transactions and closes."""
 
     rowcount = -1
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: DuckDB) -> None:
         self._database = database
         self._query: Any = None
         self.description: list[tuple[Any, ...]] | None = None
@@ -77,8 +77,8 @@ class _Session:
     def execute(self, sql: str, parameters: Any = ()) -> None:
         if parameters:
             raise TypeError("Write values into the SQL, so that the statement log is complete.")
-        with self._database.running(sql) as connection:
-            self._query = connection.sql(sql)  # anything but a query runs at once, and gives None
+        with self._database.running(sql):
+            self._query = self._database.connection.sql(sql)  # anything but a query runs at once, and gives None
             self.description = None if self._query is None else self._query.description
 
     def to_arrow_table(self) -> pa.Table:
@@ -100,7 +100,7 @@ class _Session:
 registry.register("duckdb.basket", __name__, "DuckDBDialect")
 
 
-def wrap(database: Database) -> Connection:
+def wrap(database: DuckDB) -> Connection:
     engine = create_engine("duckdb+basket://", creator=lambda: _Session(database), poolclass=StaticPool)
     engine.dialect.database = database  # type: ignore[attr-defined]
     return engine.connect()

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 import duckdb
 
 from basket.db.quoting import without_secrets
-from basket.errors import BasketError, BusyError, InputError, ResourceError, StatementError
+from basket.db.templates import WORK_PREFIX
+from basket.errors import BasketError, BusyError, InputError, ResourceError, refused
 
 
 @contextmanager
@@ -46,7 +47,9 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
         )
     if isinstance(error, duckdb.TransactionException) and "onflict" in text:
         return BusyError(f'Another run is writing to "{database}". Try again later.')
-    if "not a valid DuckDB database" in text or (sql.startswith("-- open") and "sqlite_scanner" in text):
+    if sql.startswith("-- open") and "sqlite" in text.replace(database, "").lower():
+        return InputError(f'"{database}" is a SQLite database. Name it by its URL: sqlite:///{database}')
+    if "not a valid DuckDB database" in text:
         return InputError(
             f'"{database}" is not a DuckDB database. To mine a data file, load it first: '
             "basket load shop.duckdb FILE --table sales"
@@ -63,5 +66,4 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
             f'"{database}" cannot be written or opened ({first_line}). Check the permissions of the file and '
             "its folder, or send results elsewhere with --results."
         )
-    step = sql.partition("\n")[0][:200]
-    return StatementError(f"{cause}\nIn the statement: {without_secrets(step)}", sql=sql, cause=cause)
+    return refused(cause, without_secrets(sql), unconvertible="Could not convert" in text and WORK_PREFIX in sql)

@@ -1,5 +1,3 @@
 -- The rows of a query, kept in a work table.
 CREATE OR REPLACE TEMP TABLE {{ table }} AS
-SELECT * FROM (
 {{ rows }}
-)

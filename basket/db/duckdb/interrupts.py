@@ -12,14 +12,14 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from basket.db.database import Database
+    from basket.db.duckdb.database import DuckDB
 
 # A statement gets this long to notice the signal itself, so that those that clean up after it are not hit.
 GRACE = 0.2
 
 
 @contextmanager
-def interruptible(database: Database) -> Iterator[None]:
+def interruptible(database: DuckDB) -> Iterator[None]:
     """A program that handles a signal its own way is left to it; a handler opts in with `interrupts = True`."""
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     numbers = {n for n, h in handlers.items() if h is signal.default_int_handler or getattr(h, "interrupts", False)}
@@ -41,7 +41,7 @@ def interruptible(database: Database) -> Iterator[None]:
                 watcher.join()
 
 
-def _watch(database: Database, reader: socket.socket, numbers: set[int], earlier_fd: int) -> None:
+def _watch(database: DuckDB, reader: socket.socket, numbers: set[int], earlier_fd: int) -> None:
     with suppress(OSError):
         while received := reader.recv(16):
             if earlier_fd != -1:  # an event loop, or another open database

@@ -1,0 +1,167 @@
+"""An open DuckDB connection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from basket.db.database import Column, Database, Hint, may_only_read
+from basket.db.dialect import ARRAY_BITS
+from basket.db.duckdb.dialect import DUCKDB
+from basket.db.duckdb.failures import explained
+from basket.db.quoting import Sql, identifier, literal
+from basket.db.templates import WORK_PREFIX, Query, render, work
+from basket.errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from sqlalchemy import Connection
+
+STREAM_ROWS = 122_880  # one of DuckDB's row groups
+
+_HINTS: dict[Hint, tuple[str, object]] = {
+    "joins_as_written": ("disabled_optimizers", "join_order,build_side_probe_side"),
+    "dense_groups": ("perfect_ht_threshold", ARRAY_BITS),
+}
+
+
+class DuckDB(Database):
+    dialect = DUCKDB
+    is_embedded = True
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, label: str) -> None:
+        super().__init__(label)
+        self.connection = connection
+        self._in_transaction = False
+        self._registered: set[str] = set()
+        self._earlier_settings: dict[str, object] = {}
+
+    def _explained(self, sql: str) -> AbstractContextManager[None]:
+        return explained(self.label, sql)
+
+    def rows(self, query: Query | str) -> list[dict[str, Any]]:
+        with self.running(sql := self.text(query)):
+            names = [column[0] for column in self.connection.execute(sql).description]
+            return [dict(zip(names, row, strict=True)) for row in self.connection.fetchall()]
+
+    def arrow(self, query: Query | str) -> pa.Table:
+        with self.running(sql := self.text(query)):
+            return self.connection.sql(sql).to_arrow_table()
+
+    @contextmanager
+    def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
+        with self.running(sql := self.text(query)), self.connection.sql(sql).to_arrow_reader(STREAM_ROWS) as batches:
+            yield batches
+
+    def pull(self, query: Query) -> pa.Table:
+        with self.sqlalchemy.exec_driver_sql(self.text(query)) as result:
+            return result.cursor.to_arrow_table()
+
+    def columns(self, relation: Query) -> list[Column]:
+        with self.running(sql := self.text(render("db/no_rows", relation=relation))):
+            described = self.connection.execute(sql).description
+            self.connection.fetchall()
+        return [Column(name, str(type_)) for name, type_, *_ in described]
+
+    def register(self, name: str, data: Any) -> Sql:
+        with self._explained(f"-- register {name}"):
+            self.connection.register(work(name), data)
+        self._registered.add(work(name))
+        return work(name)
+
+    def drop(self, *tables: Sql) -> None:
+        if tables:
+            self.run(";\n".join(f"DROP TABLE IF EXISTS temp.main.{table}" for table in tables))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        if self._in_transaction:
+            yield
+            return
+        self._in_transaction = True
+        try:
+            self.run("BEGIN")
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            # A failed COMMIT has rolled back already.
+            with suppress(duckdb.Error):
+                self.connection.rollback()
+            raise
+        finally:
+            self._in_transaction = False
+
+    @cached_property
+    def catalog(self) -> str:
+        return str(self.value("SELECT current_database()"))
+
+    @cached_property
+    def memory_limit(self) -> int:  # type: ignore[override]
+        """By default DuckDB takes 80 % of what the machine or its container allows."""
+        return int(self.value("SELECT parse_formatted_bytes(current_setting('memory_limit'))"))
+
+    @cached_property
+    def threads(self) -> int:  # type: ignore[override]
+        return int(self._setting("threads"))
+
+    @cached_property
+    def sqlalchemy(self) -> Connection:
+        from basket.db.duckdb.for_sqlalchemy import wrap
+
+        return wrap(self)
+
+    def limit(self, memory_limit: str | None, threads: int | None) -> None:
+        self.configure(memory_limit=memory_limit, threads=threads)
+
+    def keep_order(self, wanted: bool) -> None:
+        self.configure(preserve_insertion_order=wanted)
+
+    @contextmanager
+    def hinted(self, hint: Hint) -> Iterator[None]:
+        name, value = _HINTS[hint]
+        earlier = self._setting(name)
+        self.configure(**{name: value})
+        yield
+        self.configure(**{name: earlier})  # after a failure, `release` does that
+
+    def configure(self, **settings: object) -> None:
+        """Change settings until `release`. None leaves one as it is."""
+        for name, value in settings.items():
+            if value is not None:
+                if name not in self._earlier_settings:
+                    self._earlier_settings[name] = self._setting(name)
+                self.run(f"SET {identifier(name)} = {literal(value)}")
+
+    def _setting(self, name: str) -> Any:
+        return self.value(f"SELECT current_setting({literal(name)})")
+
+    def check_one_select(self, query: Query | str, flag: str) -> None:
+        try:
+            statements = self.connection.extract_statements(self.text(query))
+        except duckdb.Error as error:
+            raise InputError(f"{flag} is not valid SQL. {str(error).splitlines()[0]}") from None
+        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            raise may_only_read(flag)
+
+    def release(self) -> set[str]:
+        """Leave the connection as it was found: no work tables, the earlier settings. Returns those that stuck."""
+        for name in self._registered:
+            self.connection.unregister(name)
+        self._registered.clear()
+        left = self.rows(render("db/work_tables", prefix=WORK_PREFIX))
+        self.drop(*(identifier(row["name"]) for row in left))
+        stuck = set()
+        for name, value in self._earlier_settings.items():
+            # Sizes read back rounded, so a default is restored exactly by RESET alone.
+            try:
+                self.connection.execute(f"RESET {identifier(name)}").fetchall()
+                if self._setting(name) != value:
+                    self.connection.execute(f"SET {identifier(name)} = {literal(value)}").fetchall()
+            except duckdb.NotImplementedException:  # a spill folder in use cannot move
+                stuck.add(name)
+        self._earlier_settings.clear()
+        return stuck

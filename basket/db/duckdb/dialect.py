@@ -1,0 +1,64 @@
+"""DuckDB's forms. The comments here define each for all engines."""
+
+from basket.db.dialect import Dialect
+
+_TIME_PARTS = {"weekday": "%a", "month": "%b", "hour": "%H"}
+
+DUCKDB = Dialect(
+    "duckdb",
+    {
+        # Lists. Positions count from 1.
+        "array": lambda *elements: f"[{', '.join(map(str, elements))}]",
+        "at": "({0})[{1}]",  # NULL past the end
+        "head": "{0}[:{1}]",
+        "tail": "{0}[{1}:]",
+        "sort": "list_sort({0})",
+        "sort_down": "list_reverse_sort({0})",
+        "without_nulls": "list_filter({0}, lambda element: element IS NOT NULL)",
+        "replaced": "list_transform({0}, lambda element: CASE WHEN element = {1} THEN {2} ELSE element END)",
+        "has": "list_contains({0}, {1})",
+        "sorted_list": "list_sort(list({0}))",
+        "list_by": "list({0} ORDER BY {1})",
+        # An aggregate, and a function of its result: together they give the distinct values in order.
+        "gather": "list_sort(list({0}))",
+        "distinct": "list_filter({0}, lambda element, place: element IS DISTINCT FROM {0}[place + 1])",
+        # Two columns, and a row for each element: the element, and how many precede it.
+        "enumerate": "unnest({0}) AS {1}, unnest(range(len({0}))) AS {2}",
+        "count_up": "unnest(range({0}))",  # a row for each number from 0 to below this
+        # Bitmaps. The last argument of the first three is a column's width.
+        "bit": "(CAST(1 AS BIGINT) << ({0}))",
+        "no_bits": "0",
+        "all_bits": "(-1)",
+        "has_bit": "({0} >> {1}) & 1 = 1",
+        "count_bits": "CAST(bit_count({0}) AS REAL)",  # floats add without a check for overflow, and are exact here
+        # Numbers.
+        "hash": "hash({0})",  # of one or more values; not below 0
+        "wide_hash": "hash(CAST({0} AS INTEGER))",  # all 64 bits
+        "round": "round({0}, {1})",
+        "exp": "exp({0})",  # 0 or nearly, where it would underflow
+        "log_factorial": "lgamma({0} + 1)",
+        # 1 + r(a) + r(a) r(a + 1) + ..., for j from a to b in the expression r.
+        "nested_sum": "list_reduce(range({1}, {0} - 1, -1), lambda sum, j: 1 + sum * {2}, CAST(1 AS DOUBLE))",
+        "median": "median({0})",
+        # Users' values.
+        "exact_text": 'CAST({0} AS TEXT) COLLATE "binary"',
+        "float_text": r"CASE WHEN isfinite({0}) THEN regexp_replace(CAST({0} + 0 AS TEXT), '\.0$', '') END",
+        "only_spaces": r"regexp_full_match({0}, '[\s\p{{Z}}]*')",
+        "lower": "lower({0})",
+        "read_decimal": "TRY_CAST({0} AS DECIMAL(18, 6))",  # of text
+        "try_decimal": "TRY_CAST({0} AS DECIMAL(18, {1}))",  # of a number
+        "read_timestamp": "TRY_CAST({0} AS TIMESTAMP)",  # of text
+        "in_utc": "timezone('UTC', {0})",
+        "time_part": lambda time, part: f"strftime({time}, '{_TIME_PARTS[part]}')",
+        "days_between": "({1} - {0})",
+        # Ends a subquery whose expressions are dear and used several times, so that each is computed once.
+        "once": "",
+        # Results.
+        "is_current": "is_current({0})",
+        "json_doubles": "CAST({0} AS DOUBLE[])",
+        "without_key": "json_merge_patch({0}, '{{\"{1}\": null}}')",
+        "is_name": "lower({0}) = lower({1})",  # whether two texts name the same schema
+        "names_from": "",  # a statement after which views find their tables in this schema
+        "each": "list_transform({0}, lambda {1}: {2})",
+    },
+)

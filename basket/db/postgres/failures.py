@@ -1,0 +1,60 @@
+"""Turns PostgreSQL's errors into ours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psycopg
+from sqlalchemy.exc import DBAPIError
+
+from basket.db.quoting import without_secrets
+from basket.errors import BasketError, BusyError, InputError, ResourceError, refused
+
+_UNCHANGED = "Earlier results are unchanged."
+
+
+@contextmanager
+def explained(database: str, sql: str) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        raise _ours(error.orig, database, sql) from None  # type: ignore[arg-type]
+    except psycopg.Error as error:
+        raise _ours(error, database, sql) from None
+
+
+def _ours(error: psycopg.Error, database: str, sql: str) -> BasketError:
+    state = error.sqlstate or ""
+    cause = without_secrets(error.diag.message_primary or str(error).partition("\n")[0]).rstrip(".")
+    if sql.startswith("-- connect"):
+        return _not_connected(cause, database)
+    if state.startswith(("08", "57P")) or (not state and isinstance(error, psycopg.OperationalError)):
+        return ResourceError(
+            f'The connection to "{database}" was lost ({cause}). Run again when it is back. {_UNCHANGED}'
+        )
+    if state == "42501":
+        return InputError(
+            f'The role lacks a privilege on "{database}": {cause}. Mining needs SELECT on the lines and USAGE on '
+            "their schema. Ask for a grant, or send the results elsewhere with --results."
+        )
+    if state == "25006":
+        return InputError(f'"{database}" is read-only ({cause}). Send the results elsewhere with --results.')
+    if state.startswith("53"):
+        return ResourceError(f'"{database}" ran out of room: {cause}. Free some, or pass --stream. {_UNCHANGED}')
+    if state.startswith("40") or state == "55P03":
+        return BusyError(f'Another session on "{database}" was in the way ({cause}). Try again later.')
+    if state == "57014":
+        return ResourceError(f"The server stopped a statement: {cause}. Raise statement_timeout, or pass --stream.")
+    return refused(cause + ".", without_secrets(sql), unconvertible=state in ("22P02", "22007", "22008"))
+
+
+def _not_connected(cause: str, database: str) -> BasketError:
+    reason = cause.rpartition("FATAL:")[2].removeprefix("connection failed:").strip()
+    if "password" in reason or "authentication" in reason or "pg_hba" in reason:
+        return InputError(
+            f'"{database}" refused the login: {reason}. Check the user, and the password in PGPASSWORD or ~/.pgpass.'
+        )
+    if "does not exist" in reason or "permission denied" in reason or "invalid" in reason:
+        return InputError(f'"{database}" cannot be opened: {reason}. Check the URL.')
+    return ResourceError(f'"{database}" does not answer: {reason}. Check the host and port, and that the server runs.')

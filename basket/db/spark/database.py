@@ -1,0 +1,215 @@
+"""A Spark session, the user's own or one through Spark Connect.
+
+A work table is Parquet in the warehouse, under a temporary view of its name. So no plan grows from level to level,
+and a lost executor loses nothing but its running tasks.
+"""
+
+from __future__ import annotations
+
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import accumulate, count
+from pathlib import PurePosixPath
+from typing import Any
+
+import pyarrow as pa
+from pyspark.errors import AnalysisException, ParseException
+from pyspark.sql import DataFrame, SparkSession
+
+from basket.db.database import Column, Database, Table, may_only_read
+from basket.db.filling import Filling, as_filling
+from basket.db.quoting import Sql
+from basket.db.spark.dialect import SPARK
+from basket.db.spark.failures import explained
+from basket.db.templates import WORK_PREFIX, Query, all_rows, bracketed, render, work
+from basket.errors import BasketError, InputError
+
+STALE_SECONDS = 7 * 24 * 3600  # a work table this old was left by a client that was killed
+WORK_SCHEMA = "spark.basket.workSchema"
+_SETTINGS = {
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.parser.escapedStringLiterals": "false",
+    # By default, building lists turns to sorting past 128 groups.
+    "spark.sql.objectHashAggregate.sortBased.fallbackThreshold": "500000",
+    "spark.sql.codegen.maxFields": "200",
+}
+_TYPES = {
+    "string": "VARCHAR",
+    "char": "VARCHAR",
+    "int": "INTEGER",
+    "timestamp": "TIMESTAMP WITH TIME ZONE",
+    "timestamp_ntz": "TIMESTAMP",
+    "array": "VARCHAR[]",
+}
+
+
+@contextmanager
+def open_spark(target: Any, label: str) -> Iterator[Spark]:
+    """`target` is a session, or a Spark Connect URL."""
+    session = _connected(target, label) if isinstance(target, str) else target
+    database = Spark(session, label)
+    try:
+        database.set_up()
+        yield database
+    finally:
+        with suppress(BasketError):
+            database.release()
+            if session is not target:
+                session.stop()
+
+
+def _connected(url: str, label: str) -> SparkSession:
+    try:
+        from pyspark.sql.connect.client.retries import DefaultPolicy
+        from pyspark.sql.connect.session import SparkSession as Remote
+    except ImportError as error:
+        raise InputError(f'Spark Connect needs more ({error}). Install it: pip install "basket[spark]"') from None
+    with explained(label, "-- connect"):
+        session = Remote(connection=url)
+        # The default goes on trying for over ten minutes.
+        session.client.set_retry_policies([DefaultPolicy(max_retries=5, max_backoff=4_000)])
+    return session  # type: ignore[return-value]
+
+
+@dataclass
+class _Work:
+    numbered: bool
+    rows: int = 0
+    pieces: dict[Sql, DataFrame] = field(default_factory=dict)  # by the table that holds each
+
+
+class Spark(Database):
+    dialect = SPARK
+
+    def __init__(self, session: SparkSession, label: str) -> None:
+        super().__init__(label)
+        self._session = session
+        self._tag = f"{WORK_PREFIX}{int(time.time())}_{secrets.token_hex(4)}"
+        self._numbers = count()
+        self._work: dict[str, _Work] = {}
+        self._stored: set[Sql] = set()
+        self._earlier_settings: dict[str, str | None] = {}
+        self._schema: list[str] = []
+
+    def set_up(self) -> None:
+        with self.running("-- connect"):
+            conf = self._session.conf
+            for name, value in _SETTINGS.items():
+                self._earlier_settings[name] = conf.get(name, None)
+                conf.set(name, value)
+            self._schema = list(filter(None, (conf.get(WORK_SCHEMA, None) or "").split(".")))
+            self._session.addTag(self._tag)
+        for row in self.rows(render("db/work_tables", schema=self._schema, prefix=WORK_PREFIX)):
+            made = re.fullmatch(rf"{WORK_PREFIX}(\d+)_[0-9a-f]{{8}}_\d+", row["tableName"])
+            if made and int(made[1]) < time.time() - STALE_SECONDS:
+                with suppress(BasketError):  # it may be another user's
+                    self._discard(self.dialect.quote(*self._schema, made[0]))
+
+    def release(self) -> None:
+        with self.running("-- stop what is running"):
+            self._session.interruptTag(self._tag)
+            self._session.removeTag(self._tag)
+            for name, value in self._earlier_settings.items():
+                self._session.conf.unset(name) if value is None else self._session.conf.set(name, value)
+        self.drop(*map(Sql, self._work))
+        self._discard(*self._stored)
+
+    def _explained(self, sql: str) -> AbstractContextManager[None]:
+        return explained(self.label, sql)
+
+    def rows(self, query: Query | str) -> list[dict[str, Any]]:
+        sql = self.text(query)
+        if filling := as_filling(sql):
+            return [{"count": self._fill(filling)}]
+        with self.running(sql):
+            return [row.asDict() for row in self._session.sql(sql).collect()]
+
+    def _fill(self, filling: Filling) -> int:
+        earlier = self._work.get(filling.table)
+        table = earlier if earlier and filling.appends else _Work(filling.numbered)
+        stored = self.dialect.quote(*self._schema, f"{self._tag}_{next(self._numbers)}")
+        self._stored.add(stored)
+        values = {"table": stored, "numbered": table.numbered}
+        self.run(filling.comment + self.text(render("db/store", rows=Sql(filling.select), **values)))
+        # Each task has numbered its own rows. Their counts say where each task's numbers start.
+        counts = {row["task"]: row["count"] for row in self.rows(render("db/stored_counts", **values))}
+        starts = list(accumulate((counts.get(task, 0) for task in range(max(counts, default=0))), initial=table.rows))
+        with self._explained(filling.comment):
+            table.pieces[stored] = self._session.sql(self.text(render("db/stored_rows", starts=starts, **values)))
+            first, *others = table.pieces.values()
+            for other in others:
+                first = first.union(other)
+            first.createOrReplaceTempView(filling.table)
+        table.rows += sum(counts.values())
+        self._work[filling.table] = table
+        if earlier and earlier is not table:
+            self._discard(*earlier.pieces)
+        return int(sum(counts.values()))
+
+    def arrow(self, query: Query | str) -> pa.Table:
+        with self.running(sql := self.text(query)):
+            return self._session.sql(sql).toArrow()
+
+    @contextmanager
+    def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
+        yield self.arrow(query).to_reader()
+
+    def columns(self, relation: Query) -> list[Column]:
+        with self.running(sql := self.text(render("db/no_rows", relation=relation))):
+            described = self._session.sql(sql).dtypes
+        return [Column(name, _TYPES.get(re.split(r"\W", type_)[0], type_.upper())) for name, type_ in described]
+
+    def register(self, name: str, data: Any) -> Sql:
+        with self.running(f"-- register {name}"):
+            if not isinstance(data, DataFrame):
+                data = self._session.createDataFrame(pa.table(data))
+            data.createOrReplaceTempView(work(name))
+        self._work.setdefault(work(name), _Work(numbered=False))
+        return work(name)
+
+    def drop(self, *tables: Sql) -> None:
+        for name in tables:
+            if table := self._work.pop(name, None):
+                with self._explained(f"-- drop {name}"):
+                    self._session.catalog.dropTempView(name)
+                self._discard(*table.pieces)
+
+    def _discard(self, *stored: Sql) -> None:
+        for table in stored:
+            self.run(f"DROP TABLE IF EXISTS {table} PURGE")
+            self._stored.discard(table)
+
+    def _save(self, table: Sql, rows: Query, *, exists: bool) -> int:
+        # Worked out first, so that a table is replaced only once its successor is whole.
+        saved = self.value(render("db/keep", table=work("saved"), rows=rows))
+        with self.running(sql := self.text(all_rows(work("saved")))):
+            self._session.sql(sql).write.saveAsTable(table, mode="overwrite" if exists else "error")
+        return int(saved)
+
+    def check_one_select(self, query: Query | str, flag: str) -> None:
+        # Spark runs a command as soon as it has read it, but in this place it reads nothing but a query.
+        if re.match(r"(?i)\s*(insert|update|delete|drop|create|alter|merge)\b", self.text(query)):
+            raise may_only_read(flag)
+        with self._explained("-- check the query"), suppress(AnalysisException):
+            try:
+                _ = self._session.sql(self.text(render("db/no_rows", relation=bracketed(self.text(query))))).columns
+            except ParseException as error:
+                raise InputError(f"{flag} is not valid SQL. {str(error).strip().splitlines()[0]}") from None
+
+    def find_table(self, name: str) -> Table | None:
+        """A name with a slash, or one that ends in .parquet, is the path of Parquet files."""
+        if "/" in name or name.endswith(".parquet"):
+            return Table(self.dialect.quote("parquet", name), PurePosixPath(name).stem, stable=False)
+        parts = [part.strip("`") for part in re.findall(r"`[^`]*`|[^.]+", name)]
+        with self._explained("-- find the table"), suppress(AnalysisException):
+            if self._session.catalog.tableExists(self.dialect.quote(*parts)):
+                return Table(self.dialect.quote(*parts), parts[-1], stable=False)
+        return None
+
+    def table_names(self) -> list[str]:
+        return [row["tableName"] for row in self.rows("SHOW TABLES") if not row["tableName"].startswith(WORK_PREFIX)]

@@ -1,0 +1,1 @@
+"""Any other database, whose lines are streamed into a temporary DuckDB."""

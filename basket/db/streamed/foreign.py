@@ -1,0 +1,157 @@
+"""A database that is only read, through SQLAlchemy.
+
+Its values come as text, since SQLite lets a column hold any type in any row, and an id must not be rounded.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError, NoSuchModuleError
+
+from basket.db.database import Column, Reader, Table, best_match, may_only_read
+from basket.db.dialect import Dialect
+from basket.db.quoting import Sql, literal, without_secrets
+from basket.db.templates import Query
+from basket.errors import InputError, ResourceError, refused
+
+STREAM_ROWS = 50_000
+SAMPLED_ROWS = 1_000
+# A column has the first of these types that its sample has.
+_TYPES = {str: "VARCHAR", float: "DOUBLE", Decimal: "DOUBLE", int: "BIGINT", datetime: "TIMESTAMP", date: "DATE"}
+
+
+@contextmanager
+def open_foreign(target: Any, label: str) -> Iterator[Foreign]:
+    """`target` is a URL or an Engine."""
+    engine = _engine(target, label) if isinstance(target, sa.URL) else target
+    try:
+        connection = engine.connect()
+    except DBAPIError as error:
+        cause = _cause(error)
+        if any(sign in cause.lower() for sign in ("denied", "password", "login", "unknown database")):
+            raise InputError(f'"{label}" refused the login: {cause}. Check the user, password and database.') from None
+        raise ResourceError(f'"{label}" does not answer: {cause}. Check the URL, and that the server runs.') from None
+    try:
+        yield Foreign(connection.execution_options(no_parameters=True), label)
+    finally:
+        connection.close()  # rolls back: nothing is ever committed
+
+
+def _engine(url: sa.URL, label: str) -> sa.Engine:
+    if url.get_backend_name() == "sqlite" and not url.query and not Path(url.database or "").is_file():
+        raise InputError(f'The database "{url.database}" does not exist. Check the path in "{label}".')
+    try:
+        return sa.create_engine(url, poolclass=sa.NullPool, connect_args=_any_thread(url))
+    except (ImportError, NoSuchModuleError) as error:
+        raise InputError(
+            f'"{label}" needs a driver ({error}). Install one, and name it in the URL. For MariaDB and MySQL: '
+            "pip install pymysql, and mysql+pymysql://"
+        ) from None
+
+
+def _any_thread(url: sa.URL) -> dict[str, bool]:
+    """DuckDB reads the batches from threads of its own, one at a time."""
+    return {"check_same_thread": False} if url.get_backend_name() == "sqlite" else {}
+
+
+def _cause(error: DBAPIError) -> str:
+    return without_secrets(str(error.orig.args[-1] if error.orig and error.orig.args else error.orig)).strip(". \n")
+
+
+def _text(value: object) -> str | None:
+    match value:
+        case None:
+            return None
+        case float():
+            return None if math.isnan(value) else repr(value + 0).removesuffix(".0")
+        case Decimal():
+            return f"{value:f}"
+        case datetime() if value.tzinfo:
+            return str(value.astimezone(UTC).replace(tzinfo=None))
+        case bytes():
+            return value.hex()
+    return str(value)
+
+
+def _constant(value: object) -> Sql:
+    """Every database compares its dates with text like 2024-03-31."""
+    return literal(value.isoformat() if isinstance(value, date) else value)
+
+
+class Foreign(Reader):
+    def __init__(self, connection: sa.Connection, label: str) -> None:
+        super().__init__(label)
+        self._connection = connection
+        preparer = connection.dialect.identifier_preparer
+
+        def quote(*parts: str) -> Sql:
+            quoted = ".".join(map(preparer.quote_identifier, parts))
+            return Sql(quoted.replace("%%", "%") if preparer._double_percents else quoted)
+
+        self.dialect = Dialect("foreign", {}, quote=quote, literal=_constant)
+
+    @contextmanager
+    def _explained(self, sql: str) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if error.connection_invalidated:
+                raise ResourceError(
+                    f'The connection to "{self.label}" was lost ({_cause(error)}). Run again when it is back. '
+                    "Earlier results are unchanged."
+                ) from None
+            if sql.startswith("-- list"):
+                raise InputError(f'"{self.label}" cannot be read: {_cause(error)}. Check the URL.') from None
+            raise refused(_cause(error) + ".", without_secrets(sql)) from None
+
+    @contextmanager
+    def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
+        sql, options = self.text(query), {"stream_results": True}
+        with self.running(sql), self._connection.exec_driver_sql(sql, execution_options=options) as result:
+            schema = pa.schema([(name, pa.string()) for name in result.keys()])  # noqa: SIM118
+            batches = (
+                pa.record_batch(
+                    [[v if type(v) is str else _text(v) for v in c] for c in zip(*rows, strict=True)], schema
+                )
+                for rows in result.partitions(STREAM_ROWS)
+            )
+            yield pa.RecordBatchReader.from_batches(schema, batches)
+
+    def columns(self, relation: Query) -> list[Column]:
+        rows = sa.select(sa.text("*")).select_from(sa.text(self.text(relation).replace(":", r"\:") + " described"))
+        with self.running("-- sample the rows for their types"):
+            result = self._connection.execute(rows.limit(SAMPLED_ROWS), execution_options={"no_parameters": False})
+            names, sample = result.keys(), result.fetchall()
+        seen = [{type(row[position]) for row in sample} - {type(None)} or {str} for position in range(len(names))]
+        types = [next((name for kind, name in _TYPES.items() if kind in kinds), "OTHER") for kinds in seen]
+        return [Column(name, type_) for name, type_ in zip(names, types, strict=True)]
+
+    def check_one_select(self, query: Query | str, flag: str) -> None:
+        # The rest is up to the database: users' SQL only ever runs in brackets, after FROM.
+        words = [line.split()[0] for line in self.text(query).splitlines() if line.strip() and line.strip()[:2] != "--"]
+        if words and words[0].upper() in ("INSERT", "UPDATE", "DELETE", "DROP", "CREATE", "ALTER"):
+            raise may_only_read(flag)
+
+    def find_table(self, name: str) -> Table | None:
+        schema = name.rpartition(".")[0]
+        with self.running("-- list the schemas"):
+            schemas = sa.inspect(self._connection).get_schema_names() if schema else []
+        spelled = [(table, Table(self.dialect.quote(table), table, False)) for table in self.table_names()]
+        for found in (known for known in schemas if known.lower() == schema.lower()):
+            for table in self.table_names(found):
+                spelled.append((f"{found}.{table}", Table(self.dialect.quote(found, table), table, False)))
+        return best_match(name, spelled)
+
+    def table_names(self, schema: str | None = None) -> list[str]:
+        with self.running("-- list the tables"):
+            inspector = sa.inspect(self._connection)
+            return inspector.get_table_names(schema) + inspector.get_view_names(schema)

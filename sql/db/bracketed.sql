@@ -1,0 +1,4 @@
+{# The query may start or end in a comment. #}
+(
+{{ query }}
+)

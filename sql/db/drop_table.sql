@@ -1,0 +1,2 @@
+-- Makes way for a table of the same name.
+DROP TABLE {{ table }}

@@ -1,0 +1,4 @@
+INSERT INTO pg_temp.{{ table }}
+{{ rows }}
+;
+ANALYZE pg_temp.{{ table }}

@@ -1,0 +1,4 @@
+SELECT row_number() OVER () - 1 + {{ first }} AS rowid, *
+FROM (
+{{ rows }}
+) AS unnumbered

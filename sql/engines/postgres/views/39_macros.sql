@@ -1,0 +1,115 @@
+{% from "recommend/_ranking.sql" import ranking, recommendation %}
+{% from "sources/_fold.sql" import folded %}
+{# No user's text may stand in a body, whose quotes it could end. So names come from each function's search path. #}
+{% set settings %}STABLE SET search_path = {{ results.schema | id }}, pg_temp SET enable_nestloop = off SET jit = off{% endset %}
+{% set returned -%}
+rank BIGINT, item TEXT, label TEXT, source TEXT, score DOUBLE, rule_id TEXT, lhs TEXT[], lhs_labels TEXT[],
+    count BIGINT, confidence DOUBLE, lift DOUBLE
+{%- endset %}
+{# In both queries, $1 is the run, $2 the length of the list and $3 what is never offered. #}
+{% set of_run -%}
+run_item AS MATERIALIZED (
+    SELECT *, item NOT IN (SELECT item FROM stored_excluded_items WHERE run_id = $1) AND (item = ANY($3)) IS NOT TRUE AS offered
+    FROM stored_items
+    WHERE run_id = $1
+),
+any_rule AS (
+{% for table in ("stored_rules", "stored_partner_rules") %}
+    SELECT lhs, rhs, count, lhs_count, rhs_count, baskets FROM {{ table | id }} WHERE run_id = $1{% if loop.first %} UNION ALL{% endif +%}
+{% endfor %}
+)
+{%- endset %}
+-- The run of basket mine that the caller means.
+CREATE OR REPLACE FUNCTION {{ results.table("chosen_run") }}(wanted TEXT) RETURNS INTEGER
+LANGUAGE plpgsql {{ settings }} AS $body$
+DECLARE
+    meant INTEGER[] := ARRAY(SELECT run_id FROM current_runs WHERE kind = 'mine' AND name = coalesce(wanted, name));
+    choices TEXT := (SELECT string_agg(format('name := %L', name), ' or ' ORDER BY name) FROM current_runs WHERE kind = 'mine');
+BEGIN
+    IF choices IS NULL THEN
+        RAISE 'There are no results of basket mine yet. Run it first.';
+    ELSIF len(meant) <> 1 THEN
+        RAISE '% Pass %.', CASE WHEN wanted IS NULL THEN 'There are results under several names.' ELSE 'No results have that name.' END, choices;
+    END IF;
+    RETURN meant[1];
+END
+$body$;
+
+-- The code of an item that is given by code or label.
+CREATE OR REPLACE FUNCTION {{ results.table("item_code") }}(run INTEGER, asked TEXT, skip_unknown BOOLEAN) RETURNS TEXT
+LANGUAGE plpgsql STRICT {{ settings }} AS $body$
+DECLARE
+    codes TEXT[] := ARRAY(SELECT item FROM stored_items WHERE run_id = run AND asked IN (item, label) ORDER BY item <> asked);
+BEGIN
+    IF len(codes) > 0 THEN
+        RETURN codes[1];
+    END IF;
+    codes := ARRAY(
+        SELECT item FROM stored_items
+        WHERE run_id = run AND {{ folded("asked" | sql) }} IN ({{ folded("item" | sql) }}, {{ d.lower("label") }})
+        ORDER BY item
+    );
+    IF len(codes) > 1 THEN
+        RAISE '"%" could be any of the items "%".', asked, array_to_string(codes, '", "');
+    ELSIF len(codes) = 0 AND NOT skip_unknown THEN
+        RAISE 'There is no item "%". The view items lists them all.', asked;
+    END IF;
+    RETURN codes[1];
+END
+$body$;
+
+-- A row is an item recommended for a list of items, best first.
+CREATE OR REPLACE FUNCTION {{ results.table("recommend") }}(
+    cart_items TEXT[], top INTEGER = 10, without TEXT[] = '{}', skip_unknown BOOLEAN = FALSE, name TEXT = NULL
+) RETURNS TABLE ({{ returned }})
+LANGUAGE plpgsql {{ settings }} AS $body$
+DECLARE
+    run INTEGER := chosen_run(name);
+    codes TEXT[] := array_remove(ARRAY(SELECT item_code(run, asked, skip_unknown) FROM unnest(cart_items) AS asked), NULL);
+BEGIN
+    RETURN QUERY EXECUTE $query$
+WITH {{ of_run }},
+given AS (SELECT 1 AS cart, unnest(array_append($4, NULL)) AS item),
+run_rule AS (SELECT * FROM any_rule WHERE $4 @> string_split(lhs, chr(31))),
+{{ ranking("$2" | sql) }}
+SELECT {{ recommendation }} FROM recommended ORDER BY rank
+    $query$ USING run, top, "without", codes;
+END
+$body$;
+
+-- A row is an item recommended for a cart of a table or view that has the columns cart and item.
+CREATE OR REPLACE FUNCTION {{ results.table("recommend_carts") }}(
+    carts_table REGCLASS, top INTEGER = 10, without TEXT[] = '{}', name TEXT = NULL
+) RETURNS TABLE (cart TEXT, {{ returned }})
+LANGUAGE plpgsql {{ settings }} AS $body$
+DECLARE
+    run INTEGER := chosen_run(name);
+BEGIN
+    RETURN QUERY EXECUTE $query$
+WITH cart_line AS (
+    SELECT {{ d.exact_text("cart") }} AS cart, {{ d.exact_text("item") }} AS code FROM $query$ || carts_table || $query$ WHERE cart IS NOT NULL
+),
+{{ of_run }},
+given AS (
+    SELECT cart, item
+    FROM cart_line
+    LEFT JOIN run_item
+        ON CASE WHEN $4 THEN {{ folded("code" | sql) }} ELSE code END = CASE WHEN $4 THEN {{ folded("item" | sql) }} ELSE item END
+),
+run_rule AS (SELECT * FROM any_rule),
+{{ ranking("$2" | sql, many_carts=true) }}
+SELECT * FROM recommended ORDER BY cart, rank
+    $query$ USING run, top, "without", (SELECT settings ->> 'fold_case' = 'true' FROM stored_runs WHERE run_id = run);
+END
+$body$;
+
+-- A row is a rule with that item, given by code or label, on either side.
+CREATE OR REPLACE FUNCTION {{ results.table("rules_with") }}(wanted TEXT, name TEXT = NULL) RETURNS SETOF {{ results.table("rules") }}
+LANGUAGE plpgsql {{ settings }} AS $body$
+DECLARE
+    run INTEGER := chosen_run($2);
+    code TEXT := item_code(run, wanted, FALSE);
+BEGIN
+    RETURN QUERY SELECT * FROM rules WHERE run_id = run AND code = ANY(lhs || rhs) ORDER BY lift DESC, count DESC, rule_id;
+END
+$body$;

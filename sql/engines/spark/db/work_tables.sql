@@ -1,0 +1,2 @@
+-- A row is a work table of any client.
+SHOW TABLES{% if schema %} IN {{ d.quote(*schema) }}{% endif %} LIKE {{ prefix ~ "*" }}

@@ -1,2 +1,0 @@
--- The rows of a work table.
-SELECT * FROM {{ table }}

@@ -1,3 +1,0 @@
--- Keeps one table of a run that could not be published.
-CREATE TABLE {{ table }} AS
-{{ rows }}

@@ -1,0 +1,101 @@
+import secrets
+import shutil
+
+import duckdb
+import pytest
+
+from basket.db.connect import open_database
+from basket.sources.demo_shop import create_demo_shop
+from tests.engines import places, servers
+from tests.needs import require
+
+
+@pytest.fixture(scope="session")
+def server():
+    require(servers.program("initdb"), "PostgreSQL's server is not installed")
+    with servers.postgres() as running:
+        running.sql(f"CREATE ROLE analyst LOGIN PASSWORD '{servers.PASSWORD}'")
+        yield running
+
+
+@pytest.fixture
+def database(server):
+    """The name of a new database. Its owner is no superuser."""
+    name = "shop_" + secrets.token_hex(4)
+    server.sql(f"CREATE DATABASE {name} OWNER analyst")
+    return name
+
+
+@pytest.fixture
+def postgres(server, database):
+    return places.OnPostgres(server.url(database, "analyst"))
+
+
+@pytest.fixture
+def streamed(server, database):
+    return places.OnPostgres(server.url(database, "analyst"), stream=True)
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    return places.OnOther(f"sqlite:///{tmp_path / 'shop.sqlite'}", tmp_path / "results.duckdb")
+
+
+@pytest.fixture(scope="session")
+def mariadb_url():
+    require(servers.program("mariadbd"), "MariaDB's server is not installed")
+    with servers.mariadb() as url:
+        yield url
+
+
+@pytest.fixture
+def mariadb(mariadb_url, tmp_path):
+    return places.OnOther(mariadb_url, tmp_path / "results.duckdb")
+
+
+@pytest.fixture(scope="session")
+def spark_port():
+    return servers.free_port()
+
+
+@pytest.fixture(scope="session")
+def spark_session(tmp_path_factory, spark_port):
+    """It serves Spark Connect too."""
+    require(shutil.which("java"), "Spark needs Java")
+    connect = {
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": str(spark_port),
+    }
+    session = servers.spark_builder(tmp_path_factory.mktemp("spark"), **connect).getOrCreate()
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def spark(spark_session, tmp_path):
+    return places.OnSpark(spark_session, tmp_path / "results.duckdb")
+
+
+@pytest.fixture
+def duck():
+    return places.OnDuckDB()
+
+
+@pytest.fixture
+def place(request):
+    """The fixture that the parameter names."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def shop_tables():
+    """A part of the demo's shop: it has labels, prices, returns, customers, stores and categories."""
+    with duckdb.connect() as connection:
+        with open_database(connection, "write") as database:
+            shop = create_demo_shop(database)
+        queries = {
+            "sales": f"SELECT * FROM {shop.sales_table} WHERE hash(customer_id) % 4 = 0",
+            "shelves": f"SELECT DISTINCT sku, category FROM {shop.sales_table}",
+        }
+        return {name: connection.sql(query).to_arrow_table() for name, query in queries.items()}

@@ -1,0 +1,71 @@
+"""A place is a database that holds a shop's tables, with a session on it. Also compares what two have found."""
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import sqlalchemy as sa
+
+import basket
+from tests.engines.servers import copy_to_postgres
+
+
+class Place:
+    def __init__(self, target, results=None, **flags):
+        self.target, self.results, self.flags = target, results, flags
+        self.db = basket.connect(target, results=results)
+
+    def mine(self, table="sales", **flags):
+        return self.db.mine(table, **self.flags, **flags)
+
+    def view(self, name):
+        return self.db.sql(f"SELECT * FROM mined.{name}")
+
+
+class OnDuckDB(Place):
+    def __init__(self):
+        super().__init__(duckdb.connect())
+
+    def put(self, name, rows):
+        self.target.execute(f"DROP TABLE IF EXISTS {name}")
+        self.target.from_arrow(rows).create(name)
+
+
+class OnPostgres(Place):
+    def put(self, name, rows):
+        copy_to_postgres(self.target, name, rows)
+
+
+class OnSpark(Place):
+    def put(self, name, rows):
+        file = self.results.with_name(f"{name}.parquet")
+        pq.write_table(rows, file)
+        self.target.read.parquet(str(file)).write.saveAsTable(name, mode="overwrite")
+
+
+class OnOther(Place):
+    def put(self, name, rows):
+        engine = sa.create_engine(self.target, poolclass=sa.NullPool)
+        rows.to_pandas().to_sql(name, engine, index=False, if_exists="replace")
+
+
+def lines_of(baskets):
+    return pa.Table.from_pylist([{"basket_id": n, "item": item} for n, items in enumerate(baskets) for item in items])
+
+
+def assert_same(found, expected, what="", *, ordered=False):
+    """Texts and counts are equal; floats may differ in their last digits, as engines add in different orders."""
+
+    def plain(frame):
+        frame = frame.drop(columns=["started_at", "finished_at"], errors="ignore")
+        texts = [name for name in frame if not pd.api.types.is_numeric_dtype(expected[name])]
+        frame = frame.assign(
+            **{name: [repr(v) if isinstance(v, list | str | bool) else "" for v in frame[name]] for name in texts}
+        )
+        exact = texts + [name for name in frame if pd.api.types.is_integer_dtype(expected[name])]
+        return (
+            frame if ordered else frame.sort_values(exact + [n for n in frame if n not in exact]).reset_index(drop=True)
+        )
+
+    assert list(found.columns) == list(expected.columns), what
+    pd.testing.assert_frame_equal(plain(found), plain(expected), check_dtype=False, rtol=1e-5, atol=1e-6, obj=what)

@@ -1,0 +1,193 @@
+"""One suite for all engines. DuckDB's results, which the other folders check, are the oracle for the rest."""
+
+import random
+
+import duckdb
+import pytest
+
+import basket
+from basket.mining import apriori, covers
+from tests.engines.places import assert_same, lines_of
+from tests.mining.oracle import frequent, rules_of
+
+SPARK = pytest.param("spark", marks=pytest.mark.xdist_group("spark"))
+RULE_VIEWS = ["items", "itemsets", "rules", "top_rules", "rule_measures"]
+
+
+def on(*names):
+    return pytest.mark.parametrize("place", names, indirect=True)
+
+
+@pytest.fixture
+def both(place, duck, shop_tables):
+    for one in (place, duck):
+        for name, rows in shop_tables.items():
+            one.put(name, rows)
+    return place, duck
+
+
+def assert_same_views(both, names):
+    for name in names:
+        expected = both[1].view(name)
+        assert len(expected), name
+        assert_same(both[0].view(name), expected, name)
+
+
+def odd_baskets():
+    """Codes that a collation, a quote or an escape would confuse."""
+    codes = ["a", "A", "b ", "B", "é", "e", "10", "9", "it's", "back\\slash", "${x}", "50%", ":p", "Ω", "--", "Z"]
+    draw = random.Random(3)
+    return [
+        [code for rank, code in enumerate(codes) if draw.random() < 0.7 / (1 + rank / 4)] or ["a"] for _ in range(700)
+    ]
+
+
+def assert_brute_force(place, baskets, min_count, confidence, max_rhs=1):
+    itemsets = frequent(baskets, min_count)
+    assert {tuple(row.items): row.count for row in place.view("itemsets").itertuples()} == itemsets
+    rules = {
+        (tuple(r.lhs), tuple(r.rhs)): (r.count, r.lhs_count, r.rhs_count) for r in place.view("rules").itertuples()
+    }
+    assert rules == rules_of(itemsets, confidence, max_rhs)
+
+
+@on("duck", "postgres", SPARK, "streamed", "sqlite", "mariadb")
+@pytest.mark.parametrize(("pairs", "bitmaps"), [("bitmaps", "global"), ("split", "projected")])
+def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, bitmaps):
+    monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_000)
+    monkeypatch.setattr(apriori, "MANY_TRIPLES", 10)
+    place.put("sales", lines_of(odd_baskets()))
+    run = place.mine(min_count=30, min_confidence=0.6, max_rhs=2, pairs=pairs, bitmaps=bitmaps, examine="none")
+    assert [level["counted_by"] for level in run.summary["levels"][1:3]] == [pairs, bitmaps]
+    assert_brute_force(place, odd_baskets(), 30, 0.6, max_rhs=2)
+
+
+@on("postgres", SPARK)
+@pytest.mark.parametrize(
+    ("file", "min_count", "figures"),
+    [("groceries/lines.csv", 10, (13_492, 5_668)), ("online_retail.csv.gz", 200, (2_028, 920))],
+)
+def test_public_data_gives_identical_itemsets_counts_and_rule_ids(place, duck, shared_data, file, min_count, figures):
+    duck.db.load(shared_data / file, "sales")
+    place.put("sales", duck.target.table("sales").to_arrow_table())
+    for one in (place, duck):
+        summary = one.mine(min_count=min_count, min_confidence=0.5).summary
+        assert (summary["itemsets"], summary["rules"]) == figures
+    assert_same_views((place, duck), RULE_VIEWS)
+
+
+@on("postgres", SPARK, "streamed", "sqlite", "mariadb")
+def test_categories_attributes_money_and_substitutes(both):
+    flags = {"hierarchy": "shelves", "attribute": ["weekday"], "exclude": ["P101"], "fold_case": True}
+    found, expected = (one.mine(min_support=0.02, max_length=3, substitutes=True, **flags).summary for one in both)
+    for figure in ("lines", "left_out", "verdicts", "substitutes"):
+        assert found[figure] == expected[figure]
+    assert found["money"] == pytest.approx(expected["money"])
+    assert_same_views(both, [*RULE_VIEWS, "explained_rules", "rule_items", "rule_improvements", "itemset_kinds"])
+
+
+@on("postgres", SPARK, "sqlite")
+def test_groups_and_what_changed(both):
+    for one in both:
+        one.mine(min_support=0.01, max_length=2, examine="none", price="none", where="quantity > 1")
+        one.mine(
+            min_support=0.01,
+            max_length=2,
+            examine="none",
+            price="none",
+            by="half",
+            name="sales",
+            table=None,
+            query=HALVES,
+        )
+    assert_same_views(both, ["group_rules", "group_differences", "rule_changes"])
+    assert_same(*(one.db.diff(limit=5) for one in both), ordered=True)
+
+
+HALVES = """
+SELECT sales.*, CASE WHEN with_milk.order_id IS NULL THEN 'without' ELSE 'with' END AS half
+FROM sales LEFT JOIN (SELECT DISTINCT order_id FROM sales WHERE sku = 'P102') AS with_milk USING (order_id)
+"""
+
+
+@on("postgres", "sqlite")
+@pytest.mark.parametrize(
+    "flags",
+    [{}, {"top_k": 40}, {"min_count": 15, "rhs": ["P102"]}, {"min_count": 15, "lhs": ["P102", "P103"], "max_rhs": 2}],
+    ids=str,
+)
+def test_steered_searches(both, flags):
+    for one in both:
+        one.mine(**flags)
+    assert_same_views(both, ["itemsets", "rules", "rule_measures"])
+
+
+@on("postgres", SPARK, "streamed", "sqlite", "mariadb")
+def test_segments(both):
+    for one in both:
+        one.db.segment("sales", k=3, where="quantity < 3", **one.flags)
+        one.db.assign(query="SELECT * FROM sales", update=True, **one.flags)
+    assert_same_views(both, ["segments", "segment_features", "segment_traits", "segment_moves", "segment_scores"])
+
+
+@on("postgres", SPARK, "sqlite")
+def test_recommendations_in_bulk_and_the_baskets_of_a_rule(both, tmp_path):
+    for one in both:
+        one.mine(min_count=15, max_length=3, examine="none", price="none")
+    found, expected = (one.db.recommend(customers=True, limit=3).astype({"customer_id": str}) for one in both)
+    assert set(expected.source) >= {"rule"}
+    assert_same(found, expected)
+    rule = both[1].db.rules(all=True, limit=1).rule_id[0]
+    assert_same(*(one.db.baskets(rule).astype({"order_id": str}) for one in both))
+
+
+@on("postgres", SPARK, "sqlite")
+def test_evaluation(both):
+    found, expected = (one.db.evaluate("sales", min_count=15, max_length=2).summary for one in both)
+    assert found == pytest.approx(expected)
+    assert_same_views(both, ["evaluated_rules"])
+
+
+@on("duck", "postgres", SPARK)
+def test_results_become_a_table_but_never_replace_the_lines(place):
+    place.put("sales", lines_of([["a", "b"]] * 3))
+    place.mine(min_count=2, examine="none")
+    place.db.export(into="shop_rules", replace=True)
+    with pytest.raises(basket.InputError, match="exists already"):
+        place.db.export(into="shop_rules")
+    with pytest.raises(basket.InputError, match="data behind them"):
+        place.db.export(into="SALES", replace=True)
+    assert place.db.export(into="shop_rules", where="lhs[1] = 'a'", replace=True).rows == 1
+    query = "SELECT lhs, rhs, count FROM shop_rules"
+    rows = place.target.sql(query).collect() if place.results else place.db.sql(query).itertuples(index=False)
+    assert [tuple(row) for row in rows] == [(["a"], ["b"], 3)]
+
+
+@on("duck", "postgres", SPARK, "sqlite", "mariadb")
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ({"table": "sale"}, 'no table "sale". Did you mean "sales"'),
+        ({"where": "colour = 1"}, "colour"),
+        ({"table": None, "query": "DELETE FROM sales"}, "may only read"),
+        ({"quantity": "item"}, "not a number"),
+    ],
+    ids=str,
+)
+def test_mistakes_get_a_message(place, flags, message):
+    place.put("sales", lines_of([["a", "b"]]))
+    with pytest.raises(basket.InputError, match=message):
+        place.mine(**{"item": "item"} | flags)
+
+
+@on("postgres")
+@pytest.mark.parametrize("ending", ["csv", "parquet", "pmml"])
+def test_files_from_a_server_are_those_from_duckdb(both, tmp_path, ending):
+    files = [tmp_path / f"{name}.{ending}" for name in ("found", "expected")]
+    for one, file in zip(both, files, strict=True):
+        one.mine(min_count=15, examine="none")
+        one.db.export(file)
+    if ending == "pmml":
+        assert files[0].read_text().partition("</Header>")[2] == files[1].read_text().partition("</Header>")[2]
+    else:
+        assert_same(*(duckdb.sql(f"FROM '{file}'").df() for file in files), ordered=True)
