@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from basket.db.database import Column, Database, Reader
 from basket.db.quoting import Sql
-from basket.db.templates import Query, all_rows, bracketed, render, work
+from basket.db.templates import Query, bracketed, render, work
 from basket.errors import InputError, StatementError, did_you_mean
 from basket.settings import BasketSettings, RunSettings
 from basket.sources.conventions import is_conventional
@@ -47,7 +47,7 @@ def open_source(database: Database, settings: RunSettings) -> Source:
     if settings.where is None:
         return source
     relation = render("sources/filtered", relation=source.relation, name=source.name, where=Sql(settings.where))
-    source.home.check_one_select(all_rows(relation), "--where")
+    source.home.check_one_select(render("db/no_rows", relation=relation), "--where")
     _checked_columns(database, source.home, relation, "--where")
     stable = source.stable and not re.search(r"(?i)\b(select|random|uuid\w*|gen_random_uuid)\b", settings.where)
     return replace(source, relation=relation, stable=stable)

@@ -146,9 +146,11 @@ def _in_bulk(recommender: Recommender, run: Run, settings: RecommendSettings) ->
     database = recommender.database
     with database.transaction():
         lines = _cart_lines(database, run, settings)
-        values = {"items": recommender.items, "fold_case": run.settings["fold_case"]}
-        database.run(render("recommend/carts", lines=lines))
-        count = database.value(render("recommend/cart_lines", lines=lines, **values))
+        database.run(render("recommend/cart_codes", lines=lines))
+    # Only now: inside a transaction, DuckDB's row ids are provisional.
+    database.run(render("recommend/carts", lines=lines))
+    values = {"items": recommender.items, "fold_case": run.settings["fold_case"]}
+    count = database.value(render("recommend/cart_lines", lines=lines, **values))
     _report_unknown_codes(database, run, lines, settings)
     recommender.for_carts(work("cart_lines"), count)
     taken = {column.name for column in database.columns(work("recommendations"))} - {"cart"}

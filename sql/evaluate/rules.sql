@@ -6,4 +6,4 @@ FROM (
 ) AS rule
 UNION ALL
 {% endfor %}
-SELECT '' AS lhs, '' AS rhs, 0 AS count, 0 AS lhs_count, 0 AS rhs_count, 0 AS baskets WHERE FALSE
+SELECT '' AS lhs, '' AS rhs, 1 AS count, 1 AS lhs_count, 1 AS rhs_count, 1 AS baskets WHERE FALSE

@@ -1,11 +1,15 @@
 {% from "sources/_fold.sql" import folded %}
 -- A row is a group of codes that differ only in letter case or outer spaces; the most bought come first.
-SELECT {{ d.sorted_list("code") }} AS codes, count(*) OVER () AS groups
-FROM {{ work("items") }}
-WHERE kind = 'product' AND {{ folded("code" | sql) }} IN (
-    SELECT {{ folded("code" | sql) }} FROM {{ work("items") }} WHERE code <> {{ folded("code" | sql) }}
+WITH twins AS (
+    SELECT {{ d.sorted_list("code") }} AS codes, sum(count) AS bought
+    FROM {{ work("items") }}
+    WHERE kind = 'product' AND {{ folded("code" | sql) }} IN (
+        SELECT {{ folded("code" | sql) }} FROM {{ work("items") }} WHERE code <> {{ folded("code" | sql) }}
+    )
+    GROUP BY {{ folded("code" | sql) }}
+    HAVING count(*) > 1
 )
-GROUP BY {{ folded("code" | sql) }}
-HAVING count(*) > 1
-ORDER BY sum(count) DESC, codes
+SELECT codes, count(*) OVER () AS groups
+FROM twins
+ORDER BY bought DESC, codes
 LIMIT {{ most }}

@@ -1,3 +1,3 @@
 -- A row is a cart.
 CREATE OR REPLACE TEMP TABLE {{ work("carts") }} /* with rowid */ AS
-SELECT DISTINCT {{ lines.basket_key | join }} FROM {{ lines.relation }} AS line WHERE has_basket
+SELECT DISTINCT {{ lines.basket_key | join }} FROM {{ work("cart_codes") }}

@@ -1,5 +1,7 @@
 """A place is a database that holds a shop's tables, with a session on it. Also compares what two have found."""
 
+import random
+
 import duckdb
 import pandas as pd
 import pyarrow as pa
@@ -8,6 +10,7 @@ import sqlalchemy as sa
 
 import basket
 from tests.engines.servers import copy_to_postgres
+from tests.mining.oracle import frequent, rules_of
 
 
 class Place:
@@ -46,11 +49,29 @@ class OnSpark(Place):
 class OnOther(Place):
     def put(self, name, rows):
         engine = sa.create_engine(self.target, poolclass=sa.NullPool)
-        rows.to_pandas().to_sql(name, engine, index=False, if_exists="replace")
+        decimals = {field.name: float for field in rows.schema if pa.types.is_decimal(field.type)}
+        rows.to_pandas().astype(decimals).to_sql(name, engine, index=False, if_exists="replace")
 
 
 def lines_of(baskets):
     return pa.Table.from_pylist([{"basket_id": n, "item": item} for n, items in enumerate(baskets) for item in items])
+
+
+def odd_baskets():
+    """Codes that a collation, a quote or an escape would confuse."""
+    codes = ["a", "A", "b ", "B", "é", "e", "10", "9", "it's", "back\\slash", "${x}", "50%", ":p", "Ω", "--", "Z"]
+    draw = random.Random(3)
+    shares = {code: 0.7 / (1 + rank / 4) for rank, code in enumerate(codes)}
+    return [[code for code in codes if draw.random() < shares[code]] or ["a"] for _ in range(700)]
+
+
+def assert_brute_force(place, baskets, min_count, confidence, max_rhs=1, max_length=None):
+    itemsets = frequent(baskets, min_count, max_length)
+    assert {tuple(row.items): row.count for row in place.view("itemsets").itertuples()} == itemsets
+    rules = {
+        (tuple(r.lhs), tuple(r.rhs)): (r.count, r.lhs_count, r.rhs_count) for r in place.view("rules").itertuples()
+    }
+    assert rules == rules_of(itemsets, confidence, max_rhs)
 
 
 def assert_same(found, expected, what="", *, ordered=False):

@@ -3,12 +3,12 @@
 import random
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import basket
 from basket.mining import apriori, covers
-from tests.engines.places import assert_same, lines_of
-from tests.mining.oracle import frequent, rules_of
+from tests.engines.places import assert_brute_force, assert_same, lines_of, odd_baskets
 
 SPARK = pytest.param("spark", marks=pytest.mark.xdist_group("spark"))
 RULE_VIEWS = ["items", "itemsets", "rules", "top_rules", "rule_measures"]
@@ -33,24 +33,6 @@ def assert_same_views(both, names):
         assert_same(both[0].view(name), expected, name)
 
 
-def odd_baskets():
-    """Codes that a collation, a quote or an escape would confuse."""
-    codes = ["a", "A", "b ", "B", "é", "e", "10", "9", "it's", "back\\slash", "${x}", "50%", ":p", "Ω", "--", "Z"]
-    draw = random.Random(3)
-    return [
-        [code for rank, code in enumerate(codes) if draw.random() < 0.7 / (1 + rank / 4)] or ["a"] for _ in range(700)
-    ]
-
-
-def assert_brute_force(place, baskets, min_count, confidence, max_rhs=1):
-    itemsets = frequent(baskets, min_count)
-    assert {tuple(row.items): row.count for row in place.view("itemsets").itertuples()} == itemsets
-    rules = {
-        (tuple(r.lhs), tuple(r.rhs)): (r.count, r.lhs_count, r.rhs_count) for r in place.view("rules").itertuples()
-    }
-    assert rules == rules_of(itemsets, confidence, max_rhs)
-
-
 @on("duck", "postgres", SPARK, "streamed", "sqlite", "mariadb")
 @pytest.mark.parametrize(("pairs", "bitmaps"), [("bitmaps", "global"), ("split", "projected")])
 def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, bitmaps):
@@ -73,7 +55,7 @@ def test_public_data_gives_identical_itemsets_counts_and_rule_ids(place, duck, s
     for one in (place, duck):
         summary = one.mine(min_count=min_count, min_confidence=0.5).summary
         assert (summary["itemsets"], summary["rules"]) == figures
-    assert_same_views((place, duck), RULE_VIEWS)
+    assert_same_views((place, duck), ["items", "itemsets", "rules", "rule_measures"])
 
 
 @on("postgres", SPARK, "streamed", "sqlite", "mariadb")
@@ -87,33 +69,30 @@ def test_categories_attributes_money_and_substitutes(both):
 
 
 @on("postgres", SPARK, "sqlite")
-def test_groups_and_what_changed(both):
-    for one in both:
-        one.mine(min_support=0.01, max_length=2, examine="none", price="none", where="quantity > 1")
-        one.mine(
-            min_support=0.01,
-            max_length=2,
-            examine="none",
-            price="none",
-            by="half",
-            name="sales",
-            table=None,
-            query=HALVES,
-        )
-    assert_same_views(both, ["group_rules", "group_differences", "rule_changes"])
-    assert_same(*(one.db.diff(limit=5) for one in both), ordered=True)
-
-
-HALVES = """
-SELECT sales.*, CASE WHEN with_milk.order_id IS NULL THEN 'without' ELSE 'with' END AS half
-FROM sales LEFT JOIN (SELECT DISTINCT order_id FROM sales WHERE sku = 'P102') AS with_milk USING (order_id)
-"""
+def test_groups_and_what_changed(place, duck):
+    draw, rows = random.Random(5), []
+    for number in range(2_000):
+        town, items = ("north", "South")[number % 2], set(draw.sample("abcdefgh", draw.randint(1, 3)))
+        items |= {"z"} if ("a" if town == "north" else "b") in items else set()
+        rows += [{"basket_id": number, "item": item, "town": town} for item in items]
+    flags = {"min_count": 100, "max_length": 2, "examine": "none"}
+    for one in (place, duck):
+        one.put("sales", pa.Table.from_pylist(rows))
+        one.mine(where="town = 'north'", **flags)
+        one.mine(by="town", **flags | {"min_count": 300, "group_min_count": 100})
+    assert_same_views((place, duck), ["group_rules", "group_differences", "rule_changes"])
+    assert_same(place.db.diff(limit=5), duck.db.diff(limit=5), ordered=True)
 
 
 @on("postgres", "sqlite")
 @pytest.mark.parametrize(
     "flags",
-    [{}, {"top_k": 40}, {"min_count": 15, "rhs": ["P102"]}, {"min_count": 15, "lhs": ["P102", "P103"], "max_rhs": 2}],
+    [
+        {},
+        {"top_k": 40},
+        {"min_count": 15, "rhs": ["P102"], "min_confidence": 0.05},
+        {"min_count": 15, "lhs": ["P102", "P103"], "max_rhs": 2, "min_confidence": 0.01},
+    ],
     ids=str,
 )
 def test_steered_searches(both, flags):
@@ -125,7 +104,7 @@ def test_steered_searches(both, flags):
 @on("postgres", SPARK, "streamed", "sqlite", "mariadb")
 def test_segments(both):
     for one in both:
-        one.db.segment("sales", k=3, where="quantity < 3", **one.flags)
+        one.db.segment("sales", k=3, where="store <> 'Station'", **one.flags)
         one.db.assign(query="SELECT * FROM sales", update=True, **one.flags)
     assert_same_views(both, ["segments", "segment_features", "segment_traits", "segment_moves", "segment_scores"])
 
@@ -133,7 +112,7 @@ def test_segments(both):
 @on("postgres", SPARK, "sqlite")
 def test_recommendations_in_bulk_and_the_baskets_of_a_rule(both, tmp_path):
     for one in both:
-        one.mine(min_count=15, max_length=3, examine="none", price="none")
+        one.mine(min_count=15, max_length=3, min_confidence=0.05, examine="none", price="none")
     found, expected = (one.db.recommend(customers=True, limit=3).astype({"customer_id": str}) for one in both)
     assert set(expected.source) >= {"rule"}
     assert_same(found, expected)

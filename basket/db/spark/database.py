@@ -100,8 +100,9 @@ class Spark(Database):
         with self.running("-- connect"):
             conf = self._session.conf
             for name, value in _SETTINGS.items():
-                self._earlier_settings[name] = conf.get(name, None)
-                conf.set(name, value)
+                if conf.get(name) != value:
+                    self._earlier_settings[name] = conf.get(name, None)
+                    conf.set(name, value)
             self._schema = list(filter(None, (conf.get(WORK_SCHEMA, None) or "").split(".")))
             self._session.addTag(self._tag)
         for row in self.rows(render("db/work_tables", schema=self._schema, prefix=WORK_PREFIX)):
