@@ -1,8 +1,8 @@
 -- A row is one of the categories with the most spend.
-SELECT category
+SELECT category, sum(value) AS spend
 FROM {{ work("net_values") }}
 WHERE category IS NOT NULL
 GROUP BY category
 HAVING sum(value) > 0
-ORDER BY sum(value) DESC, category
+ORDER BY spend DESC, category
 LIMIT {{ most }}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from basket.db.templates import Query, bracketed, render, work
 from basket.errors import InputError
 from basket.results.export.files import replacing
 from basket.results.runs import Run
+from basket.results.schema import VERSION_TABLE
 
 
 def write_file(database: Database, rows: Query, path: Path, format: str) -> int:
@@ -27,8 +29,9 @@ def write_file(database: Database, rows: Query, path: Path, format: str) -> int:
 def write_table(into: Database, name: str, source: Database, rows: Query, run: Run, *, replace: bool) -> int:
     """Returns the number of rows. Not even `replace` touches the results, or a table that the run has read."""
     if found := into.find_table(name):
-        read = [run.settings.get(setting) for setting in ("table", "item_map", "hierarchy")]
-        if found.name.startswith(("stored_", "basket_version")) or found in [into.find_table(t) for t in read if t]:
+        read = " ".join(str(run.settings.get(name)) for name in ("table", "query", "where", "item_map", "hierarchy"))
+        was_read = re.search(rf"(?i)(?<!\w){re.escape(found.name)}(?!\w)", read)
+        if was_read or found.name.startswith(("stored_", VERSION_TABLE)):
             raise InputError(f'--into "{name}" holds the results, or the data behind them. Choose another name.')
     with into.receiving(source, rows) as here:
         return into.save(name, here, replace=replace)
