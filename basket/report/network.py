@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -54,33 +55,36 @@ def network(mined: MinedRules, rules: list[Row], item: str | None) -> Figure:
             "opacity": 1,
         },
     }
+    lines, heads = _arrows(edges, places)
     top, bottom = min(ys, default=0) - 0.4, max(ys, default=0) + 0.8
     return figure(
-        [_arrows(edges, places), points],
+        [lines, points, heads],
         height=round(16 + 74 * (bottom - top)),
         xaxis={"visible": False, "range": [min(xs, default=0) - 0.55, max(xs, default=0) + 0.55]},
         yaxis={"visible": False, "range": [bottom, top]},
     )
 
 
-def _arrows(edges: Edges, places: dict[str, Place]) -> Row:
-    """Each arrow is three points and a gap. The middle one bears the head, and the rule as its tooltip."""
-    xs: list[float | None] = []
-    ys: list[float | None] = []
+def _arrows(edges: Edges, places: dict[str, Place]) -> tuple[Row, Row]:
+    """The lines, and the heads at their middles. Only the heads have a tooltip: a line's end would hide its node's."""
+    lines: list[tuple[float | None, float | None]] = []
+    heads: list[Place] = []
     for start, end in edges:
         (x0, y0), (x1, y1) = places[start], places[end]
-        xs += [x0, round((x0 + x1) / 2 + BEND * (y1 - y0), 2), x1, None]
-        ys += [y0, round((y0 + y1) / 2 - BEND * (x1 - x0), 2), y1, None]
-    return {
-        "type": "scatter",
-        "mode": "lines+markers",
-        "x": xs,
-        "y": ys,
-        "line": {"color": "#a9bccb", "width": 1.3, "shape": "spline", "smoothing": 1.3},
-        "marker": {"symbol": "arrow", "angleref": "previous", "size": [0, 10, 0, 0] * len(edges), "color": "#55748c"},
-        "hovertext": [tip for rule in edges.values() for tip in ("", wrapped(sentence(rule)), "", "")],
-        "hoverinfo": ["skip", "text", "skip", "skip"] * len(edges),
-    }
+        x, y = round((x0 + x1) / 2 + BEND * (y1 - y0), 2), round((y0 + y1) / 2 - BEND * (x1 - x0), 2)
+        lines += [(x0, y0), (x, y), (x1, y1), (None, None)]
+        heads += [(round(x - (x1 - x0) / 50, 3), round(y - (y1 - y0) / 50, 3)), (x, y)]  # an unseen point aims each
+    line = {"color": "#a9bccb", "width": 1.3, "shape": "spline", "smoothing": 1.3}
+    marker = {"symbol": "arrow", "angleref": "previous", "size": [0, 10] * len(edges), "color": "#55748c"}
+    tips = [wrapped(sentence(rule)) for rule in edges.values() for _ in range(2)]
+
+    def trace(points: Sequence[tuple[float | None, float | None]], **style: object) -> Row:
+        return {"type": "scatter", "x": [x for x, _ in points], "y": [y for _, y in points], **style}
+
+    return (
+        trace(lines, mode="lines", line=line, hoverinfo="skip"),
+        trace(heads, mode="markers", marker=marker, hovertext=tips, hoverinfo="text"),
+    )
 
 
 def _on_grid(codes: list[str], edges: Edges) -> list[Place]:

@@ -104,10 +104,12 @@ def perform(target: Target, kind: str, settings: RunSettings, compute: Callable[
     if results_file is not None:
         require_writable(results_file)
     limits: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
+    # A DataFrame needs no table in the file, so the file may be new.
+    access: Access = (
+        "read" if elsewhere is not None else "write" if isinstance(settings.table, str | None) else "create"
+    )
     with (
-        open_source_database(
-            target, "write" if elsewhere is None else "read", spill_near=results_file, **limits
-        ) as database,
+        open_source_database(target, access, spill_near=results_file, **limits) as database,
         script_of(database, settings.show_sql),
     ):
         attempt = _Attempt(Workspace(database, settings, elsewhere), file_of(target), kind, started_at)

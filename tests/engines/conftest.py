@@ -63,6 +63,9 @@ def spark_session(tmp_path_factory, spark_port):
     """It serves Spark Connect too."""
     require(shutil.which("java"), "Spark needs Java")
     connect = {
+        # On little data, the optimising compiler takes more time than it saves.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+        "spark.sql.shuffle.partitions": "2",
         "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": str(spark_port),

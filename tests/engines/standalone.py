@@ -41,7 +41,8 @@ def main(folder):
         start("master.Master", "--port", port)
         wait_for(lambda: listens(port), 120)
         workers = [start("worker.Worker", "-c", 1, "-m", "1g", "-d", folder / name, master) for name in ("one", "two")]
-        spark = spark_builder(folder, master, **{"spark.shuffle.io.maxRetries": "0"}).getOrCreate()
+        settings = {f"spark.{part}.extraJavaOptions": "-XX:TieredStopAtLevel=1" for part in ("driver", "executor")}
+        spark = spark_builder(folder, master, **settings, **{"spark.shuffle.io.maxRetries": "0"}).getOrCreate()
         stack.callback(spark.stop)
         tracker = spark.sparkContext.statusTracker()
 
@@ -49,8 +50,7 @@ def main(folder):
             return len(spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) - 1  # less the driver
 
         def kill_in_a_task():
-            stages = (tracker.getStageInfo(stage) for _ in iter(int, 1) for stage in tracker.getActiveStageIds())
-            next(stage for stage in stages if stage and stage.numActiveTasks == 2)
+            wait_for(lambda: any(tracker.getStageInfo(s).numActiveTasks == 2 for s in tracker.getActiveStageIds()), 300)
             kill(workers[0])
 
         def on_progress(record):

@@ -16,7 +16,8 @@ import duckdb
 import pytest
 
 from basket.cli import main
-from basket.db.templates import render
+from basket.db.duckdb.dialect import DUCKDB
+from basket.db.templates import render, written
 
 # Forked from a server that has imported everything, a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
@@ -24,7 +25,7 @@ PROCESSES.set_forkserver_preload(
     [__name__, "basket.workflows.jobs.runner", "basket.workflows.mine", "basket.workflows.load", "alembic.command"]
 )
 PATIENCE = 90
-render("db/views")  # fixes the cache of compiled templates, before each test gets a TMPDIR of its own
+written(render("db/views"), DUCKDB)  # fixes the cache of compiled templates, before each test gets a TMPDIR of its own
 
 MINE = ["--table", "sales", "--min-count", "8", "--min-confidence", "0.3", "--examine", "none"]
 ENDLESS = (

@@ -38,7 +38,7 @@ def in_a_terminal(line, started):
 )
 def test_a_signal_stops_a_long_statement(mined_shop, tmp_path, number, command):
     before, started = shown(mined_shop), PROCESSES.Event()
-    child = Child(*command, mined_shop, "--query", ENDLESS, setup=partial(in_a_terminal, "SELECT * FROM (", started))
+    child = Child(*command, mined_shop, "--query", ENDLESS, setup=partial(in_a_terminal, "only the columns", started))
     ended = stopped(child, started, number)
     assert ended.status == 128 + number
     assert ended.stderr.endswith("Interrupted. Earlier results are unchanged.\n")
@@ -50,7 +50,7 @@ def test_a_signal_stops_a_long_statement(mined_shop, tmp_path, number, command):
 def test_a_stopped_job_is_recorded(shop, tmp_path):
     job, started = tmp_path / "job.toml", PROCESSES.Event()
     job.write_text(f'name = "n"\nsource = "shop.duckdb"\n[mine]\nquery = "{ENDLESS}"')
-    child = Child("run", job, setup=partial(in_a_terminal, "SELECT * FROM (", started))
+    child = Child("run", job, setup=partial(in_a_terminal, "only the columns", started))
     assert stopped(child, started, signal.SIGTERM).status == 143
     job.write_text('name = "n"\nsource = "shop.duckdb"\n[mine]\ntable = "sales"\nmin_count = 9')
     assert cli("run", job) == 0

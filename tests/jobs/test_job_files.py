@@ -10,6 +10,7 @@ from basket.errors import InputError
 from basket.sources.demo_shop import create_demo_shop
 from basket.workflows.jobs.file import read_job
 from basket.workflows.jobs.steps import STEP_TYPES
+from tests.engines.servers import free_port
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "nightly.toml"
 
@@ -34,13 +35,14 @@ def test_the_example_job_runs_night_after_night(folder):
     assert folder.run()["steps"][0]["summary"]["rows_loaded"] == old
     export("overlapping.csv", "order_time >= '2025-11-01'")
     summary = folder.run()
-    assert [step["status"] for step in summary["steps"]] == ["done"] * 4
-    load, mine, segment, exported = summary["steps"]
+    assert [step["status"] for step in summary["steps"]] == ["done"] * 5
+    load, mine, segment, exported, reported = summary["steps"]
     assert load["summary"]["baskets_skipped"] > 0
     assert mine["window"] == {"first_day": "2025-10-03", "last_day": "2025-12-31"}
     assert segment["summary"]["k"] == 5
     assert len((folder.path / "segments.csv").read_text().splitlines()) - 1 == segment["summary"]["customers"]
     assert exported["summary"]["run_id"] == segment["run_id"]
+    assert reported["summary"]["run_ids"] == [mine["run_id"], segment["run_id"]]
     assert folder.cli("diff", folder.path / "results.duckdb") == 0
     assert "slipped" in folder.out and "moved" in folder.out
 
@@ -110,13 +112,14 @@ def test_every_flag_of_a_command_is_a_key(step):
     [
         ("duckdb://me:${PW}@/shop.duckdb", 0),
         ("duckdb:///shop.duckdb?motherduck_token=${PW}", 0),
-        ("postgresql://me:${PW}@localhost/shop", 2),
+        ("postgresql://me:${PW}@127.0.0.1:${PORT}/shop", 1),
         ("${URL}", 2),
         ("duckdb://me:hunter2@/shop.duckdb", 2),
     ],
 )
 def test_passwords_appear_nowhere(folder, monkeypatch, source, status):
     monkeypatch.setenv("PW", "a@b/c hunter2")
+    monkeypatch.setenv("PORT", str(free_port()))
     monkeypatch.setenv("URL", "postgresql://me:a hunter2@localhost:port/shop")
     top = f'name = "n"\nsource = "{source}"\nresults = "{source}"\n'
     folder.write('[mine]\ntable = "sales"\nmin_count = 5\nshow_sql = "run.sql"', top)

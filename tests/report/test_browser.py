@@ -103,7 +103,7 @@ def test_choosing_an_item_filters_every_panel(page, shop):
     assert total(page, "change-table") == count(shop, f"mined.rule_changes {has_it}")
     assert all("Nappies" in text for text in page.locator("#top-rules li").all_inner_texts())
     assert all("Nappies" in text for text in traces(page, "scatter")[0]["hovertext"])
-    assert all("Nappies" in text for text in traces(page, "network")[0]["hovertext"] if text)
+    assert all("Nappies" in text for text in traces(page, "network")[2]["hovertext"])
     page.click("#item-clear")
     assert panels() == before
 

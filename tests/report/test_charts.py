@@ -55,7 +55,7 @@ def test_the_matrix_counts_rules_by_category(figures, shop):
 
 
 def test_arrows_follow_rules_and_nodes_keep_apart(figures, shop):
-    arrows, nodes = figures["network"].data
+    arrows, nodes, _ = figures["network"].data
     at = dict(zip(zip(nodes.x, nodes.y, strict=True), nodes.customdata, strict=True))
     assert len(at) == len(nodes.x)
     ends = list(zip(arrows.x, arrows.y, strict=True))

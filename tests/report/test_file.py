@@ -51,7 +51,7 @@ def test_names_and_runs_are_never_mixed(tmp_path):
     db = basket.connect(connection)
     db.mine("sales", where="item < 'c'", min_count=1, name="second", examine="none")
     db.mine("sales", where="item >= 'c'", min_count=1, name="second", examine="none")
-    db.segment("sales", k=1, name="first")
+    db.segment(query="SELECT range AS id, range % 7 AS age FROM range(20)", id="id", k=2, name="first")
     with pytest.raises(InputError, match="Choose one with --name"):
         write_report(connection, tmp_path)
     for flags, items, has_segments in [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +70,7 @@ class _Session:
     def __init__(self, database: DuckDB) -> None:
         self._database = database
         self._query: Any = None
+        self._fetched: Iterator[tuple[Any, ...]] | None = None
         self.description: list[tuple[Any, ...]] | None = None
 
     def cursor(self) -> _Session:
@@ -79,6 +81,7 @@ class _Session:
             raise TypeError("Write values into the SQL, so that the statement log is complete.")
         with self._database.running(sql):
             self._query = self._database.connection.sql(sql)  # anything but a query runs at once, and gives None
+            self._fetched = None
             self.description = None if self._query is None else self._query.description
 
     def to_arrow_table(self) -> pa.Table:
@@ -86,10 +89,16 @@ class _Session:
             return self._query.to_arrow_table()
 
     def fetchall(self) -> list[tuple[Any, ...]]:
-        return self._query.fetchall()
+        return list(self._rows())
 
     def fetchone(self) -> tuple[Any, ...] | None:
-        return self._query.fetchone()
+        return next(self._rows(), None)
+
+    def _rows(self) -> Iterator[tuple[Any, ...]]:
+        """Each fetch from DuckDB's relation would run it again."""
+        if self._fetched is None:
+            self._fetched = iter(self._query.fetchall())
+        return self._fetched
 
     def close(self) -> None:
         pass
