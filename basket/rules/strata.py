@@ -11,7 +11,6 @@ from basket.db.templates import render
 from basket.mining.baskets import Baskets
 from basket.mining.covers import MOST_LANES
 
-MOST_WORDS = 16  # in a block of a bitmap
 SETS_PER_WORD = 400  # a wider block counts faster, but takes longer to plan and to build
 
 
@@ -35,7 +34,10 @@ def count_by_size(database: Database, table: Sql, baskets: Baskets, groups: int 
     """Count the itemsets of the work table `sets` in `table`, which holds `baskets` or some of them."""
     sets = database.row(render("judging/set_sizes"))
     words_in_cell = baskets.count // (strata_of(baskets) * max(groups, 1) * WORD_BITS)
-    words = max(1, min(MOST_WORDS, words_in_cell // 2, sets["sets"] // SETS_PER_WORD))
+    words = min(database.dialect.costs.usual_words, words_in_cell)
+    if not database.dialect.bit_strings:  # each word is a column, to be planned and built
+        words = min(words, words_in_cell // 2, sets["sets"] // SETS_PER_WORD)
+    words = max(1, words)
     build_bitmaps(database, table, baskets, words, grouped=groups > 0)
     spans = [(1, 1), (2, 2), (3, sets["longest"])][: sets["longest"]]
     database.run(render("judging/profiles", spans=spans, words=words, lanes=lanes(database)))

@@ -2,6 +2,9 @@
 {# An itemset's key is the XOR of 64-bit hashes of its item ids, so that a subset's key needs no search. #}
 {% macro item_key(id) %}{{ d.wide_hash("%s + 1" % id) }}{% endmacro %}
 
+{# An item's blocks have the keys from here on. With a power of two, PostgreSQL's hashes of them would collide. #}
+{% macro first_place(item) %}CAST({{ item | sql }} AS BIGINT) * 3654435761{% endmacro %}
+
 {# Each frequent itemset of up to `longest` items, rarest first, whose id is in `wanted`. #}
 {% macro named(longest, wanted) -%}
 (
@@ -27,7 +30,7 @@ A row is a block of the bitmap of an itemset of `sets` that has `shortest` to `l
 {% endfor %}
     FROM {{ in_lanes(work("bitmaps"), "block", lanes) }} AS b1
     JOIN (
-        SELECT key{% for p in range(1, longest + 1) %}, CAST({{ d.at("items", p) }} AS BIGINT) << 32 AS i{{ p }}{% endfor +%}
+        SELECT key{% for p in range(1, longest + 1) %}, {{ first_place(d.at("items", p)) }} AS i{{ p }}{% endfor +%}
         FROM {{ work("sets") }}
         WHERE len(items) BETWEEN {{ shortest }} AND {{ longest }}
     ) AS wanted ON wanted.i1 = b1.place - b1.block

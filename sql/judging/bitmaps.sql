@@ -1,3 +1,4 @@
+{% from "judging/_sets.sql" import first_place %}
 {% from "mining/_shared.sql" import each_word, one_bit, word_and_mask %}
 -- A row is a block of an item's bitmap, unless it is empty. `place` is the item and the block in one key.
 CREATE OR REPLACE TEMP TABLE {{ work("bitmaps") }} AS
@@ -10,7 +11,7 @@ entry AS (
     SELECT unnest(items) AS item, cell, block, {{ each_word(words) }}
     FROM (SELECT items, cell, block, {{ one_bit("in_block", words) }} FROM placed) AS spread
 )
-SELECT (CAST(item AS BIGINT) << 32) + block AS place, block, min(cell) AS cell, {{ each_word(words, "bit_or") }}
+SELECT {{ first_place("item") }} + block AS place, block, min(cell) AS cell, {{ each_word(words, "bit_or") }}
 FROM entry
 JOIN (SELECT DISTINCT unnest(items) AS item FROM {{ work("sets") }}) AS wanted USING (item)
 GROUP BY block, item

@@ -1,12 +1,12 @@
-{% from "judging/_sets.sql" import covered %}
+{% from "judging/_sets.sql" import covered, first_place %}
 -- A row is an itemset with the net value of its items in the baskets that hold them all.
 CREATE OR REPLACE TEMP TABLE {{ work("revenues") }} AS
 WITH member AS (
-    SELECT key, CAST(item AS BIGINT) << 32 AS item
+    SELECT key, {{ first_place("item") }} AS item
     FROM (SELECT key, unnest(items) AS item FROM {{ work("sets") }}) AS entry
 ),
 placed AS (
-    SELECT (CAST(item AS BIGINT) << 32) + block AS place, in_block, value
+    SELECT {{ first_place("item") }} + block AS place, in_block, value
     FROM {{ work("net_values") }}
     JOIN {{ work("places") }} USING (basket)
 )

@@ -20,6 +20,7 @@ tables AS (
     JOIN compared ON lhs_key = lhs.key
     JOIN slots AS shorter_both ON shorter_both.slot = shorter_both_slot + lhs.cell
     JOIN slots AS shorter ON shorter.slot = shorter_slot + lhs.cell
+    {{ d.once() }}
 ),
 by_chance AS (
     SELECT comparison, sum(mean) AS expected, sum({{ spread("mean", "with_lhs", "with_rhs", "total") }}) AS variance

@@ -24,7 +24,9 @@ occurrences AS (
         SELECT
             CAST(CAST(item AS BIGINT) * (item - 1) // 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
             unnest({{ d.head("items", "commoner") }}) AS partner
-        FROM (SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets) AS entry
+        FROM (
+            SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets {{ d.together("item") }}
+        ) AS entry
         WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
     ) AS occurrence
 ),

@@ -53,6 +53,8 @@ DUCKDB = Dialect(
         "days_between": "({1} - {0})",
         # Ends a subquery whose expressions are dear and used several times, so that each is computed once.
         "once": "",
+        # Ends a subquery whose rows fill a large hash table, so that those with one value meet it in the cache.
+        "together": "",
         # Results.
         "is_current": "is_current({0})",
         "json_doubles": "CAST({0} AS DOUBLE[])",

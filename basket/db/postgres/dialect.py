@@ -71,6 +71,7 @@ POSTGRES = Dialect(
         "time_part": lambda time, part: f"(to_char({time}, '{_TIME_PARTS[part]}') COLLATE \"C\")",
         "days_between": "({1} - {0})",
         "once": "OFFSET 0",
+        "together": "ORDER BY {0} OFFSET 0",
         # A function that each publish redefined would escape a reader's snapshot.
         "is_current": (
             "{0} = ANY(ARRAY(SELECT max(run_id) FROM stored_runs WHERE status = 'published' GROUP BY kind, name))"
@@ -98,13 +99,13 @@ POSTGRES = Dialect(
     literal=_literal,
     costs=Costs(
         statement=5e6,
-        unnest_entry=120,
-        hash_occurrence=300,
+        unnest_entry=200,
+        hash_occurrence=800,
         array_occurrence=None,
-        pair_candidate=1200,
-        renumber_entry=900,
-        projected_occurrence=120,
-        candidate_row=(250, 5.0),
+        pair_candidate=2000,
+        renumber_entry=1200,
+        projected_occurrence=400,
+        candidate_row=(400, 10.0),
         parent_row=(200, 4.5),
         global_bit=(350, 8.0),
         projected_bit=(400, 8.0),

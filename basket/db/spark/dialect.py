@@ -73,6 +73,7 @@ SPARK = Dialect(
         "time_part": lambda time, part: f"date_format({time}, '{_TIME_PARTS[part]}')",
         "days_between": "datediff({1}, {0})",
         "once": "",
+        "together": "",
     },
     renames={
         " // ": " DIV ",
