@@ -18,11 +18,14 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
+from basket.db.connect import open_database
+from basket.results.schema import Results
 from benchmarks.mining_data import path_of
 from benchmarks.mining_tools import Job
 
 GIGABYTE = 2**30
 FAST_PEERS = ["pyfim", "pyfim-eclat", "rusket"]
+RATIOS = ["time ÷ pyfim", "time ÷ fastest", "memory ÷ fastest"]
 SLOW_PEERS = ["mlxtend", "efficient-apriori"]
 
 
@@ -71,11 +74,13 @@ class Timing:
 def measure(
     tool: str, workload: Workload, timeout: float, repeats: int = 1, cap: int = 12 * GIGABYTE, **flags: Any
 ) -> Timing:
-    """The best of `repeats` runs, each on a fresh copy of the database."""
+    """The best of `repeats` runs, each on a fresh copy of the database, which has an empty results schema."""
     timings = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder:
             path = shutil.copy(path_of(workload.data), Path(folder) / "shop.duckdb")
+            with open_database(path, "write") as database:
+                Results(database, "mined").upgrade()
             job = Job(
                 tool, str(path), workload.min_count, workload.confidence, workload.max_length, flags, timeout, cap
             )
@@ -102,12 +107,18 @@ def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
+def paired(ratios: list[float]) -> list[str]:
+    """Each ratio, and in brackets that without judging."""
+    return [f"{full:.2f} ({plain:.2f})" for full, plain in zip(ratios[::2], ratios[1::2], strict=True)]
+
+
 def compare(workloads: list[Workload], options: argparse.Namespace) -> dict[Workload, Timing]:
     peers = FAST_PEERS + (SLOW_PEERS if options.slow_peers else [])
-    row("data, min count", "rules", "basket", *peers, "time ÷ pyfim", "time ÷ fastest", "memory ÷ fastest")
-    ours, to_pyfim, to_fastest = {}, [], []
+    row("data, min count", "rules", "basket", "without judging", *peers, *RATIOS)
+    ours, all_ratios = {}, []
     for workload in workloads:
         timings = {"basket": measure("basket", workload, options.timeout, options.repeats)}
+        timings["plain"] = measure("basket", workload, options.timeout, options.repeats, examine="none")
         best = Timing()
         for peer in peers:
             # A fast peer matters only while it can still be the fastest.
@@ -115,12 +126,12 @@ def compare(workloads: list[Workload], options: argparse.Namespace) -> dict[Work
             timings[peer] = measure(peer, workload, timeout, options.repeats if peer in FAST_PEERS else 1)
             best = min(best, timings[peer], key=lambda timing: timing.seconds)
         require_equal(workload, timings)
-        ours[workload] = timing = timings["basket"]
-        to_pyfim.append(timing.seconds / min(timings["pyfim"].seconds, timings["pyfim-eclat"].seconds, options.timeout))
-        to_fastest.append(timing.seconds / min(best.seconds, options.timeout))
-        ratios = to_pyfim[-1], to_fastest[-1], timing.megabytes / best.megabytes
-        row(workload, f"{timing.digest[0]:,}", *timings.values(), *(f"{ratio:.2f}" for ratio in ratios))
-    print(f"Geometric mean: {geometric_mean(to_pyfim):.2f} of pyfim, {geometric_mean(to_fastest):.2f} of the fastest\n")
+        ours[workload], both = timings["basket"], (timings["basket"], timings["plain"])
+        pyfim = min(timings["pyfim"].seconds, timings["pyfim-eclat"].seconds)
+        ratios = [timing.seconds / min(peer, options.timeout) for peer in (pyfim, best.seconds) for timing in both]
+        all_ratios.append([*ratios, *(timing.megabytes / best.megabytes for timing in both)])
+        row(workload, f"{ours[workload].digest[0]:,}", *timings.values(), *paired(all_ratios[-1]))
+    row("geometric mean", *[""] * (3 + len(peers)), *paired(list(map(geometric_mean, zip(*all_ratios, strict=True)))))
     return ours
 
 

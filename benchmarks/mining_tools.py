@@ -141,17 +141,6 @@ def run_peer(job: Job) -> None:
         _store(connection, job, pa.table(found))
 
 
-def run_plain_pyfim(job: Job) -> None:
-    """pyfim as its manual shows it: lists of names in, lists of names out."""
-    import pyarrow as pa
-
-    with duckdb.connect(job.path) as connection:
-        connection.execute("SET enable_progress_bar = false")
-        baskets = [row[0] for row in connection.execute("SELECT list(item) FROM lines GROUP BY basket_id").fetchall()]
-        columns = zip(("lhs", "rhs", "count", "lhs_count"), _pyfim("fpgrowth", job, baskets), strict=True)
-        _store(connection, job, pa.table({name: pa.array(values) for name, values in columns}))
-
-
 def _store(connection: duckdb.DuckDBPyConnection, job: Job, rules: Any) -> None:
     connection.register("found", rules)
     least = Fraction(str(job.confidence))
@@ -170,17 +159,13 @@ def run_basket(job: Job) -> None:
 def main() -> None:
     job = Job(**json.loads(sys.argv[1]))
     ours = job.tool == "basket"
-    modules = (
-        ["basket.workflows.mine", "alembic.command"]
-        if ours
-        else ["pandas", "pyarrow.compute", *PEERS[job.tool.removesuffix("-plain")][0]]
-    )
+    modules = ["basket.workflows.mine"] if ours else ["pandas", "pyarrow.compute", *PEERS[job.tool][0]]
     for module in modules:
         import_module(module)
     resource.setrlimit(resource.RLIMIT_DATA, (job.memory_cap, job.memory_cap))
     signal.setitimer(signal.ITIMER_REAL, job.timeout)
     started = time.perf_counter()
-    {"basket": run_basket, "pyfim-plain": run_plain_pyfim}.get(job.tool, run_peer)(job)
+    (run_basket if ours else run_peer)(job)
     seconds = time.perf_counter() - started
     signal.setitimer(signal.ITIMER_REAL, 0)
     (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())

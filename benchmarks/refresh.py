@@ -1,6 +1,6 @@
 """Times `basket mine --refresh` against a full run on the same lines, and checks that they find the same.
 
-    python benchmarks/refresh.py [retail10m online10m zipf10m] [--proposed] [--no-judging] [--elsewhere]
+python -m benchmarks.refresh [retail10m online10m zipf10m] [--proposed] [--no-judging] [--elsewhere]
 
 The base has the first 99 % of the baskets. Then 1 % arrive; then nothing changes; then the oldest 1 % are left out.
 """
@@ -16,11 +16,11 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from mining_data import path_of
 
 from basket.results.runs import Run
 from basket.rules.settings import JudgeSettings
 from basket.workflows.mine import mine
+from benchmarks.mining_data import path_of
 
 MIN_COUNTS = {"retail10m": 1056, "online10m": 2150, "zipf10m": 200}
 TARGETS = {"1 % new": 0.35, "nothing changed": 0.15}

@@ -17,18 +17,17 @@ short_baskets AS {% if few_baskets %}MATERIALIZED {% endif %}(
     FROM {{ baskets.table }}
     WHERE len(items) > 1{% if plan.long_from %} AND len(items) < {{ plan.long_from }}{% endif +%}
 ),
--- A pair's slot is its place in the triangle of all pairs: i1 * (i1 - 1) / 2 + i2.
+-- A pair's slot is its place in the triangle of all pairs: the sum of the numbers below i1, plus i2.
+entries AS (
+    SELECT
+        CAST(CAST(item AS BIGINT) * (item - 1) // 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
+        {{ d.head("items", "commoner") }} AS partners
+    FROM (SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets) AS entry
+    WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
+    {{ d.together("first_slot") }}
+),
 occurrences AS (
-    SELECT first_slot + partner AS slot
-    FROM (
-        SELECT
-            CAST(CAST(item AS BIGINT) * (item - 1) // 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
-            unnest({{ d.head("items", "commoner") }}) AS partner
-        FROM (
-            SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets {{ d.together("item") }}
-        ) AS entry
-        WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
-    ) AS occurrence
+    SELECT first_slot + partner AS slot FROM (SELECT first_slot, unnest(partners) AS partner FROM entries) AS occurrence
 ),
 counted AS (
 {% if batch.dense %}
