@@ -1,13 +1,12 @@
-"""Measures how often judging is wrong, and what it costs.
+"""Measures how often judging is wrong.
 
-python -m benchmarks.judging [SUITE ...]     suites: null, kinds, cost
+python -m benchmarks.judging [SUITE ...]     suites: null, kinds
 """
 
 from __future__ import annotations
 
 import argparse
 import csv
-import math
 import shutil
 import statistics
 import tempfile
@@ -24,7 +23,7 @@ import duckdb
 from basket.rules.settings import JudgeSettings
 from basket.workflows.mine import mine
 from benchmarks.judging_data import Baskets, as_lines, independent, permuted, planted, shuffled
-from benchmarks.mining import SIX, Workload, row
+from benchmarks.mining import Workload, row
 from benchmarks.mining_data import SHARED, path_of
 
 # Closed and maximal itemsets, by pyfim 6.28; mushroom's with the item that is in every basket.
@@ -108,19 +107,17 @@ def _summed(values: tuple[Any, ...]) -> str:
 
 
 @contextmanager
-def _mined(workload: Workload, **flags: Any) -> Iterator[tuple[float, duckdb.DuckDBPyConnection]]:
-    """The seconds that a run takes on a fresh copy of the data, and that copy."""
+def _mined(workload: Workload, **flags: Any) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A fresh copy of the data, mined."""
     with tempfile.TemporaryDirectory() as folder:
         path = str(shutil.copy(path_of(workload.data), Path(folder) / "shop.duckdb"))
         settings = JudgeSettings(
             table="lines", min_count=workload.min_count, min_confidence=workload.confidence, **flags
         )
-        started = time.perf_counter()
         mine(path, settings)
-        seconds = time.perf_counter() - started
         with duckdb.connect(path) as connection:
             connection.execute("SET enable_progress_bar = false").fetchall()
-            yield seconds, connection
+            yield connection
 
 
 def _timed(connection: duckdb.DuckDBPyConnection, query: str) -> tuple[float, list[Any]]:
@@ -133,37 +130,19 @@ def kinds(options: argparse.Namespace) -> None:
     row("data, min count", "closed", "maximal", "generators", "seconds")
     query = "SELECT count_if(closed), count_if(maximal), count_if(generator) FROM mined.itemset_kinds"
     for workload, expected in KINDS.items():
-        with _mined(workload, examine="none") as (_, connection):
+        with _mined(workload, examine="none") as connection:
             seconds, (found,) = _timed(connection, query)
         row(workload, *(f"{count:,}" for count in found), f"{seconds:.1f}")
         if found[:2] != expected:
             raise SystemExit(f"pyfim finds {expected}.")
 
 
-def cost(options: argparse.Namespace) -> None:
-    row("data, min count", "short list", "--examine none", "default", "ratio", "reading it")
-    with _mined(Workload("online", 300)):
-        pass  # imports and templates are loaded
-    for workload in SIX:
-        if options.data and workload.data not in options.data:
-            continue
-        plain = judged = math.inf
-        for _ in range(options.repeats):
-            with _mined(workload, examine="none") as (seconds, connection):
-                plain = min(plain, seconds)
-            with _mined(workload) as (seconds, connection):
-                judged = min(judged, seconds)
-                reading, top = _timed(connection, "SELECT rule_id FROM mined.top_rules")
-        row(workload, f"{len(top):,}", f"{plain:.2f} s", f"{judged:.2f} s", f"{judged / plain:.2f}", f"{reading:.3f} s")
-
-
 def main() -> None:
-    suites = {"null": null, "kinds": kinds, "cost": cost}
+    suites = {"null": null, "kinds": kinds}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("suites", nargs="*", default=list(suites), metavar="SUITE")
     parser.add_argument("--data", action="append", help="only this data")
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     for suite in options.suites:
         suites[suite](options)

@@ -145,9 +145,9 @@ def planner(options: argparse.Namespace) -> None:
     names = [" ".join(*flags.items()) for flags in FORCED]
     row("data, min count", "planner", *names, "planner ÷ best")
     for workload in chosen([*SIX, *LARGE, *SPECIAL], options):
-        free = measure("basket", workload, options.timeout, options.repeats)
+        free = measure("basket", workload, options.timeout, options.repeats, examine="none")
         # A strategy matters only while it can still be the fastest.
-        forced = [measure("basket", workload, 1.3 * free.seconds, options.repeats, **flags) for flags in FORCED]
+        forced = [measure("basket", workload, free.seconds, options.repeats, examine="none", **f) for f in FORCED]
         require_equal(workload, dict(zip(["planner", *names], [free, *forced], strict=True)))
         row(workload, free, *forced, f"{free.seconds / min(timing.seconds for timing in [free, *forced]):.2f}")
 

@@ -45,9 +45,8 @@ def fp_growth(spark: SparkSession, file: Path, workload: Workload) -> Itemsets:
 
 
 def shuffled_megabytes(spark: SparkSession) -> float:
-    with urlopen(
-        f"{spark.sparkContext.uiWebUrl}/api/v1/applications/{spark.sparkContext.applicationId}/executors"
-    ) as page:
+    context = spark.sparkContext
+    with urlopen(f"{context.uiWebUrl}/api/v1/applications/{context.applicationId}/executors") as page:
         return sum(executor["totalShuffleWrite"] for executor in json.load(page)) / 2**20
 
 
@@ -64,12 +63,13 @@ def measure(spark: SparkSession, job: Callable[[], Itemsets], timeout: float) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", nargs="*", default=["retail10m", "online10m"])
+    parser.add_argument("data", nargs="*", default=["retail10m"])
     parser.add_argument("--timeout", type=float, default=900, help="seconds for one job")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         settings = {"spark.driver.memory": "10g", "spark.ui.enabled": "true"}
+        settings["spark.serializer"] = "org.apache.spark.serializer.KryoSerializer"  # for FPGrowth's trees
         spark = spark_builder(folder, "local[*]", **settings).getOrCreate()
         spark.sparkContext.setLogLevel("ERROR")
 
@@ -80,7 +80,7 @@ def main() -> None:
             given = spark, file, workload
             return [partial(ours, *given), partial(ours, *given, examine="none"), partial(fp_growth, *given)]
 
-        for job in jobs(Workload("retail", 500))[::2]:  # warms the JVM up for both
+        for job in jobs(Workload("retail", 2_000))[::2]:  # warms the JVM up for both
             job()
         row("data, min count", "basket", "without judging", "FPGrowth", "÷ FPGrowth", "without judging ÷ FPGrowth")
         for workload in (workload for workload in LARGE if workload.data in options.data):

@@ -9,7 +9,7 @@ from basket.db.database import Database
 from basket.db.templates import render, work
 from basket.mining.mine import Mined
 from basket.rules.judge import Judged
-from basket.rules.strata import build_bitmaps, lanes
+from basket.rules.strata import bitmaps_in_parts, lanes
 from basket.settings import LineSettings
 from basket.sources.lines import Lines
 from basket.sources.roles import conventional_columns, find_column
@@ -56,7 +56,7 @@ def value_rules(database: Database, lines: Lines, mined: Mined, judged: Judged) 
         database.run(render("judging/rhs_values", rules=mined.rules.relation, longest=longest))
     if judged.examined:
         database.run(render("judging/examined_sets"))
-        build_bitmaps(database, work("baskets"), mined.search.baskets, words=1)
         longest = database.row(render("judging/set_sizes"))["longest"]
-        database.run(render("judging/revenues", longest=longest, lanes=lanes(database)))
+        for part in bitmaps_in_parts(database, work("baskets"), mined.search.baskets, words=1):
+            database.run(render("judging/revenues", longest=longest, lanes=lanes(database), adds=part > 0))
     return totals

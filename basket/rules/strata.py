@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from basket.db.database import Database
 from basket.db.dialect import WORD_BITS
@@ -11,6 +12,7 @@ from basket.db.templates import render
 from basket.mining.baskets import Baskets
 from basket.mining.covers import MOST_LANES
 
+ENTRIES_PER_PART = 2_000_000  # baskets are taken a part at a time, so that memory does not grow with the data
 SETS_PER_WORD = 400  # a wider block counts faster, but takes longer to plan and to build
 
 
@@ -24,20 +26,38 @@ def lanes(database: Database) -> int:
     return min(database.threads, MOST_LANES)
 
 
-def build_bitmaps(database: Database, table: Sql, baskets: Baskets, words: int, *, grouped: bool = False) -> None:
-    """Fill `places`, and `bitmaps` for the items of the work table `sets`. With `grouped`, `table` has a `group_id`."""
-    database.run(render("judging/places", baskets=table, words=words, grouped=grouped, strata=strata_of(baskets)))
-    database.run(render("judging/bitmaps", baskets=table, words=words))
+def _parts(database: Database, baskets: Baskets) -> int:
+    return 1 if database.memory_limit is None else max(1, round(baskets.entries / ENTRIES_PER_PART))
+
+
+def bitmaps_in_parts(
+    database: Database, table: Sql, baskets: Baskets, words: int, *, grouped: bool = False
+) -> Iterator[int]:
+    """Yields each part's number while `places` holds its baskets, and `bitmaps` their items of the work table `sets`.
+
+    With `grouped`, `table` has a `group_id`.
+    """
+    parts = _parts(database, baskets)
+    step = math.ceil(baskets.count / parts)
+    for part in range(parts):
+        values = {
+            "baskets": table,
+            "words": words,
+            "span": range(part * step, (part + 1) * step) if parts > 1 else None,
+        }
+        database.run(render("judging/places", grouped=grouped, strata=strata_of(baskets), **values))
+        database.run(render("judging/bitmaps", **values))
+        yield part
 
 
 def count_by_size(database: Database, table: Sql, baskets: Baskets, groups: int = 0) -> None:
     """Count the itemsets of the work table `sets` in `table`, which holds `baskets` or some of them."""
     sets = database.row(render("judging/set_sizes"))
-    words_in_cell = baskets.count // (strata_of(baskets) * max(groups, 1) * WORD_BITS)
+    words_in_cell = baskets.count // (_parts(database, baskets) * strata_of(baskets) * max(groups, 1) * WORD_BITS)
     words = min(database.dialect.costs.usual_words, words_in_cell)
     if not database.dialect.bit_strings:  # each word is a column, to be planned and built
         words = min(words, words_in_cell // 2, sets["sets"] // SETS_PER_WORD)
     words = max(1, words)
-    build_bitmaps(database, table, baskets, words, grouped=groups > 0)
     spans = [(1, 1), (2, 2), (3, sets["longest"])][: sets["longest"]]
-    database.run(render("judging/profiles", spans=spans, words=words, lanes=lanes(database)))
+    for part in bitmaps_in_parts(database, table, baskets, words, grouped=groups > 0):
+        database.run(render("judging/profiles", spans=spans, words=words, lanes=lanes(database), adds=part > 0))

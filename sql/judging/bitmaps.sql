@@ -6,6 +6,9 @@ WITH placed AS MATERIALIZED (
     SELECT items, cell, block, in_block, {{ word_and_mask("in_block") }}
     FROM {{ baskets }} AS basket
     JOIN {{ work("places") }} AS place ON place.basket = basket.rowid
+{% if span %}
+    WHERE basket.rowid >= {{ span.start }} AND basket.rowid < {{ span.stop }}
+{% endif %}
 ),
 entry AS (
     SELECT unnest(items) AS item, cell, block, {{ each_word(words) }}

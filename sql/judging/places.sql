@@ -8,6 +8,9 @@ WITH sized AS (
         rowid AS basket, rowid // {{ 2 ** 20 }} AS chunk, products AS size,
         CAST({% if grouped %}group_id * {{ strata }} + {% endif %}{{ stratum("products") }} AS INTEGER) AS cell
     FROM {{ baskets }}
+{% if span %}
+    WHERE rowid >= {{ span.start }} AND rowid < {{ span.stop }}
+{% endif %}
 ),
 starts AS (
     SELECT cell, chunk, CAST(sum(blocks) OVER (ORDER BY cell, chunk) - blocks AS INTEGER) AS first_block

@@ -3,7 +3,15 @@
 -- The empty set has the key 0.
 CREATE OR REPLACE TEMP TABLE {{ work("profiles") }} AS
 WITH cell AS MATERIALIZED (
-    SELECT cell, CAST(count(*) AS DOUBLE) AS count, avg(CAST(size AS DOUBLE)) AS size FROM {{ work("places") }} GROUP BY cell
+    SELECT cell, sum(baskets) AS count, sum(products) / sum(baskets) AS size
+    FROM (
+        SELECT cell, CAST(count(*) AS DOUBLE) AS baskets, CAST(sum(size) AS DOUBLE) AS products FROM {{ work("places") }} GROUP BY cell
+{% if adds %}
+        UNION ALL
+        SELECT cell, count, round(count * size) FROM {{ work("profiles") }} WHERE key = 0
+{% endif %}
+    ) AS part
+    GROUP BY cell
 ),
 blocks AS (
 {% for shortest, longest in spans %}
@@ -13,6 +21,10 @@ blocks AS (
     UNION ALL
 {% endif %}
 {% endfor %}
+{% if adds %}
+    UNION ALL
+    SELECT key, cell, count FROM {{ work("profiles") }} WHERE key <> 0
+{% endif %}
 )
 SELECT key, cell, counted.count, size
 FROM (SELECT key, cell, CAST(sum(count) AS DOUBLE) AS count FROM blocks GROUP BY key, cell HAVING sum(blocks.count) > 0) AS counted

@@ -159,6 +159,35 @@ def test_mistakes_get_a_message(place, flags, message):
         place.mine(**{"item": "item"} | flags)
 
 
+@on("postgres", SPARK, "sqlite")
+def test_runs_that_find_nothing_or_too_much(place):
+    place.put("sales", lines_of([list("abcdefghijklmn")] * 3 + [["z"]]))
+    assert place.mine(where="item = 'none'").summary["baskets"] == 0
+    with pytest.raises(basket.SearchTooLargeError) as refusal:
+        place.mine(min_count=2, max_itemsets=500)
+    assert refusal.value.min_count == 4
+
+
+@on("postgres", SPARK, "streamed", "mariadb")
+def test_a_key_of_two_columns_an_item_map_and_a_feature_table(place, duck):
+    rows = [(store, receipt, code) for store in "xy" for receipt in (1, 2) for code in (7.0, 8.5, 9.0, None)]
+    people = {
+        "id": [f"p{n}" for n in range(40)],
+        "age": [n % 2 * 30 + n / 10 for n in range(40)],
+        "town": list("aB") * 20,
+    }
+    for one in (place, duck):
+        one.put("sales", pa.table(list(zip(*rows, strict=True)), names=["store", "receipt", "sku"]))
+        one.put("successors", pa.table({"former": ["9"], "current_code": ["7"]}))
+        one.put("people", pa.table(people))
+        with pytest.raises(basket.InputError, match='"receipt" 1 occurs with several values of "store"'):
+            one.mine()
+        one.mine(basket=["store", "receipt"], item_map="successors", min_count=4, examine="none")
+        one.db.segment("people", id="id", k=2, **one.flags)
+    assert_brute_force(place, [["7", "8.5"]] * 4, 4, 0.25)
+    assert_same_views((place, duck), ["segments", "segment_traits"])
+
+
 @on("postgres")
 @pytest.mark.parametrize("ending", ["csv", "parquet", "pmml"])
 def test_files_from_a_server_are_those_from_duckdb(both, tmp_path, ending):
