@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,12 @@ from tests.needs import require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def plain_log(caplog):
+    """Once imported, PySpark makes pytest's log handler write JSON."""
+    caplog.handler.setFormatter(logging.Formatter("%(levelname)s %(message)s"))
 
 
 @pytest.fixture(scope="session")

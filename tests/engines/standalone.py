@@ -1,4 +1,4 @@
-"""Mines on a standalone Spark master with two workers, and kills one of them while it has a task.
+"""Mines on a standalone Spark master with two workers, and kills one of them while pairs are counted.
 
 python -m tests.engines.standalone FOLDER     reads sales.parquet there, and writes results.duckdb
 """
@@ -44,18 +44,13 @@ def main(folder):
         settings = {f"spark.{part}.extraJavaOptions": "-XX:TieredStopAtLevel=1" for part in ("driver", "executor")}
         spark = spark_builder(folder, master, **settings, **{"spark.shuffle.io.maxRetries": "0"}).getOrCreate()
         stack.callback(spark.stop)
-        tracker = spark.sparkContext.statusTracker()
 
         def executors():
             return len(spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) - 1  # less the driver
 
-        def kill_in_a_task():
-            wait_for(lambda: any(tracker.getStageInfo(s).numActiveTasks == 2 for s in tracker.getActiveStageIds()), 300)
-            kill(workers[0])
-
         def on_progress(record):
             if record.getMessage().startswith("Size 2"):
-                threading.Thread(target=kill_in_a_task, daemon=True).start()
+                threading.Timer(1, kill, workers[:1]).start()
 
         wait_for(lambda: executors() == 2, 180)
         logging.getLogger("basket.progress").setLevel(logging.INFO)

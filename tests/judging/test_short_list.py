@@ -90,7 +90,7 @@ def test_the_width_of_bitmaps_and_the_threads_change_nothing(shop, groceries, mo
         shop.mine(groceries, min_count=15, min_confidence=0.3, examine="all", **flags)
         return {r["rule_id"]: (r["rank"], round(r["expected_count"], 6)) for r in shop.view("rule_measures")}
 
-    monkeypatch.setattr(strata, "MOST_WORDS", 1)
+    monkeypatch.setattr(strata, "SETS_PER_WORD", 10**9)
     narrow = verdicts(threads=1)
     monkeypatch.undo()
     assert verdicts(threads=3) == narrow
