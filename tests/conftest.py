@@ -12,8 +12,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def plain_log(caplog):
-    """Once imported, PySpark makes pytest's log handler write JSON."""
-    caplog.handler.setFormatter(logging.Formatter("%(levelname)s %(message)s"))
+    """PySpark's loggers would make pytest's handler write JSON, each time that pytest adds it to them."""
+    caplog.handler.format = logging.Formatter("%(levelname)s %(message)s").format
 
 
 @pytest.fixture(scope="session")
