@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from basket.db.connect import Target
-    from basket.results.runs import Run
-    from basket.workflows.export import Exported
-    from basket.workflows.load import LoadSummary
-    from basket.workflows.prune import OldRun
-    from basket.workflows.report import Reported
+    from basket.load.command import LoadSummary
+    from basket.report.command import Reported
+    from basket.runs.export.command import Exported
+    from basket.runs.prune import OldRun
+    from basket.runs.runs import Run
 
 # Methods import what they need, so that `import basket` and `basket --help` stay fast.
 
@@ -35,7 +35,7 @@ def connect(db: Target | None = None, *, results: Target | None = None, schema: 
 
 def run_job(path: Any, **flags: Any) -> dict[str, Any]:
     """Run a job file, which names its own databases, and return its summary."""
-    from basket.workflows.jobs.runner import run_job
+    from basket.jobs.runner import run_job
 
     return run_job(path, **flags)
 
@@ -55,73 +55,73 @@ class Session:
 
     def load(self, file: Any, table: str, **flags: Any) -> LoadSummary:
         """Load a file, a glob or a list of files into a table."""
-        from basket.workflows.load import LoadSettings, load
+        from basket.load.command import LoadSettings, load
 
         return load(self._db, LoadSettings.from_flags({"file": file, "table": table, **flags}))
 
     def demo(self) -> list[Run]:
         """Create the synthetic shop, mine it and segment its customers."""
-        from basket.workflows.demo import demo
+        from basket.demo.command import demo
 
         return demo(self._db, self._schema)
 
     def mine(self, table: Any = None, **flags: Any) -> Run:
         """Mine a table, a view, a DataFrame or `query=`, and publish its itemsets and rules."""
-        from basket.rules.settings import JudgeSettings
-        from basket.workflows.mine import mine
+        from basket.judging.settings import JudgeSettings
+        from basket.mine import mine
 
         return mine(self._db, JudgeSettings.from_flags(self._writing(flags, table=table)))
 
     def rules(self, **flags: Any) -> pd.DataFrame:
         """The trusted short list of the newest run, best first; with `all=True`, every rule."""
-        from basket.results.reading import ReadSettings
-        from basket.workflows.read import rules
+        from basket.judging.commands import rules
+        from basket.runs.reading import ReadSettings
 
         return _frame(rules(self._read_from, ReadSettings.from_flags(self._reading(flags))))
 
     def itemsets(self, **flags: Any) -> pd.DataFrame:
         """The frequent itemsets of the newest run, commonest first."""
-        from basket.results.reading import ReadSettings
-        from basket.workflows.read import itemsets
+        from basket.judging.commands import itemsets
+        from basket.runs.reading import ReadSettings
 
         return _frame(itemsets(self._read_from, ReadSettings.from_flags(self._reading(flags))))
 
     def substitutes(self, **flags: Any) -> pd.DataFrame:
         """Popular pairs that are bought together far less often than chance allows for."""
-        from basket.results.reading import ReadSettings
-        from basket.workflows.read import substitutes
+        from basket.judging.commands import substitutes
+        from basket.runs.reading import ReadSettings
 
         return _frame(substitutes(self._read_from, ReadSettings.from_flags(self._reading(flags))))
 
     def groups(self, **flags: Any) -> pd.DataFrame:
         """The rules that differ between the groups of a run with `by=`."""
-        from basket.results.reading import ReadSettings
-        from basket.workflows.read import groups
+        from basket.judging.commands import groups
+        from basket.runs.reading import ReadSettings
 
         return _frame(groups(self._read_from, ReadSettings.from_flags(self._reading(flags))))
 
     def baskets(self, rule_id: str | None = None, **flags: Any) -> pd.DataFrame:
         """The baskets behind a rule."""
-        from basket.workflows.baskets import BasketsSettings, baskets
+        from basket.mining.rule_baskets import BasketsSettings, baskets
 
         return _frame(baskets(self._db, BasketsSettings.from_flags(self._writing(flags, rule_id=rule_id))))
 
     def recommend(self, items: Any = (), **flags: Any) -> pd.DataFrame | int:
         """Items to offer with a cart, or with many. With `out=` or `into=`, the number of rows written."""
-        from basket.workflows.recommend import RecommendSettings, recommend
+        from basket.recommend.command import RecommendSettings, recommend
 
         found = recommend(self._db, RecommendSettings.from_flags(self._writing(flags, items=items)))
         return found if isinstance(found, int) else _frame(found)
 
     def evaluate(self, table: Any = None, **flags: Any) -> Run:
         """Mine the earlier baskets, and test the rules on the later ones."""
-        from basket.workflows.evaluate import EvaluateSettings, evaluate
+        from basket.evaluation.command import EvaluateSettings, evaluate
 
         return evaluate(self._db, EvaluateSettings.from_flags(self._writing(flags, table=table)))
 
     def export(self, out: Any = None, **flags: Any) -> Exported:
         """Write results to a CSV, Parquet or PMML file; or with `into=`, to a table of this database."""
-        from basket.workflows.export import ExportSettings, export
+        from basket.runs.export.command import ExportSettings, export
 
         if flags.get("into") is not None:
             flags = {"to": self._db} | flags
@@ -129,57 +129,57 @@ class Session:
 
     def report(self, out: Any = "report.html", **flags: Any) -> Reported:
         """Write the results as one HTML file that works offline."""
-        from basket.workflows.report import ReportSettings, report
+        from basket.report.command import ReportSettings, report
 
         return report(self._read_from, ReportSettings.from_flags(self._reading(flags, out=out)))
 
     def charts(self, **flags: Any) -> dict[str, Any]:
         """The report's charts as Plotly figures, by name."""
-        from basket.workflows.report import ChartSettings, charts
+        from basket.report.command import ChartSettings, charts
 
         return charts(self._read_from, ChartSettings.from_flags(self._reading(flags)))
 
     def segment(self, table: Any = None, **flags: Any) -> Run:
         """Segment the customers of order lines, or the rows of a feature table."""
+        from basket.segments.command import segment
         from basket.segments.settings import SegmentSettings
-        from basket.workflows.segment import segment
 
         return segment(self._db, SegmentSettings.from_flags(self._writing(flags, table=table)))
 
     def segments(self, name: str | None = None, *, show: str = "profiles", run: int | None = None) -> pd.DataFrame:
         """The profiles of a segmentation, or what else `show` names."""
-        from basket.workflows.segment import segments
+        from basket.segments.command import segments
 
         return _frame(segments(self._read_from, name, show=show, schema=self._schema, run_id=run))
 
     def assign(self, table: Any = None, **flags: Any) -> Run:
         """Place customers in the published segments, without refitting."""
+        from basket.segments.assign import assign
         from basket.segments.settings import AssignSettings
-        from basket.workflows.assign import assign
 
         return assign(self._db, AssignSettings.from_flags(self._writing(flags, table=table)))
 
     def runs(self, name: str | None = None) -> pd.DataFrame:
         """All runs, newest first."""
-        from basket.workflows.read import runs
+        from basket.judging.commands import runs
 
         return _frame(runs(self._read_from, name, self._schema))
 
     def diff(self, **flags: Any) -> pd.DataFrame:
         """What changed since the run before."""
-        from basket.workflows.diff import DiffSettings, diff
+        from basket.changes.command import DiffSettings, diff
 
         return _frame(diff(self._read_from, DiffSettings.from_flags(self._reading(flags))))
 
     def prune(self, **flags: Any) -> list[OldRun]:
         """Delete old runs, never a name's current one."""
-        from basket.workflows.prune import PruneSettings, prune
+        from basket.runs.prune import PruneSettings, prune
 
         return prune(self._read_from, PruneSettings.from_flags(self._reading(flags)))
 
     def sql(self, query: str) -> pd.DataFrame:
         """The result of a SELECT on the database that holds the results."""
-        from basket.workflows.read import select
+        from basket.judging.commands import select
 
         return _frame(select(self._read_from, query))
 

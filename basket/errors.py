@@ -50,8 +50,13 @@ def refused(cause: str, sql: str, *, unconvertible: bool = False) -> BasketError
     """The error for a statement that failed. Ours convert only what they have checked, so that fault is the user's."""
     if unconvertible:
         return InputError(f"A value does not fit its type. {cause} Check --where, --query, and any view that is read.")
-    step = sql.partition("\n")[0][:200]
-    return StatementError(f"{cause}\nIn the statement: {step}", sql=sql, cause=cause)
+    return StatementError(f"{cause}\nIn the statement: {purpose_of(sql)[:200]}", sql=sql, cause=cause)
+
+
+def purpose_of(sql: str) -> str:
+    """For logs and messages: a statement's first comment, or else its first line."""
+    lines = sql.split("\n", 8)[:8]
+    return next((line for line in lines if line.startswith("--")), lines[0])
 
 
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:

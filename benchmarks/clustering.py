@@ -134,8 +134,8 @@ def through_database(ours: bool) -> Fit:
     from sklearn.cluster import KMeans
     from sklearn.preprocessing import scale
 
+    from basket.segments.command import segment
     from basket.segments.settings import SegmentSettings
-    from basket.workflows.segment import segment
 
     def fit(X: np.ndarray) -> Callable[[], float]:
         connection = duckdb.connect()

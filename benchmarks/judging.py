@@ -20,8 +20,8 @@ from typing import Any
 
 import duckdb
 
-from basket.rules.settings import JudgeSettings
-from basket.workflows.mine import mine
+from basket.judging.settings import JudgeSettings
+from basket.mine import mine
 from benchmarks.judging_data import Baskets, as_lines, independent, permuted, planted, shuffled
 from benchmarks.mining import Workload, row
 from benchmarks.mining_data import SHARED, path_of

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import duckdb
 
-from basket.workflows.load import LoadSettings, load
+from basket.load.command import LoadSettings, load
 
 ONLINE_RETAIL = Path(__file__).resolve().parents[2] / "shared" / "data" / "online_retail.csv.gz"
 

@@ -19,7 +19,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from basket.db.connect import open_database
-from basket.results.schema import Results
+from basket.runs.schema import Results
 from benchmarks.mining_data import path_of
 from benchmarks.mining_tools import Job
 

@@ -159,7 +159,7 @@ def run_basket(job: Job) -> None:
 def main() -> None:
     job = Job(**json.loads(sys.argv[1]))
     ours = job.tool == "basket"
-    modules = ["basket.workflows.mine"] if ours else ["pandas", "pyarrow.compute", *PEERS[job.tool][0]]
+    modules = ["basket.mine"] if ours else ["pandas", "pyarrow.compute", *PEERS[job.tool][0]]
     for module in modules:
         import_module(module)
     resource.setrlimit(resource.RLIMIT_DATA, (job.memory_cap, job.memory_cap))

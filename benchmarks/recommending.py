@@ -15,8 +15,8 @@ from pathlib import Path
 import duckdb
 
 import basket
-from basket.workflows.evaluate import EvaluateSettings, evaluate
-from basket.workflows.recommend import RecommendSettings, recommend
+from basket.evaluation.command import EvaluateSettings, evaluate
+from basket.recommend.command import RecommendSettings, recommend
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 FILES = {"Online Retail": "online_retail.csv.gz", "Groceries": "groceries/lines.csv", "Bakery": "bakery.csv"}

@@ -17,9 +17,9 @@ from typing import Any
 
 import duckdb
 
-from basket.results.runs import Run
-from basket.rules.settings import JudgeSettings
-from basket.workflows.mine import mine
+from basket.judging.settings import JudgeSettings
+from basket.mine import mine
+from basket.runs.runs import Run
 from benchmarks.mining_data import path_of
 
 MIN_COUNTS = {"retail10m": 1056, "online10m": 2150, "zipf10m": 200}

@@ -9,12 +9,15 @@ LAYERS = [
     {"cli"},
     {"__init__"},
     {"api"},
-    {"workflows"},
+    {"jobs", "demo"},
     {"report"},
-    {"refresh"},
-    {"rules", "segments"},
+    {"mine", "evaluation"},
+    {"recommend", "changes", "groups", "segments"},
+    {"judging"},
     {"mining"},
-    {"results", "sources"},
+    {"load"},
+    {"lines"},
+    {"runs"},
     {"clustering"},
     {"db"},
     {"settings"},
@@ -39,7 +42,7 @@ def imports():
 
 def test_a_folder_imports_only_from_those_below_it():
     found = set(imports())
-    assert ("mine.py", "workflows", "mining") in found
+    assert ("mine.py", "mine", "mining") in found
     assert {edge for edge in found if DEPTH[edge[1]] >= DEPTH[edge[2]]} == set()
 
 

@@ -10,7 +10,7 @@ from basket.cli.output import print_data, print_table, printable, say
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from basket.results.runs import Run
+    from basket.runs.runs import Run
 
 LEFT_OUT = {
     "no_basket": "without a basket id",

@@ -7,7 +7,7 @@ from typing import Any
 
 from basket.cli.output import print_table, say
 from basket.db.connect import Target
-from basket.results.runs import Run, find_run, open_results
+from basket.runs.runs import Run, find_run, open_results
 from basket.segments import stored
 from basket.segments.order_features import SHARE
 

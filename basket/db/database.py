@@ -5,15 +5,17 @@ from __future__ import annotations
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
 from basket.db.dialect import Dialect
 from basket.db.quoting import Sql
 from basket.db.templates import WORK_PREFIX, Query, Template, all_rows, render, written
-from basket.errors import InputError
+from basket.db.work_tables import Scope, WorkTable
+from basket.errors import InputError, purpose_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -88,7 +90,7 @@ class Reader(ABC):
         finally:
             self.running_since = None
             self.statements.append(Statement(sql, time.perf_counter() - started))
-            log.debug("%.3f s  %s", self.statements[-1].seconds, sql.partition("\n")[0])
+            log.debug("%.3f s  %s", self.statements[-1].seconds, purpose_of(sql))
 
     @abstractmethod
     def _explained(self, sql: str) -> AbstractContextManager[None]:
@@ -127,6 +129,11 @@ class Database(Reader):
     memory_limit: int | None = None  # bytes, where it is up to us to cut work into parts that fit
     threads = 1
 
+    def __init__(self, label: str) -> None:
+        super().__init__(label)
+        self._scopes = [Scope()]  # the first lasts until the database is closed
+        self._table_numbers = count(1)
+
     @property
     def origin(self) -> Reader:
         """Where the user's tables are."""
@@ -155,12 +162,71 @@ class Database(Reader):
         """Like `arrow`, but through SQLAlchemy where the engine has it."""
         return self.arrow(query)
 
-    @abstractmethod
-    def register(self, name: str, data: Any) -> Sql:
-        """Offer a DataFrame or Arrow data to SQL as a work table."""
+    def materialize(self, query: Query, *, numbered: bool = False, source: Reader | None = None) -> WorkTable:
+        """A work table with the rows of a SELECT, which runs here or on `source`.
+
+        With `numbered`, it has a `rowid` from 0. On DuckDB, those are final only once the transaction is over.
+        """
+        table = self._new_table(query.name.rpartition("/")[2] if isinstance(query, Template) else "rows")
+        table.numbered = numbered
+        with self.receiving(source or self, query) as here:
+            table.rows = self._fill(table, self.text(here), appends=False)
+        return table
+
+    def append(self, table: WorkTable | None, query: Query, *, numbered: bool = False) -> WorkTable:
+        """Add the rows of a SELECT to a work table that is filled in parts. None starts a new one."""
+        if table is None:
+            return self.materialize(query, numbered=numbered)
+        table.rows += self._fill(table, self.text(query), appends=True)
+        return table
+
+    def materialize_parts(self, queries: Iterable[Query], *, numbered: bool = False) -> WorkTable:
+        """A work table with the rows of one or more SELECTs, run in turn."""
+        table = None
+        for query in queries:
+            table = self.append(table, query, numbered=numbered)
+        assert table is not None
+        return table
+
+    def register(self, name: str, data: Any) -> WorkTable:
+        """Offer a DataFrame or Arrow data to SQL as a work table. `name` only makes the log readable."""
+        table = self._new_table(name)
+        self._register(table, data)
+        return table
+
+    @contextmanager
+    def scope(self) -> Iterator[Scope]:
+        """Drops the work tables made in the block, but for those that it keeps."""
+        self._scopes.append(scope := Scope())
+        try:
+            yield scope
+            self.drop(*(table for table in scope.tables if table not in scope.kept))
+        finally:
+            # After a failure nothing is dropped yet, as the transaction may take no more statements.
+            self._scopes.pop()
+            self._scopes[-1].tables += scope.tables
+
+    def drop(self, *tables: WorkTable) -> None:
+        """Free work tables before their scope ends."""
+        if tables:
+            self._drop(tables)
+            for scope in self._scopes:
+                scope.tables = [table for table in scope.tables if table not in tables]
+
+    def _new_table(self, name: str) -> WorkTable:
+        table = WorkTable(f"{WORK_PREFIX}{next(self._table_numbers)}_{name}")
+        self._scopes[-1].tables.append(table)
+        return table
 
     @abstractmethod
-    def drop(self, *tables: Sql) -> None: ...
+    def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
+        """Create the table with these rows, or add them to it. Returns their number."""
+
+    @abstractmethod
+    def _register(self, table: WorkTable, data: Any) -> None: ...
+
+    @abstractmethod
+    def _drop(self, tables: Sequence[WorkTable]) -> None: ...
 
     @contextmanager
     def receiving(self, source: Reader, rows: Query) -> Iterator[Query]:
@@ -169,7 +235,9 @@ class Database(Reader):
             yield rows
             return
         with source.stream(rows) as batches:
-            yield all_rows(self.register("incoming", batches))
+            incoming = self.register("incoming", batches)
+            yield all_rows(incoming)
+        self.drop(incoming)
 
     def keep(self, table: Sql, rows: Query, source: Reader | None = None) -> Query:
         """Fill a work table from a query here or on `source`. Returns a query of it."""
@@ -223,7 +291,7 @@ class Database(Reader):
 
     def find_table(self, name: str) -> Table | None:
         spelled = []
-        for found in self.rows(render("sources/tables", prefix=WORK_PREFIX)):
+        for found in self.rows(render("db/tables", prefix=WORK_PREFIX)):
             parts = found["catalog"], found["schema"], found["name"]
             spellings = [parts, *[parts[1:]] * found["in_reach"], *[parts[2:]] * found["on_path"]]
             spellings += [parts[::2]] * (found["schema"] == "main")
@@ -232,7 +300,7 @@ class Database(Reader):
         return best_match(name, spelled)
 
     def table_names(self) -> list[str]:
-        tables = self.rows(render("sources/tables", prefix=WORK_PREFIX))
+        tables = self.rows(render("db/tables", prefix=WORK_PREFIX))
         return [t["name"] if t["on_path"] else f"{t['schema']}.{t['name']}" for t in tables if not t["results"]]
 
 

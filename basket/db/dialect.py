@@ -42,16 +42,24 @@ class BitmapRow(NamedTuple):
     width: int
 
 
+class Word(Sql):
+    """A function's name can also be called, as in `d.len("items")`, to serve as the argument of a form."""
+
+    def __call__(self, *arguments: object) -> Sql:
+        return Sql(f"{self}({', '.join(map(str, arguments))})")
+
+
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    """The templates are written in DuckDB's words. `renames` apply to their text, never to the values put into it.
+    """A template's text is never rewritten: where engines differ, it asks the dialect `d`.
 
-    A template calls a form as `d.sorted_list("id")`. The arguments are SQL, so users' text must not be one.
+    A word is a type, a keyword or a function's name: `d.double`, `d.len`. A form is an expression with arguments:
+    `d.sorted_list("id")`. The arguments are SQL, so users' text must not be one.
     """
 
     name: str  # also its folder in sql/engines/, whose templates go before the shared ones
     forms: Mapping[str, str | Callable[..., str]]
-    renames: Mapping[str, str] = field(default_factory=dict)
+    words: Mapping[str, str] = field(default_factory=dict)
     quote: Callable[..., Sql] = identifier
     literal: Callable[[object], Sql] = literal
     costs: Costs = field(default_factory=Costs)
@@ -61,7 +69,9 @@ class Dialect:
         return BitmapRow(range(1), words * WORD_BITS) if self.bit_strings else BitmapRow(range(words), WORD_BITS)
 
     def __getattr__(self, name: str) -> Callable[..., Sql]:
+        if name in self.words:
+            return Word(self.words[name])
         if name not in self.forms:
-            raise AttributeError(f"{self.name} has no form {name}")
+            raise AttributeError(f"{self.name} has no word or form {name}")
         form = self.forms[name]
         return lambda *parts: Sql(form.format(*parts) if isinstance(form, str) else form(*parts))

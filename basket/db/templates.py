@@ -6,9 +6,7 @@ In a template, `{{ value }}` is a quoted constant unless the value is SQL, `{{ n
 
 from __future__ import annotations
 
-import re
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -17,13 +15,10 @@ from typing import TypeAlias
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, Undefined
 from jinja2.bccache import Bucket
-from jinja2.ext import Extension
-from jinja2.lexer import Token, TokenStream
 
 from basket.db.dialect import Dialect
 from basket.db.quoting import Sql
-
-WORK_PREFIX = "basket_work_"
+from basket.db.work_tables import WORK_PREFIX
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,19 +72,6 @@ class _CompiledTemplates(FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
-def _renaming(renames: Mapping[str, str]) -> type[Extension]:
-    words = [r"\b" * word[0].isalpha() + re.escape(word) + r"\b" * word[-1].isalpha() for word in renames]
-    pattern = re.compile("|".join(words))
-
-    class Renaming(Extension):
-        def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
-            for token in stream:
-                is_sql = token.type in ("data", "string")
-                yield token._replace(value=pattern.sub(lambda word: renames[word[0]], token.value)) if is_sql else token
-
-    return Renaming
-
-
 @cache
 def _environment(dialect: Dialect) -> Environment:
     def quoted(value: object) -> Sql:
@@ -113,11 +95,9 @@ def _environment(dialect: Dialect) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        extensions=[_renaming(dialect.renames)] if dialect.renames else [],
     )
     with suppress(OSError, RuntimeError):  # Jinja finds no private folder for temporary files
-        words = zlib.crc32(repr(dialect.renames).encode())
-        environment.bytecode_cache = _CompiledTemplates(pattern=f"basket-{dialect.name}-{words}-%s.cache")
+        environment.bytecode_cache = _CompiledTemplates(pattern=f"basket-{dialect.name}-%s.cache")
     environment.filters.update(id=dialect.quote, join=joined, sql=as_sql)
     environment.globals.update(work=work, d=dialect)
     return environment

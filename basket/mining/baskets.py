@@ -12,7 +12,7 @@ from basket.db.database import Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render, work
 from basket.errors import InputError
-from basket.sources.lines import Lines
+from basket.lines.lines import Lines
 
 log = logging.getLogger("basket")
 progress = logging.getLogger("basket.progress")

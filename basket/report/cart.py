@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.db.templates import render
+from basket.recommend.ranking import Recommender
 from basket.report.words import Row
-from basket.results.runs import Run
-from basket.results.schema import Results
-from basket.rules.recommend import Recommender
+from basket.runs.runs import Run
+from basket.runs.schema import Results
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import Any
 from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.results.runs import Run
-from basket.sources.roles import find_column
-from basket.sources.source import Source, open_table
+from basket.lines.roles import find_column
+from basket.lines.source import Source, open_table
+from basket.runs.runs import Run
 
 
 def find_categories(database: Database, run: Run, codes: Collection[str], given: Any) -> dict[str, str]:

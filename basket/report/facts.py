@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from basket.report.privacy import names_customers
 from basket.report.words import counted, listed, number, percent
-from basket.results.runs import Run
+from basket.runs.runs import Run
 
 _LEFT_OUT = {
     "no_basket": "without a basket id",

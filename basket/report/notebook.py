@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from basket.results.runs import Run
+from basket.runs.runs import Run
 
 
 def display_runs() -> None:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from basket.errors import InputError
-from basket.results.runs import Run
-from basket.sources.conventions import is_conventional
+from basket.lines.conventions import is_conventional
+from basket.runs.runs import Run
 
 
 def customer_columns(runs: Iterable[Run]) -> set[str]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from basket.db.templates import render
+from basket.judging.reading import read_rules
 from basket.report.words import Row
-from basket.results.reading import ReadSettings
-from basket.results.runs import Run
-from basket.results.schema import Results
-from basket.rules.reading import read_rules
+from basket.runs.reading import ReadSettings
+from basket.runs.runs import Run
+from basket.runs.schema import Results
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from basket.db.templates import render
 from basket.report.rules import Changes
 from basket.report.words import Row
-from basket.results.runs import Run, published_runs
-from basket.results.schema import Results
+from basket.runs.runs import Run, published_runs
+from basket.runs.schema import Results
 from basket.segments import stored
 
 MOST_SEGMENTS = 24

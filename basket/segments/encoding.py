@@ -11,9 +11,9 @@ import numpy as np
 from basket.clustering import PCA, AttributeSearch, Metric, Scaler, from_data, to_data
 from basket.clustering.rows import Floats
 from basket.errors import InputError, did_you_mean
+from basket.lines.source import quoted_names
 from basket.segments.features import Attribute
 from basket.segments.settings import SegmentSettings
-from basket.sources.source import quoted_names
 
 log = logging.getLogger("basket")
 

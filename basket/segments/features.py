@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from basket.clustering.rows import LARGEST_VALUE, Floats
 from basket.errors import InputError
-from basket.sources.source import quoted_names
+from basket.lines.source import quoted_names
 
 log = logging.getLogger("basket")
 

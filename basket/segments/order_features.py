@@ -10,11 +10,11 @@ from typing import Any
 from basket.db.database import Database
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
+from basket.lines.lines import Lines, open_lines
+from basket.lines.roles import find_column, find_roles
+from basket.lines.source import Source, quoted_names
 from basket.segments.features import Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list, parse_day
-from basket.sources.lines import Lines, open_lines
-from basket.sources.roles import find_column, find_roles
-from basket.sources.source import Source, quoted_names
 
 log = logging.getLogger("basket")
 

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from basket.clustering.base import one_of
 from basket.clustering.rows import Floats, Ints
 from basket.db.templates import render
-from basket.results.runs import Run
-from basket.results.schema import Results
+from basket.runs.runs import Run
+from basket.runs.schema import Results
 from basket.segments.model import SegmentModel
 
 KIND = "segment"

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
+from basket.lines.roles import conventional_columns
+from basket.lines.source import Source, quoted_names, steadied
 from basket.segments.features import MAX_LEVELS, Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list
-from basket.sources.roles import conventional_columns
-from basket.sources.source import Source, quoted_names, steadied
 
 log = logging.getLogger("basket")
 

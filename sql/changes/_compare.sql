@@ -24,8 +24,8 @@ WHERE {{ runs | sql }}
 
 {# How many standard errors the share x2 / n2 lies above x1 / n1, on Anscombe's scale, which suits small counts. #}
 {% macro z(x1, n1, x2, n2) -%}
-(asin(sqrt(({{ x2 | sql }} + 0.375) / ({{ n2 | sql }} + 0.75))) - asin(sqrt(({{ x1 | sql }} + 0.375) / ({{ n1 | sql }} + 0.75))))
-            / sqrt(1 / (4 * {{ n1 | sql }} + 2) + 1 / (4 * {{ n2 | sql }} + 2))
+(asin(sqrt((CAST({{ x2 | sql }} AS DOUBLE PRECISION) + 0.375) / ({{ n2 | sql }} + 0.75))) - asin(sqrt((CAST({{ x1 | sql }} AS DOUBLE PRECISION) + 0.375) / ({{ n1 | sql }} + 0.75))))
+            / sqrt({{ d.ratio(1, "4 * %s + 2" % n1) }} + {{ d.ratio(1, "4 * %s + 2" % n2) }})
 {%- endmacro %}
 
 {% macro rule_changes(compared, table) -%}
@@ -49,7 +49,7 @@ matched AS (
         CASE WHEN later.count IS NULL THEN earlier.rhs_labels ELSE later.rhs_labels END AS rhs_labels,
         later.count IS NULL AS gone,
         CASE WHEN later.count IS NULL THEN
-            array_to_string({{ d.sort("string_split(lhs || chr(31) || rhs, chr(31))") }}, chr(31))
+            array_to_string({{ d.sort(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31))
         END AS gone_items,
         later.count, later.lhs_count, later.rhs_count,
         earlier.count AS earlier_count, earlier.lhs_count AS earlier_lhs_count,
@@ -80,10 +80,10 @@ measured AS (
         *,
         -- Past this many standard errors, the chance that noise alone marks any of the rules is about 5 % at most.
         sqrt(2 * ln(20 * greatest(earlier_rules, 1))) AS noise,
-        earlier_count / earlier_baskets AS earlier_support,
-        count / nullif(baskets, 0) AS support,
-        earlier_count / earlier_lhs_count AS earlier_confidence,
-        count / nullif(lhs_count, 0) AS confidence,
+        {{ d.ratio("earlier_count", "earlier_baskets") }} AS earlier_support,
+        {{ d.ratio("count", "nullif(baskets, 0)") }} AS support,
+        {{ d.ratio("earlier_count", "earlier_lhs_count") }} AS earlier_confidence,
+        {{ d.ratio("count", "nullif(lhs_count, 0)") }} AS confidence,
         {{ z("earlier_count", "earlier_baskets", "count", "baskets") }} AS support_z,
         {{ z("earlier_count", "earlier_lhs_count", "count", "lhs_count") }} AS confidence_z
     FROM counted
@@ -93,10 +93,10 @@ SELECT
     run_id,
     earlier_run_id,
     {{ rule_id("measured.lhs", "measured.rhs") }} AS rule_id,
-    string_split(measured.lhs, chr(31)) AS lhs,
-    string_split(measured.rhs, chr(31)) AS rhs,
-    string_split(coalesce(measured.lhs_labels, measured.lhs), chr(31)) AS lhs_labels,
-    string_split(coalesce(measured.rhs_labels, measured.rhs), chr(31)) AS rhs_labels,
+    {{ d.split }}(measured.lhs, chr(31)) AS lhs,
+    {{ d.split }}(measured.rhs, chr(31)) AS rhs,
+    {{ d.split }}(coalesce(measured.lhs_labels, measured.lhs), chr(31)) AS lhs_labels,
+    {{ d.split }}(coalesce(measured.rhs_labels, measured.rhs), chr(31)) AS rhs_labels,
     CASE
         WHEN earlier_count IS NULL THEN 'new'
         WHEN gone THEN 'gone'

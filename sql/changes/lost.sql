@@ -19,8 +19,8 @@ WITH lost AS (
         )
 ),
 listed AS (
-    SELECT items, size, list(item.id) FILTER (WHERE item.id IS NOT NULL) AS ids, min(coalesce(item.count, 0)) AS rarest_count
-    FROM (SELECT items, size, unnest(string_split(items, chr(31))) AS code FROM lost) AS member
+    SELECT items, size, {{ d.list }}(item.id) FILTER (WHERE item.id IS NOT NULL) AS ids, min(coalesce(item.count, 0)) AS rarest_count
+    FROM (SELECT items, size, {{ d.unnest }}({{ d.split }}(items, chr(31))) AS code FROM lost) AS member
     LEFT JOIN {{ work("items") }} AS item USING (code)
     GROUP BY items, size
 )

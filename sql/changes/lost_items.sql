@@ -1,2 +1,2 @@
 {# A row is an item of a lost itemset that must be counted. #}
-(SELECT unnest(ids) AS i1 FROM {{ work("lost") }} WHERE size > 1)
+(SELECT {{ d.unnest }}(ids) AS i1 FROM {{ work("lost") }} WHERE size > 1)

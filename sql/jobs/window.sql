@@ -1,5 +1,5 @@
 {# The condition that keeps the lines of a window, and of the step's own `where`, which may end in a comment. #}
-{% import "sources/_columns.sql" as read %}
+{% import "lines/_columns.sql" as read %}
 {{ read.timestamp(column, source.name) }} >= {{ first }} AND {{ read.timestamp(column, source.name) }} < {{ stop }}
 {%- if where is not none %} AND (
 {{ where }}

@@ -32,7 +32,7 @@ A row is a block of the bitmap of an itemset of `sets` that has `shortest` to `l
     JOIN (
         SELECT key{% for p in range(1, longest + 1) %}, {{ first_place(d.at("items", p)) }} AS i{{ p }}{% endfor +%}
         FROM {{ work("sets") }}
-        WHERE len(items) BETWEEN {{ shortest }} AND {{ longest }}
+        WHERE {{ d.len }}(items) BETWEEN {{ shortest }} AND {{ longest }}
     ) AS wanted ON wanted.i1 = b1.place - b1.block
 {% for p in range(2, longest + 1) %}
     {%+ if p > shortest %}LEFT {% endif %}JOIN {{ work("bitmaps") }} AS b{{ p }} ON b{{ p }}.place = wanted.i{{ p }} + b1.block
@@ -52,5 +52,5 @@ A row is a block of the bitmap of an itemset of `sets` that has `shortest` to `l
 
 {# Baskets of up to 10 items are compared with those of the same size; larger ones, in steps of a fifth. #}
 {% macro stratum(size) -%}
-CAST(CASE WHEN {{ size | sql }} <= 10 THEN {{ size | sql }} ELSE 10 + ceil(ln({{ size | sql }} / 10) / ln(1.2) - 1e-9) END AS INTEGER)
+CAST(CASE WHEN {{ size | sql }} <= 10 THEN {{ size | sql }} ELSE 10 + ceil(ln({{ d.ratio(size, 10) }}) / ln(1.2) - 1e-9) END AS INTEGER)
 {%- endmacro %}

@@ -5,7 +5,7 @@ Arguments are SQL expressions. Probabilities are natural logarithms, as most wou
 
 {# A cheap condition that every table with ln p <= `limit` meets: chi-square is at least about -ln p. #}
 {% macro may_pass(both, left, right, total, limit) -%}
-{% set excess = "CAST(%s AS DOUBLE) * %s - CAST(%s AS DOUBLE) * %s" | format(both, total, left, right) | sql %}
+{% set excess = "%s * %s - %s * %s" | format(d.as_double(both), total, d.as_double(left), right) | sql %}
 ({{ excess }}) * abs({{ excess }}) * {{ total | sql }}
         > greatest(-{{ limit | sql }} - 2, 0) * {{ left | sql }} * {{ right | sql }} * ({{ total | sql }} - {{ left | sql }}) * ({{ total | sql }} - {{ right | sql }})
 {%- endmacro %}
@@ -21,7 +21,7 @@ Arguments are SQL expressions. Probabilities are natural logarithms, as most wou
 {# Terms further than this from the mean are too small for a double to add. #}
 {% macro reach(left, right, total) -%}
 {% set left, right, total = left | sql, right | sql, total | sql %}
-CAST(20 + ceil(9 * sqrt({{ left }} / {{ total }} * {{ right }} * (1 - {{ left }} / {{ total }}) * (1 - {{ right }} / {{ total }}))) AS BIGINT)
+CAST(20 + ceil(9 * sqrt({{ d.ratio(left, total) }} * {{ right }} * (1 - {{ d.ratio(left, total) }}) * (1 - {{ d.ratio(right, total) }}))) AS BIGINT)
 {%- endmacro %}
 
 {#
@@ -30,7 +30,7 @@ exact test, one-sided. k must not lie more than `reach` below the mean.
 #}
 {% macro tail(k, terms, left, right, total) -%}
 {% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
-{% set ratio %}({{ left }} - j) * ({{ right }} - j) / (j + 1) / ({{ total }} - {{ left }} - {{ right }} + j + 1){% endset %}
+{% set ratio %}{{ d.as_double(left ~ " - j") }} * ({{ right }} - j) / (j + 1) / ({{ total }} - {{ left }} - {{ right }} + j + 1){% endset %}
 ln({{ d.nested_sum(k, "least(%s, %s, %s + %s) - 1" % (left, right, k, terms), ratio) }})
 {%- endmacro %}
 
@@ -56,9 +56,9 @@ It is below 1, since each item of one set takes a place from the other.
 #}
 {% macro chance_odds(places, one="1", other=none) -%}
 {% if other is none -%}
-greatest(1e-6, 1 - {{ one | sql }} / {{ places | sql }})
+greatest(1e-6, 1 - {{ d.ratio(one, places) }})
 {%- else -%}
-greatest(1e-6, pow(greatest(0, 1 - greatest({{ one | sql }}, {{ other | sql }}) / {{ places | sql }}), least({{ one | sql }}, {{ other | sql }})))
+greatest(1e-6, pow(greatest(0, 1 - {{ d.ratio("greatest(%s, %s)" % (one, other), places) }}), least({{ one | sql }}, {{ other | sql }})))
 {%- endif %}
 {%- endmacro %}
 

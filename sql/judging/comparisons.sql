@@ -3,7 +3,7 @@
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
 CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} /* with rowid */ AS
-WITH known AS MATERIALIZED (SELECT id, key, count, places FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+WITH known AS {{ d.materialized }} (SELECT id, key, count, places FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
         rule, promising, lhs, count, lhs_count, log_limit, lhs_places, rhs_places, rhs_key,
@@ -16,7 +16,7 @@ masked AS (
 shortened AS (
     SELECT
         *,
-        {%+ for p in range(1, longest + 1) %}xor(key_{{ p }} * CAST((mask >> {{ p - 1 }}) & 1 AS UBIGINT), {% endfor %}CAST(0 AS UBIGINT){{ (")" * longest) | sql }} AS shorter_key
+        {%+ for p in range(1, longest + 1) %}{{ d.xor }}(key_{{ p }} * CAST((mask >> {{ p - 1 }}) & 1 AS {{ d.hash_type }}), {% endfor %}CAST(0 AS {{ d.hash_type }}){{ (")" * longest) | sql }} AS shorter_key
     FROM masked
 ),
 counted AS (
@@ -25,7 +25,7 @@ counted AS (
         shorter_both.id AS shorter_itemset, shorter_both.count AS shorter_both
     FROM shortened AS rule
     JOIN known AS shorter ON shorter.key = shorter_key
-    JOIN known AS shorter_both ON shorter_both.key = xor(shorter_key, rhs_key)
+    JOIN known AS shorter_both ON shorter_both.key = {{ d.xor }}(shorter_key, rhs_key)
 ),
 bounded AS (
     SELECT

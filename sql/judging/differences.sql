@@ -3,11 +3,11 @@
 -- A row is a rule that really differs in a group, as it is stored: among baskets of like size, and by more than the
 -- group's liking for the right side, as its baskets without the left side show it.
 CREATE OR REPLACE TEMP TABLE {{ work("differences") }} AS
-WITH profile AS NOT MATERIALIZED (SELECT * FROM {{ work("profiles") }}),
-in_all AS MATERIALIZED (
+WITH profile AS {{ d.inlined }} (SELECT * FROM {{ work("profiles") }}),
+in_all AS {{ d.materialized }} (
     SELECT key, cell % {{ strata }} AS stratum, sum(count) AS count FROM profile GROUP BY 1, 2
 ),
-tables AS MATERIALIZED (
+tables AS {{ d.materialized }} (
     -- Of `total` baskets with the left side, `here` are in the group and `hits` have the right side.
     -- The columns that start with `rest` say the same of baskets without it.
     SELECT
@@ -18,7 +18,7 @@ tables AS MATERIALIZED (
         baskets_all.count - lhs_all.count AS rest_total,
         coalesce(rhs_here.count, 0) - coalesce(both_here.count, 0) AS rest_count
     FROM profile AS lhs_here
-    JOIN {{ work("plain_differences") }} AS rule ON lhs_key = lhs_here.key AND group_id = lhs_here.cell // {{ strata }}
+    JOIN {{ work("plain_differences") }} AS rule ON lhs_key = lhs_here.key AND group_id = lhs_here.cell {{ d.div }} {{ strata }}
     JOIN profile AS baskets_here ON baskets_here.key = 0 AND baskets_here.cell = lhs_here.cell
     JOIN in_all AS baskets_all ON baskets_all.key = 0 AND baskets_all.stratum = lhs_here.cell % {{ strata }}
     JOIN in_all AS lhs_all ON lhs_all.key = lhs_key AND lhs_all.stratum = baskets_all.stratum
@@ -45,8 +45,8 @@ by_chance AS (
         sum({{ spread("mean", "here", "hits", "total") }}) AS variance,
         sum(liked_mean) AS liked_count,
         sum({{ spread("liked_mean", "here", "hits", "total") }}) AS liked_variance,
-        any_value(excess / sqrt(nullif(liked.liking_variance, 0))) AS liking_z,
-        any_value(liking_variance) AS liking_variance
+        {{ d.any_value }}(excess / sqrt(nullif(liked.liking_variance, 0))) AS liking_z,
+        {{ d.any_value }}(liking_variance) AS liking_variance
     FROM (
         SELECT
             tables.*, excess, liking.variance AS liking_variance, here * hits / total AS mean,
@@ -65,18 +65,18 @@ tested AS (
             ),
             CASE WHEN direction * liking_z > 2 THEN
                 {{ bennett("direction * (count - liked_count)", "(liked_variance * (1 + liked_variance / liking_variance))") }}
-            ELSE CAST('-Infinity' AS DOUBLE) END
+            ELSE CAST('-Infinity' AS {{ d.double }}) END
         ){% endset %}
     SELECT *, {{ d.round(log_p, 6) }} AS log_p
     FROM (SELECT rowid AS difference, * FROM {{ work("plain_differences") }}) AS rule
     JOIN by_chance USING (difference)
 ),
-differing AS MATERIALIZED (SELECT * FROM tested WHERE log_p <= log_limit),
+differing AS {{ d.materialized }} (SELECT * FROM tested WHERE log_p <= log_limit),
 echoes AS (
     SELECT longer.difference
-    FROM (SELECT *, unnest(lhs_items) AS dropped FROM differing) AS longer
+    FROM (SELECT *, {{ d.unnest }}(lhs_items) AS dropped FROM differing) AS longer
     JOIN differing AS shorter USING (group_id, rhs_key, direction)
-    WHERE shorter.lhs_key = xor(longer.lhs_key, {{ item_key("dropped") }}) AND shorter.log_p <= longer.log_p
+    WHERE shorter.lhs_key = {{ d.xor }}(longer.lhs_key, {{ item_key("dropped") }}) AND shorter.log_p <= longer.log_p
 )
 SELECT
     {{ name }} AS name, group_name, group_label, baskets, lhs, rhs, lhs_labels, rhs_labels,

@@ -2,10 +2,10 @@
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
 CREATE OR REPLACE TEMP TABLE {{ work("examined") }} AS
-WITH side AS MATERIALIZED {{ named(longest, "SELECT unnest(%s) FROM %s" % (d.array("lhs, rhs"), work("promising"))) }},
-known AS NOT MATERIALIZED (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+WITH side AS {{ d.materialized }} {{ named(longest, "SELECT %s FROM %s" % (d.unnest(d.array("lhs, rhs")), work("promising"))) }},
+known AS {{ d.inlined }} (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
 shortened AS (
-    SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, unnest(side.items) AS dropped
+    SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, {{ d.unnest }}(side.items) AS dropped
     FROM {{ work("promising") }} AS rule
     JOIN side ON side.id = rule.lhs
     WHERE promising AND lhs_size > 1
@@ -13,8 +13,8 @@ shortened AS (
 beaten AS (
     SELECT DISTINCT rule
     FROM shortened
-    JOIN known AS shorter ON shorter.key = xor(lhs_key, {{ item_key("dropped") }})
-    JOIN known AS shorter_both ON shorter_both.key = xor(shorter.key, rhs_key)
+    JOIN known AS shorter ON shorter.key = {{ d.xor }}(lhs_key, {{ item_key("dropped") }})
+    JOIN known AS shorter_both ON shorter_both.key = {{ d.xor }}(shorter.key, rhs_key)
     WHERE NOT {{ may_pass("shortened.count", "lhs_count", "shorter_both.count", "shorter.count", "log_limit") }}
 ),
 kept AS (

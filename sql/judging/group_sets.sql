@@ -8,4 +8,4 @@ WITH part AS (
     SELECT both_key, lhs_items || rhs_items FROM {{ work("compared_rules") }}
 )
 SELECT key, {{ d.sort_down("items") }} AS items
-FROM (SELECT key, any_value(items) AS items FROM part GROUP BY key) AS itemset
+FROM (SELECT key, {{ d.any_value }}(items) AS items FROM part GROUP BY key) AS itemset

@@ -8,8 +8,8 @@ WITH total AS (
     FROM {{ work("sales") }}
 )
 SELECT
-    CAST(sold - matched AS DOUBLE) AS revenue,
-    CAST(refunded AS DOUBLE) AS refunded,
-    CAST(refunded - matched AS DOUBLE) AS unmatched,
+    CAST(sold - matched AS {{ d.double }}) AS revenue,
+    CAST(refunded AS {{ d.double }}) AS refunded,
+    CAST(refunded - matched AS {{ d.double }}) AS unmatched,
     without_value
 FROM total

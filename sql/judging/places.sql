@@ -5,7 +5,7 @@
 CREATE OR REPLACE TEMP TABLE {{ work("places") }} AS
 WITH sized AS (
     SELECT
-        rowid AS basket, rowid // {{ 2 ** 20 }} AS chunk, products AS size,
+        rowid AS basket, rowid {{ d.div }} {{ 2 ** 20 }} AS chunk, products AS size,
         CAST({% if grouped %}group_id * {{ strata }} + {% endif %}{{ stratum("products") }} AS INTEGER) AS cell
     FROM {{ baskets }}
 {% if span %}
@@ -14,11 +14,11 @@ WITH sized AS (
 ),
 starts AS (
     SELECT cell, chunk, CAST(sum(blocks) OVER (ORDER BY cell, chunk) - blocks AS INTEGER) AS first_block
-    FROM (SELECT cell, chunk, count(*) // {{ block_bits }} + 1 AS blocks FROM sized GROUP BY cell, chunk) AS counted
+    FROM (SELECT cell, chunk, count(*) {{ d.div }} {{ block_bits }} + 1 AS blocks FROM sized GROUP BY cell, chunk) AS counted
 )
 SELECT
     basket, size, cell,
-    CAST(first_block + number // {{ block_bits }} AS INTEGER) AS block,
+    CAST(first_block + number {{ d.div }} {{ block_bits }} AS INTEGER) AS block,
     CAST(number % {{ block_bits }} AS INTEGER) AS in_block
 FROM (SELECT *, row_number() OVER (PARTITION BY cell, chunk ORDER BY basket) - 1 AS number FROM sized) AS numbered
 JOIN starts USING (cell, chunk)

@@ -1,17 +1,17 @@
 {% from "judging/_tests.sql" import may_pass, reach, tail, term %}
 -- A row is a rule and a group in which its confidence differs from that in the other groups, by Fisher's test.
 CREATE OR REPLACE TEMP TABLE {{ work("plain_differences") }} /* with rowid */ AS
-WITH in_group AS MATERIALIZED (
-    SELECT key, cell // {{ strata }} AS group_id, CAST(sum(count) AS BIGINT) AS count FROM {{ work("profiles") }} GROUP BY 1, 2
+WITH in_group AS {{ d.materialized }} (
+    SELECT key, cell {{ d.div }} {{ strata }} AS group_id, CAST(sum(count) AS BIGINT) AS count FROM {{ work("profiles") }} GROUP BY 1, 2
 ),
-in_all AS MATERIALIZED (
+in_all AS {{ d.materialized }} (
     SELECT key, CAST(sum(count) AS BIGINT) AS count FROM in_group GROUP BY key
 ),
 counted AS (
     SELECT
         rule.*, lhs_here.group_id, coalesce(both_here.count, 0) AS count, lhs_here.count AS lhs_count,
         coalesce(rhs_here.count, 0) AS rhs_count, both_anywhere.count AS all_count, lhs_anywhere.count AS all_lhs_count,
-        {{ d.at(d.array(log_limits | join), "len(lhs_items) + len(rhs_items) - 1") }} AS log_limit
+        {{ d.at(d.array(log_limits | join), d.len("lhs_items || rhs_items") ~ " - 1") }} AS log_limit
     FROM in_group AS lhs_here
     JOIN {{ work("compared_rules") }} AS rule ON rule.lhs_key = lhs_here.key
     JOIN in_all AS lhs_anywhere ON lhs_anywhere.key = lhs_key

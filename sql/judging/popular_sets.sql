@@ -1,6 +1,6 @@
 -- A row is one of the most bought products, or a pair of them, rarer item first.
 CREATE OR REPLACE TEMP TABLE {{ work("sets") }} AS
-WITH popular AS MATERIALIZED (
+WITH popular AS {{ d.materialized }} (
     SELECT *
     FROM (SELECT id, row_number() OVER (ORDER BY count DESC, code) AS key FROM {{ work("items") }} WHERE kind = 'product') AS product
     WHERE key <= {{ most }}

@@ -2,10 +2,10 @@
 -- A row counts the baskets of one cell that hold an itemset, and gives the cell's mean basket size.
 -- The empty set has the key 0.
 CREATE OR REPLACE TEMP TABLE {{ work("profiles") }} AS
-WITH cell AS MATERIALIZED (
+WITH cell AS {{ d.materialized }} (
     SELECT cell, sum(baskets) AS count, sum(products) / sum(baskets) AS size
     FROM (
-        SELECT cell, CAST(count(*) AS DOUBLE) AS baskets, CAST(sum(size) AS DOUBLE) AS products FROM {{ work("places") }} GROUP BY cell
+        SELECT cell, CAST(count(*) AS {{ d.double }}) AS baskets, CAST(sum(size) AS {{ d.double }}) AS products FROM {{ work("places") }} GROUP BY cell
 {% if adds %}
         UNION ALL
         SELECT cell, count, round(count * size) FROM {{ work("profiles") }} WHERE key = 0
@@ -27,7 +27,7 @@ blocks AS (
 {% endif %}
 )
 SELECT key, cell, counted.count, size
-FROM (SELECT key, cell, CAST(sum(count) AS DOUBLE) AS count FROM blocks GROUP BY key, cell HAVING sum(blocks.count) > 0) AS counted
+FROM (SELECT key, cell, CAST(sum(count) AS {{ d.double }}) AS count FROM blocks GROUP BY key, cell HAVING sum(blocks.count) > 0) AS counted
 JOIN cell USING (cell)
 UNION ALL
 SELECT 0, cell, count, size FROM cell

@@ -2,7 +2,7 @@
 -- A row is a rule that is worth a closer look. It is `promising` if it may beat both chance and the rule without the
 -- commonest item of its left side. A left side that is no generator has a shorter form with the same baskets.
 CREATE OR REPLACE TEMP TABLE {{ work("promising") }} /* with rowid */ AS
-WITH side AS NOT MATERIALIZED (SELECT * FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}),
+WITH side AS {{ d.inlined }} (SELECT * FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}),
 counted AS (
     SELECT
         rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
@@ -13,7 +13,7 @@ counted AS (
     JOIN (
         SELECT side.*, shorter.key AS shorter_key, shorter.count AS shorter_count
         FROM side
-        JOIN side AS shorter ON shorter.key = xor(side.key, side.commonest)
+        JOIN side AS shorter ON shorter.key = {{ d.xor }}(side.key, side.commonest)
     ) AS lhs ON lhs.id = rule.lhs
     JOIN (SELECT * FROM {{ work("keys") }} WHERE size <= {{ max_rhs }}) AS rhs ON rhs.id = rule.rhs
 ),
@@ -26,7 +26,7 @@ compared AS (
         rule.*,
         above_chance AND {{ may_pass("rule.count", "lhs_count", "shorter_both.count", "shorter_count", "log_limit") }} AS promising
     FROM (SELECT * FROM tested{% if not every_rule %} WHERE above_chance{% endif %}) AS rule
-    JOIN {{ work("keys") }} AS shorter_both ON shorter_both.key = xor(shorter_key, rhs_key)
+    JOIN {{ work("keys") }} AS shorter_both ON shorter_both.key = {{ d.xor }}(shorter_key, rhs_key)
 )
 SELECT itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_places, rhs_places, lhs_key, rhs_key, log_limit, promising
 FROM compared

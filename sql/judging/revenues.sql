@@ -3,7 +3,7 @@
 CREATE OR REPLACE TEMP TABLE {{ work("revenues") }} AS
 WITH member AS (
     SELECT key, {{ first_place("item") }} AS item
-    FROM (SELECT key, unnest(items) AS item FROM {{ work("sets") }}) AS entry
+    FROM (SELECT key, {{ d.unnest }}(items) AS item FROM {{ work("sets") }}) AS entry
 ),
 placed AS (
     SELECT {{ first_place("item") }} + block AS place, in_block, value

@@ -7,7 +7,7 @@ SELECT
 {% if lines.roles.customer %}
     customer,
 {% endif %}
-    {% if lines.roles.time %}min(time){% else %}CAST(NULL AS TIMESTAMP){% endif %} AS sold_at,
+    {% if lines.roles.time %}min(time){% else %}CAST(NULL AS {{ d.timestamp }}){% endif %} AS sold_at,
 {% if lines.roles.quantity %}
     -- Some tills write a return's amount without its sign.
     sum({{ d.try_decimal("CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END", 4) }}) AS value,

@@ -3,7 +3,7 @@ SELECT
     {{ name }} AS name, {{ baskets }} AS baskets, lhs_codes AS lhs, rhs_codes AS rhs, lhs_labels, rhs_labels,
     count, lhs_count, rhs_count, verdict, evidence, expected_count, size_p_value, improvement,
 {% if priced %}
-    CAST(revenue AS DOUBLE) AS revenue, (lhs_count - count) * typical.value AS open_revenue,
+    CAST(revenue AS {{ d.double }}) AS revenue, (lhs_count - count) * typical.value AS open_revenue,
 {% endif %}
     CASE WHEN verdict = 'top' THEN
         row_number() OVER (ORDER BY verdict = 'top' DESC, evidence DESC, count DESC, lhs_codes, rhs_codes)

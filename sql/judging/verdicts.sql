@@ -11,7 +11,7 @@ WITH compared AS (
     JOIN {{ work("sets") }} AS shorter ON shorter.id = comparison.shorter
     JOIN {{ work("sets") }} AS shorter_both ON shorter_both.id = comparison.shorter_itemset
 ),
-slots AS NOT MATERIALIZED (SELECT key * {{ strata }} + cell AS slot, count FROM {{ work("profiles") }}),
+slots AS {{ d.inlined }} (SELECT key * {{ strata }} + cell AS slot, count FROM {{ work("profiles") }}),
 tables AS (
     SELECT
         comparison, lhs.count AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
@@ -29,7 +29,7 @@ by_chance AS (
 ),
 tested AS (
     SELECT
-        rule, proven, shorter < 0 AS overall, expected, shorter_both / shorter_count AS shorter_confidence,
+        rule, proven, shorter < 0 AS overall, expected, {{ d.ratio("shorter_both", "shorter_count") }} AS shorter_confidence,
         least(
             {{ bennett("(count - expected)", "variance") }},
             {{ chernoff("count", "expected", "lhs_count") }},
@@ -62,7 +62,7 @@ named AS (
             WHEN NOT proven THEN 'unproven'
             WHEN NOT trusted THEN 'basket size'
             WHEN row_number() OVER (
-                PARTITION BY itemset ORDER BY trusted DESC, count / lhs_count DESC, rhs_count, lhs_codes
+                PARTITION BY itemset ORDER BY trusted DESC, {{ d.ratio("count", "lhs_count") }} DESC, rhs_count, lhs_codes
             ) > 1 THEN 'mirror'
             ELSE 'top'
         END AS verdict,
@@ -73,5 +73,5 @@ SELECT
     itemset, rhs, lhs_items || rhs_items AS items, lhs_codes, rhs_codes, lhs_labels, rhs_labels, count, lhs_count, rhs_count,
     verdict, evidence, expected_count,
     {{ d.exp("least(0, log_p - log_limit + %s)" % ([log_significance] | join)) }} AS size_p_value,
-    CASE WHEN proven THEN count / lhs_count - best_shorter END AS improvement
+    CASE WHEN proven THEN {{ d.ratio("count", "lhs_count") }} - best_shorter END AS improvement
 FROM named

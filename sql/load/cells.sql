@@ -1,5 +1,5 @@
 {# A row is a record of any of the files: which part it is from, and its cells, as text unless Parquet types them. #}
-{% import "sources/_columns.sql" as read %}
+{% import "lines/_columns.sql" as read %}
 (
 {% for part in parts %}
     SELECT

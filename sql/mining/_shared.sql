@@ -5,7 +5,7 @@
 
 {# What has a bitmap: an item; or if projected, a pair, by its place in the triangle of all pairs. #}
 {% macro atom(projected, root, item) -%}
-{% if projected %}(CAST({{ root | sql }} AS BIGINT) * ({{ root | sql }} - 1) // 2 + {{ item | sql }}){% else %}CAST({{ item | sql }} AS BIGINT){% endif %}
+{% if projected %}(CAST({{ root | sql }} AS BIGINT) * ({{ root | sql }} - 1) {{ d.div }} 2 + {{ item | sql }}){% else %}CAST({{ item | sql }} AS BIGINT){% endif %}
 {%- endmacro %}
 
 {# The rarer item of the pair at that place in the triangle. #}
@@ -30,7 +30,7 @@ floor((1 + sqrt(1 + 8 * ({{ place | sql }}))) / 2)
 
 {# What `one_bit` needs beside `bit` itself. #}
 {% macro word_and_mask(bit) -%}
-CAST({{ bit | sql }} // 63 AS INTEGER) AS word, {{ d.bit("%s %% 63" % bit, 63) }} AS mask
+CAST({{ bit | sql }} {{ d.div }} 63 AS INTEGER) AS word, {{ d.bit("%s %% 63" % bit, 63) }} AS mask
 {%- endmacro %}
 
 {# Each column of a row of a bitmap, as it is or through an aggregate. #}

@@ -1,4 +1,4 @@
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 -- A row is a code, as before, but categories and attributes have joined the products, and all are numbered anew.
 CREATE OR REPLACE TEMP TABLE {{ work("codes") }} AS
 WITH added AS (

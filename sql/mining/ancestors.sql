@@ -1,4 +1,4 @@
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 -- A row is an item, product or category, and a category that holds it; both by id.
 CREATE OR REPLACE TEMP TABLE {{ work("ancestors") }} AS
 SELECT DISTINCT product.id AS item, wide.id AS ancestor

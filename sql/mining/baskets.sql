@@ -50,6 +50,6 @@ listed AS (
     FROM coded
     GROUP BY {{ key }}
 )
-SELECT {{ key }}, items, CAST(len(items) AS INTEGER) AS products, lines
+SELECT {{ key }}, items, CAST({{ d.len }}(items) AS INTEGER) AS products, lines
 FROM (SELECT {{ key }}, {{ d.distinct("ids") }} AS items, lines FROM listed) AS basket
 {% endif %}

@@ -4,7 +4,7 @@
 -- A row is a candidate of size {{ size }}: two itemsets that differ in their last item, all of whose subsets are frequent.
 -- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
 CREATE OR REPLACE TEMP TABLE {{ work("candidates") }} /* with rowid */ AS
-WITH parent AS MATERIALIZED (
+WITH parent AS {{ d.materialized }} (
     SELECT id, {{ items(1, last) }}, {% for p in range(1, size) %}s{{ p }}, {% endfor %}count, generator, last_named, place
     FROM {{ below }}{% if batches > 1 %} WHERE id % {{ batches }} = {{ batch }}{% endif +%}
 )

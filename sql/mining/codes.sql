@@ -1,4 +1,4 @@
-{% import "sources/_columns.sql" as read %}
+{% import "lines/_columns.sql" as read %}
 {% set label = (", label" if lines.roles.label else "") | sql %}
 -- A row is an item code. Ids count up from the one on most lines; blank codes have none.
 CREATE OR REPLACE TEMP TABLE {{ work("codes") }} AS

@@ -4,16 +4,16 @@
 {% macro cell(atom, block) %}{{ atom | sql }} * {{ layout.blocks }} + {{ block | sql }}{% endmacro %}
 -- A row is a candidate of size {{ size }} with its count: the bits that its parent's bitmap shares with its last item's.
 CREATE OR REPLACE TEMP TABLE {{ work("counts") }} AS
-WITH cover AS NOT MATERIALIZED (
+WITH cover AS {{ d.inlined }} (
     SELECT * FROM {{ work("covers") }}{% if blocks %} WHERE block >= {{ blocks.start }} AND block < {{ blocks.stop }}{% endif +%}
 ),
-candidate AS NOT MATERIALIZED (
+candidate AS {{ d.inlined }} (
     SELECT {{ key }} AS candidate, {{ parent }} AS parent, {{ items(1, size) }}, {{ atom(layout.projected, "i1", "i" ~ size) }} AS last_atom
     FROM {{ candidates }}
     WHERE {{ wanted }}
 ),
 {% if lanes %}
-parent AS MATERIALIZED (
+parent AS {{ d.materialized }} (
     SELECT DISTINCT parent, {{ items(1, size - 1) }} FROM candidate
 ),
 parent_cover AS (
@@ -49,7 +49,7 @@ parent_cover AS (
     SELECT parent, block, {{ each_word(layout.words, "bit_and") }}
     FROM cover
     JOIN (
-        SELECT parent, i1, unnest({{ d.array(items(positions[0], size - 1)) }}) AS item
+        SELECT parent, i1, {{ d.unnest }}({{ d.array(items(positions[0], size - 1)) }}) AS item
         FROM (SELECT DISTINCT parent, {{ items(1, size - 1) }} FROM candidate) AS parent
     ) AS part ON atom = {{ atom(layout.projected, "i1", "item") }}
     GROUP BY parent, block
@@ -64,7 +64,7 @@ shared_bits AS (
         ON {{ cell("last.atom", "last.block") }} = {{ cell("last_atom", "parent_cover.block") }}
 {% if blocks and blocks.start > 0 %}
     UNION ALL
-    SELECT candidate, CAST(count AS DOUBLE) FROM {{ work("counts") }}
+    SELECT candidate, CAST(count AS {{ d.double }}) FROM {{ work("counts") }}
 {% endif %}
 )
 SELECT candidate, CAST(sum(count) AS BIGINT) AS count

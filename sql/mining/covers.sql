@@ -2,7 +2,7 @@
 {% set block_bits = layout.words * 63 %}
 {# Of a bit's number: its block, and its place in that block. #}
 {% macro placed(number) -%}
-CAST({{ number | sql }} // {{ block_bits }} AS INTEGER) AS block, CAST({{ number | sql }} % {{ block_bits }} AS INTEGER) AS place
+CAST({{ number | sql }} {{ d.div }} {{ block_bits }} AS INTEGER) AS block, CAST({{ number | sql }} % {{ block_bits }} AS INTEGER) AS place
 {%- endmacro %}
 {% if layout.projected %}
 -- A row is a block of a pair's bitmap, which has a bit for each basket that holds the pair's rarer item, its root.
@@ -16,27 +16,27 @@ INSERT INTO {{ work("covers") }}
 {% endif %}
 {% if part is none %}
 WITH basket AS (
-    SELECT rowid AS number, items FROM {{ baskets }} WHERE len(items) >= {{ shortest }}
+    SELECT rowid AS number, items FROM {{ baskets }} WHERE {{ d.len }}(items) >= {{ shortest }}
 ),
 {% else %}
 {% set start = part * layout.baskets_per_part %}
 -- Read through a materialised CTE, a small table keeps all cores busy.
-WITH basket AS MATERIALIZED (
+WITH basket AS {{ d.materialized }} (
     SELECT CAST(rowid - {{ start }} AS INTEGER) AS number, items
     FROM {{ baskets }}
-    WHERE rowid >= {{ start }} AND rowid < {{ start + layout.baskets_per_part }} AND len(items) >= {{ shortest }}
+    WHERE rowid >= {{ start }} AND rowid < {{ start + layout.baskets_per_part }} AND {{ d.len }}(items) >= {{ shortest }}
 ),
 {% endif %}
 {% if layout.projected %}
 root_baskets AS (
-    SELECT root, list(number) AS numbers
-{%- if part is none %}, min(number) // {{ layout.baskets_per_part }} * {{ layout.baskets_per_part }} AS start{% endif +%}
-    FROM (SELECT number, unnest({{ d.tail("items", shortest) }}) AS root FROM basket) AS entry
+    SELECT root, {{ d.list }}(number) AS numbers
+{%- if part is none %}, min(number) {{ d.div }} {{ layout.baskets_per_part }} * {{ layout.baskets_per_part }} AS start{% endif +%}
+    FROM (SELECT number, {{ d.unnest }}({{ d.tail("items", shortest) }}) AS root FROM basket) AS entry
     WHERE root IN (SELECT root FROM {{ work("atoms") }})
-    GROUP BY root{% if part is none %}, number // {{ layout.baskets_per_part }}{% endif +%}
+    GROUP BY root{% if part is none %}, number {{ d.div }} {{ layout.baskets_per_part }}{% endif +%}
 ),
 renumbered AS (
-    SELECT root, CAST(root AS BIGINT) * (root - 1) // 2 AS first_atom, number, block, {{ one_bit("place", layout.words) }}
+    SELECT root, CAST(root AS BIGINT) * (root - 1) {{ d.div }} 2 AS first_atom, number, block, {{ one_bit("place", layout.words) }}
     FROM (
         SELECT *, {{ word_and_mask("place") }}
         FROM (
@@ -48,7 +48,7 @@ renumbered AS (
 bits AS (
     SELECT first_atom + item AS atom, block, {{ each_word(layout.words) }}
     FROM (
-        SELECT renumbered.*, unnest({{ d.head("items", "array_position(items, root) - 1") }}) AS item
+        SELECT renumbered.*, {{ d.unnest }}({{ d.head("items", "array_position(items, root) - 1") }}) AS item
         FROM renumbered
         JOIN basket USING (number)
     ) AS entry
@@ -57,7 +57,7 @@ bits AS (
 bits AS (
     SELECT CAST(item AS BIGINT) AS atom, block, {{ each_word(layout.words) }}
     FROM (
-        SELECT unnest(items) AS item, block, {{ each_word(layout.words) }}
+        SELECT {{ d.unnest }}(items) AS item, block, {{ each_word(layout.words) }}
         FROM (
             SELECT items, block, {{ one_bit("place", layout.words) }}
             FROM (SELECT *, {{ word_and_mask("place") }} FROM (SELECT items, {{ placed("number") }} FROM basket) AS placed) AS masked

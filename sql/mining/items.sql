@@ -1,7 +1,7 @@
-{% import "sources/_columns.sql" as read %}
+{% import "lines/_columns.sql" as read %}
 -- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
 CREATE OR REPLACE TEMP TABLE {{ baskets.items }} AS
-WITH basket AS {% if few %}MATERIALIZED {% endif %}(
+WITH basket AS {% if few %}{{ d.materialized }} {% endif %}(
     SELECT items FROM {{ baskets.table }}
 ),
 counted AS (
@@ -19,7 +19,7 @@ named AS (
 {% if baskets.labelled %}
         CASE WHEN NOT {{ read.blank("label" | sql) }} THEN replace(label, chr(31), ' ') ELSE code END AS label
 {% else %}
-        CAST(NULL AS TEXT) AS label
+        CAST(NULL AS {{ d.text }}) AS label
 {% endif %}
     FROM counted
     JOIN {{ work("codes") }} USING (id)

@@ -2,4 +2,4 @@
 CREATE OR REPLACE TEMP TABLE {{ work("long_baskets") }} /* with rowid */ AS
 SELECT items
 FROM {{ baskets.table }}
-WHERE len(items) >= {{ long_from }}
+WHERE {{ d.len }}(items) >= {{ long_from }}

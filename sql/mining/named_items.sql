@@ -1,4 +1,4 @@
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 {% set code, name = d.lower("code"), d.lower("name") %}
 -- A row is an item that a name in --lhs, --rhs or --exclude stands for. A category stands for all that it holds, too.
 CREATE OR REPLACE TEMP TABLE {{ work("named") }} AS
@@ -12,7 +12,7 @@ matches AS (
         WHEN label = name THEN 2
         WHEN {{ folded("name" | sql) }} IN ({{ folded("code" | sql) }}, {{ d.lower("label") }}) THEN 3
         WHEN kind <> 'product' AND right({{ code }}, length(name) + 1) = '=' || {{ name }} THEN 4
-        WHEN kind <> 'product' AND right(name, 2) = '=*' AND starts_with({{ code }}, left({{ name }}, length(name) - 1)) THEN 5
+        WHEN kind <> 'product' AND right(name, 2) = '=*' AND {{ d.starts_with }}({{ code }}, left({{ name }}, length(name) - 1)) THEN 5
     END AS distance
     FROM {{ work("items") }}
     CROSS JOIN given

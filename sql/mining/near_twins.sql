@@ -1,4 +1,4 @@
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 -- A row is a group of codes that differ only in letter case or outer spaces; the most bought come first.
 WITH twins AS (
     SELECT {{ d.sorted_list("code") }} AS codes, sum(count) AS bought

@@ -12,22 +12,22 @@ pairs AS (
 SELECT * FROM pairs
 {% else %}
 {% set base = batch.start * (batch.start - 1) // 2 %}
-short_baskets AS {% if few_baskets %}MATERIALIZED {% endif %}(
+short_baskets AS {% if few_baskets %}{{ d.materialized }} {% endif %}(
     SELECT items
     FROM {{ baskets.table }}
-    WHERE len(items) > 1{% if plan.long_from %} AND len(items) < {{ plan.long_from }}{% endif +%}
+    WHERE {{ d.len }}(items) > 1{% if plan.long_from %} AND {{ d.len }}(items) < {{ plan.long_from }}{% endif +%}
 ),
 -- A pair's slot is its place in the triangle of all pairs: the sum of the numbers below i1, plus i2.
 entries AS (
     SELECT
-        CAST(CAST(item AS BIGINT) * (item - 1) // 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
+        CAST(CAST(item AS BIGINT) * (item - 1) {{ d.div }} 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
         {{ d.head("items", "commoner") }} AS partners
     FROM (SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets) AS entry
     WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
     {{ d.together("first_slot") }}
 ),
 occurrences AS (
-    SELECT first_slot + partner AS slot FROM (SELECT first_slot, unnest(partners) AS partner FROM entries) AS occurrence
+    SELECT first_slot + partner AS slot FROM (SELECT first_slot, {{ d.unnest }}(partners) AS partner FROM entries) AS occurrence
 ),
 counted AS (
 {% if batch.dense %}
@@ -41,7 +41,7 @@ counted AS (
     HAVING count(*) >= {{ min_count - plan.long_baskets }}
 ),
 short_pairs AS (
-    SELECT i1, CAST(CAST(slot AS BIGINT) + {{ base }} - CAST(i1 AS BIGINT) * (i1 - 1) // 2 AS INTEGER) AS i2, count
+    SELECT i1, CAST(CAST(slot AS BIGINT) + {{ base }} - CAST(i1 AS BIGINT) * (i1 - 1) {{ d.div }} 2 AS INTEGER) AS i2, count
     FROM (SELECT *, CAST({{ root_of("CAST(slot AS BIGINT) + %d" % base) }} AS INTEGER) AS i1 FROM counted) AS rooted
 )
 {% if not plan.long_from %}

@@ -1,7 +1,7 @@
 -- The one row has the confidence that the {{ rank }} strongest pairs reach, or all pairs if there are fewer.
 SELECT min(confidence)
 FROM (
-    SELECT pair.count / least(rarer.count, commoner.count) AS confidence
+    SELECT {{ d.ratio("pair.count", "least(rarer.count, commoner.count)") }} AS confidence
     FROM {{ work("level", 2) }} AS pair
     JOIN {{ work("level", 1) }} AS rarer ON rarer.i1 = pair.i1
     JOIN {{ work("level", 1) }} AS commoner ON commoner.i1 = pair.i2

@@ -5,7 +5,7 @@
 CREATE OR REPLACE TEMP TABLE {{ work("probe_candidates") }} /* with rowid */ AS
 WITH known AS (
 {% if first %}
-    SELECT id, s{{ last }} AS parent, {{ items(1, last) }}, CAST(1 AS DOUBLE) AS weight FROM {{ work("level", last) }}
+    SELECT id, s{{ last }} AS parent, {{ items(1, last) }}, CAST(1 AS {{ d.double }}) AS weight FROM {{ work("level", last) }}
 {% else %}
     SELECT * FROM {{ work("probe") }}
 {% endif %}

@@ -4,5 +4,5 @@ CREATE OR REPLACE TEMP TABLE {{ work("rhs_baskets") }} /* with rowid */ AS
 SELECT items, products, lines
 FROM {{ work("baskets") }}
 WHERE rowid IN (
-    SELECT number FROM (SELECT rowid AS number, unnest(items) AS item FROM {{ work("baskets") }}) AS entry WHERE {{ named("item", "rhs") }}
+    SELECT number FROM (SELECT rowid AS number, {{ d.unnest }}(items) AS item FROM {{ work("baskets") }}) AS entry WHERE {{ named("item", "rhs") }}
 )

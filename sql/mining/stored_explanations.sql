@@ -1,13 +1,13 @@
 {% from "mining/_shared.sql" import all_levels %}
 -- A row is a rule that the same rule for a category explains: the item has its usual share of the category's count.
-WITH rule AS MATERIALIZED (
+WITH rule AS {{ d.materialized }} (
     SELECT lhs.codes AS lhs, rhs.codes AS rhs, rule.count
     FROM {{ rules }} AS rule
     JOIN ({{ all_levels(search.longest - 1, "id, codes") }}) AS lhs ON lhs.id = rule.lhs
     JOIN ({{ all_levels(search.longest - 1, "id, codes") }}) AS rhs ON rhs.id = rule.rhs
 ),
 step_up AS (
-    SELECT narrow.code AS item, wide.code AS category, narrow.count / wide.count AS share
+    SELECT narrow.code AS item, wide.code AS category, {{ d.ratio("narrow.count", "wide.count") }} AS share
     FROM {{ work("ancestors") }}
     JOIN {{ work("items") }} AS narrow ON narrow.id = item
     JOIN {{ work("items") }} AS wide ON wide.id = ancestor
@@ -16,9 +16,9 @@ widened AS (
     SELECT
         lhs, rhs, count, share, category,
 {% for side in ("lhs" | sql, "rhs" | sql) %}
-        array_to_string({{ d.sort(d.replaced("string_split(%s, chr(31))" % side, "item", "category")) }}, chr(31)) AS wider_{{ side }}{% if not loop.last %},{% endif +%}
+        {{ d.join }}({{ d.sort(d.replaced(d.split(side, "chr(31)"), "item", "category")) }}, chr(31)) AS wider_{{ side }}{% if not loop.last %},{% endif +%}
 {% endfor %}
-    FROM (SELECT *, unnest(string_split(lhs || chr(31) || rhs, chr(31))) AS item FROM rule) AS member
+    FROM (SELECT *, {{ d.unnest }}({{ d.split }}(lhs || chr(31) || rhs, chr(31))) AS item FROM rule) AS member
     JOIN step_up USING (item)
 ),
 compared AS (

@@ -6,8 +6,8 @@ CREATE OR REPLACE TEMP TABLE {{ work("triples") }} AS
 {% else %}
 INSERT INTO {{ work("triples") }}
 {% endif %}
-WITH cover AS MATERIALIZED (
-    SELECT root, CAST(atom - root * (root - 1) // 2 AS INTEGER) AS item, root * {{ layout.blocks }} + block AS cell, {{ each_word(layout.words) }}
+WITH cover AS {{ d.materialized }} (
+    SELECT root, CAST(atom - root * (root - 1) {{ d.div }} 2 AS INTEGER) AS item, root * {{ layout.blocks }} + block AS cell, {{ each_word(layout.words) }}
     FROM (SELECT CAST({{ root_of("atom") }} AS BIGINT) AS root, * FROM {{ work("covers") }}) AS rooted
     WHERE root % {{ batches }} = {{ batch }}
 ),

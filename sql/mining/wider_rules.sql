@@ -9,7 +9,7 @@ WITH moved AS (
         rule.itemset, rule.count, rule.rhs, moving AS position,
         CASE moving {% for p in range(1, left + 1) %}WHEN {{ p }} THEN lhs.s{{ p }} {% endfor %}END AS lhs,
         CASE moving {% for p in range(1, left + 1) %}WHEN {{ p }} THEN lhs.i{{ p }} {% endfor %}END AS item
-    FROM (SELECT *, unnest({{ range(1, left + 1) | list }}) AS moving FROM {{ work("rules", size, rhs_size - 1) }}) AS rule
+    FROM (SELECT *, {{ d.unnest }}({{ range(1, left + 1) | list }}) AS moving FROM {{ work("rules", size, rhs_size - 1) }}) AS rule
     JOIN {{ work("level", left) }} AS lhs ON lhs.id = rule.lhs
     WHERE moving >= rule.position
 )

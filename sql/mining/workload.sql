@@ -1,11 +1,11 @@
 -- The one row sums up the candidates that need counting: the statistics that choose between kinds of bitmaps.
 WITH roots AS (
 {% if unpruned %}
-    SELECT i1, count(*) * (count(*) - 1) // 2 AS candidates, count(*) AS parents
+    SELECT i1, count(*) * (count(*) - 1) {{ d.div }} 2 AS candidates, count(*) AS parents
     FROM {{ work("level", 2) }}
     GROUP BY i1
 {% else %}
-    SELECT i1, count(*) AS candidates, approx_count_distinct(s{{ size }}) AS parents
+    SELECT i1, count(*) AS candidates, {{ d.about_distinct("s%d" % size) }} AS parents
     FROM {{ work("candidates") }}
     WHERE needs_count
     GROUP BY i1

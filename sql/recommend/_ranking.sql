@@ -4,7 +4,7 @@
 
 {# How strongly a rule points at its right side: confidence squared, times the share of that side's sales it covers. #}
 {% macro strength(count, lhs_count, rhs_count) -%}
-power(CAST({{ count | sql }} AS DOUBLE) / {{ lhs_count | sql }}, 2) * {{ count | sql }} / {{ rhs_count | sql }}
+power(CAST({{ count | sql }} AS {{ d.double }}) / {{ lhs_count | sql }}, 2) * {{ count | sql }} / {{ rhs_count | sql }}
 {%- endmacro %}
 
 {#
@@ -15,12 +15,12 @@ run_item  (item, kind, label, count, offered)          `offered`: whether it may
 run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets), with the sides as they are stored
 #}
 {% macro ranking(top, many_carts=false) %}
-known AS MATERIALIZED (
+known AS {{ d.materialized }} (
     SELECT row_number() OVER (ORDER BY count DESC, item) AS id, item, coalesce(label, item) AS label, count,
         offered AND kind = 'product' AS offered
     FROM run_item
 ),
-held AS MATERIALIZED (
+held AS {{ d.materialized }} (
     SELECT DISTINCT given.cart, known.id
     FROM given
     LEFT JOIN known USING (item)
@@ -36,24 +36,24 @@ placed AS (
 ),
 -- Votes are whole numbers, so that their sum does not depend on the order of adding.
 weighed AS (
-    SELECT *, strpos(lhs, chr(31)) = 0 AS single,
+    SELECT *, {{ d.strpos }}(lhs, chr(31)) = 0 AS single,
         CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY strength DESC)) AS BIGINT) AS vote
     FROM placed
 ),
-numbered AS MATERIALIZED (
+numbered AS {{ d.materialized }} (
     SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side, target) AS number FROM weighed
 ),
 {% if many_carts %}
 -- A long rule can never be the best if it is outvoted by a form with one item less. In dense data, most are.
-any_side AS MATERIALIZED (
-    SELECT side, lhs, string_split(lhs, chr(31)) AS items FROM (SELECT DISTINCT side, lhs FROM numbered WHERE NOT single) AS side
+any_side AS {{ d.materialized }} (
+    SELECT side, lhs, {{ d.split }}(lhs, chr(31)) AS items FROM (SELECT DISTINCT side, lhs FROM numbered WHERE NOT single) AS side
 ),
 -- Materialised, or the optimiser first pairs all rules that have the same right side.
-shortened AS MATERIALIZED (
+shortened AS {{ d.materialized }} (
     SELECT longer.side, shorter.side AS shorter_side
-    FROM (SELECT side, items, {{ d.count_up("len(items)") }} AS kept FROM any_side WHERE len(items) > 2) AS longer
+    FROM (SELECT side, items, {{ d.count_up(d.len("items")) }} AS kept FROM any_side WHERE {{ d.len }}(items) > 2) AS longer
     JOIN any_side AS shorter
-        ON shorter.lhs = array_to_string({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
+        ON shorter.lhs = {{ d.join }}({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
 ),
 outvoted AS (
     SELECT number
@@ -65,16 +65,16 @@ outvoted AS (
     )
 ),
 {% endif %}
-voter AS MATERIALIZED (
+voter AS {{ d.materialized }} (
     SELECT * FROM numbered{% if many_carts %} WHERE NOT EXISTS (SELECT 1 FROM outvoted WHERE outvoted.number = numbered.number){% endif +%}
 ),
-side_item AS MATERIALIZED (
+side_item AS {{ d.materialized }} (
     SELECT side, known.id, item, known.label
-    FROM (SELECT side, unnest(string_split(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
+    FROM (SELECT side, {{ d.unnest }}({{ d.split }}(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
     JOIN known USING (item)
 ),
 -- A cart is tried against a left side only if it holds that side's rarest and commonest items.
-tried AS MATERIALIZED (
+tried AS {{ d.materialized }} (
     SELECT rare.cart, side, size
     FROM (SELECT side, count(*) AS size, max(id) AS rarest, min(id) AS commonest FROM side_item GROUP BY side) AS ends
     JOIN held AS rare ON rare.id = rarest
@@ -94,12 +94,12 @@ matched AS (
 voted AS (
     SELECT
         cart, target AS id, min(number) AS best_rule,
-        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS DOUBLE) AS votes
+        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS {{ d.double }}) AS votes
     FROM matched
     JOIN voter USING (side)
     GROUP BY cart, target
 ),
-by_rule AS MATERIALIZED (
+by_rule AS {{ d.materialized }} (
     SELECT cart, id, best_rule, votes, rank
     FROM (
         SELECT *, row_number() OVER (PARTITION BY cart ORDER BY votes DESC, id) AS rank
@@ -130,11 +130,11 @@ reason AS (
     SELECT
         number,
         {{ rule_id("voter.lhs", "rhs") }} AS rule_id,
-        string_split(voter.lhs, chr(31)) AS lhs,
+        {{ d.split }}(voter.lhs, chr(31)) AS lhs,
         {{ d.list_by("label", "item") }} AS lhs_labels,
         count,
-        CAST(count AS DOUBLE) / lhs_count AS confidence,
-        CAST(count AS DOUBLE) * baskets / (CAST(lhs_count AS DOUBLE) * rhs_count) AS lift
+        CAST(count AS {{ d.double }}) / lhs_count AS confidence,
+        CAST(count AS {{ d.double }}) * baskets / (CAST(lhs_count AS {{ d.double }}) * rhs_count) AS lift
     FROM voter
     JOIN side_item USING (side)
     WHERE number IN (SELECT best_rule FROM by_rule)

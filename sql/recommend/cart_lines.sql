@@ -1,4 +1,4 @@
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 -- A row is a code in a numbered cart, with the run's item of that code, if it has one.
 CREATE OR REPLACE TEMP TABLE {{ work("cart_lines") }} AS
 SELECT cart_key.rowid AS cart, code, known.item

@@ -3,14 +3,14 @@
 -- A row is an item recommended for one cart, best first.
 WITH {{ run_item(recommender) }},
 given AS (
-    SELECT 1 AS cart, unnest(CAST({{ cart + [none] }} AS TEXT[])) AS item
+    SELECT 1 AS cart, {{ d.unnest }}(CAST({{ cart + [none] }} AS {{ d.text }}[])) AS item
 ),
 run_rule AS (
     SELECT *
     FROM (
 {{ recommender.rules }}
     ) AS rule
-    WHERE CAST({{ cart }} AS TEXT[]) @> string_split(lhs, chr(31))
+    WHERE CAST({{ cart }} AS {{ d.text }}[]) @> {{ d.split }}(lhs, chr(31))
 ),
 {{ ranking(recommender.top) }}
 SELECT {{ recommendation }} FROM recommended ORDER BY rank

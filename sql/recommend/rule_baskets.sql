@@ -4,7 +4,7 @@ SELECT
     basket_{{ loop.index }} AS {{ column.name | id }},
 {% endfor %}
     count(*) FILTER (WHERE code IN ({{ rhs | join }})) = {{ rhs | length }} AS has_rhs
-FROM (SELECT {{ lines.basket_key | join }}, unnest(items) AS id FROM {{ work("baskets") }}) AS entry
+FROM (SELECT {{ lines.basket_key | join }}, {{ d.unnest }}(items) AS id FROM {{ work("baskets") }}) AS entry
 JOIN (SELECT id, code FROM {{ work("items") }} WHERE code IN ({{ (lhs + rhs) | join }})) AS item USING (id)
 GROUP BY {{ lines.basket_key | join }}
 HAVING count(*) FILTER (WHERE code IN ({{ lhs | join }})) = {{ lhs | length }}

@@ -1,4 +1,4 @@
-{% import "sources/_columns.sql" as read %}
+{% import "lines/_columns.sql" as read %}
 -- A row is an item with its commonest category.
 WITH pair AS (
     SELECT {{ read.id(item) }} AS item, {{ read.id(category) }} AS category, count(*) AS lines

@@ -6,5 +6,5 @@ WITH member AS (
     WHERE run_id = {{ run.run_id }}
 )
 SELECT {% if with_ids %}id, {% endif %}segment, {{ d.round("map_x", 3) }} AS x, {{ d.round("map_y", 3) }} AS y
-FROM (SELECT * FROM member ORDER BY place > 10, place / size, segment LIMIT {{ most }}) AS sampled
+FROM (SELECT * FROM member ORDER BY place > 10, {{ d.ratio("place", "size") }}, segment LIMIT {{ most }}) AS sampled
 ORDER BY segment, x, y

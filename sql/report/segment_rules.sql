@@ -7,7 +7,7 @@ WITH candidate AS (
     UNION ALL
     SELECT {{ columns }}, NULL, leverage
     FROM {{ results.table("group_rules_history") }}
-    WHERE run_id = {{ run.run_id }} AND lift > 1 AND len(lhs) = 1 AND len(rhs) = 1
+    WHERE run_id = {{ run.run_id }} AND lift > 1 AND {{ d.len }}(lhs) = 1 AND {{ d.len }}(rhs) = 1
 )
 SELECT {{ columns }}, other_confidence
 FROM (

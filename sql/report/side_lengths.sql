@@ -1,7 +1,7 @@
 -- A row is a length of left side, with the number of rules that have at most that length.
 SELECT length, sum(count(*)) OVER (ORDER BY length) AS rules
 FROM (
-    SELECT len(string_split(lhs, chr(31))) AS length
+    SELECT {{ d.len }}({{ d.split }}(lhs, chr(31))) AS length
     FROM (
 {{ rules }}
     ) AS rule

@@ -10,10 +10,10 @@ run_rule AS (
     FROM (
 {{ recommender.rules }}
     ) AS rule
-    WHERE len(string_split(lhs, chr(31))) <= {{ longest }}
+    WHERE {{ d.len }}({{ d.split }}(lhs, chr(31))) <= {{ longest }}
 ),
 {{ ranking(recommender.top) }}
-SELECT string_split(lhs, chr(31)) AS lhs, rhs, vote, count, lhs_count
+SELECT {{ d.split }}(lhs, chr(31)) AS lhs, rhs, vote, count, lhs_count
 FROM numbered
 ORDER BY number
 LIMIT {{ most }}

@@ -1,4 +1,4 @@
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 -- The row, if any, is an example of customer ids that differ only in letter case or outer spaces.
 SELECT min(customer) AS one, max(customer) AS other
 FROM {{ work("net_values") }}

@@ -23,9 +23,9 @@ spending AS (
     SELECT
         customer,
 {% for category in categories %}
-        CAST(sum(CASE WHEN category = {{ category }} THEN value ELSE 0 END) AS DOUBLE) AS category_{{ loop.index0 }},
+        CAST(sum(CASE WHEN category = {{ category }} THEN value ELSE 0 END) AS {{ d.double }}) AS category_{{ loop.index0 }},
 {% endfor %}
-        CAST(sum(value) AS DOUBLE) AS value
+        CAST(sum(value) AS {{ d.double }}) AS value
     FROM {{ work("net_values") }}
     GROUP BY customer
 )
@@ -33,18 +33,18 @@ spending AS (
 SELECT
     customer AS id,
 {% if lines.roles.time %}
-    CAST({{ d.days_between("last_day", today) }} AS DOUBLE) AS recency,
+    CAST({{ d.days_between("last_day", today) }} AS {{ d.double }}) AS recency,
 {% endif %}
-    CAST(visits AS DOUBLE) AS frequency,
+    CAST(visits AS {{ d.double }}) AS frequency,
 {% if money %}
     value AS spend,
     value / visits AS order_value,
 {% elif lines.roles.quantity %}
     value AS units,
 {% endif %}
-    CAST(items AS DOUBLE) / visits AS basket_size
+    CAST(items AS {{ d.double }}) / visits AS basket_size
 {% if lines.roles.time %}
-    , CAST({{ d.days_between("first_day", today) }} AS DOUBLE) AS tenure
+    , CAST({{ d.days_between("first_day", today) }} AS {{ d.double }}) AS tenure
 {% endif %}
 {% for category in categories %}
     , category_{{ loop.index0 }} / nullif(value, 0) AS share_{{ loop.index0 }}

@@ -29,7 +29,7 @@ SELECT
 {% if lines.roles.time %}
     min(time) AS sold_at,
 {% else %}
-    CAST(NULL AS TIMESTAMP) AS sold_at,
+    CAST(NULL AS {{ d.timestamp }}) AS sold_at,
 {% endif %}
     sum(value) AS value,
     -- A gift is in the basket; an item whose money was all handed back is not.

@@ -1,9 +1,9 @@
 -- A row is a row of the user's feature table. The order by id keeps results from depending on the table's own.
-{% import "sources/_columns.sql" as read %}
+{% import "lines/_columns.sql" as read %}
 SELECT
 {% for column, numeric in features %}
 {% if numeric %}
-    CAST({{ read.raw(column, "line") }} AS DOUBLE) AS feature_{{ loop.index0 }},
+    CAST({{ read.raw(column, "line") }} AS {{ d.double }}) AS feature_{{ loop.index0 }},
 {% else %}
     {{ read.id(column) }} AS feature_{{ loop.index0 }},
 {% endif %}

@@ -4,11 +4,11 @@
 SELECT
     name,
     run_id,
-    string_split(stored.items, chr(31)) AS items,
-    string_split(coalesce(stored.labels, stored.items), chr(31)) AS labels,
+    {{ d.split }}(stored.items, chr(31)) AS items,
+    {{ d.split }}(coalesce(stored.labels, stored.items), chr(31)) AS labels,
     size,
     count,
     baskets,
-    count / baskets AS support
+    {{ d.ratio("count", "baskets") }} AS support
 FROM stored_itemsets AS stored
 {% endcall %}

@@ -10,13 +10,13 @@
 WITH cells AS (
     SELECT
         *,
-        CAST(count AS DOUBLE) AS a,
-        CAST(lhs_count - count AS DOUBLE) AS b,
-        CAST(rhs_count - count AS DOUBLE) AS c,
-        CAST(baskets - lhs_count - rhs_count + count AS DOUBLE) AS d,
-        CAST(baskets AS DOUBLE) AS n,
-        len(string_split(lhs || chr(31) || rhs, chr(31))) AS size,
-        greatest(count, lhs_count * rhs_count // baskets - reach) AS least_count
+        CAST(count AS DOUBLE PRECISION) AS a,
+        CAST(lhs_count - count AS DOUBLE PRECISION) AS b,
+        CAST(rhs_count - count AS DOUBLE PRECISION) AS c,
+        CAST(baskets - lhs_count - rhs_count + count AS DOUBLE PRECISION) AS d,
+        CAST(baskets AS DOUBLE PRECISION) AS n,
+        {{ d.len }}({{ d.split }}(lhs || chr(31) || rhs, chr(31))) AS size,
+        greatest(count, lhs_count * rhs_count {{ d.div }} baskets - reach) AS least_count
     FROM (SELECT *, {{ reach("lhs_count", "rhs_count", "baskets") }} AS reach FROM stored_rules) AS rule
 ),
 parts AS (
@@ -44,7 +44,7 @@ SELECT
     excess / ((a + b) * n) AS added_value,
     excess / greatest(a * (c + d), c * (a + b), 1) AS zhang,
     phi,
-    CASE WHEN b * c > 0 THEN a * d / (b * c) WHEN d > 0 THEN CAST('Infinity' AS DOUBLE) END AS odds_ratio,
+    CASE WHEN b * c > 0 THEN a * d / (b * c) WHEN d > 0 THEN CAST('Infinity' AS DOUBLE PRECISION) END AS odds_ratio,
     n * phi * phi AS chi_square,
     greatest(0,
         {{ information("a", "(a + b)", "(a + c)") }} + {{ information("b", "(a + b)", "(b + d)") }}

@@ -12,17 +12,17 @@ form AS (
     SELECT run_id, baskets, unnest({{ one_shorter("lhs") }}), rhs FROM form WHERE lhs <> ''
 ),
 counted AS (
-    SELECT form.run_id, lhs, rhs, whole.count / coalesce(part.count, form.baskets) AS confidence
+    SELECT form.run_id, lhs, rhs, {{ d.ratio("whole.count", "coalesce(part.count, form.baskets)") }} AS confidence
     FROM form
     JOIN stored_itemsets AS whole ON whole.run_id = form.run_id
-        AND whole.items = trim(array_to_string({{ d.sort("string_split(lhs || chr(31) || rhs, chr(31))") }}, chr(31)), chr(31))
+        AND whole.items = trim(array_to_string({{ d.sort(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31)), chr(31))
     LEFT JOIN stored_itemsets AS part ON part.run_id = form.run_id AND part.items = lhs
 ),
 step AS MATERIALIZED (
     SELECT run_id, lhs, rhs, confidence, unnest({{ one_shorter("lhs") }}) AS shorter FROM counted WHERE lhs <> ''
 ),
 best AS (
-    SELECT run_id, lhs, rhs, confidence, CAST(0 AS DOUBLE) AS best_shorter FROM counted WHERE lhs = ''
+    SELECT run_id, lhs, rhs, confidence, CAST(0 AS DOUBLE PRECISION) AS best_shorter FROM counted WHERE lhs = ''
     UNION ALL
     SELECT run_id, lhs, rhs, max(confidence), max(reached)
     FROM (
@@ -36,8 +36,8 @@ SELECT
     name,
     run_id,
     {{ rule_id("rule.lhs", "rule.rhs") }} AS rule_id,
-    string_split(rule.lhs, chr(31)) AS lhs,
-    string_split(rule.rhs, chr(31)) AS rhs,
+    {{ d.split }}(rule.lhs, chr(31)) AS lhs,
+    {{ d.split }}(rule.rhs, chr(31)) AS rhs,
     confidence,
     confidence - best_shorter AS improvement,
     confidence <= best_shorter AS redundant

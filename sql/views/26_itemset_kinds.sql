@@ -25,12 +25,12 @@ below AS (
 SELECT
     name,
     run_id,
-    string_split(itemset.items, chr(31)) AS items,
-    string_split(coalesce(itemset.labels, itemset.items), chr(31)) AS labels,
+    {{ d.split }}(itemset.items, chr(31)) AS items,
+    {{ d.split }}(coalesce(itemset.labels, itemset.items), chr(31)) AS labels,
     size,
     count,
     baskets,
-    count / baskets AS support,
+    {{ d.ratio("count", "baskets") }} AS support,
     CASE WHEN at_cap THEN NULL ELSE count > coalesce(superset_count, 0) END AS closed,
     CASE WHEN at_cap THEN NULL ELSE superset_count IS NULL END AS maximal,
     count < coalesce(subset_count, baskets) AS generator

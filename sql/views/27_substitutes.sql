@@ -14,7 +14,7 @@ SELECT
     baskets,
     expected_count,
     expected_count - count AS shortfall,
-    CAST(count AS DOUBLE) * baskets / (CAST(lhs_count AS DOUBLE) * rhs_count) AS lift,
+    CAST(count AS DOUBLE PRECISION) * baskets / (CAST(lhs_count AS DOUBLE PRECISION) * rhs_count) AS lift,
     count / expected_count AS adjusted_lift,
     size_p_value
 FROM stored_substitutes

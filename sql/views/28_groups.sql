@@ -17,7 +17,7 @@ SELECT
     {{ rule_columns("nullif(rhs_count, 0)") }},
     other_count,
     other_lhs_count,
-    other_count / other_lhs_count AS other_confidence,
+    {{ d.ratio("other_count", "other_lhs_count") }} AS other_confidence,
     expected_count,
     CASE WHEN count > expected_count THEN 'higher' ELSE 'lower' END AS direction,
     {{ d.exp("-evidence * ln(10)") }} AS size_p_value,

@@ -7,7 +7,7 @@ FROM (
 {% for side in ("lhs", "rhs") %}
     SELECT
         name, run_id, {{ rule_id("lhs", "rhs") }} AS rule_id,
-        {{ side }} AS side, unnest(string_split({{ side | id }}, chr(31))) AS item
+        {{ side }} AS side, unnest({{ d.split }}({{ side | id }}, chr(31))) AS item
     FROM stored_rules{% if loop.first %} UNION ALL{% endif +%}
 {% endfor %}
 ) AS part

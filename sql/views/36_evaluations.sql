@@ -11,7 +11,7 @@ SELECT
     CAST(summary ->> {{ figure }} AS BIGINT) AS {{ figure | id }},
 {% endfor %}
 {% for figure in ("confidence", "test_confidence", "hit_rate", "best_seller_hit_rate", "gain_margin") %}
-    CAST(summary ->> {{ figure }} AS DOUBLE) AS {{ figure | id }}{% if not loop.last %},{% endif +%}
+    CAST(summary ->> {{ figure }} AS DOUBLE PRECISION) AS {{ figure | id }}{% if not loop.last %},{% endif +%}
 {% endfor %}
 FROM {{ runs }}
 WHERE kind = 'evaluate' AND status = 'published'
@@ -25,8 +25,8 @@ SELECT
     test_lhs_count,
     test_rhs_count,
     test_baskets,
-    test_count / nullif(test_lhs_count, 0) AS test_confidence,
-    CAST(test_count AS DOUBLE) * test_baskets / nullif(CAST(test_lhs_count AS DOUBLE) * test_rhs_count, 0) AS test_lift,
+    {{ d.ratio("test_count", "nullif(test_lhs_count, 0)") }} AS test_confidence,
+    CAST(test_count AS DOUBLE PRECISION) * test_baskets / nullif(CAST(test_lhs_count AS DOUBLE PRECISION) * test_rhs_count, 0) AS test_lift,
     verdict
 FROM stored_evaluated_rules AS stored
 {% endcall %}

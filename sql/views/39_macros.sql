@@ -1,5 +1,5 @@
 {% from "recommend/_ranking.sql" import ranking, recommendation %}
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 {% from "views/_macros.sql" import chosen_run, codes_of, of_run %}
 {% set rule_columns = "lhs, rhs, count, lhs_count, rhs_count, baskets" %}
 {% macro run_item() -%}

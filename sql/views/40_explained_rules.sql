@@ -6,8 +6,8 @@ SELECT
     run.name,
     run_id,
     {{ rule_id("stored.lhs", "stored.rhs") }} AS rule_id,
-    string_split(stored.lhs, chr(31)) AS lhs,
-    string_split(stored.rhs, chr(31)) AS rhs,
+    {{ d.split }}(stored.lhs, chr(31)) AS lhs,
+    {{ d.split }}(stored.rhs, chr(31)) AS rhs,
     {{ rule_id("wider_lhs", "wider_rhs") }} AS explained_by,
     category,
     expected_count

@@ -7,7 +7,7 @@ SELECT
     segment,
     label,
     size,
-    CAST(size AS DOUBLE) / sum(size) OVER (PARTITION BY run_id) AS share,
+    CAST(size AS DOUBLE PRECISION) / sum(size) OVER (PARTITION BY run_id) AS share,
     total_membership,
     revenue,
     revenue / nullif(sum(revenue) OVER (PARTITION BY run_id), 0) AS revenue_share,

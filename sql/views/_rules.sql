@@ -6,26 +6,26 @@
     stored.name,
     stored.run_id,
     {{ rule_id("stored.lhs", "stored.rhs") }} AS rule_id,
-    string_split(stored.lhs, chr(31)) AS lhs,
-    string_split(stored.rhs, chr(31)) AS rhs,
-    string_split(coalesce(stored.lhs_labels, stored.lhs), chr(31)) AS lhs_labels,
-    string_split(coalesce(stored.rhs_labels, stored.rhs), chr(31)) AS rhs_labels,
+    {{ d.split }}(stored.lhs, chr(31)) AS lhs,
+    {{ d.split }}(stored.rhs, chr(31)) AS rhs,
+    {{ d.split }}(coalesce(stored.lhs_labels, stored.lhs), chr(31)) AS lhs_labels,
+    {{ d.split }}(coalesce(stored.rhs_labels, stored.rhs), chr(31)) AS rhs_labels,
     count,
     lhs_count,
     rhs_count,
     baskets,
-    count / baskets AS support,
-    count / lhs_count AS confidence,
-    CAST(count AS DOUBLE) * baskets / (CAST(lhs_count AS DOUBLE) * {{ rhs_count | sql }}) AS lift,
-    (count * baskets - lhs_count * rhs_count) / (baskets * baskets) AS leverage,
+    {{ d.ratio("count", "baskets") }} AS support,
+    {{ d.ratio("count", "lhs_count") }} AS confidence,
+    CAST(count AS DOUBLE PRECISION) * baskets / (CAST(lhs_count AS DOUBLE PRECISION) * {{ rhs_count | sql }}) AS lift,
+    {{ d.ratio("count * baskets - lhs_count * rhs_count", "baskets * baskets") }} AS leverage,
     CASE
-        WHEN count = lhs_count THEN CAST('Infinity' AS DOUBLE)
-        ELSE lhs_count * (baskets - rhs_count) / (baskets * (lhs_count - count))
+        WHEN count = lhs_count THEN CAST('Infinity' AS DOUBLE PRECISION)
+        ELSE {{ d.ratio("lhs_count * (baskets - rhs_count)", "baskets * (lhs_count - count)") }}
     END AS conviction
 {%- endmacro %}
 
 {# The stored form of each itemset that has one item less than the stored `items`; '' for the empty one. #}
 {% macro one_shorter(items) -%}
 {% set rest %}trim(replace(chr(31) || {{ items | sql }} || chr(31), chr(31) || item || chr(31), chr(31)), chr(31)){% endset %}
-{{ d.each("string_split(%s, chr(31))" % items, "item", rest) }}
+{{ d.each(d.split(items, "chr(31)"), "item", rest) }}
 {%- endmacro %}

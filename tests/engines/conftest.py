@@ -5,7 +5,7 @@ import duckdb
 import pytest
 
 from basket.db.connect import open_database
-from basket.sources.demo_shop import create_demo_shop
+from basket.demo.shop import create_demo_shop
 from tests.engines import places, servers
 from tests.needs import require
 

@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 import basket
-from basket.workflows import mine as mine_workflow
+from basket import mine as mine_workflow
 from tests.engines import servers
 from tests.engines.places import Place, assert_same, lines_of
 

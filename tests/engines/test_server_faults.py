@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import basket
-from basket.workflows import mine as mine_workflow
+from basket import mine as mine_workflow
 from tests.engines import servers
 from tests.engines.places import OnPostgres, Place, lines_of
 

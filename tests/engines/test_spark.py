@@ -37,7 +37,7 @@ def test_no_step_funnels_the_lines_and_the_session_is_left_as_it_was(spark, spar
         plans[filling.table.removeprefix("basket_work_")] = spark_session.sql("EXPLAIN " + filling.select).first()[0]
         return fill(database, filling)
 
-    monkeypatch.setattr(Spark, "_fill", explained_fill)
+    monkeypatch.setattr(Spark, "_fill_named", explained_fill)
     spark_session.conf.set("spark.sql.ansi.enabled", "false")
     frame = spark_session.createDataFrame(lines_of(odd_baskets())).repartition(3)
     spark.mine(frame, min_count=30, min_confidence=0.6, max_length=3, examine="none")

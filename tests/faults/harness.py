@@ -22,7 +22,7 @@ from basket.db.templates import render, written
 # Forked from a server that has imported everything, a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
 PROCESSES.set_forkserver_preload(
-    [__name__, "basket.workflows.jobs.runner", "basket.workflows.mine", "basket.workflows.load", "alembic.command"]
+    [__name__, "basket.jobs.runner", "basket.mine", "basket.load.command", "alembic.command"]
 )
 PATIENCE = 90
 written(render("db/views"), DUCKDB)  # fixes the cache of compiled templates, before each test gets a TMPDIR of its own

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from basket.db.connect import open_database
-from basket.results.schema import Results
+from basket.runs.schema import Results
 from tests.faults.harness import MINE, cli, make_shop, query
 
 COMMANDS = [["mine", *MINE], ["runs"], ["diff"], ["prune", "--keep", "1"]]
@@ -61,7 +61,7 @@ def test_a_job_leaves_a_foreign_schema_alone(shop, tmp_path):
 
 
 def test_a_migration_that_fails_leaves_nothing(shop, monkeypatch):
-    monkeypatch.setattr("basket.results.schema.templates_in", lambda folder: ["views/no_such_view"])
+    monkeypatch.setattr("basket.runs.schema.templates_in", lambda folder: ["views/no_such_view"])
     with pytest.raises(LookupError), open_database(shop, "write") as database:
         Results(database, "mined").upgrade()
     assert query(shop, "SELECT table_name FROM information_schema.tables") == [("sales",)]

@@ -6,10 +6,10 @@ import duckdb
 import pytest
 
 from basket.db.connect import describe, open_database
+from basket.demo.shop import create_demo_shop
 from basket.errors import InputError
-from basket.sources.demo_shop import create_demo_shop
-from basket.workflows.jobs.file import read_job
-from basket.workflows.jobs.steps import STEP_TYPES
+from basket.jobs.file import read_job
+from basket.jobs.steps import STEP_TYPES
 from tests.engines.servers import free_port
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "nightly.toml"

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from basket.results.periods import Period
+from basket.runs.periods import Period
 
 MINE = "[mine]\nmin_count = 2\n"
 

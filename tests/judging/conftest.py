@@ -3,10 +3,10 @@ import csv
 import duckdb
 import pytest
 
-from basket.results.reading import ReadSettings
-from basket.rules.settings import JudgeSettings
-from basket.workflows import read
-from basket.workflows.mine import mine
+from basket.judging import commands as read
+from basket.judging.settings import JudgeSettings
+from basket.mine import mine
+from basket.runs.reading import ReadSettings
 from benchmarks.judging_data import as_lines
 
 

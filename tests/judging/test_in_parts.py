@@ -1,5 +1,5 @@
 import basket
-from basket.rules import strata
+from basket.mining import strata
 from tests.engines.places import assert_same
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import basket
 from basket.db.connect import open_database
+from basket.demo.shop import create_demo_shop
 from basket.errors import InputError
-from basket.sources.demo_shop import create_demo_shop
 
 COLUMNS = ["order_id", "sku", "quantity", "unit_price", "customer_id", "order_date"]
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from basket.rules import judge, strata
+from basket.judging import verdicts as judge
+from basket.mining import strata
 from benchmarks.judging_data import independent, planted, shuffled
 
 

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from basket.workflows.load import LoadSettings, load
+from basket.load.command import LoadSettings, load
 
 
 class Shop:

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from basket.errors import BusyError, InputError
-from basket.workflows import load as workflow
+from basket.load import command as workflow
 
 HEADER = "order_id,item,quantity\n"
 MONDAY = HEADER + "1,tea,1\n1,tea,1\n2,milk,1\n,bag,1\n"

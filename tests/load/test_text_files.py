@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from basket.errors import InputError
-from basket.sources.files.header import MOST_COLUMNS
-from basket.sources.files.paths import LONGEST_LINE
+from basket.load.header import MOST_COLUMNS
+from basket.load.paths import LONGEST_LINE
 
 HEADER = "order_id,item,quantity,price,date\n"
 BODY = "007,crème,2,1.5,2024-01-31 09:30\n007,tea,-1,1200.25,2024-01-31 09:30\n8,tea,1,0.5,2024-02-01 10:00\n"

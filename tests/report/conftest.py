@@ -6,7 +6,7 @@ import pytest
 
 import basket
 from basket.db.connect import open_database
-from basket.sources.demo_shop import create_demo_shop
+from basket.demo.shop import create_demo_shop
 from tests.report.reading import write_report
 
 QUIET = [

@@ -7,7 +7,7 @@ import re
 
 import duckdb
 
-from basket.workflows.report import ReportSettings, report
+from basket.report.command import ReportSettings, report
 
 
 def write_report(target, folder, **flags):

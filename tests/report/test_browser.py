@@ -4,7 +4,7 @@ import re
 import pytest
 
 import basket
-from basket.workflows import report as workflow
+from basket.report import command as workflow
 from tests.report.reading import choose, column, sales, traces, write_report
 
 HOSTILE = [

@@ -11,8 +11,8 @@ from scipy.cluster import hierarchy
 
 import basket
 from basket.report import words
+from basket.report.command import ChartSettings, charts
 from basket.report.figures import LIFT_COLOURS
-from basket.workflows.report import ChartSettings, charts
 from tests.report.reading import data_of
 
 

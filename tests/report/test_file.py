@@ -7,7 +7,7 @@ import pytest
 import basket
 from basket.cli import main
 from basket.errors import InputError
-from basket.workflows import report as workflow
+from basket.report import command as workflow
 from tests.report.reading import all_text_of, data_of, markup_of, sales, write_report
 
 PAIRS = [["a", "b"], ["c", "d"]] * 20

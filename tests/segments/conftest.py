@@ -3,9 +3,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from basket.segments.assign import assign
+from basket.segments.command import segment
 from basket.segments.settings import AssignSettings, SegmentSettings
-from basket.workflows.assign import assign
-from basket.workflows.segment import segment
 
 
 class Shop:

@@ -5,7 +5,7 @@ import pytest
 
 from basket.cli import main
 from basket.db.connect import open_database
-from basket.sources.demo_shop import KINDS, create_demo_shop
+from basket.demo.shop import KINDS, create_demo_shop
 
 
 def printed_json(capsys, *arguments):

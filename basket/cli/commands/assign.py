@@ -35,8 +35,8 @@ def assign(
     flags = {flag: value for flag, value in locals().items() if flag != "db"}
 
     from basket.cli.segment_output import print_segments
+    from basket.segments import assign as workflow
     from basket.segments.settings import AssignSettings
-    from basket.workflows import assign as workflow
 
     run = workflow.assign(db, AssignSettings.from_flags(flags))
     print_segments(results or db, schema, run_id=run.run_id)

@@ -32,7 +32,7 @@ def baskets(
       basket baskets shop.duckdb 77192dc2 --format csv
     """
     flags = dict(locals())
-    from basket.workflows.baskets import BasketsSettings, baskets
+    from basket.mining.rule_baskets import BasketsSettings, baskets
 
     del flags["db"], flags["format"], flags["limit"]
     found = baskets(db, BasketsSettings.from_flags(flags))

@@ -20,9 +20,9 @@ def demo(
       basket demo
     """
     from basket.cli.segment_output import print_segments
-    from basket.results.reading import ReadSettings
-    from basket.workflows import read
-    from basket.workflows.demo import demo
+    from basket.demo.command import demo
+    from basket.judging import commands as read
+    from basket.runs.reading import ReadSettings
 
     mined, segmented = demo(db, schema)
     print_summary(mined)

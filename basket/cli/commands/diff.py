@@ -8,7 +8,7 @@ from basket.cli import options
 from basket.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
-    from basket.workflows.diff import Comparison
+    from basket.changes.command import Comparison
 
 ROWS_OF_A_SORT = 5
 FLOWS = 20
@@ -43,7 +43,7 @@ def diff(
       basket diff shop.duckdb --name nightly --since "30 days" --change collapsed --format csv
     """
     flags = {flag: value for flag, value in locals().items() if flag not in ("db", "format")}
-    from basket.workflows import diff as workflow
+    from basket.changes import command as workflow
 
     if format != "table":
         print_data(workflow.diff(db, workflow.DiffSettings.from_flags(flags)), format)

@@ -8,7 +8,7 @@ from basket.cli import options
 from basket.cli.output import say, to_json
 
 if TYPE_CHECKING:
-    from basket.results.runs import Run
+    from basket.runs.runs import Run
 
 
 def evaluate(
@@ -59,7 +59,7 @@ def evaluate(
       basket evaluate shop.duckdb --table sales --min-support 0.002 --holdout 0.1
     """
     flags = dict(locals())
-    from basket.workflows.evaluate import EvaluateSettings, evaluate
+    from basket.evaluation.command import EvaluateSettings, evaluate
 
     del flags["db"], flags["format"]
     run = evaluate(db, EvaluateSettings.from_flags(flags))

@@ -35,7 +35,7 @@ def export(
       basket export results.duckdb --to sc://spark:15002 --into shop.rules
     """
     flags = dict(locals())
-    from basket.workflows.export import ExportSettings, export
+    from basket.runs.export.command import ExportSettings, export
 
     done = export(flags.pop("db"), ExportSettings.from_flags(flags))
     say(f'Wrote {done.rows:,} rows of {done.view} ("{done.name}", run {done.run_id}) to {out or into}.')

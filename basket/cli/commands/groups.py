@@ -30,8 +30,8 @@ def groups(
       basket groups shop.duckdb
       basket groups shop.duckdb --show rules --group Leeds
     """
-    from basket.results.reading import ReadSettings, measure_name
-    from basket.workflows import read
+    from basket.judging import commands as read
+    from basket.runs.reading import ReadSettings, measure_name
 
     flags = {"show": show, "group": group, "item": item, "sort": sort, "name": name, "run": run, "schema": schema}
     found = read.groups(db, ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)}))

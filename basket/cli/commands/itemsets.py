@@ -27,8 +27,8 @@ def itemsets(
     Example:
       basket itemsets shop.duckdb --only maximal --sort size --limit 10
     """
-    from basket.results.reading import ReadSettings
-    from basket.workflows import read
+    from basket.judging import commands as read
+    from basket.runs.reading import ReadSettings
 
     flags = {"item": item, "only": only, "sort": sort, "name": name, "run": run, "schema": schema}
     settings = ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)})

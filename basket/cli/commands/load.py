@@ -54,9 +54,9 @@ def load(
     flags = {name: value for name, value in locals().items() if name not in ("db", "format")}
     from dataclasses import asdict
 
-    from basket.sources.files.grid import counted
-    from basket.workflows.load import LoadSettings
-    from basket.workflows.load import load as load_files
+    from basket.load.command import LoadSettings
+    from basket.load.command import load as load_files
+    from basket.load.grid import counted
 
     summary = load_files(db, LoadSettings.from_flags(flags))
     if format == "json":

@@ -93,7 +93,7 @@ def mine(
         --min-support 0.005 --min-confidence 0.5
     """
     flags = dict(locals())
-    from basket.rules.settings import JudgeSettings
-    from basket.workflows.mine import mine
+    from basket.judging.settings import JudgeSettings
+    from basket.mine import mine
 
     print_summary(mine(flags.pop("db"), JudgeSettings.from_flags(flags)))

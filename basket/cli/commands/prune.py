@@ -32,7 +32,7 @@ def prune(
     flags = {flag: value for flag, value in locals().items() if flag not in ("db", "format")}
     from dataclasses import asdict, astuple
 
-    from basket.workflows import prune as workflow
+    from basket.runs import prune as workflow
 
     settings = workflow.PruneSettings.from_flags(flags)
     runs = workflow.prune(db, settings)

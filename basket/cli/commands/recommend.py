@@ -52,7 +52,7 @@ def recommend(
       basket recommend shop.duckdb --customers --out next_best.parquet
     """
     flags = dict(locals())
-    from basket.workflows.recommend import RecommendSettings, recommend
+    from basket.recommend.command import RecommendSettings, recommend
 
     del flags["db"], flags["format"]
     recommended = recommend(db, RecommendSettings.from_flags(flags))

@@ -33,7 +33,7 @@ def report(
       basket report shop.duckdb --out spring.html --name spring --title "Spring range"
     """
     flags = dict(locals())
-    from basket.workflows.report import ReportSettings, report
+    from basket.report.command import ReportSettings, report
 
     done = report(flags.pop("db"), ReportSettings.from_flags(flags))
     best = f" It shows the best {done.rules_shown:,} of {done.rules:,} rules." if done.rules_shown < done.rules else ""

@@ -33,8 +33,8 @@ def rules(
       basket rules shop.duckdb --all --item "whole milk" --measure jaccard --format csv
     """
     flags = dict(locals())
-    from basket.results.reading import ReadSettings, measure_name
-    from basket.workflows import read
+    from basket.judging import commands as read
+    from basket.runs.reading import ReadSettings, measure_name
 
     del flags["db"], flags["format"]
     found = read.rules(db, ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)}))

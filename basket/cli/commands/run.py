@@ -30,7 +30,7 @@ def run(
       basket run nightly.toml --dry-run
       basket run nightly.toml --format json
     """
-    from basket.workflows.jobs.runner import run_job
+    from basket.jobs.runner import run_job
 
     summary: dict[str, Any] = {}
     try:

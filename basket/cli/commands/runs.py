@@ -25,7 +25,7 @@ def runs(
     Example:
       basket runs shop.duckdb --format json
     """
-    from basket.workflows import read
+    from basket.judging import commands as read
 
     table = read.runs(db, name, schema)
     if format == "csv":

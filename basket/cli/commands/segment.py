@@ -80,8 +80,8 @@ def segment(
     flags = {flag: value for flag, value in locals().items() if flag != "db"}
 
     from basket.cli.segment_output import print_segments
+    from basket.segments import command as workflow
     from basket.segments.settings import SegmentSettings
-    from basket.workflows import segment as workflow
 
     run = workflow.segment(db, SegmentSettings.from_flags(flags))
     print_segments(results or db, schema, run_id=run.run_id)

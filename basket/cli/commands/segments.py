@@ -26,7 +26,7 @@ def segments(
       basket segments shop.duckdb --show members --format csv
     """
     from basket.cli.segment_output import print_segments
-    from basket.workflows import segment as workflow
+    from basket.segments import command as workflow
 
     if (show, format) == ("profiles", "table"):
         print_segments(db, schema, name, run_id)

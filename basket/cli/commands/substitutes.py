@@ -25,8 +25,8 @@ def substitutes(
       basket mine shop.duckdb --table sales --substitutes
       basket substitutes shop.duckdb --limit 10
     """
-    from basket.results.reading import ReadSettings
-    from basket.workflows import read
+    from basket.judging import commands as read
+    from basket.runs.reading import ReadSettings
 
     flags = {"item": item, "sort": sort, "name": name, "run": run, "schema": schema}
     settings = ReadSettings.from_flags(flags | {"limit": options.rows_to_print(limit, format)})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,8 @@ from basket.db.dialect import ARRAY_BITS
 from basket.db.duckdb.dialect import DUCKDB
 from basket.db.duckdb.failures import explained
 from basket.db.quoting import Sql, identifier, literal
-from basket.db.templates import WORK_PREFIX, Query, render, work
+from basket.db.templates import WORK_PREFIX, Query, render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 
 if TYPE_CHECKING:
@@ -67,15 +68,21 @@ class DuckDB(Database):
             self.connection.fetchall()
         return [Column(name, str(type_)) for name, type_, *_ in described]
 
-    def register(self, name: str, data: Any) -> Sql:
-        with self._explained(f"-- register {name}"):
-            self.connection.register(work(name), data)
-        self._registered.add(work(name))
-        return work(name)
+    def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
+        return int(self.value(render("db/fill", table=table, rows=select, appends=appends)))
 
-    def drop(self, *tables: Sql) -> None:
-        if tables:
-            self.run(";\n".join(f"DROP TABLE IF EXISTS temp.main.{table}" for table in tables))
+    def _register(self, table: WorkTable, data: Any) -> None:
+        with self._explained(f"-- register {table}"):
+            self.connection.register(table, data)
+        self._registered.add(table)
+
+    def _drop(self, tables: Sequence[WorkTable]) -> None:
+        stored = [table for table in tables if table not in self._registered]
+        for table in self._registered.intersection(tables):
+            self.connection.unregister(table)
+            self._registered.remove(table)
+        if stored:
+            self.run(";\n".join(f"DROP TABLE IF EXISTS temp.main.{table}" for table in stored))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -153,7 +160,7 @@ class DuckDB(Database):
             self.connection.unregister(name)
         self._registered.clear()
         left = self.rows(render("db/work_tables", prefix=WORK_PREFIX))
-        self.drop(*(identifier(row["name"]) for row in left))
+        self.drop(*(WorkTable(identifier(row["name"])) for row in left))
         stuck = set()
         for name, value in self._earlier_settings.items():
             # Sizes read back rounded, so a default is restored exactly by RESET alone.

@@ -1,4 +1,4 @@
-"""DuckDB's forms. The comments here define each for all engines."""
+"""DuckDB's forms and words. The comments here define each for all engines."""
 
 from basket.db.dialect import Dialect
 
@@ -32,6 +32,9 @@ DUCKDB = Dialect(
         "has_bit": "({0} >> {1}) & 1 = 1",
         "count_bits": "CAST(bit_count({0}) AS REAL)",  # floats add without a check for overflow, and are exact here
         # Numbers.
+        "as_double": "CAST({0} AS DOUBLE)",
+        "ratio": "(CAST({0} AS DOUBLE) / ({1}))",
+        "about_distinct": "approx_count_distinct({0})",
         "hash": "hash({0})",  # of one or more values; not below 0
         "wide_hash": "hash(CAST({0} AS INTEGER))",  # all 64 bits
         "round": "round({0}, {1})",
@@ -62,5 +65,24 @@ DUCKDB = Dialect(
         "is_name": "lower({0}) = lower({1})",  # whether two texts name the same schema
         "names_from": "",  # a statement after which views find their tables in this schema
         "each": "list_transform({0}, lambda {1}: {2})",
+    },
+    words={
+        "double": "DOUBLE",
+        "text": "TEXT",
+        "timestamp": "TIMESTAMP",
+        "hash_type": "UBIGINT",  # of the form wide_hash
+        "huge_integer": "HUGEINT",
+        "div": "//",  # divides integers; plain / is for doubles, and the form ratio for anything else
+        "materialized": "MATERIALIZED",  # before a CTE that is computed once
+        "inlined": "NOT MATERIALIZED",  # before a CTE that is computed where it is used
+        "any_value": "any_value",
+        "join": "array_to_string",  # a list as text, with a separator
+        "len": "len",
+        "list": "list",
+        "split": "string_split",
+        "starts_with": "starts_with",
+        "strpos": "strpos",
+        "unnest": "unnest",
+        "xor": "xor",
     },
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -18,8 +18,9 @@ from basket.db.postgres import types
 from basket.db.postgres.dialect import POSTGRES
 from basket.db.postgres.failures import explained
 from basket.db.quoting import Sql, literal
-from basket.db.templates import Query, render, work
+from basket.db.templates import Query, render
 from basket.db.waiting import waiting, when_free
+from basket.db.work_tables import WorkTable
 from basket.errors import BasketError, BusyError, InputError
 
 if TYPE_CHECKING:
@@ -78,14 +79,17 @@ class Postgres(Database):
     def rows(self, query: Query | str) -> list[dict[str, Any]]:
         sql = self.text(query)
         if filling := as_filling(sql):
-            return [{"count": self._fill(filling)}]
+            return [{"count": self._fill_named(filling)}]
         with self.running(sql), self.connection.execute(sql.encode()) as cursor:
             if cursor.description is None:
                 return [{"count": cursor.rowcount}]
             names = [column.name for column in cursor.description]
             return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
-    def _fill(self, filling: Filling) -> int:
+    def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
+        return int(self.value(render("db/fill", table=table, rows=select, appends=appends)))
+
+    def _fill_named(self, filling: Filling) -> int:
         table, select = filling.table, filling.select
         if not filling.appends:
             self._row_counts.pop(table, None)
@@ -124,20 +128,19 @@ class Postgres(Database):
         with self.running(sql := self.text(render("db/no_rows", relation=relation))):
             return [types.column_of(column) for column in self.connection.execute(sql.encode()).description or []]
 
-    def register(self, name: str, data: Any) -> Sql:
+    def _register(self, table: WorkTable, data: Any) -> None:
         import pyarrow as pa
 
         batches = data if isinstance(data, pa.RecordBatchReader) else pa.table(data).to_reader(STREAM_ROWS)
         columns = [(field.name, Sql(types.name_of(field.type))) for field in batches.schema]
-        self.run(render("db/empty_table", table=work(name), columns=columns))
-        with self.running(sql := f"COPY {work(name)} FROM STDIN"), self.connection.cursor().copy(sql.encode()) as copy:
+        self.run(render("db/empty_table", table=table, columns=columns))
+        with self.running(sql := f"COPY {table} FROM STDIN"), self.connection.cursor().copy(sql.encode()) as copy:
             for batch in batches:
                 for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                     copy.write_row(row)
-        self.run(f"ANALYZE {work(name)}")
-        return work(name)
+        self.run(f"ANALYZE {table}")
 
-    def drop(self, *tables: Sql) -> None:
+    def _drop(self, tables: Sequence[WorkTable]) -> None:
         self.run(f"DROP TABLE IF EXISTS {', '.join(f'pg_temp.{table}' for table in tables)}")
 
     @contextmanager

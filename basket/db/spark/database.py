@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import accumulate, count
@@ -26,6 +26,7 @@ from basket.db.quoting import Sql
 from basket.db.spark.dialect import SPARK
 from basket.db.spark.failures import explained
 from basket.db.templates import WORK_PREFIX, Query, all_rows, bracketed, render, work
+from basket.db.work_tables import WorkTable
 from basket.errors import BasketError, InputError
 
 STALE_SECONDS = 7 * 24 * 3600  # a work table this old was left by a client that was killed
@@ -117,7 +118,7 @@ class Spark(Database):
             self._session.removeTag(self._tag)
             for name, value in self._earlier_settings.items():
                 self._session.conf.unset(name) if value is None else self._session.conf.set(name, value)
-        self.drop(*map(Sql, self._work))
+        self.drop(*map(WorkTable, self._work))
         self._discard(*self._stored)
 
     def _explained(self, sql: str) -> AbstractContextManager[None]:
@@ -126,11 +127,14 @@ class Spark(Database):
     def rows(self, query: Query | str) -> list[dict[str, Any]]:
         sql = self.text(query)
         if filling := as_filling(sql):
-            return [{"count": self._fill(filling)}]
+            return [{"count": self._fill_named(filling)}]
         with self.running(sql):
             return [row.asDict() for row in self._session.sql(sql).collect()]
 
-    def _fill(self, filling: Filling) -> int:
+    def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
+        return self._fill_named(Filling("", table, appends, table.numbered, select))
+
+    def _fill_named(self, filling: Filling) -> int:
         earlier = self._work.get(filling.table)
         table = earlier if earlier and filling.appends else _Work(filling.numbered)
         stored = self.dialect.quote(*self._schema, f"{self._tag}_{next(self._numbers)}")
@@ -165,15 +169,14 @@ class Spark(Database):
             described = self._session.sql(sql).dtypes
         return [Column(name, _TYPES.get(re.split(r"\W", type_)[0], type_.upper())) for name, type_ in described]
 
-    def register(self, name: str, data: Any) -> Sql:
-        with self.running(f"-- register {name}"):
+    def _register(self, table: WorkTable, data: Any) -> None:
+        with self.running(f"-- register {table}"):
             if not isinstance(data, DataFrame):
                 data = self._session.createDataFrame(pa.table(data))
-            data.createOrReplaceTempView(work(name))
-        self._work.setdefault(work(name), _Work(numbered=False))
-        return work(name)
+            data.createOrReplaceTempView(table)
+        self._work.setdefault(table, _Work(numbered=False))
 
-    def drop(self, *tables: Sql) -> None:
+    def _drop(self, tables: Sequence[WorkTable]) -> None:
         for name in tables:
             if table := self._work.pop(name, None):
                 with self._explained(f"-- drop {name}"):

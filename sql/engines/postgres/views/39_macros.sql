@@ -1,10 +1,10 @@
 {% from "recommend/_ranking.sql" import ranking, recommendation %}
-{% from "sources/_fold.sql" import folded %}
+{% from "lines/_fold.sql" import folded %}
 {# No user's text may stand in a body, whose quotes it could end. So names come from each function's search path. #}
 {% set settings %}STABLE SET search_path = {{ results.schema | id }}, pg_temp SET enable_nestloop = off SET jit = off{% endset %}
 {% set returned -%}
-rank BIGINT, item TEXT, label TEXT, source TEXT, score DOUBLE, rule_id TEXT, lhs TEXT[], lhs_labels TEXT[],
-    count BIGINT, confidence DOUBLE, lift DOUBLE
+rank BIGINT, item TEXT, label TEXT, source TEXT, score FLOAT8, rule_id TEXT, lhs TEXT[], lhs_labels TEXT[],
+    count BIGINT, confidence FLOAT8, lift FLOAT8
 {%- endset %}
 {# In both queries, $1 is the run, $2 the length of the list and $3 what is never offered. #}
 {% set of_run -%}
@@ -28,7 +28,7 @@ DECLARE
 BEGIN
     IF choices IS NULL THEN
         RAISE 'There are no results of basket mine yet. Run it first.';
-    ELSIF len(meant) <> 1 THEN
+    ELSIF cardinality(meant) <> 1 THEN
         RAISE '% Pass %.', CASE WHEN wanted IS NULL THEN 'There are results under several names.' ELSE 'No results have that name.' END, choices;
     END IF;
     RETURN meant[1];
@@ -41,7 +41,7 @@ LANGUAGE plpgsql STRICT {{ settings }} AS $body$
 DECLARE
     codes TEXT[] := ARRAY(SELECT item FROM stored_items WHERE run_id = run AND asked IN (item, label) ORDER BY item <> asked);
 BEGIN
-    IF len(codes) > 0 THEN
+    IF cardinality(codes) > 0 THEN
         RETURN codes[1];
     END IF;
     codes := ARRAY(
@@ -49,9 +49,9 @@ BEGIN
         WHERE run_id = run AND {{ folded("asked" | sql) }} IN ({{ folded("item" | sql) }}, {{ d.lower("label") }})
         ORDER BY item
     );
-    IF len(codes) > 1 THEN
+    IF cardinality(codes) > 1 THEN
         RAISE '"%" could be any of the items "%".', asked, array_to_string(codes, '", "');
-    ELSIF len(codes) = 0 AND NOT skip_unknown THEN
+    ELSIF cardinality(codes) = 0 AND NOT skip_unknown THEN
         RAISE 'There is no item "%". The view items lists them all.', asked;
     END IF;
     RETURN codes[1];
@@ -70,7 +70,7 @@ BEGIN
     RETURN QUERY EXECUTE $query$
 WITH {{ of_run }},
 given AS (SELECT 1 AS cart, unnest(array_append($4, NULL)) AS item),
-run_rule AS (SELECT * FROM any_rule WHERE $4 @> string_split(lhs, chr(31))),
+run_rule AS (SELECT * FROM any_rule WHERE $4 @> string_to_array(lhs, chr(31))),
 {{ ranking("$2" | sql) }}
 SELECT {{ recommendation }} FROM recommended ORDER BY rank
     $query$ USING run, top, "without", codes;

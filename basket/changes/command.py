@@ -1,0 +1,131 @@
+"""`basket diff`: what changed between two runs of a name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from basket.db.connect import Target
+from basket.db.templates import render, work
+from basket.errors import InputError, did_you_mean
+from basket.runs.periods import Period
+from basket.runs.runs import Run, find_run, open_results, published_runs
+from basket.runs.schema import Results
+from basket.settings import DEFAULT_SCHEMA, HOW_TO_RUN, Settings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# What can be shown: the kind of run, and the changes that it has.
+SHOWN = {
+    "rules": ("mine", ("collapsed", "weaker", "stronger", "new", "slipped", "gone")),
+    "segments": ("segment", ("moved", "new", "gone")),
+}
+# Settings that have no bearing on what a run finds.
+_INCIDENTAL = {*HOW_TO_RUN, "name", "job", "refresh", "assign"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiffSettings(Settings):
+    name: str | None = None
+    show: str | None = None  # rules or segments; by default what the name has
+    run: int | None = None
+    against: int | None = None
+    since: str | None = None
+    change: tuple[str, ...] = ()
+    limit: int | None = None  # for each sort of change; None or 0: all
+    schema: str = DEFAULT_SCHEMA
+
+    @property
+    def age(self) -> Period | None:
+        return None if self.since is None else Period.parse(self.since, "--since")
+
+    def check(self) -> None:
+        self.require_one_of("show", *SHOWN)
+        self.refuse_both("against", "since")
+        self.require_at_least(0, "limit")
+        _ = self.age
+        known = dict.fromkeys(c for show, (_, changes) in SHOWN.items() if self.show in (None, show) for c in changes)
+        for change in self.change:
+            if change not in known:
+                raise InputError(f'--change "{change}" is unknown. Pass one of {", ".join(known)}.')
+
+
+@dataclass(frozen=True)
+class Comparison:
+    show: str
+    run: Run
+    earlier: Run | None  # a first run has no changes
+    counts: dict[str, int]  # by sort of change, whatever the limit
+    rows: pa.Table  # as in the view rule_changes or segment_moves
+    flows: list[dict[str, Any]]  # customers by the segments that they moved between
+
+    @property
+    def changed_settings(self) -> dict[str, tuple[Any, Any]]:
+        before, after = (self.earlier or self.run).settings, self.run.settings
+        # A job's window moves its `where` every night.
+        ignored = _INCIDENTAL | ({"where"} if self.run.job else set())
+        names = [name for name in before if name in after and name not in ignored]
+        return {name: (before[name], after[name]) for name in names if before[name] != after[name]}
+
+
+def diff(target: Target, settings: DiffSettings) -> pa.Table:
+    """The changed rules; or the customers who moved, if `show` says so or the name has no rules."""
+    return compare(target, settings, first_only=True)[0].rows
+
+
+def compare(target: Target, settings: DiffSettings, *, first_only: bool = False) -> list[Comparison]:
+    """The changes of a name's rules, then of its segments."""
+    with open_results(target, settings.schema) as results:
+        runs = _chosen_runs(results, settings)[: 1 if first_only else None]
+        return [_compare(results, show, run, settings) for show, run in runs]
+
+
+def _chosen_runs(results: Results, settings: DiffSettings) -> list[tuple[str, Run]]:
+    wanted = {
+        show: published_runs(results, kind)
+        for show, (kind, changes) in SHOWN.items()
+        if settings.show in (None, show) and (not settings.change or set(settings.change) & set(changes))
+    }
+    name = settings.name
+    if (run_id := settings.run or settings.against) is not None:
+        found = [(show, run) for show, runs in wanted.items() for run in runs if run.run_id == run_id]
+        if not found:
+            raise InputError(f"There is no published run {run_id} with {' or '.join(wanted)}. basket runs lists them.")
+        ((show, run),) = found
+        wanted, name = {show: wanted[show]}, name or run.name
+    names = sorted({run.name for runs in wanted.values() for run in runs})
+    listed = ", ".join(f'"{known}"' for known in names)
+    if not names:
+        raise InputError(f"There are no {' or '.join(wanted)} to compare yet.")
+    if name is None and len(names) > 1:
+        raise InputError(f"There are results under several names: {listed}. Choose one with --name.")
+    name = names[0] if name is None else name
+    if name not in names:
+        hint = did_you_mean(name, names) or f" The names are {listed}."
+        raise InputError(f'No run with {" or ".join(wanted)} has the name "{name}".{hint}')
+    shown = [show for show, runs in wanted.items() if any(run.name == name for run in runs)]
+    return [(show, find_run(results, SHOWN[show][0], name, settings.run)) for show in shown]
+
+
+def _earlier_run(results: Results, run: Run, settings: DiffSettings) -> Run | None:
+    if settings.against is not None:
+        if settings.against >= run.run_id:
+            raise InputError(f"--against {settings.against} is not before run {run.run_id}. Pass an earlier run.")
+        return find_run(results, run.kind, run.name, settings.against)
+    before = [other for other in published_runs(results, run.kind, run.name) if other.run_id < run.run_id]
+    if settings.age is None or not before:
+        return next(iter(before), None)
+    day = settings.age.before(run.started_at.date())
+    return next((other for other in before if other.started_at.date() <= day), before[-1])
+
+
+def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> Comparison:
+    database, earlier = results.database, _earlier_run(results, run, settings)
+    database.run(render("changes/compared", results=results, show=show, run=run, earlier=earlier, only=settings.change))
+    counted = {row["sort"]: row["changes"] for row in database.rows(render("changes/counts"))}
+    sorts = SHOWN[show][1]
+    columns = database.columns(work("changes"))
+    rows = database.arrow(render("changes/listed", columns=columns, show=show, sorts=sorts, limit=settings.limit))
+    flows = database.rows(render("changes/flows")) if show == "segments" else []
+    return Comparison(show, run, earlier, {sort: counted[sort] for sort in sorts if sort in counted}, rows, flows)

@@ -1,0 +1,29 @@
+"""Handles to the tables that hold a run's intermediate results."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from basket.db.quoting import Sql
+
+WORK_PREFIX = "basket_work_"
+
+
+class WorkTable(Sql):
+    """A work table's unique name, ready to follow FROM. `Database.materialize` and `Database.register` make one."""
+
+    rows: int = 0  # as written by `materialize` and `append`
+    numbered: bool = False  # whether it has a `rowid` that counts from 0 without gaps
+
+
+@dataclass
+class Scope:
+    """Owns the work tables that are made while it is the innermost one."""
+
+    tables: list[WorkTable] = field(default_factory=list)
+    kept: list[WorkTable] = field(default_factory=list)
+
+    def keep(self, table: WorkTable) -> WorkTable:
+        """Hand a table to the enclosing scope, so that it outlives this one."""
+        self.kept.append(table)
+        return table

@@ -1,0 +1,1 @@
+"""A synthetic shop, and the main job run on it."""

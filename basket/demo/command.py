@@ -1,0 +1,32 @@
+"""`basket demo`: the main job, on a synthetic shop."""
+
+from __future__ import annotations
+
+import logging
+
+from basket.db.connect import Target, open_embedded
+from basket.demo.shop import create_demo_shop
+from basket.judging.settings import JudgeSettings
+from basket.mine import mine
+from basket.runs.runs import Run
+from basket.segments.command import segment
+from basket.segments.settings import SegmentSettings
+
+log = logging.getLogger("basket")
+
+
+def demo(target: Target, schema: str) -> list[Run]:
+    """The mining run and the segmentation."""
+    with open_embedded(target, "basket demo") as database:
+        shop = create_demo_shop(database)
+    log.info(
+        "Table %s holds a synthetic grocery shop, generated from a seed: %s lines of %s customers.",
+        shop.sales_table,
+        f"{shop.lines:,}",
+        f"{shop.customers:,}",
+    )
+    segmented = segment(target, SegmentSettings(table=shop.sales_table, schema=schema))
+    return [
+        mine(target, JudgeSettings(table=shop.sales_table, schema=schema, by=f"segment:{segmented.name}")),
+        segmented,
+    ]

@@ -1,0 +1,1 @@
+"""Tests what was found in earlier baskets on later ones."""

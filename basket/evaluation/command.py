@@ -1,0 +1,92 @@
+"""`basket evaluate`: mine the earlier baskets, and test the rules and recommendations on the later ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import Any
+
+from basket.db.connect import Target
+from basket.db.templates import render, work
+from basket.errors import InputError
+from basket.evaluation.held_out import check_rules, hit_rates
+from basket.evaluation.split import split_baskets
+from basket.lines.lines import open_lines
+from basket.lines.reopen import source_of
+from basket.lines.roles import find_roles
+from basket.lines.source import open_source
+from basket.mining.baskets import read_baskets
+from basket.mining.mine import mine_baskets
+from basket.mining.settings import MineSettings
+from basket.recommend.partners import partner_tables
+from basket.recommend.ranking import DEFAULT_TOP
+from basket.runs.perform import Workspace, perform
+from basket.runs.publish import Outcome
+from basket.runs.runs import Run, find_run, open_results
+from basket.settings import HOW_TO_RUN
+
+_NOT_INHERITED = {*HOW_TO_RUN, "price", "amount", "customer", "refresh"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSettings(MineSettings):
+    """Without `table` or `query`, what is left out is taken from the published run of basket mine."""
+
+    holdout: float = 0.2
+    seed: int = 0
+    top: int = DEFAULT_TOP
+
+    @property
+    def inherits(self) -> bool:
+        return self.table is None and self.query is None
+
+    def check(self) -> None:
+        if self.inherits:
+            replace(self, table="")  # checks all else
+            return
+        super().check()
+        self.require_at_least(1, "top")
+        if not 0 < self.holdout < 1:
+            raise InputError(f"--holdout {self.holdout:g} is not a share between 0 and 1. For a fifth, pass 0.2.")
+
+
+def evaluate(target: Target, settings: EvaluateSettings) -> Run:
+    """Publishes a run of kind evaluate; the published rules stay as they are."""
+    full = _inherited(target, settings) if settings.inherits else settings
+    return perform(target, "evaluate", full, partial(_evaluate, settings=full, inherited=settings.inherits))
+
+
+def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
+    with open_results(target if settings.results is None else settings.results, settings.schema) as results:
+        run = find_run(results, "mine", settings.name)
+    earlier: dict[str, Any] = run.settings | source_of(run) | {"name": run.name}
+    if not settings.proposes_support:
+        earlier |= {"min_support": None, "min_count": None, "top_k": None}
+    left_out = {field.name for field in fields(MineSettings) if getattr(settings, field.name) == field.default}
+    return replace(settings, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
+
+
+def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome:
+    database = workspace.database
+    database.keep_order(False)
+    with database.transaction():
+        source = open_source(database, settings)
+        roles = find_roles(source, settings, optional=("label", "quantity", "time"))
+        lines = open_lines(database, source, roles, settings)
+        split = split_baskets(database, lines, settings.holdout, settings.seed)
+        test = read_baskets(database, split.side(lines, held_out=True))
+        database.run(render("evaluation/test_items", lines=lines, seed=settings.seed))
+        training = read_baskets(database, split.side(lines, held_out=False))
+    name = settings.name or source.name
+    # An item that the published run names may occur in the held-out baskets alone.
+    mined = mine_baskets(database, training, settings, whole=not inherited)
+    summary = {
+        **split.summary,
+        "test_baskets": test.count,
+        **{part: mined.summary[part] for part in ("baskets", "min_count", "min_confidence", "rules")},
+        **hit_rates(database, mined.stored_tables(name) | partner_tables(mined, name), settings.top),
+        **check_rules(mined, test),
+    }
+    rules = render("recommend/named_rows", name=name, table=work("evaluated_rules"))
+    tables = {"stored_evaluated_rules": rules} if mined.rules.count else {}
+    return Outcome(name, settings.stored() | roles.stored(), summary, tables)

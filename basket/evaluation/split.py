@@ -1,0 +1,53 @@
+"""Splits baskets into those to mine and those to test on."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.lines.lines import Lines
+
+log = logging.getLogger("basket")
+
+
+@dataclass(frozen=True)
+class Split:
+    """Baskets whose `column` in the work table `basket_times` is at or past `cut` are held out."""
+
+    column: Sql
+    cut: datetime | str
+    undated: int = 0  # baskets on neither side
+
+    def side(self, lines: Lines, *, held_out: bool) -> Lines:
+        return replace(lines, relation=render("evaluation/side_lines", lines=lines, split=self, held_out=held_out))
+
+    @property
+    def summary(self) -> dict[str, object]:
+        if isinstance(self.cut, datetime):
+            return {"split": "time", "test_from": self.cut.isoformat(sep=" "), "undated_baskets": self.undated}
+        return {"split": "random", "test_from": None, "undated_baskets": 0}
+
+
+def split_baskets(database: Database, lines: Lines, holdout: float, seed: int) -> Split:
+    """By time where the lines have one, else by a seeded draw."""
+    database.run(render("evaluation/basket_times", lines=lines, seed=seed))
+    counted = database.row(render("evaluation/count_times"))
+
+    def cuts(column: str, baskets: int) -> list[datetime | str]:
+        found = database.rows(render("evaluation/cut", column=Sql(column), wanted=round(baskets * holdout)))
+        return [row["value"] for row in found]
+
+    for cut in cuts("time", counted["timed"]):
+        if undated := counted["baskets"] - counted["timed"]:
+            log.warning("Baskets without a time are left out: %s. To use all, pass --time none.", f"{undated:,}")
+        return Split(Sql("time"), cut, undated)
+    for cut in cuts("draw", counted["baskets"]):
+        if lines.roles.time:
+            log.warning('"%s" does not tell earlier baskets from later ones.', lines.roles.time.name)
+        return Split(Sql("draw"), cut)
+    raise InputError("There are fewer than two baskets, so none can be held out. Check the table and --where.")

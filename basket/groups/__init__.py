@@ -1,0 +1,1 @@
+"""Rules for each group of baskets, and those that differ between groups."""

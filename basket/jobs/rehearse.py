@@ -1,0 +1,58 @@
+"""The dry run: checks a step against the files and databases as they are now, and changes nothing."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from basket.db.connect import open_database, open_source_database
+from basket.errors import InputError
+from basket.jobs.file import Job, Step
+from basket.lines.conventions import CONVENTIONAL
+from basket.lines.roles import find_column
+from basket.lines.source import open_source
+from basket.load.paths import find_files
+from basket.runs.publish import require_own_name
+from basket.runs.runs import current_run
+from basket.runs.schema import Results, revisions
+
+
+def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
+    """What the step would work on. `checked` is false where that depends on a load."""
+    settings = step.settings
+    if hasattr(settings, "file"):
+        return {"checked": True, "files": list(map(str, find_files(settings.file)))}
+    if not step.type.publishes:
+        return {"checked": False}
+    _check_name(job, step)
+    if settings.table is None and settings.query is None:
+        return {"checked": False}
+    loaded = any(hasattr(other.settings, "file") for other in earlier)
+    if loaded and _is_missing(job.source):
+        return {"checked": False}
+    with open_source_database(job.source, "read") as database:
+        try:
+            source = open_source(database, step.lines)
+        except InputError:
+            if loaded and (settings.query or any(other.loads(settings.table) for other in earlier)):
+                return {"checked": False}
+            raise
+        for role in CONVENTIONAL:
+            given = getattr(settings, role, None)
+            for name in given if isinstance(given, tuple) else [given]:
+                if isinstance(name, str) and name.lower() != "none":
+                    find_column(source, role, name)
+        span = step.window and step.window.span(database, step.lines)
+    return {"checked": True} | ({"window": span.days} if span else {})
+
+
+def _is_missing(database: Path | str) -> bool:
+    return isinstance(database, Path) and not database.exists()
+
+
+def _check_name(job: Job, step: Step) -> None:
+    if not _is_missing(job.results):
+        with open_database(job.results, "read") as database:
+            results = Results(database, job.schema)
+            if results.revision() == revisions()[-1] and step.type.publishes and step.name:
+                require_own_name(current_run(results, step.type.publishes, step.name), job.name)

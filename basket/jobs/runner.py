@@ -1,0 +1,132 @@
+"""Runs a job's steps in order, and stops at the first that fails."""
+
+from __future__ import annotations
+
+import logging
+import os
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass, replace
+from typing import Any
+
+from basket.db.connect import describe, file_of, open_source_database
+from basket.db.waiting import waiting
+from basket.errors import InputError, did_you_mean
+from basket.jobs.file import Job, Step, read_job
+from basket.jobs.guards import require_plausible
+from basket.jobs.rehearse import rehearse
+from basket.jobs.turn import Journal, Note, turn_of
+from basket.runs.perform import Supervisor, supervised
+from basket.runs.prune import PruneSettings, prune
+from basket.runs.publish import Outcome, cause_of, masked
+from basket.runs.runs import Run, now
+
+log = logging.getLogger("basket")
+
+
+def run_job(
+    path: str | os.PathLike[str],
+    *,
+    step: Collection[str] = (),
+    dry_run: bool = False,
+    accept_shrink: bool = False,
+    summary: dict[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Run a job file and return its summary as plain data. Pass a `summary` to have it filled after a failure too."""
+    summary = {} if summary is None else summary
+    summary.update(job=None, status=None, error=None, started_at=now().isoformat(), seconds=0, steps=[], pruned=[])
+    with _reported(summary, "planned" if dry_run else "done"):
+        job = read_job(path)
+        steps = _chosen(job, [step] if isinstance(step, str) else step)
+        entries = [{"step": s.type.name, "name": s.name or job.name, "status": "skipped"} for s in steps]
+        summary.update(job=job.name, source=describe(job.source), results=describe(job.results), steps=entries)
+        with waiting(job.wait):
+            if dry_run:
+                _rehearse(job, steps, entries)
+            else:
+                with turn_of(job) as journal:
+                    for one, entry in zip(steps, entries, strict=True):
+                        with _reported(entry, "done"), _journaled(job, one, journal):
+                            _perform(job, replace(one, max_shrink=1) if accept_shrink else one, entry)
+                    journal.record()
+                    if job.keep is not None and any(one.type.publishes for one in steps):
+                        pruned = prune(job.results, PruneSettings(keep=job.keep, schema=job.schema), job=job.name)
+                        summary["pruned"] = [run.run_id for run in pruned]
+    return summary
+
+
+def _chosen(job: Job, wanted: Collection[str]) -> list[Step]:
+    names = list(dict.fromkeys(step.type.name for step in job.steps))
+    for name in wanted:
+        if name not in names:
+            hint = did_you_mean(name, names) or f" Its steps are {', '.join(names)}."
+            raise InputError(f'The job "{job.name}" has no step "{name}".{hint}')
+    return [step for step in job.steps if not wanted or step.type.name in wanted]
+
+
+def _rehearse(job: Job, steps: list[Step], entries: list[dict[str, Any]]) -> None:
+    for position, (step, entry) in enumerate(zip(steps, entries, strict=True)):
+        with _reported(entry, "planned"):
+            entry["settings"] = masked(step.settings.stored())
+            entry.update(rehearse(job, step, steps[:position]))
+
+
+def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
+    log.info('Job "%s": %s', job.name, step.title)
+    settings = step.settings
+    if step.window is not None:
+        how = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
+        with open_source_database(job.source, "read", spill_near=file_of(job.results), **how) as database:
+            span = step.window.span(database, step.lines)
+        log.info("The window is %s to %s.", span.first_day, span.last_day)
+        entry["window"] = span.days
+        settings = replace(settings, where=span.where)
+
+    def approve(outcome: Outcome, current: Run | None) -> None:
+        require_plausible(outcome, current, step.max_shrink)
+
+    with supervised(Supervisor(job.name, approve)):
+        result = step.type.workflow(job.results if step.type.reads_results else job.source, settings)
+    if isinstance(result, Run):
+        entry.update(run_id=result.run_id, summary=result.summary)
+    else:
+        entry["summary"] = _plain(result)
+
+
+def _plain(result: Any) -> Any:
+    if is_dataclass(result) and not isinstance(result, type):
+        result = asdict(result)
+    if isinstance(result, dict):
+        return {key: _plain(part) for key, part in result.items()}
+    if isinstance(result, list | tuple):
+        return [_plain(part) for part in result]
+    return result if isinstance(result, int | float | None) else str(result)
+
+
+@contextmanager
+def _journaled(job: Job, step: Step, journal: Journal) -> Iterator[None]:
+    journal.record()  # what earlier jobs could not
+    kind = step.type.publishes or step.type.name
+    note = Note(job.name, job.schema, kind, step.name or job.name, now().isoformat())
+    journal.begin(note)
+    try:
+        yield
+    except BaseException as error:
+        journal.end(replace(note, cause=cause_of(error)))
+        journal.record(quickly=isinstance(error, KeyboardInterrupt))
+        raise
+    journal.end()
+
+
+@contextmanager
+def _reported(entry: dict[str, Any], status: str) -> Iterator[None]:
+    started = time.monotonic()
+    try:
+        yield
+        entry["status"] = status
+    except BaseException as error:
+        entry.update(status="failed", error=cause_of(error))
+        raise
+    finally:
+        entry["seconds"] = round(time.monotonic() - started, 2)

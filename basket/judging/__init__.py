@@ -1,0 +1,1 @@
+"""Verdicts, substitutes and money for rules."""

@@ -1,0 +1,123 @@
+"""Reads judged rules, substitutes and the rules of groups."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from basket.db.database import Column
+from basket.errors import InputError, did_you_mean
+from basket.runs.reading import Read, ReadSettings, check_measure, measures_of, read_sorted, whole_run_view
+from basket.runs.runs import Run
+from basket.runs.schema import Results
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+log = logging.getLogger("basket")
+
+SIDES = ("lhs", "rhs")
+BEST_OF_THE_REST = 20
+EXAMINED_ONLY = ("adjusted_lift", "expected_count", "size_p_value", "revenue")
+IMPROVEMENT = Column("improvement", "DOUBLE")
+
+
+def read_rules(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
+    """The short list; where that is empty, the best of the rest, which their `verdict` marks."""
+    if settings.all or not run.summary["rules"]:
+        return _read_rules(results, run, settings, "lift", short_list=False)
+    top = _read_rules(results, run, settings, "rank", short_list=True)
+    if top.num_rows:
+        return top
+    limit = BEST_OF_THE_REST if settings.limit is None else settings.limit
+    rest = _read_rules(results, run, replace(settings, limit=limit), "phi", short_list=False)
+    if rest.num_rows:
+        log.warning("%s These are the best of the rest: do not rely on them. --all shows every rule.", _why_none(run))
+    return rest
+
+
+def _read_rules(results: Results, run: Run, settings: ReadSettings, default_sort: str, *, short_list: bool) -> pa.Table:
+    top_view, full_view = results.table("top_rules_history"), results.table("rule_measures_history")
+    known = results.database.columns(top_view)
+    columns = [column.name for column in known if short_list or column != IMPROVEMENT]
+    wanted = [("--measure", name) for name in settings.measure if name != "all"]
+    wanted.append(("--sort", settings.sort or default_sort))
+    from_top = short_list and "all" not in settings.measure and all(name in columns for _, name in wanted)
+    if not from_top:
+        known = [*results.database.columns(full_view), IMPROVEMENT]
+    measures = [check_measure(flag, name, known) for flag, name in wanted]
+    sort = measures[-1]
+    _check_computed(run, measures, sort, short_list=short_list)
+    columns = list(dict.fromkeys([*columns, *(measures_of(known) if "all" in settings.measure else measures)]))
+    improvements = explanations = None
+    if IMPROVEMENT.name in columns and not from_top:
+        # A join with the short list also leaves the other rules out.
+        improvements = top_view if short_list else whole_run_view(results, run, "rule_improvements")
+    if run.settings.get("hierarchy"):
+        explanations = results.table("explained_rules_history")
+        columns += ["explained_by", "explaining_category"]
+    view = top_view if from_top else full_view
+    read = Read(view, columns, sort, SIDES, improvements=improvements, explanations=explanations)
+    return read_sorted(results, run, settings, read)
+
+
+def _check_computed(run: Run, measures: list[str], sort: str, *, short_list: bool) -> None:
+    if "money" not in run.summary and {"revenue", "open_revenue"} & set(measures):
+        raise InputError(f'"{run.name}" was mined without money. Mine it again with --price or --amount.')
+    examined, rules = run.summary.get("examined", 0), run.summary["rules"]
+    if not short_list and sort in EXAMINED_ONLY and examined < rules:
+        log.warning(
+            "Only the %s promising rules of %s have their %s. For all of them, mine with --examine all.",
+            f"{examined:,}",
+            f"{rules:,}",
+            sort,
+        )
+
+
+def _why_none(run: Run) -> str:
+    summary = run.summary
+    verdicts = summary.get("verdicts")
+    if verdicts is None:
+        return "There is no short list, as the run had --examine none."
+    if verdicts.get("top"):
+        return "No rule of the short list has what --item asks for."
+    reasons = []
+    if verdicts.get("basket size"):
+        reasons.append(f"{verdicts['basket size']:,} can be explained by basket size, as big baskets hold everything")
+    if verdicts.get("unproven"):
+        reasons.append(
+            f"{verdicts['unproven']:,} may be chance, or no better than a shorter rule, in a search of this size "
+            f"on {summary['baskets']:,} baskets"
+        )
+    return f"The short list is empty. Of {summary['rules']:,} rules, {'; '.join(reasons)}."
+
+
+def read_substitutes(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
+    if "substitutes" not in run.summary:
+        raise InputError(f'"{run.name}" was mined without a search for substitutes. Mine it again with --substitutes.')
+    view = results.table("substitutes_history")
+    columns = results.database.columns(view)
+    sort = check_measure("--sort", settings.sort or "shortfall", columns)
+    sides = ("item", "other_item")
+    read = Read(view, [c.name for c in columns], sort, sides, lists=False, ascending=sort.endswith("lift"))
+    return read_sorted(results, run, settings, read)
+
+
+def read_groups(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
+    if "groups" not in run.summary:
+        raise InputError(f'"{run.name}" was mined without groups. Mine it again with --by.')
+    view = results.table(f"group_{settings.show}_history")
+    columns = results.database.columns(view)
+    sort = check_measure("--sort", settings.sort or ("lift" if settings.show == "rules" else "evidence"), columns)
+    equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
+    read = Read(view, [c.name for c in columns], sort, SIDES, equal, ties=("group_name",))
+    return read_sorted(results, run, settings, read)
+
+
+def _find_group(run: Run, wanted: str) -> str:
+    names = {group[called]: group["name"] for called in ("label", "name") for group in run.summary["groups"]}
+    if wanted not in names:
+        hint = did_you_mean(wanted, names) or " The view group_rules names them."
+        raise InputError(f'"{run.name}" has no group "{wanted}".{hint}')
+    return str(names[wanted])

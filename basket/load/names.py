@@ -1,0 +1,34 @@
+"""What a column's name says about its values."""
+
+from __future__ import annotations
+
+import re
+
+from basket.lines.conventions import CONVENTIONAL, plain_name
+
+ID_ROLES = ("basket", "item", "label", "customer", "category", "store")
+NUMBER_ROLES = ("quantity", "price", "amount")
+_ID_WORD = re.compile(r"id|no|nr|number|key|code|sku|upc|ean|gtin|isbn|zip|zipcode|postcode|phone|ref|reference")
+
+
+def folded(name: str) -> str:
+    """The same for Order ID, order_id and ORDERID."""
+    return plain_name(name) or name
+
+
+def role_of(name: str) -> str | None:
+    """The role of a conventional name. A weak name for a time, such as day, may as well hold numbers."""
+    key = folded(name)
+    for role, tiers in CONVENTIONAL.items():
+        if any(key in names for names in (tiers[:1] if role == "time" else tiers)):
+            return role
+    return None
+
+
+def names_an_id(name: str) -> bool:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return role_of(name) in ID_ROLES or (bool(words) and _ID_WORD.fullmatch(words[-1]) is not None)
+
+
+def names_a_basket(name: str) -> bool:
+    return role_of(name) == "basket" or folded(name) == "id"

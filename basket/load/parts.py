@@ -1,0 +1,175 @@
+"""Offers each file, or sheet, to SQL as a relation of cells."""
+
+from __future__ import annotations
+
+import glob
+import shutil
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from basket.db.database import Column, Database
+from basket.db.quoting import Sql
+from basket.db.templates import Query, render, work
+from basket.errors import InputError, StatementError
+from basket.load.baskets import Baskets
+from basket.load.delimited import open_delimited
+from basket.load.grid import Grid, Row, as_text
+from basket.load.header import Header, body, find_header, unique_names
+from basket.load.json_lines import open_json
+from basket.load.matrix import Matrix
+from basket.load.paths import LONGEST_LINE, extension, is_gzipped, is_utf8, open_text, read_lines
+from basket.load.settings import LoadSettings
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_PARQUET = (".parquet", ".pq")
+_JSON = (".jsonl", ".ndjson", ".json")
+_UNREADABLE = (".zip", ".7z", ".rar", ".tar", ".bz2", ".xz", ".zst", ".pdf", ".numbers", ".duckdb", ".db", ".sqlite")
+_BATCH_CELLS = 400_000
+
+
+@dataclass
+class Part:
+    grid: Grid
+    names: list[str]
+    rows: Callable[[], Iterator[Row]]  # the same cells as `relation`, to find the line of a fault
+    relation: Query = field(default=Sql(""))  # its columns are c0, c1, ...
+    types: dict[int, Column] = field(default_factory=dict)  # of a Parquet file; other cells are text
+    has_fractions: set[int] = field(default_factory=set)  # columns with a number that the format stores as one
+    is_scanned: bool = False  # DuckDB parses the file itself
+    is_numbered: bool = False  # the file has no basket ids, so we count its baskets
+
+
+def open_grids(path: Path, settings: LoadSettings) -> list[Grid]:
+    suffix = extension(path)
+    if suffix in _UNREADABLE or (is_gzipped(path) and suffix in _WORKBOOKS + _PARQUET):
+        raise InputError(
+            f'"{path}" is not in a format that basket load reads. Unpack it, or export it as CSV, TSV or JSON Lines '
+            "(which may be gzipped), Parquet or an Excel workbook."
+        )
+    # The last two libraries are slow to import.
+    if suffix in _WORKBOOKS:
+        from basket.load.workbook import open_workbook
+
+        return open_workbook(path, settings)
+    if suffix in _PARQUET:
+        from basket.load.parquet import open_parquet
+
+        return [open_parquet(path)]
+    return [open_json(path, settings) if suffix in _JSON else open_delimited(path, settings)]
+
+
+class Parts:
+    """The parts of one load, in the order of the files."""
+
+    def __init__(self, database: Database, settings: LoadSettings, scratch: Path, first_number: int) -> None:
+        self._database = database
+        self._settings = settings
+        self._scratch = scratch
+        self._basket_numbers = count(first_number)
+        self._table_numbers = count()
+        self.all: list[Part] = []
+
+    def add(self, grid: Grid) -> None:
+        self.all.append(self._lines(grid) if self._settings.layout == "lines" else self._baskets(grid))
+
+    def _lines(self, grid: Grid) -> Part:
+        header = find_header(grid, self._settings)
+        part = Part(grid, unique_names(grid, header.names), lambda: body(grid, header))
+        if extension(grid.path) in _PARQUET:
+            scan = render("load/scan_parquet", path=_literal_path(grid.path), width=len(header.names))
+            try:
+                part.types = dict(enumerate(self._database.columns(scan)))
+            except StatementError as error:
+                raise InputError(f"{grid.title} cannot be read. {error.cause} Export it again.") from None
+            part.relation, part.is_scanned = scan, True
+        elif grid.delimiter not in (None, " ") and len(header.names) > 1 and not self._settings.columns:
+            part.relation, part.is_scanned = self._scan_text(grid, header), True
+        else:
+            self._stage(part)
+        return part
+
+    def _scan_text(self, grid: Grid, header: Header) -> Query:
+        path, encoding = grid.path, self._settings.encoding
+        # DuckDB reads few encodings, counts lines its own way, and takes a cut gzip file for a whole one.
+        if header.number > 1 or is_gzipped(path) or not is_utf8(encoding) or not _is_text(str(path.absolute())):
+            plain = self._scratch / f"{next(self._table_numbers)}.csv"
+            try:
+                with open_text(path, encoding) as text, plain.open("w", encoding="utf-8", newline="") as copy:
+                    deque(islice(text, header.number - 1), maxlen=0)
+                    shutil.copyfileobj(text, copy, 1 << 20)
+            except UnicodeError:
+                deque(read_lines(path, encoding), maxlen=0)  # says on which line
+                raise
+            path = plain
+        return render(
+            "load/scan_text",
+            path=_literal_path(path),
+            width=len(header.names),
+            delimiter=grid.delimiter,
+            quote="" if self._settings.no_quotes else '"',
+            longest_line=LONGEST_LINE,
+        )
+
+    def _baskets(self, grid: Grid) -> Part:
+        reader = (Baskets if self._settings.layout == "baskets" else Matrix)(grid, self._settings)
+
+        def rows() -> Iterator[Row]:
+            for number, key, items in reader:
+                key = key if reader.has_ids else str(next(self._basket_numbers))
+                yield from [(number, [key, item]) for item in items]
+
+        part = Part(grid, ["basket_id", "item"], rows, is_numbered=not reader.has_ids)
+        self._stage(part)
+        return part
+
+    def stage_irregular(self) -> bool:
+        """Read row by row each file that DuckDB's strict parser refuses, and say whether there was one.
+
+        That accepts mixed line ends and blank lines, and names the very line of a broken row.
+        """
+        found = False
+        for part in filter(lambda part: part.is_scanned, self.all):
+            try:
+                self._database.run(render("load/probe", relation=part.relation))
+            except StatementError as error:
+                if part.types:
+                    raise InputError(f"{part.grid.title} cannot be read. {error.cause} Export it again.") from None
+                self._stage(part)
+                found = True
+        return found
+
+    def _stage(self, part: Part) -> None:
+        width = len(part.names)
+        part.relation, part.is_scanned = work("cells", next(self._table_numbers)), False
+        self._database.run(render("load/create_cells", table=part.relation, width=width))
+        rows = (cells for _, cells in part.rows())
+        while batch := list(islice(rows, _BATCH_CELLS // width)):
+            columns = [_text_array(part, position, [cells[position] for cells in batch]) for position in range(width)]
+            source = self._database.register("batch", pa.table(columns, names=[f"c{n}" for n in range(width)]))
+            self._database.run(render("load/insert_cells", table=part.relation, source=source))
+
+
+def _text_array(part: Part, position: int, cells: list[Any]) -> pa.Array:
+    kinds = set(map(type, cells))
+    if float in kinds and any(type(cell) is float and cell % 1 > 0 for cell in cells):
+        part.has_fractions.add(position)
+    try:
+        return pa.array(cells if kinds <= {str, type(None)} else list(map(as_text, cells)), pa.large_string())
+    except UnicodeError:
+        number = next(number for number, row in part.rows() if not _is_text(as_text(row[position]) or ""))
+        raise part.grid.fault(number, "a text has half of a character (a lone surrogate). Mend the value.") from None
+
+
+def _is_text(text: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def _literal_path(path: Path) -> str:
+    """DuckDB takes every path for a glob."""
+    return glob.escape(str(path.absolute()))

@@ -1,0 +1,69 @@
+"""Hashes that tell whether anything has changed, and in which baskets."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+
+import duckdb
+
+from basket.db.database import Column, Database
+from basket.db.templates import Query, render, work
+from basket.lines.lines import Lines
+
+FORMAT = 1  # of the cache and of these hashes
+
+
+@cache
+def _release() -> str | None:
+    try:
+        return version("basket")
+    except PackageNotFoundError:
+        return None
+
+
+def digest(*parts: object) -> str:
+    """Another release may read lines differently, and another DuckDB may hash them differently."""
+    text = json.dumps([FORMAT, _release(), duckdb.__version__, parts], default=str, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+class Fingerprints:
+    """Use it inside the transaction that reads the lines."""
+
+    def __init__(self, database: Database, lines: Lines) -> None:
+        self._database, self._lines = database, lines
+        self._columns = [c for c in database.columns(lines.relation) if c.name not in ("has_basket", "item")]
+        self.key = [column for column in self._columns if column.name in lines.basket_key]
+        self.content = [
+            column
+            for column in self._columns
+            if column.name in ("item_key", "quantity") or column.name.startswith("attribute_")
+        ]
+        self._hierarchy = self._of_hierarchy() if lines.hierarchy else None
+
+    def of_lines(self) -> tuple[int, str]:
+        """The number of lines, and a fingerprint of every value that the run reads."""
+        total = self._of_rows(self._lines.relation, self._columns)
+        return total["rows"], digest(total, self._columns, self._hierarchy)
+
+    def of_reading(self) -> str:
+        """Equal where lines with equal marks give equal baskets."""
+        return digest(self.key, self.content, self._hierarchy, self._lines.fold_case)
+
+    def mark_baskets(self) -> int:
+        """Fill the work table `marks`."""
+        return self._database.value(
+            render("mining/refresh/marks", lines=self._lines, key=self.key, content=self.content)
+        )
+
+    def _of_hierarchy(self) -> list[dict[str, int]]:
+        return [
+            self._of_rows(work(table), [Column(name, "VARCHAR") for name in ("category", other)])
+            for table, other in (("product_categories", "code_key"), ("category_ancestors", "ancestor"))
+        ]
+
+    def _of_rows(self, relation: Query, columns: list[Column]) -> dict[str, int]:
+        return self._database.row(render("mining/refresh/fingerprint", relation=relation, columns=columns))

@@ -1,0 +1,1 @@
+"""Items to offer with a cart or to a customer."""

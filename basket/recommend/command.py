@@ -1,0 +1,190 @@
+"""`basket recommend`: items for one cart, for a table of carts, or for every customer. Nothing is published."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from basket.db.connect import Target, open_source_database, same_database
+from basket.db.database import Database
+from basket.db.templates import Query, render, work
+from basket.errors import InputError
+from basket.lines.lines import Lines, open_lines
+from basket.lines.reopen import source_of
+from basket.lines.roles import find_column, find_roles
+from basket.lines.source import open_source, quoted_names
+from basket.recommend.ranking import DEFAULT_TOP, Recommender
+from basket.runs.export.files import check_path, file_format
+from basket.runs.export.tables import write_file, write_table
+from basket.runs.reading import find_item
+from basket.runs.runs import Run, find_run, open_results
+from basket.runs.schema import Results
+from basket.settings import DEFAULT_SCHEMA, LineSettings, Settings, flag
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+log = logging.getLogger("basket")
+
+UNKNOWN_SHOWN = 3
+MOST_RECOMMENDED = 2**31
+_BULK_ONLY = ("where", "basket", "item", "quantity", "customer", "out", "into")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecommendSettings(Settings):
+    items: Any = ()  # one cart: codes or labels
+    limit: int = DEFAULT_TOP  # for each cart; 0: all
+    without: Any = ()
+    skip_unknown: bool = False
+    # In bulk: lines of carts, or with `customers` the order lines, by default those that were mined.
+    table: Any = None
+    query: str | None = None
+    where: str | None = None
+    customers: bool = False
+    basket: tuple[str, ...] = ()
+    item: str | None = None
+    quantity: str | None = None
+    customer: str | None = None
+    out: str | None = None
+    into: str | None = None  # a table beside the carts
+    replace: bool = False
+    name: str | None = None
+    run: int | None = None
+    results: Any = None
+    schema: str = DEFAULT_SCHEMA
+    stream: bool = False
+    memory_limit: str | None = None
+    threads: int | None = None
+
+    @property
+    def in_bulk(self) -> bool:
+        return self.customers or self.table is not None or self.query is not None
+
+    def check(self) -> None:
+        for name in ("items", "without"):
+            given = getattr(self, name)
+            several = hasattr(given, "__iter__") and not isinstance(given, str)
+            object.__setattr__(self, name, tuple(map(str, given if several else [given])))
+        self.require_at_least(0, "limit")
+        self.refuse_both("table", "query")
+        self.refuse_both("out", "into")
+        if self.in_bulk and self.items:
+            raise InputError("Pass the items of one cart, or --table, --query or --customers for many; not both.")
+        if self.customers and self.basket:
+            raise InputError("With --customers, a cart is all that a customer bought. Pass --customer, not --basket.")
+        if self.customer is not None and not self.customers:
+            raise InputError("--customer names a column. To recommend for every customer, add --customers.")
+        for name in _BULK_ONLY:
+            if getattr(self, name) and not self.in_bulk:
+                raise InputError(f"{flag(name)} is for many carts. Add --table, --query or --customers.")
+        if self.out is not None:
+            file_format(self.out, None, ("csv", "parquet"))
+        LineSettings(table="", memory_limit=self.memory_limit, threads=self.threads)
+
+
+def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
+    """The recommendations; with `out` or `into`, how many were written."""
+    results_target = target if settings.results is None else settings.results
+    out = None if settings.out is None else check_path(settings.out, target, results_target)
+    writes_here = settings.into is not None and same_database(target, results_target)
+    with open_results(results_target, settings.schema, "write" if writes_here else "read") as results:
+        results.database.limit(settings.memory_limit, settings.threads)
+        run = find_run(results, "mine", settings.name, settings.run)
+        recommender = Recommender(
+            results.database,
+            render("recommend/stored_items", results=results, run=run),
+            render("recommend/stored_rules", results=results, run=run),
+            min(settings.limit or MOST_RECOMMENDED, MOST_RECOMMENDED),
+            tuple(find_item(results, run, item) for item in settings.without),
+        )
+        if not settings.in_bulk:
+            return recommender.for_cart(_cart(results, run, settings))
+        with _beside_the_carts(recommender, target, results_target, settings) as recommender:
+            rows = _in_bulk(recommender, run, settings)
+            database = recommender.database
+            if settings.into is not None:
+                if database.origin is not database:
+                    raise InputError("--into needs a database that is mined in place. Write a file with --out.")
+                return write_table(database, settings.into, database, rows, run, replace=settings.replace)
+            if out is not None:
+                return write_file(database, rows, out, file_format(str(settings.out), None))
+            return database.arrow(rows)
+
+
+def _cart(results: Results, run: Run, settings: RecommendSettings) -> list[str]:
+    cart = []
+    for item in settings.items:
+        try:
+            cart.append(find_item(results, run, item))
+        except InputError as error:
+            if not settings.skip_unknown:
+                raise InputError(f"{error} To go on without such items, pass --skip-unknown.") from None
+            log.warning("Skipped: %s", error)
+    return cart
+
+
+@contextmanager
+def _beside_the_carts(
+    recommender: Recommender, target: Target, results_target: Target, settings: RecommendSettings
+) -> Iterator[Recommender]:
+    """Carts stay where they are; the rules come to them."""
+    if same_database(target, results_target) and not (settings.stream or recommender.database.no_work):
+        yield recommender
+        return
+    how: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
+    with open_source_database(target, "read" if settings.into is None else "write", **how) as database:
+        items = database.keep(work("run_items"), recommender.items, recommender.database)
+        rules = database.keep(work("run_rules"), recommender.rules, recommender.database)
+        yield replace(recommender, database=database, items=items, rules=rules)
+
+
+def _in_bulk(recommender: Recommender, run: Run, settings: RecommendSettings) -> Query:
+    database = recommender.database
+    with database.transaction():
+        lines = _cart_lines(database, run, settings)
+        database.run(render("recommend/cart_codes", lines=lines))
+    # Only now: inside a transaction, DuckDB's row ids are provisional.
+    database.run(render("recommend/carts", lines=lines))
+    values = {"items": recommender.items, "fold_case": run.settings["fold_case"]}
+    count = database.value(render("recommend/cart_lines", lines=lines, **values))
+    _report_unknown_codes(database, run, lines, settings)
+    recommender.for_carts(work("cart_lines"), count)
+    taken = {column.name for column in database.columns(work("recommendations"))} - {"cart"}
+    names = [f"cart_{c.name}" if c.name.lower() in taken else c.name for c in lines.roles.basket]
+    return render("recommend/by_cart_key", lines=lines, names=names)
+
+
+def _cart_lines(database: Database, run: Run, settings: RecommendSettings) -> Lines:
+    names = ("table", "query", "where", "basket", "item", "quantity", "customer")
+    flags = {name: getattr(settings, name) for name in names if getattr(settings, name) is not None}
+    if settings.table is None and settings.query is None:
+        flags = source_of(run) | {name: run.settings[name] for name in ("item", "quantity", "customer")} | flags
+    reading = LineSettings.from_flags(flags | {name: run.settings[name] for name in ("item_map", "fold_case")})
+    source = open_source(database, reading)
+    if reading.item is None and run.settings["item"] in (column.name for column in source.columns):
+        reading = replace(reading, item=run.settings["item"])
+    if settings.customers:
+        customer = find_column(source, "customer", reading.customer, required=True)
+        assert customer is not None
+        log.info('A cart is all that one "%s" bought.', customer.name)
+        reading = replace(reading, basket=(customer.name,), customer=None)
+    return open_lines(database, source, find_roles(source, reading, optional=("quantity",)), reading)
+
+
+def _report_unknown_codes(database: Database, run: Run, lines: Lines, settings: RecommendSettings) -> None:
+    unknown = database.rows(render("recommend/unknown_codes", most=UNKNOWN_SHOWN))
+    if not unknown:
+        return
+    examples = quoted_names([row["code"] for row in unknown])
+    if not unknown[0]["any_known"] and not settings.skip_unknown:
+        raise InputError(
+            f'"{run.name}" knows no item of column "{lines.roles.item.name}", such as {examples}. Pass the column of '
+            "item codes with --item. To get best-sellers for these carts, pass --skip-unknown."
+        )
+    log.warning(
+        'Item codes that "%s" does not know are skipped: %d, such as %s.', run.name, unknown[0]["codes"], examples
+    )

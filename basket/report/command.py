@@ -1,0 +1,185 @@
+"""`basket report`: the results as one HTML file, and its charts for notebooks."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from basket.changes.command import DiffSettings, compare
+from basket.db.connect import Target
+from basket.errors import InputError
+from basket.report.cart import Votes, read_votes
+from basket.report.categories import find_categories
+from basket.report.figures import TEMPLATE
+from basket.report.page import Content, page
+from basket.report.privacy import customer_columns, customer_feature, customer_items, refuse_ids
+from basket.report.rule_charts import rule_charts
+from basket.report.rules import Changes, MinedRules, items_of, read_best_rules, read_items, relabelled
+from basket.report.segment_charts import segment_charts
+from basket.report.segments import Segmentation, read_segmentation
+from basket.runs.export.files import check_path, replacing
+from basket.runs.reading import find_item
+from basket.runs.runs import Run, find_run, open_results, published_runs
+from basket.runs.schema import Results
+from basket.settings import DEFAULT_SCHEMA, Settings
+
+progress = logging.getLogger("basket.progress")
+
+MOST_BYTES = 9_500_000
+MOST_RULES = 5_000
+MOST_VOTES = 100_000
+MOST_ITEMS = 20_000
+MOST_CHANGES = 1_000  # of each sort
+SHRINK = (1, 2, 4, 16, 64)  # what the limits are divided by, until the page fits
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownSettings(Settings):
+    name: str | None = None
+    run: int | None = None
+    segments: str | None = None  # the name of the segmentation, where it differs
+    categories: Any = None  # a table's name or a DataFrame: item, then category
+    customer_ids: bool = False
+    schema: str = DEFAULT_SCHEMA
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartSettings(ShownSettings):
+    item: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportSettings(ShownSettings):
+    out: str = "report.html"
+    title: str | None = None
+
+    def check(self) -> None:
+        if Path(self.out).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f'--out "{self.out}" must end in .html.')
+
+
+@dataclass(frozen=True)
+class Reported:
+    file: str
+    bytes: int
+    run_ids: list[int]
+    rules: int
+    rules_shown: int
+    segments: int
+
+
+def report(target: Target, settings: ReportSettings) -> Reported:
+    """`target` is the database of the results. After any failure, an earlier file is as it was."""
+    path = check_path(settings.out, target)
+    with open_results(target, settings.schema) as results:
+        mined, found = _read(results, settings)
+        votes = read_votes(results, mined.run, MOST_VOTES) if mined else None
+    runs = [part.run for part in (mined, found) if part]
+    private = None if settings.customer_ids else customer_columns(runs)
+    progress.info("Comparing with the run before")
+    mined = mined and replace(mined, changes=_rule_changes(target, mined, settings, private))
+    found = found and replace(found, changes=_changes(target, found.run, "segments", settings))
+    whole = Content(settings.title or runs[0].name, mined, votes, found, private, MOST_ITEMS)
+    progress.info("Drawing the report")
+    for divisor in SHRINK:
+        content = _shrunk(whole, divisor)
+        if len(html := page(content).encode()) <= MOST_BYTES:
+            break
+    else:
+        raise InputError("The names of these items are too long for a report of 10 MB. Mine with a shorter --label.")
+    with replacing(path) as draft:
+        draft.write_bytes(html)
+    rules, shown = (content.mined.run.summary["rules"], len(content.mined.rules)) if content.mined else (0, 0)
+    return Reported(
+        str(path), len(html), [run.run_id for run in runs], rules, shown, found.run.summary["k"] if found else 0
+    )
+
+
+def charts(target: Target, settings: ChartSettings) -> dict[str, Any]:
+    """The report's charts as Plotly figures, by name."""
+    from plotly.graph_objects import Figure
+
+    with open_results(target, settings.schema) as results:
+        mined, found = _read(results, settings)
+        if settings.item is not None and mined is None:
+            raise InputError("item= filters the charts of rules, and there are none. Mine first.")
+        item = find_item(results, mined.run, settings.item) if mined and settings.item is not None else None
+    drawn = (rule_charts(mined, item) if mined else {}) | (segment_charts(found) if found else {})
+    return {name: Figure(chart["data"], chart["layout"] | {"template": TEMPLATE}) for name, chart in drawn.items()}
+
+
+def _read(results: Results, settings: ShownSettings) -> tuple[MinedRules | None, Segmentation | None]:
+    progress.info("Reading the results")
+    mining, segmenting = _chosen_runs(results, settings)
+    mined = found = None
+    if mining:
+        items = read_items(results, mining)
+        rules = relabelled(read_best_rules(results, mining, MOST_RULES), items)
+        mined = MinedRules(mining, items, rules, find_categories(results.database, mining, items, settings.categories))
+    if segmenting:
+        found = read_segmentation(results, segmenting, mining, with_ids=settings.customer_ids)
+        found = replace(found, rules=relabelled(found.rules, mined.items if mined else {}))
+    if not settings.customer_ids:
+        columns = customer_columns(filter(None, (mining, segmenting)))
+        if mined:
+            refuse_ids(mined.run, customer_items(mined.run, columns, mined.items))
+        if found:
+            refuse_ids(found.run, customer_feature(found.levels))
+        if found and found.rules_run and found.rules_run != mining:
+            refuse_ids(found.rules_run, customer_items(found.rules_run, columns))
+    return mined, found
+
+
+def _chosen_runs(results: Results, settings: ShownSettings) -> tuple[Run | None, Run | None]:
+    """The rules and the segments of one name; without a name, the only ones there are."""
+    runs = {kind: published_runs(results, kind) for kind in ("mine", "segment")}
+    if not any(runs.values()):
+        raise InputError("There are no rules or segments to report on yet. Run basket mine or basket segment first.")
+    name, chosen = settings.name, {}
+    if settings.run is not None:
+        kind = "segment" if any(run.run_id == settings.run for run in runs["segment"]) else "mine"
+        chosen[kind] = find_run(results, kind, name, settings.run)
+        name = chosen[kind].name
+    if settings.segments is not None and "segment" not in chosen:
+        chosen["segment"] = find_run(results, "segment", settings.segments)
+    for kind, published in runs.items():
+        if kind not in chosen and any(name in (None, run.name) for run in published):
+            if kind == "segment" and "mine" in chosen and any(run.name == chosen["mine"].name for run in published):
+                name = chosen["mine"].name
+            chosen[kind] = find_run(results, kind, name)
+    if name is not None and all(run.name != name for run in chosen.values()):
+        find_run(results, "mine" if runs["mine"] else "segment", name)  # raises, with the names that there are
+    return chosen.get("mine"), chosen.get("segment")
+
+
+def _changes(target: Target, run: Run, show: str, settings: ShownSettings) -> Changes | None:
+    (compared,) = compare(target, DiffSettings(show=show, run=run.run_id, limit=MOST_CHANGES, schema=settings.schema))
+    if compared.earlier is None:
+        return None
+    rows = compared.rows.to_pylist() if show == "rules" else compared.flows
+    return Changes(compared.earlier, compared.counts, rows, list(compared.changed_settings))
+
+
+def _rule_changes(
+    target: Target, mined: MinedRules, settings: ShownSettings, private: set[str] | None
+) -> Changes | None:
+    changes = _changes(target, mined.run, "rules", settings)
+    if changes is None:
+        return None
+    rows = changes.rows
+    if private is not None and customer_items(changes.earlier, private):
+        rows = [row for row in rows if all(code in mined.items for code in items_of(row))]
+    return replace(changes, rows=relabelled(rows, mined.items))
+
+
+def _shrunk(content: Content, divisor: int) -> Content:
+    mined, votes = content.mined, content.votes
+    if divisor == 1 or mined is None or votes is None:
+        return content
+    if len(votes.rows) > MOST_VOTES // divisor:
+        votes = Votes(votes.rows[: MOST_VOTES // divisor], 0)
+    changes = mined.changes and replace(mined.changes, rows=mined.changes.rows[: 4 * MOST_CHANGES // divisor])
+    mined = replace(mined, rules=mined.rules[: MOST_RULES // divisor], changes=changes)
+    return replace(content, mined=mined, votes=votes, most_items=MOST_ITEMS // divisor)

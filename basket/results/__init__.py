@@ -1,1 +1,0 @@
-"""The results schema: its migrations, and publishing and reading runs."""

@@ -1,0 +1,1 @@
+"""The frame of a run: perform, publish, read, prune and export."""

@@ -1,0 +1,123 @@
+"""`basket export`: one run's rows of a results view, as a file or a table."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+from basket.db.connect import Target, open_database, same_database
+from basket.db.quoting import Sql, identifier
+from basket.db.templates import Query, bracketed, render
+from basket.errors import InputError, StatementError, did_you_mean
+from basket.runs.export.files import FORMATS, check_path, file_format
+from basket.runs.export.pmml import write_pmml
+from basket.runs.export.tables import write_file, write_table
+from basket.runs.runs import Run, find_run, open_results
+from basket.runs.schema import Results
+from basket.settings import DEFAULT_SCHEMA, Settings
+
+PMML_VIEWS = ("rules", "top_rules", "itemsets")
+_HISTORY = "_history"
+# Files that are the same each time can be compared. Other views are sorted by all their columns.
+_ORDER = {
+    "rules": ["lift DESC", "count DESC", "rule_id"],
+    "evaluated_rules": ["lift DESC", "count DESC", "rule_id"],
+    "top_rules": [],
+    "itemsets": ["count DESC", "items"],
+    "items": ["count DESC", "item"],
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportSettings(Settings):
+    out: str | None = None
+    into: str | None = None  # a table
+    to: Any = None  # its database; by default that of the results
+    replace: bool = False
+    view: str = "rules"
+    format: str | None = None  # by default, what `out` ends in
+    where: str | None = None
+    name: str | None = None
+    run: int | None = None
+    schema: str = DEFAULT_SCHEMA
+
+    @property
+    def kind(self) -> str:
+        """The command whose results the view shows."""
+        return "segment" if self.view.startswith("segment") else "evaluate" if self.view.startswith("evalu") else "mine"
+
+    def check(self) -> None:
+        self.require_one_of("format", *FORMATS)
+        object.__setattr__(self, "view", self.view.removeprefix(f"{self.schema}.").replace("-", "_"))
+        self.refuse_both("out", "into")
+        if self.out is None and self.into is None:
+            raise InputError("Say where to: pass --out with a file, or --into with a table.")
+        if self.into is None and (self.to is not None or self.replace):
+            raise InputError("--to and --replace are for a table. Name it with --into.")
+        if self.out is not None and file_format(self.out, self.format) == "pmml" and self.view not in PMML_VIEWS:
+            raise InputError(f'PMML holds {", ".join(PMML_VIEWS)}. Export "{self.view}" as CSV or Parquet.')
+
+
+@dataclass(frozen=True)
+class Exported:
+    file: str  # or table
+    format: str
+    view: str
+    name: str
+    run_id: int
+    rows: int
+
+
+def export(target: Target, settings: ExportSettings) -> Exported:
+    """`target` is the database of the results. After any failure, an earlier file or table is as it was."""
+    if settings.out is None:
+        return _export_table(target, str(settings.into), settings)
+    path, format = check_path(settings.out, target), file_format(settings.out, settings.format)
+    with open_results(target, settings.schema) as results:
+        results.database.keep_order(True)
+        with results.database.transaction():
+            run, rows = _chosen_rows(results, settings)
+            if format == "pmml":
+                count = write_pmml(results, run, rows, path, of_rules=settings.view != "itemsets")
+            else:
+                count = write_file(results.database, rows, path, format)
+    return Exported(str(path), format, settings.view, run.name, run.run_id, count)
+
+
+def _export_table(target: Target, table: str, settings: ExportSettings) -> Exported:
+    beside_results = settings.to is None or same_database(target, settings.to)
+    with ExitStack() as stack:
+        results = stack.enter_context(open_results(target, settings.schema, "write" if beside_results else "read"))
+        into = results.database if beside_results else stack.enter_context(open_database(settings.to, "create"))
+        with results.database.transaction():
+            run, rows = _chosen_rows(results, settings)
+            count = write_table(into, table, results.database, rows, run, replace=settings.replace)
+    return Exported(table, "table", settings.view, run.name, run.run_id, count)
+
+
+def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Query]:
+    database, view = results.database, settings.view
+    views = [row["name"] for row in database.rows(render("runs/export/views", results=results))]
+    offered = [name for name in views if not name.endswith((_HISTORY, "runs"))]
+    if view not in offered:
+        hint = did_you_mean(view, offered) or f" Pass one of {', '.join(offered)}."
+        raise InputError(f'There is no view "{view}" to export.{hint}')
+    run = find_run(results, settings.kind, settings.name, settings.run)
+    if view + _HISTORY in views:
+        view += _HISTORY
+    elif run != find_run(results, settings.kind, run.name):
+        raise InputError(f'The view "{view}" shows only the newest run. Leave out --run.')
+    sortable = [identifier(column.name) for column in database.columns(results.table(view)) if column.type != "JSON"]
+    order = [Sql(key) for key in _ORDER.get(settings.view, sortable)]
+    rows = render(
+        "runs/export/view_rows", view=results.table(view), run=run, where=Sql(settings.where or ""), order=order
+    )
+    if settings.where:
+        database.check_one_select(f"SELECT 1 WHERE {settings.where}", "--where")
+        database.check_one_select(rows, "--where")
+        try:
+            database.columns(bracketed(rows))
+        except StatementError as error:
+            raise InputError(f"--where cannot be run. {error.cause}") from None
+    return run, rows

@@ -1,0 +1,106 @@
+"""Publishes a finished run in one transaction, and records a failed one."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from basket.db.database import Column, Database
+from basket.db.quoting import Sql, without_secrets
+from basket.db.templates import Query, Template, all_rows, bracketed, render
+from basket.errors import BasketError, InputError
+from basket.runs.runs import Run, current_run, now
+from basket.runs.schema import Results
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a run found. `tables` gives each stored table's rows, less run_id: a SELECT on the source, or Arrow."""
+
+    name: str
+    settings: dict[str, Any]
+    summary: dict[str, Any]
+    tables: Mapping[str, Query | pa.Table]
+
+
+def publish(source: Database, results: Results, kind: str, started_at: datetime, outcome: Outcome) -> Run:
+    database = results.database
+    with results.writing():
+        results.upgrade()
+        require_own_name(current_run(results, kind, outcome.name), outcome.settings.get("job"))
+        run_id = _next_id(results)
+        for table, rows in outcome.tables.items():
+            with brought(database, source, rows) as here:
+                _insert_rows(database, results.table(table), run_id, here)
+        run = Run(run_id, kind, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
+        _insert(results, run, "published")
+        results.mark_current_runs()
+    return run
+
+
+def record_failure(
+    results: Results, kind: str, name: str, started_at: datetime, settings: dict[str, Any], cause: str
+) -> None:
+    with results.writing():
+        results.upgrade()
+        run = Run(_next_id(results), kind, name, started_at, now(), masked(settings), {"error": cause})
+        _insert(results, run, "failed")
+
+
+def cause_of(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Interrupted."
+    return without_secrets(str(error) if isinstance(error, BasketError) else f"{type(error).__name__}: {error}")
+
+
+def require_own_name(current: Run | None, job: str | None) -> None:
+    """While a job's run is current, no other run may replace it."""
+    if current is not None and current.job not in (None, job):
+        raise InputError(
+            f'The name "{current.name}" belongs to the job "{current.job}", whose results this run would replace. '
+            f"Choose another with --name, or add the step to the job. If the job is retired, free the name: "
+            f'basket prune DB --name "{current.name}" --release'
+        )
+
+
+def brought(into: Database, source: Database, rows: Query | pa.Table) -> AbstractContextManager[Query]:
+    """One of an outcome's tables as a query on `into`, to be run once."""
+    if isinstance(rows, Sql | Template):
+        return into.receiving(source, rows)
+    return nullcontext(all_rows(into.register("incoming", rows)))
+
+
+def _insert_rows(database: Database, table: Sql, run_id: int, rows: Query) -> None:
+    def columns_given() -> list[Column]:
+        """For an engine that cannot insert by name."""
+        given = {column.name for column in database.columns(bracketed(rows))}
+        return [column for column in database.columns(table) if column.name in given]
+
+    database.run(render("runs/insert_rows", table=table, run_id=run_id, rows=rows, columns_given=columns_given))
+
+
+def masked(value: Any) -> Any:
+    """Plain data without the passwords in its texts."""
+    if isinstance(value, dict):
+        return {key: masked(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [masked(part) for part in value]
+    return without_secrets(value) if isinstance(value, str) else value
+
+
+def _next_id(results: Results) -> int:
+    return results.database.value(f"SELECT coalesce(max(run_id), 0) + 1 FROM {results.table('stored_runs')}")
+
+
+def _insert(results: Results, run: Run, status: str) -> None:
+    settings, summary = (json.dumps(part, allow_nan=False) for part in (run.settings, run.summary))
+    results.database.run(
+        render("runs/insert_run", results=results, run=run, status=status, settings=settings, summary=summary)
+    )

@@ -1,1 +1,0 @@
-"""Whole commands, which span stages."""

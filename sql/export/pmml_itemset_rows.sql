@@ -1,4 +1,0 @@
--- A row is an Itemset element.
-SELECT id, string_split(items, chr(31)) AS items, support
-FROM {{ work("pmml_itemsets") }}
-ORDER BY id

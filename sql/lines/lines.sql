@@ -1,0 +1,51 @@
+{#
+A row is an order line; none is left out yet.
+
+basket_1, basket_2, ...  the basket key, in types that are cheap to group by
+has_basket               whether no part of that key is NULL or blank
+item                     the item as text, after merging; NULL where blank
+item_key                 the same, cheaper to read: it may be blank, and need not be text
+attribute_1, ...         the code of each attribute
+quantity, amount, label, customer, time: only where the lines have that role. amount is the line's value.
+#}
+{% import "lines/_columns.sql" as read %}
+(
+    SELECT
+{% for column in roles.basket %}
+        {{ read.key(column) }} AS basket_{{ loop.index }},
+{% endfor %}
+        NOT ({% for column in roles.basket %}{{ read.missing(column, read.key(column)) }}{% if not loop.last %} OR {% endif %}{% endfor %}) AS has_basket,
+{% if roles.label %}
+        {{ read.text(roles.label) }} AS label,
+{% endif %}
+{% if roles.quantity %}
+        {{ read.number(roles.quantity) }} AS quantity,
+{% endif %}
+{% if roles.amount %}
+        CAST({{ read.number(roles.amount) }} AS {{ d.double }}) AS amount,
+{% elif roles.price %}
+        CAST({{ read.number(roles.price) }} AS {{ d.double }}){% if roles.quantity %} * {{ read.number(roles.quantity) }}{% endif %} AS amount,
+{% endif %}
+{% if roles.customer %}
+        {{ read.id(roles.customer) }} AS customer,
+{% endif %}
+{% if roles.time %}
+        {{ read.timestamp(roles.time) }} AS time,
+{% endif %}
+{% for attribute in attributes %}
+        {{ attribute.name ~ "=" }} || {% if attribute.of_time %}{{ d.time_part(read.timestamp(attribute.column), attribute.name) }}{% else %}{{ read.id(attribute.column) }}{% endif %} AS attribute_{{ loop.index }},
+{% endfor %}
+{% for name, column in extra.items() %}
+        {{ read.id(column) }} AS {{ name | id }},
+{% endfor %}
+{% if merged %}
+        merged.item AS item_key,
+        merged.item
+    FROM {{ source.relation }} AS line
+    LEFT JOIN {{ work("merged_codes") }} AS merged ON merged.code = {{ read.text(roles.item) }}
+{% else %}
+        {{ read.key(roles.item) }} AS item_key,
+        {{ read.id(roles.item) }} AS item
+    FROM {{ source.relation }} AS line
+{% endif %}
+)

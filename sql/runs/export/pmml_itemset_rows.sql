@@ -1,0 +1,4 @@
+-- A row is an Itemset element.
+SELECT id, {{ d.split }}(items, chr(31)) AS items, support
+FROM {{ work("pmml_itemsets") }}
+ORDER BY id

@@ -1,0 +1,3 @@
+from tests.judging.conftest import groceries, shop
+
+__all__ = ["groceries", "shop"]
