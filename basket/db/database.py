@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -167,7 +168,7 @@ class Database(Reader):
 
         With `numbered`, it has a `rowid` from 0. On DuckDB, those are final only once the transaction is over.
         """
-        table = self._new_table(query.name.rpartition("/")[2] if isinstance(query, Template) else "rows")
+        table = self._new_table(re.split("[/:]", query.name)[-1] if isinstance(query, Template) else "rows")
         table.numbered = numbered
         with self.receiving(source or self, query) as here:
             table.rows = self._fill(table, self.text(here), appends=False)

@@ -36,7 +36,7 @@ Query: TypeAlias = Sql | Template
 
 
 def render(template: str, /, **values: object) -> Template:
-    """The SQL of sql/<template>.sql."""
+    """The SQL of sql/<template>.sql. Short queries share a file as macros, named "<template>:<macro>"."""
     return Template(template, values)
 
 
@@ -55,7 +55,9 @@ def bracketed(query: Query) -> Template:
 
 
 def written(template: Template, dialect: Dialect) -> Sql:
-    return Sql(_environment(dialect).get_template(f"{template.name}.sql").render(template.values).strip())
+    name, _, macro = template.name.partition(":")
+    file = _environment(dialect).get_template(f"{name}.sql")
+    return Sql((getattr(file.module, macro)(**template.values) if macro else file.render(template.values)).strip())
 
 
 def templates_in(folder: str) -> list[str]:
