@@ -102,26 +102,30 @@ class Session:
 
     def baskets(self, rule_id: str | None = None, **flags: Any) -> pd.DataFrame:
         """The baskets behind a rule."""
-        from basket.mining.rule_baskets import BasketsSettings, baskets
+        from basket.mining.rule_baskets import baskets
+        from basket.mining.settings import BasketsSettings
 
         return _frame(baskets(self._db, BasketsSettings.from_flags(self._writing(flags, rule_id=rule_id))))
 
     def recommend(self, items: Any = (), **flags: Any) -> pd.DataFrame | int:
         """Items to offer with a cart, or with many. With `out=` or `into=`, the number of rows written."""
-        from basket.recommend.command import RecommendSettings, recommend
+        from basket.recommend.command import recommend
+        from basket.recommend.settings import RecommendSettings
 
         found = recommend(self._db, RecommendSettings.from_flags(self._writing(flags, items=items)))
         return found if isinstance(found, int) else _frame(found)
 
     def evaluate(self, table: Any = None, **flags: Any) -> Run:
         """Mine the earlier baskets, and test the rules on the later ones."""
-        from basket.evaluation.command import EvaluateSettings, evaluate
+        from basket.evaluation.command import evaluate
+        from basket.evaluation.settings import EvaluateSettings
 
         return evaluate(self._db, EvaluateSettings.from_flags(self._writing(flags, table=table)))
 
     def export(self, out: Any = None, **flags: Any) -> Exported:
         """Write results to a CSV, Parquet or PMML file; or with `into=`, to a table of this database."""
-        from basket.runs.export.command import ExportSettings, export
+        from basket.runs.export.command import export
+        from basket.runs.settings import ExportSettings
 
         if flags.get("into") is not None:
             flags = {"to": self._db} | flags
@@ -129,13 +133,15 @@ class Session:
 
     def report(self, out: Any = "report.html", **flags: Any) -> Reported:
         """Write the results as one HTML file that works offline."""
-        from basket.report.command import ReportSettings, report
+        from basket.report.command import report
+        from basket.report.settings import ReportSettings
 
         return report(self._read_from, ReportSettings.from_flags(self._reading(flags, out=out)))
 
     def charts(self, **flags: Any) -> dict[str, Any]:
         """The report's charts as Plotly figures, by name."""
-        from basket.report.command import ChartSettings, charts
+        from basket.report.command import charts
+        from basket.report.settings import ChartSettings
 
         return charts(self._read_from, ChartSettings.from_flags(self._reading(flags)))
 
@@ -167,13 +173,15 @@ class Session:
 
     def diff(self, **flags: Any) -> pd.DataFrame:
         """What changed since the run before."""
-        from basket.changes.command import DiffSettings, diff
+        from basket.changes.command import diff
+        from basket.changes.settings import DiffSettings
 
         return _frame(diff(self._read_from, DiffSettings.from_flags(self._reading(flags))))
 
     def prune(self, **flags: Any) -> list[OldRun]:
         """Delete old runs, never a name's current one."""
-        from basket.runs.prune import PruneSettings, prune
+        from basket.runs.prune import prune
+        from basket.runs.settings import PruneSettings
 
         return prune(self._read_from, PruneSettings.from_flags(self._reading(flags)))
 

@@ -15,8 +15,10 @@ from pathlib import Path
 import duckdb
 
 import basket
-from basket.evaluation.command import EvaluateSettings, evaluate
-from basket.recommend.command import RecommendSettings, recommend
+from basket.evaluation.command import evaluate
+from basket.evaluation.settings import EvaluateSettings
+from basket.recommend.command import recommend
+from basket.recommend.settings import RecommendSettings
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 FILES = {"Online Retail": "online_retail.csv.gz", "Groceries": "groceries/lines.csv", "Bakery": "bakery.csv"}

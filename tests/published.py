@@ -2,10 +2,14 @@ import duckdb
 import pytest
 
 import basket
-from basket.evaluation.command import EvaluateSettings, evaluate
-from basket.mining.rule_baskets import BasketsSettings, baskets
-from basket.recommend.command import RecommendSettings, recommend
-from basket.runs.export.command import ExportSettings, export
+from basket.evaluation.command import evaluate
+from basket.evaluation.settings import EvaluateSettings
+from basket.mining.rule_baskets import baskets
+from basket.mining.settings import BasketsSettings
+from basket.recommend.command import recommend
+from basket.recommend.settings import RecommendSettings
+from basket.runs.export.command import export
+from basket.runs.settings import ExportSettings
 
 
 class Shop:

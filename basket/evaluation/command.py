@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
 from basket.db.connect import Target
 from basket.db.templates import render, work
-from basket.errors import InputError
 from basket.evaluation.held_out import check_rules, hit_rates
+from basket.evaluation.settings import EvaluateSettings
 from basket.evaluation.split import split_baskets
 from basket.lines.lines import open_lines
 from basket.lines.reopen import source_of
@@ -19,35 +19,12 @@ from basket.mining.baskets import read_baskets
 from basket.mining.mine import mine_baskets
 from basket.mining.settings import MineSettings
 from basket.recommend.partners import partner_tables
-from basket.recommend.ranking import DEFAULT_TOP
 from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.settings import HOW_TO_RUN
 
 _NOT_INHERITED = {*HOW_TO_RUN, "price", "amount", "customer", "refresh"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class EvaluateSettings(MineSettings):
-    """Without `table` or `query`, what is left out is taken from the published run of basket mine."""
-
-    holdout: float = 0.2
-    seed: int = 0
-    top: int = DEFAULT_TOP
-
-    @property
-    def inherits(self) -> bool:
-        return self.table is None and self.query is None
-
-    def check(self) -> None:
-        if self.inherits:
-            replace(self, table="")  # checks all else
-            return
-        super().check()
-        self.require_at_least(1, "top")
-        if not 0 < self.holdout < 1:
-            raise InputError(f"--holdout {self.holdout:g} is not a share between 0 and 1. For a fifth, pass 0.2.")
 
 
 def evaluate(target: Target, settings: EvaluateSettings) -> Run:

@@ -17,7 +17,8 @@ from basket.errors import InputError, did_you_mean
 from basket.jobs.places import database, file_path
 from basket.jobs.steps import PATHS, RIVALS, SHARED, STEP_TYPES, StepType
 from basket.jobs.window import Window
-from basket.settings import DEFAULT_SCHEMA, LineSettings, RunSettings, Settings
+from basket.lines.settings import LineSettings
+from basket.settings import DEFAULT_SCHEMA, RunSettings, Settings
 
 LARGEST_FILE = 1_000_000
 LONGEST_WAIT = 7 * 24 * 3600

@@ -18,9 +18,10 @@ from basket.jobs.guards import require_plausible
 from basket.jobs.rehearse import rehearse
 from basket.jobs.turn import Journal, Note, turn_of
 from basket.runs.perform import Supervisor, supervised
-from basket.runs.prune import PruneSettings, prune
+from basket.runs.prune import prune
 from basket.runs.publish import Outcome, cause_of, masked
 from basket.runs.runs import Run, now
+from basket.runs.settings import PruneSettings
 
 log = logging.getLogger("basket")
 

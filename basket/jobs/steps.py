@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, fields
 from importlib import import_module
 from typing import Any
 
-from basket.settings import LineSettings, Settings
+from basket.lines.settings import LineSettings
+from basket.settings import Settings
 
 # What may stand at the top of a job file, for all steps that have a use for it.
 SHARED = tuple(part.name for part in fields(LineSettings) if part.name != "show_sql")

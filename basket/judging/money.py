@@ -10,10 +10,10 @@ from basket.db.templates import render, work
 from basket.judging.verdicts import Judged
 from basket.lines.lines import Lines
 from basket.lines.roles import conventional_columns, find_column
+from basket.lines.settings import LineSettings
 from basket.lines.source import Source
 from basket.mining.mine import Mined
 from basket.mining.strata import bitmaps_in_parts, lanes
-from basket.settings import LineSettings
 
 log = logging.getLogger("basket")
 progress = logging.getLogger("basket.progress")

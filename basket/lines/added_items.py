@@ -11,8 +11,8 @@ from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.roles import find_column
+from basket.lines.settings import BasketSettings
 from basket.lines.source import Source, open_table, steadied
-from basket.settings import BasketSettings
 
 TIME_PARTS = ("weekday", "month", "hour")
 

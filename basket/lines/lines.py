@@ -10,8 +10,9 @@ from basket.db.templates import Query, render
 from basket.errors import InputError
 from basket.lines.added_items import Attribute, find_attributes, read_hierarchy
 from basket.lines.roles import Roles, conventional_columns
+from basket.lines.settings import BasketSettings, LineSettings
 from basket.lines.source import Source, open_table, steadied
-from basket.settings import BasketSettings, LineSettings, flag
+from basket.settings import flag
 
 
 @dataclass(frozen=True)

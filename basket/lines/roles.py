@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from basket.db.database import Column
 from basket.errors import InputError
 from basket.lines.conventions import CONVENTIONAL, plain_name
+from basket.lines.settings import LineSettings
 from basket.lines.source import Source, quoted_names
-from basket.settings import LineSettings, flag
+from basket.settings import flag
 
 log = logging.getLogger("basket")
 

@@ -12,7 +12,8 @@ from basket.db.templates import Query, bracketed, render, work
 from basket.errors import InputError, StatementError, did_you_mean
 from basket.lines.conventions import is_conventional
 from basket.lines.frames import as_scannable, one_hot_lines
-from basket.settings import BasketSettings, RunSettings
+from basket.lines.settings import BasketSettings
+from basket.settings import RunSettings
 
 
 @dataclass(frozen=True)

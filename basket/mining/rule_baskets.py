@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from basket.db.connect import Target, open_source_database
@@ -12,12 +11,13 @@ from basket.errors import InputError
 from basket.lines.lines import open_lines
 from basket.lines.reopen import source_of
 from basket.lines.roles import find_roles
+from basket.lines.settings import BasketSettings
 from basket.lines.source import open_source
 from basket.mining.baskets import read_baskets
+from basket.mining.settings import BasketsSettings
 from basket.runs.reading import find_item
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
-from basket.settings import DEFAULT_SCHEMA, BasketSettings, Settings
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,23 +25,6 @@ if TYPE_CHECKING:
 log = logging.getLogger("basket")
 
 _AS_MINED = ("where", "basket", "item", "quantity", "item_map", "fold_case", "hierarchy", "attribute")
-
-
-@dataclass(frozen=True, kw_only=True)
-class BasketsSettings(Settings):
-    rule_id: str | None = None  # or its start
-    lhs: tuple[str, ...] = ()  # codes or labels
-    rhs: tuple[str, ...] = ()
-    table: Any = None  # by default, what was mined
-    name: str | None = None
-    run: int | None = None
-    results: Any = None
-    schema: str = DEFAULT_SCHEMA
-    stream: bool = False
-
-    def check(self) -> None:
-        if (bool(self.rule_id), bool(self.lhs), bool(self.rhs)) not in ((True, False, False), (False, True, True)):
-            raise InputError("Name the rule either by its rule_id, or by its items with --lhs and --rhs.")
 
 
 def baskets(target: Target, settings: BasketsSettings) -> pa.Table:

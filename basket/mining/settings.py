@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from basket.errors import InputError
-from basket.settings import BasketSettings
+from basket.lines.settings import BasketSettings
+from basket.settings import DEFAULT_SCHEMA, Settings
 
 DEFAULT_CONFIDENCE = 0.25
 DEFAULT_MAX_ITEMSETS = 10_000_000
@@ -53,3 +55,20 @@ class MineSettings(BasketSettings):
             )
         self.require_one_of("bitmaps", "global", "projected")
         self.require_one_of("pairs", "lists", "bitmaps", "split")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasketsSettings(Settings):
+    rule_id: str | None = None  # or its start
+    lhs: tuple[str, ...] = ()  # codes or labels
+    rhs: tuple[str, ...] = ()
+    table: Any = None  # by default, what was mined
+    name: str | None = None
+    run: int | None = None
+    results: Any = None
+    schema: str = DEFAULT_SCHEMA
+    stream: bool = False
+
+    def check(self) -> None:
+        if (bool(self.rule_id), bool(self.lhs), bool(self.rhs)) not in ((True, False, False), (False, True, True)):
+            raise InputError("Name the rule either by its rule_id, or by its items with --lhs and --rhs.")

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from basket.db.database import Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
+from basket.recommend.settings import DEFAULT_TOP
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 progress = logging.getLogger("basket.progress")
 
-DEFAULT_TOP = 10
 # A line of a cart draws some tens of votes. Carts are ranked a part at a time, so that memory stays level.
 LINES_PER_PART = 200_000
 BYTES_PER_LINE = 10_000

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from basket.changes.command import DiffSettings, compare
+from basket.changes.command import compare
+from basket.changes.settings import DiffSettings
 from basket.db.connect import Target
 from basket.errors import InputError
 from basket.report.cart import Votes, read_votes
@@ -19,11 +19,11 @@ from basket.report.rule_charts import rule_charts
 from basket.report.rules import Changes, MinedRules, items_of, read_best_rules, read_items, relabelled
 from basket.report.segment_charts import segment_charts
 from basket.report.segments import Segmentation, read_segmentation
+from basket.report.settings import ChartSettings, ReportSettings, ShownSettings
 from basket.runs.export.files import check_path, replacing
 from basket.runs.reading import find_item
 from basket.runs.runs import Run, find_run, open_results, published_runs
 from basket.runs.schema import Results
-from basket.settings import DEFAULT_SCHEMA, Settings
 
 progress = logging.getLogger("basket.progress")
 
@@ -33,31 +33,6 @@ MOST_VOTES = 100_000
 MOST_ITEMS = 20_000
 MOST_CHANGES = 1_000  # of each sort
 SHRINK = (1, 2, 4, 16, 64)  # what the limits are divided by, until the page fits
-
-
-@dataclass(frozen=True, kw_only=True)
-class ShownSettings(Settings):
-    name: str | None = None
-    run: int | None = None
-    segments: str | None = None  # the name of the segmentation, where it differs
-    categories: Any = None  # a table's name or a DataFrame: item, then category
-    customer_ids: bool = False
-    schema: str = DEFAULT_SCHEMA
-
-
-@dataclass(frozen=True, kw_only=True)
-class ChartSettings(ShownSettings):
-    item: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReportSettings(ShownSettings):
-    out: str = "report.html"
-    title: str | None = None
-
-    def check(self) -> None:
-        if Path(self.out).suffix.lower() not in (".html", ".htm"):
-            raise InputError(f'--out "{self.out}" must end in .html.')
 
 
 @dataclass(frozen=True)

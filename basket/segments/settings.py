@@ -15,7 +15,8 @@ from basket.clustering.hierarchical import ROW_LIMITS
 from basket.clustering.scaling import SCALES
 from basket.clustering.selection import CRITERIA
 from basket.errors import InputError
-from basket.settings import DEFAULT_SCHEMA, LineSettings, Settings, flag
+from basket.lines.settings import LineSettings
+from basket.settings import DEFAULT_SCHEMA, Settings, flag
 
 METHODS = ("kmeans", "kmedoids", "hierarchical", "dbscan", "gaussian", "naive-bayes", "fuzzy")
 MAX_K = 1000

@@ -4,7 +4,8 @@ import duckdb
 import pytest
 
 import basket
-from basket.changes.command import DiffSettings, compare, diff
+from basket.changes.command import compare, diff
+from basket.changes.settings import DiffSettings
 from basket.errors import InputError
 from tests.faults.harness import after_each_statement
 

@@ -5,8 +5,8 @@ from basket.db.connect import open_database
 from basket.demo.shop import create_demo_shop
 from basket.errors import InputError
 from basket.lines.roles import find_roles
+from basket.lines.settings import LineSettings
 from basket.lines.source import open_source
-from basket.settings import LineSettings
 
 
 def create(connection, **flags):

@@ -13,7 +13,8 @@ from basket.cli import main
 from basket.errors import InputError
 from basket.mining import thresholds
 from basket.recommend import ranking
-from basket.recommend.command import RecommendSettings, recommend
+from basket.recommend.command import recommend
+from basket.recommend.settings import RecommendSettings
 
 TWO_WAYS_TO_C = [["A", "C"]] * 4 + [["B", "C"]] * 3 + [["A", "B"]] * 2 + [["D"]] * 8 + [["E"]]
 

@@ -7,7 +7,8 @@ import re
 
 import duckdb
 
-from basket.report.command import ReportSettings, report
+from basket.report.command import report
+from basket.report.settings import ReportSettings
 
 
 def write_report(target, folder, **flags):

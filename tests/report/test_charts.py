@@ -11,8 +11,9 @@ from scipy.cluster import hierarchy
 
 import basket
 from basket.report import words
-from basket.report.command import ChartSettings, charts
+from basket.report.command import charts
 from basket.report.figures import LIFT_COLOURS
+from basket.report.settings import ChartSettings
 from tests.report.reading import data_of
 
 

@@ -9,7 +9,8 @@ import pytest
 import basket
 from basket.cli import main
 from basket.errors import BasketError, InputError
-from basket.runs.export.command import ExportSettings, export
+from basket.runs.export.command import export
+from basket.runs.settings import ExportSettings
 
 ODD = ["=1+1", "'=x", "@home", "-5", "+1", 'say "hi", <b> & co', "two\nlines", "café", "007", "[x]"]
 PMML = {"": "http://www.dmg.org/PMML-4_4"}

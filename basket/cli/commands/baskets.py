@@ -32,7 +32,8 @@ def baskets(
       basket baskets shop.duckdb 77192dc2 --format csv
     """
     flags = dict(locals())
-    from basket.mining.rule_baskets import BasketsSettings, baskets
+    from basket.mining.rule_baskets import baskets
+    from basket.mining.settings import BasketsSettings
 
     del flags["db"], flags["format"], flags["limit"]
     found = baskets(db, BasketsSettings.from_flags(flags))

@@ -59,7 +59,8 @@ def evaluate(
       basket evaluate shop.duckdb --table sales --min-support 0.002 --holdout 0.1
     """
     flags = dict(locals())
-    from basket.evaluation.command import EvaluateSettings, evaluate
+    from basket.evaluation.command import evaluate
+    from basket.evaluation.settings import EvaluateSettings
 
     del flags["db"], flags["format"]
     run = evaluate(db, EvaluateSettings.from_flags(flags))

@@ -35,7 +35,8 @@ def export(
       basket export results.duckdb --to sc://spark:15002 --into shop.rules
     """
     flags = dict(locals())
-    from basket.runs.export.command import ExportSettings, export
+    from basket.runs.export.command import export
+    from basket.runs.settings import ExportSettings
 
     done = export(flags.pop("db"), ExportSettings.from_flags(flags))
     say(f'Wrote {done.rows:,} rows of {done.view} ("{done.name}", run {done.run_id}) to {out or into}.')

@@ -52,7 +52,8 @@ def recommend(
       basket recommend shop.duckdb --customers --out next_best.parquet
     """
     flags = dict(locals())
-    from basket.recommend.command import RecommendSettings, recommend
+    from basket.recommend.command import recommend
+    from basket.recommend.settings import RecommendSettings
 
     del flags["db"], flags["format"]
     recommended = recommend(db, RecommendSettings.from_flags(flags))

@@ -33,7 +33,8 @@ def report(
       basket report shop.duckdb --out spring.html --name spring --title "Spring range"
     """
     flags = dict(locals())
-    from basket.report.command import ReportSettings, report
+    from basket.report.command import report
+    from basket.report.settings import ReportSettings
 
     done = report(flags.pop("db"), ReportSettings.from_flags(flags))
     best = f" It shows the best {done.rules_shown:,} of {done.rules:,} rules." if done.rules_shown < done.rules else ""

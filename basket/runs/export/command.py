@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
 
 from basket.db.connect import Target, open_database, same_database
 from basket.db.quoting import Sql, identifier
 from basket.db.templates import Query, bracketed, render
 from basket.errors import InputError, StatementError, did_you_mean
-from basket.runs.export.files import FORMATS, check_path, file_format
+from basket.runs.export.files import check_path, file_format
 from basket.runs.export.pmml import write_pmml
 from basket.runs.export.tables import write_file, write_table
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
-from basket.settings import DEFAULT_SCHEMA, Settings
+from basket.runs.settings import ExportSettings
 
-PMML_VIEWS = ("rules", "top_rules", "itemsets")
 _HISTORY = "_history"
 # Files that are the same each time can be compared. Other views are sorted by all their columns.
 _ORDER = {
@@ -27,36 +25,6 @@ _ORDER = {
     "itemsets": ["count DESC", "items"],
     "items": ["count DESC", "item"],
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExportSettings(Settings):
-    out: str | None = None
-    into: str | None = None  # a table
-    to: Any = None  # its database; by default that of the results
-    replace: bool = False
-    view: str = "rules"
-    format: str | None = None  # by default, what `out` ends in
-    where: str | None = None
-    name: str | None = None
-    run: int | None = None
-    schema: str = DEFAULT_SCHEMA
-
-    @property
-    def kind(self) -> str:
-        """The command whose results the view shows."""
-        return "segment" if self.view.startswith("segment") else "evaluate" if self.view.startswith("evalu") else "mine"
-
-    def check(self) -> None:
-        self.require_one_of("format", *FORMATS)
-        object.__setattr__(self, "view", self.view.removeprefix(f"{self.schema}.").replace("-", "_"))
-        self.refuse_both("out", "into")
-        if self.out is None and self.into is None:
-            raise InputError("Say where to: pass --out with a file, or --into with a table.")
-        if self.into is None and (self.to is not None or self.replace):
-            raise InputError("--to and --replace are for a table. Name it with --into.")
-        if self.out is not None and file_format(self.out, self.format) == "pmml" and self.view not in PMML_VIEWS:
-            raise InputError(f'PMML holds {", ".join(PMML_VIEWS)}. Export "{self.view}" as CSV or Parquet.')
 
 
 @dataclass(frozen=True)
