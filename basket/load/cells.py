@@ -119,7 +119,7 @@ class Cells:
         ]
         self.relation = sql("cells", parts=parts, width=len(self.names), typed=self.typed)
         self._read_spellings()
-        if 0 in self.typed or not self.database.value(sql("may_skip", first_name=self.names[0])):
+        if 0 in self.typed or not self.database.value(self.sql("may_skip", first_name=self.names[0])):
             return
         first = self.names[0]
         kinds = sql(
@@ -144,11 +144,16 @@ class Cells:
 
     def _read_spellings(self) -> None:
         positions = [n for n in range(len(self.names)) if n not in self.typed]
-        self.database.run(sql("spellings", cells=self.relation, positions=positions, uniform=self._uniform))
+        spellings = sql("spellings", cells=self.relation, positions=positions, uniform=self._uniform)
+        self._spellings = self.database.materialize(spellings)
         self.profiles = dict.fromkeys(positions, Profile())
-        for row in self.database.rows(sql("profile")):
+        for row in self.database.rows(self.sql("profile")):
             position = row.pop("position")
             self.profiles[position] = Profile(**row)
+
+    def sql(self, template: str, **values: object) -> Query:
+        """A template that asks about the spellings."""
+        return sql(template, spellings=self._spellings, **values)
 
     def has_fractions(self, position: int) -> bool:
         """Whether a format with types gave the column a fraction, which we then spelled with a point."""

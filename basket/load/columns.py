@@ -10,7 +10,7 @@ from basket.db.database import Column
 from basket.errors import InputError, did_you_mean
 from basket.lines.source import quoted_names
 from basket.load import dates
-from basket.load.cells import NO_ID, NO_VALUE, Cells, sql
+from basket.load.cells import NO_ID, NO_VALUE, Cells
 from basket.load.grid import counted, shown
 from basket.load.header import position_of
 from basket.load.names import NUMBER_ROLES, names_an_id, role_of
@@ -122,7 +122,7 @@ class Planner:
     def _plan_id(self, position: int) -> None:
         cells, profile, name = self._cells, self._cells.profiles[position], self._cells.names[position]
         if profile.rounded:
-            examples = cells.database.value(sql("rounded_ids", position=position))
+            examples = cells.database.value(cells.sql("rounded_ids", position=position))
             raise InputError(
                 f"{cells.describe(position, examples)} is an id that a spreadsheet has rounded. Export the column "
                 f'as text, or pass --text "{name}" to load it as it is.'
@@ -159,12 +159,12 @@ class Planner:
         cells, found = self._cells, {}
         for position in self._candidates("date"):
             required, given = self._kinds[position] == "date", self._settings.date_format
-            shapes = cells.database.value(sql("date_shapes", position=position, most=dates.MOST_SHAPES)) or []
+            shapes = cells.database.value(cells.sql("date_shapes", position=position, most=dates.MOST_SHAPES)) or []
             if not shapes:
                 self._set(position, "TIMESTAMP", "date", reading=dates.Reading())
             elif all(map(dates.is_clock, shapes)):
                 formats = sorted(set(map(dates.clock_format, shapes)))
-                if not cells.database.value(sql("unreadable_clocks", position=position, formats=formats)):
+                if not cells.database.value(cells.sql("unreadable_clocks", position=position, formats=formats)):
                     self._set(position, "TIME", "clock", reading=dates.Reading(formats))
             elif required or any(dates.is_moment(shape) and not shape.isdigit() for shape in shapes):
                 options = dates.readings(cells, position, shapes, given)
@@ -208,7 +208,7 @@ class Planner:
 def note_lookalikes(cells: Cells, plans: list[Plan]) -> None:
     """Name items that differ only as typing and pasting make them differ. Ids are exact, so they stay apart."""
     positions = [plan.position for plan in plans if role_of(plan.name) == "item"]
-    if positions and (groups := cells.database.rows(sql("lookalikes", position=positions[0], **_LOOKALIKES))):
+    if positions and (groups := cells.database.rows(cells.sql("lookalikes", position=positions[0], **_LOOKALIKES))):
         log.warning(
             "Some items differ only in punctuation or character width, such as %s. They stay apart; "
             "basket mine --item-map merges them.",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from basket.errors import InputError, StatementError
-from basket.load.cells import Cells, sql
+from basket.load.cells import Cells
 
 _CLOCK = r"""
     (?P<hour>\d\d?):\d\d (?P<seconds>:\d\d (?P<fraction>[.,]\d{1,9})?)?
@@ -113,7 +113,9 @@ def _tried(cells: Cells, position: int, formats: Collection[str]) -> Reading:
     ordered = sorted(formats, key=lambda format: ("%y" not in format, format))
     if any("%z" in format for format in formats):
         cells.database.configure(TimeZone="UTC")
-    return Reading(ordered, **cells.database.row(sql("try_dates", position=position, formats=ordered, count=None)))
+    return Reading(
+        ordered, **cells.database.row(cells.sql("try_dates", position=position, formats=ordered, count=None))
+    )
 
 
 def readings(cells: Cells, position: int, shapes: list[str], given: str | None) -> dict[str, Reading]:
@@ -138,9 +140,9 @@ def readings(cells: Cells, position: int, shapes: list[str], given: str | None) 
 def as_count(cells: Cells, position: int) -> Reading | None:
     """The reading of a column of numbers that are all in the range of one kind of date count."""
     for name, (least, most, origin, unit) in _COUNTS.items():
-        if cells.database.value(sql("all_between", position=position, least=least, most=most)):
+        if cells.database.value(cells.sql("all_between", position=position, least=least, most=most)):
             count = name, origin, unit
-            return Reading(count=count, **cells.database.row(sql("try_dates", position=position, count=count)))
+            return Reading(count=count, **cells.database.row(cells.sql("try_dates", position=position, count=count)))
     return None
 
 

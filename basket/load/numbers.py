@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from basket.errors import InputError
-from basket.load.cells import Cells, sql
+from basket.load.cells import Cells
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Numbers:
 
 
 def survey_numbers(cells: Cells, positions: Collection[int]) -> dict[int, Numbers]:
-    rows = cells.database.rows(sql("numbers", positions=list(positions))) if positions else []
+    rows = cells.database.rows(cells.sql("numbers", positions=list(positions))) if positions else []
     return {row["position"]: Numbers(**row) for row in rows}
 
 

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
-from basket.db.templates import Query, render, work
+from basket.db.templates import Query, all_rows, render
 from basket.errors import InputError, StatementError
 from basket.load.baskets import Baskets
 from basket.load.delimited import open_delimited
@@ -146,13 +146,15 @@ class Parts:
 
     def _stage(self, part: Part) -> None:
         width = len(part.names)
-        part.relation, part.is_scanned = work("cells", next(self._table_numbers)), False
-        self._database.run(render("load/create_cells", table=part.relation, width=width))
+        schema = pa.schema([(f"c{n}", pa.large_string()) for n in range(width)])
+        table = self._database.materialize(all_rows(self._database.register("cells", schema.empty_table())))
+        part.relation, part.is_scanned = table, False
         rows = (cells for _, cells in part.rows())
         while batch := list(islice(rows, _BATCH_CELLS // width)):
             columns = [_text_array(part, position, [cells[position] for cells in batch]) for position in range(width)]
-            source = self._database.register("batch", pa.table(columns, names=[f"c{n}" for n in range(width)]))
-            self._database.run(render("load/insert_cells", table=part.relation, source=source))
+            source = self._database.register("batch", pa.table(columns, schema=schema))
+            self._database.append(table, all_rows(source))
+            self._database.drop(source)
 
 
 def _text_array(part: Part, position: int, cells: list[Any]) -> pa.Array:

@@ -35,22 +35,23 @@ def store(database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan]
         require_same_columns(target, cells, plans)
     elif not key or len(cells.parts) == 1 or cells.parts[0].is_numbered:
         return _create(database, target, typed, cells)
-    rows_read = database.value(sql("incoming", typed=typed))
+    incoming = database.materialize(sql("incoming", typed=typed))
     if target.columns:
-        columns = make_room(database, target, cells, plans)
+        columns = make_room(database, target, cells, plans, incoming)
     else:
         columns = [{"incoming": plan.name, "name": plan.name, "type": Sql(plan.type)} for plan in plans]
     names = {plan.name: column["name"] for plan, column in zip(plans, columns, strict=True)}
     values: dict[str, object] = {"table": target.relation, "columns": columns, "key": [names[name] for name in key]}
-    values["rows"] = sql("incoming_rows", columns=columns)
+    values["rows"] = sql("incoming_rows", incoming=incoming, columns=columns)
     counts = {"skipped": 0, "replaced": 0}
     if key:
         # Two baskets that share a number are told from one that was corrected by where and when they were sold.
         marks = [plan for plan in plans if role_of(plan.name) in ("store", "time") and plan.type != "TIME"]
         marked = [{"name": names[plan.name], "is_time": plan.type in ("DATE", "TIMESTAMP")} for plan in marks]
-        database.run(sql("versions", stored=bool(target.columns), marks=marked, **values))
-        counts = database.row(sql("count_versions"))
-        _require_agreement(counts, cells, target, key, [plan.name for plan in marks], settings)
+        versions = database.materialize(sql("versions", stored=bool(target.columns), marks=marked, **values))
+        values["versions"] = versions
+        counts = database.row(sql("count_versions", versions=versions))
+        _require_agreement(versions, counts, cells, target, key, [plan.name for plan in marks], settings)
     new_rows = sql("new_rows", **values)
     if not target.columns:
         loaded, removed = _create(database, target, new_rows, cells).rows_loaded, 0
@@ -62,7 +63,7 @@ def store(database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan]
             if "Constraint" not in error.cause:
                 raise
             raise InputError(f'Table "{target.name}" refuses the rows. {error.cause} Mend the file.') from None
-    return Stored(rows_read, loaded, removed, counts["skipped"], counts["replaced"])
+    return Stored(incoming.rows, loaded, removed, counts["skipped"], counts["replaced"])
 
 
 def _create(database: DuckDB, target: TargetTable, rows: Query, cells: Cells) -> Stored:
@@ -94,7 +95,13 @@ def _key(cells: Cells, plans: list[Plan], settings: LoadSettings, *, required: b
 
 
 def _require_agreement(
-    counts: dict[str, Any], cells: Cells, target: TargetTable, key: list[str], marks: list[str], settings: LoadSettings
+    versions: Query,
+    counts: dict[str, Any],
+    cells: Cells,
+    target: TargetTable,
+    key: list[str],
+    marks: list[str],
+    settings: LoadSettings,
 ) -> None:
     if not counts["changed"]:
         return
@@ -106,7 +113,7 @@ def _require_agreement(
     is_doubtful = counts["moved"] and not settings.key
     if settings.replace_baskets and not is_doubtful:
         return
-    example = cells.database.row(sql("changed_basket", key=key, moved=bool(is_doubtful)))
+    example = cells.database.row(sql("changed_basket", versions=versions, key=key, moved=bool(is_doubtful)))
     earlier, later = (
         cells.parts[part].grid.title if part >= 0 else f'table "{target.name}"' for part in example["parts"]
     )

@@ -75,7 +75,9 @@ def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -
         )
 
 
-def make_room(database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan]) -> list[dict[str, str]]:
+def make_room(
+    database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan], incoming: Sql
+) -> list[dict[str, str]]:
     """The type in which each incoming column is stored. Widens a column, or refuses, before any value is rounded."""
     if any(column.type == "TIMESTAMP WITH TIME ZONE" for column in target.columns):
         database.configure(TimeZone="UTC")  # in which all times are read
@@ -84,7 +86,9 @@ def make_room(database: DuckDB, target: TargetTable, cells: Cells, plans: list[P
         column = matched[plan.position]
         type_ = column.type
         if type_ not in (plan.type, "VARCHAR"):
-            lost = database.value(sql("lost_value", name=plan.name, own=Sql(plan.type), stored=column))
+            lost = database.value(
+                sql("lost_value", incoming=incoming, name=plan.name, own=Sql(plan.type), stored=column)
+            )
             if lost is not None:
                 widened = (type_, plan.type) in _WIDER and not database.value(
                     sql("lost_in_table", table=target.relation, name=column.name, own=Sql(type_), wider=Sql(plan.type))

@@ -17,7 +17,7 @@ lower({{ value }}) IN ({{ words | join }})
 
 {# The spellings of one column that stand for a value. #}
 {% macro values_of(position) -%}
-(SELECT value, cells FROM {{ work("spellings") }} WHERE position = {{ position }} AND NOT {{ is_among("value" | sql, no_value) }})
+(SELECT value, cells FROM {{ spellings }} WHERE position = {{ position }} AND NOT {{ is_among("value" | sql, no_value) }})
 {%- endmacro %}
 
 {# A timestamp, from strptime formats or from a count of days or seconds; NULL where it cannot be read. #}

@@ -4,4 +4,4 @@ SELECT
     count(*) FILTER (changed) AS changed,
     count(*) FILTER (is_last AND has_changed AND NOT equals_stored) AS replaced,
     count(*) FILTER (changed AND moved) AS moved
-FROM {{ work("versions") }}
+FROM {{ versions }}

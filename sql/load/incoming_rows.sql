@@ -5,5 +5,5 @@
 {% for column in columns %}
         CAST({{ column.incoming | id }} AS {{ column.type }}) AS {{ column.name | id }},
 {% endfor %}
-    FROM {{ work("incoming") }}
+    FROM {{ incoming }}
 )

@@ -2,7 +2,7 @@
 {% set value = name | id %}
 {% set type = stored.type | sql %}
 SELECT min(CAST({{ value }} AS TEXT))
-FROM {{ work("incoming") }}
+FROM {{ incoming }}
 {% if own == "VARCHAR" and stored.family in ("integer", "decimal", "float") %}
 WHERE regexp_replace(CAST(TRY_CAST({{ value }} AS {{ type }}) AS TEXT), '\.0+$', '') IS DISTINCT FROM {{ value }}
 {% elif own == "VARCHAR" %}

@@ -4,7 +4,7 @@
     SELECT line.*
     FROM {{ rows }} AS line
 {% if key %}
-    SEMI JOIN (SELECT * FROM {{ work("versions") }} WHERE is_last AND NOT equals_stored) AS version
+    SEMI JOIN (SELECT * FROM {{ versions }} WHERE is_last AND NOT equals_stored) AS version
         ON line.basket_work_part = version.part AND {{ basket.is_in("line", "version") }}
 {% endif %}
 )

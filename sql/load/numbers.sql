@@ -3,7 +3,7 @@
 {% import "load/_numbers.sql" as number %}
 WITH spelled AS (
     SELECT position, value, cells, regexp_full_match(value, {{ number.plain }}) AS is_plain
-    FROM {{ work("spellings") }}
+    FROM {{ spellings }}
     WHERE position IN ({{ positions | join }}) AND NOT {{ cell.is_among("value" | sql, no_value) }}
 ),
 bared AS (

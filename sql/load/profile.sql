@@ -21,7 +21,7 @@ WITH kinds AS (
             WHEN regexp_matches(value, '^\PN{0,22}\pN') THEN 'figure'
             ELSE 'words'
         END AS kind
-    FROM {{ work("spellings") }}
+    FROM {{ spellings }}
 ),
 by_kind AS (
     SELECT position, kind, untidy, sum(cells) AS cells FROM kinds GROUP BY ALL

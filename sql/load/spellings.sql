@@ -15,7 +15,6 @@ CASE
 {{ raw }}
 {%- endif %}
 {%- endmacro %}
-CREATE OR REPLACE TEMP TABLE {{ work("spellings") }} AS
 WITH written AS (
     SELECT
         part,

@@ -13,7 +13,6 @@
     FROM {{ lines }} AS line
     GROUP BY ALL
 {% endmacro %}
-CREATE OR REPLACE TEMP TABLE {{ work("versions") }} AS
 WITH arriving AS (
 {{ versions_in(rows) }}
 ),

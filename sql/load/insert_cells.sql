@@ -1,2 +1,0 @@
--- Adds a batch of records to those of a file.
-INSERT INTO {{ table }} SELECT * FROM {{ source }}
