@@ -5,9 +5,14 @@ import pytest
 from hypothesis import settings
 
 from tests.needs import require
+from tests.tiers import mark_tier
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    mark_tier(item)
 
 
 @pytest.fixture(autouse=True)

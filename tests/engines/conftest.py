@@ -1,5 +1,6 @@
 import secrets
 import shutil
+from importlib.util import find_spec
 
 import duckdb
 import pytest
@@ -61,10 +62,14 @@ def spark_port():
 @pytest.fixture(scope="session")
 def spark_session(tmp_path_factory, spark_port):
     """It serves Spark Connect too."""
-    require(shutil.which("java"), "Spark needs Java")
+    require(shutil.which("java") and find_spec("pyspark"), "Spark needs Java and the Python package pyspark")
     connect = {
         # On little data, the optimising compiler takes more time than it saves.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        # So does generating code for each statement. The test with a killed worker leaves that on.
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.adaptive.enabled": "false",
         "spark.sql.shuffle.partitions": "2",
         "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
         "spark.connect.grpc.binding.address": "127.0.0.1",

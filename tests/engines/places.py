@@ -1,8 +1,11 @@
 """A place is a database that holds a shop's tables, with a session on it. Also compares what two have found."""
 
 import random
+from datetime import date
+from decimal import Decimal
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -74,19 +77,31 @@ def assert_brute_force(place, baskets, min_count, confidence, max_rhs=1, max_len
     assert rules == rules_of(itemsets, confidence, max_rhs)
 
 
+def _exact_text(value):
+    """One text for equal values, whichever Python type a driver chose for them."""
+    if isinstance(value, list | np.ndarray):
+        return repr([_exact_text(element) for element in value])
+    if pd.isna(value):
+        return "NULL"
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"
+    return value.isoformat() if isinstance(value, date) else repr(value)
+
+
 def assert_same(found, expected, what="", *, ordered=False):
-    """Texts and counts are equal; floats may differ in their last digits, as engines add in different orders."""
+    """Only floats may differ, in their last digits, as engines add in different orders."""
 
     def plain(frame):
         frame = frame.drop(columns=["started_at", "finished_at"], errors="ignore")
         texts = [name for name in frame if not pd.api.types.is_numeric_dtype(expected[name])]
-        frame = frame.assign(
-            **{name: [repr(v) if isinstance(v, list | str | bool) else "" for v in frame[name]] for name in texts}
-        )
+        frame = frame.assign(**{name: [_exact_text(value) for value in frame[name]] for name in texts})
         exact = texts + [name for name in frame if pd.api.types.is_integer_dtype(expected[name])]
         return (
             frame if ordered else frame.sort_values(exact + [n for n in frame if n not in exact]).reset_index(drop=True)
         )
 
     assert list(found.columns) == list(expected.columns), what
-    pd.testing.assert_frame_equal(plain(found), plain(expected), check_dtype=False, rtol=1e-5, atol=1e-6, obj=what)
+    found, expected = plain(found), plain(expected)
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-5, atol=1e-6, obj=what)
+    counts = expected.select_dtypes("integer").columns
+    pd.testing.assert_frame_equal(found[counts], expected[counts], check_dtype=False, check_exact=True, obj=what)

@@ -10,7 +10,6 @@ import basket
 from basket.mining import apriori, covers
 from tests.engines.places import assert_brute_force, assert_same, lines_of, odd_baskets
 
-SPARK = pytest.param("spark", marks=pytest.mark.xdist_group("spark"))
 RULE_VIEWS = ["items", "itemsets", "rules", "top_rules", "rule_measures"]
 
 
@@ -33,7 +32,7 @@ def assert_same_views(both, names):
         assert_same(both[0].view(name), expected, name)
 
 
-@on("duck", "postgres", SPARK, "streamed", "sqlite", "mariadb")
+@on("duck", "postgres", "spark", "streamed", "sqlite", "mariadb")
 @pytest.mark.parametrize(("pairs", "bitmaps"), [("bitmaps", "global"), ("split", "projected")])
 def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, bitmaps):
     monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_000)
@@ -44,7 +43,7 @@ def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, 
     assert_brute_force(place, odd_baskets(), 30, 0.6, max_rhs=2)
 
 
-@on("postgres", SPARK)
+@on("postgres", "spark")
 @pytest.mark.parametrize(
     ("file", "min_count", "figures"),
     [("groceries/lines.csv", 10, (13_492, 5_668)), ("online_retail.csv.gz", 200, (2_028, 920))],
@@ -58,7 +57,7 @@ def test_public_data_gives_identical_itemsets_counts_and_rule_ids(place, duck, s
     assert_same_views((place, duck), ["items", "itemsets", "rules", "rule_measures"])
 
 
-@on("postgres", SPARK, "streamed", "sqlite", "mariadb")
+@on("postgres", "spark", "streamed", "sqlite", "mariadb")
 def test_categories_attributes_money_and_substitutes(both):
     flags = {"hierarchy": "shelves", "attribute": ["weekday"], "exclude": ["P101"], "fold_case": True}
     found, expected = (one.mine(min_support=0.02, max_length=3, substitutes=True, **flags).summary for one in both)
@@ -68,7 +67,7 @@ def test_categories_attributes_money_and_substitutes(both):
     assert_same_views(both, [*RULE_VIEWS, "explained_rules", "rule_items", "rule_improvements", "itemset_kinds"])
 
 
-@on("postgres", SPARK, "sqlite")
+@on("postgres", "spark", "sqlite")
 def test_groups_and_what_changed(place, duck):
     draw, rows = random.Random(5), []
     for number in range(2_000):
@@ -101,7 +100,7 @@ def test_steered_searches(both, flags):
     assert_same_views(both, ["itemsets", "rules", "rule_measures"])
 
 
-@on("postgres", SPARK, "streamed", "sqlite", "mariadb")
+@on("postgres", "spark", "streamed", "sqlite", "mariadb")
 def test_segments(both):
     for one in both:
         one.db.segment("sales", k=3, where="store <> 'Station'", **one.flags)
@@ -109,7 +108,7 @@ def test_segments(both):
     assert_same_views(both, ["segments", "segment_features", "segment_traits", "segment_moves", "segment_scores"])
 
 
-@on("postgres", SPARK, "sqlite")
+@on("postgres", "spark", "sqlite")
 def test_recommendations_in_bulk_and_the_baskets_of_a_rule(both, tmp_path):
     for one in both:
         one.mine(min_count=15, max_length=3, min_confidence=0.05, examine="none", price="none")
@@ -120,14 +119,14 @@ def test_recommendations_in_bulk_and_the_baskets_of_a_rule(both, tmp_path):
     assert_same(*(one.db.baskets(rule).astype({"order_id": str}) for one in both))
 
 
-@on("postgres", SPARK, "sqlite")
+@on("postgres", "spark", "sqlite")
 def test_evaluation(both):
     found, expected = (one.db.evaluate("sales", min_count=15, max_length=2).summary for one in both)
     assert found == pytest.approx(expected)
     assert_same_views(both, ["evaluated_rules"])
 
 
-@on("duck", "postgres", SPARK)
+@on("duck", "postgres", "spark")
 def test_results_become_a_table_but_never_replace_the_lines(place):
     place.put("sales", lines_of([["a", "b"]] * 3))
     place.mine(min_count=2, examine="none")
@@ -142,7 +141,7 @@ def test_results_become_a_table_but_never_replace_the_lines(place):
     assert [tuple(row) for row in rows] == [(["a"], ["b"], 3)]
 
 
-@on("duck", "postgres", SPARK, "sqlite", "mariadb")
+@on("duck", "postgres", "spark", "sqlite", "mariadb")
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -159,7 +158,7 @@ def test_mistakes_get_a_message(place, flags, message):
         place.mine(**{"item": "item"} | flags)
 
 
-@on("postgres", SPARK, "sqlite")
+@on("postgres", "spark", "sqlite")
 def test_runs_that_find_nothing_or_too_much(place):
     place.put("sales", lines_of([list("abcdefghijklmn")] * 3 + [["z"]]))
     assert place.mine(where="item = 'none'").summary["baskets"] == 0
@@ -168,7 +167,7 @@ def test_runs_that_find_nothing_or_too_much(place):
     assert refusal.value.min_count == 4
 
 
-@on("postgres", SPARK, "streamed", "mariadb")
+@on("postgres", "spark", "streamed", "mariadb")
 def test_a_key_of_two_columns_an_item_map_and_a_feature_table(place, duck):
     rows = [(store, receipt, code) for store in "xy" for receipt in (1, 2) for code in (7.0, 8.5, 9.0, None)]
     people = {

@@ -38,6 +38,7 @@ def test_a_server_that_is_down(url, tmp_path):
     assert "does not answer" in refusal(url.format(servers.PASSWORD, servers.free_port()), tmp_path)
 
 
+@pytest.mark.spark
 def test_a_spark_that_is_down(tmp_path):
     assert "does not answer" in refusal(f"sc://127.0.0.1:{servers.free_port()}/;token={servers.PASSWORD}", tmp_path)
 

@@ -7,12 +7,8 @@ import sys
 from pathlib import Path
 
 import pyarrow.parquet as pq
-import pytest
 
-from basket.db.spark.database import Spark
 from tests.engines.places import Place, assert_brute_force, lines_of, odd_baskets
-
-pytestmark = pytest.mark.xdist_group("spark")
 
 
 def basket_command(*arguments):
@@ -31,6 +27,8 @@ def test_the_command_line_mines_parquet_and_exports_through_spark_connect(spark_
 
 
 def test_no_step_funnels_the_lines_and_the_session_is_left_as_it_was(spark, spark_session, monkeypatch):
+    from basket.db.spark.database import Spark
+
     plans, fill = {}, Spark._fill
 
     def explained_fill(database, filling):
