@@ -4,8 +4,4 @@
 -- A row is a rule that is new, gone, stronger or weaker than in the run before.
 CREATE OR REPLACE VIEW {{ results.table("rule_changes" ~ suffix) }} AS
 {{ compare.rule_changes(compare.pairs("mine", table, runs), table) }};
-
--- A row is a customer who is new, gone, or in another segment than in the run before.
-CREATE OR REPLACE VIEW {{ results.table("segment_moves" ~ suffix) }} AS
-{{ compare.segment_moves(compare.pairs("segment", table, runs), table) }};
 {% endfor %}

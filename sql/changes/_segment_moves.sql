@@ -1,0 +1,31 @@
+{# A row is a customer who is new, gone or in another segment. `compared` selects the pairs of runs. #}
+{% macro segment_moves(compared, table) -%}
+WITH compared AS (
+{{ compared }}
+),
+member AS (
+    SELECT run_id, id, segment, label
+    FROM {{ table("stored_segments") }}
+    LEFT JOIN {{ table("stored_segment_profiles") }} USING (run_id, segment)
+),
+earlier AS (
+    SELECT compared.run_id, id, segment, label FROM member JOIN compared ON compared.earlier_run_id = member.run_id
+),
+later AS (
+    SELECT run_id, id, segment, label FROM member JOIN compared USING (run_id)
+)
+SELECT
+    name,
+    run_id,
+    earlier_run_id,
+    id,
+    CASE WHEN earlier.id IS NULL THEN 'new' WHEN later.id IS NULL THEN 'gone' ELSE 'moved' END AS change,
+    earlier.segment AS earlier_segment,
+    earlier.label AS earlier_label,
+    later.segment,
+    later.label
+FROM earlier
+FULL JOIN later USING (run_id, id)
+JOIN compared USING (run_id)
+WHERE earlier.id IS NULL OR later.id IS NULL OR earlier.segment IS DISTINCT FROM later.segment
+{%- endmacro %}
