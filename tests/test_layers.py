@@ -20,6 +20,7 @@ LAYERS = [
     {"runs"},
     {"clustering"},
     {"db"},
+    {"keywords"},
     {"settings"},
     {"errors"},
 ]

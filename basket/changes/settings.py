@@ -1,12 +1,15 @@
-"""The settings of `basket diff`."""
+"""The options of `basket diff`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from basket.errors import InputError
 from basket.runs.periods import Period
-from basket.settings import DEFAULT_SCHEMA, Settings
+from basket.settings import (
+    ChosenRun,
+    option,
+)
 
 # What can be shown: the kind of run, and the changes that it has.
 SHOWN = {
@@ -15,25 +18,23 @@ SHOWN = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class DiffSettings(Settings):
-    name: str | None = None
-    show: str | None = None  # rules or segments; by default what the name has
-    run: int | None = None
-    against: int | None = None
-    since: str | None = None
-    change: tuple[str, ...] = ()
-    limit: int | None = None  # for each sort of change; None or 0: all
-    schema: str = DEFAULT_SCHEMA
+class DiffSettings(ChosenRun):
+    show: str | None = option(None, None, "Default: both in a table; otherwise rules, if there are any.", choices=SHOWN)
+    against: int | None = option(None, "ID", "Compare with this run, not the one before.")
+    since: str | None = option(None, "AGE", 'Compare with the run of that long ago, such as "30 days".')
+    change: Sequence[str] = option(
+        (), "SORT", "Only new, gone, collapsed, slipped, stronger, weaker or moved. Repeatable."
+    )
+    limit: int | None = option(
+        None, "N", "How many of each sort; 0 for all. Default: 5 in a table, otherwise all.", least=0
+    )
 
     @property
     def age(self) -> Period | None:
         return None if self.since is None else Period.parse(self.since, "--since")
 
     def check(self) -> None:
-        self.require_one_of("show", *SHOWN)
         self.refuse_both("against", "since")
-        self.require_at_least(0, "limit")
         _ = self.age
         known = dict.fromkeys(c for show, (_, changes) in SHOWN.items() if self.show in (None, show) for c in changes)
         for change in self.change:

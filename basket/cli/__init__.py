@@ -1,6 +1,6 @@
-"""The command line. Each file in commands/ is one command, a function of the file's name.
+"""The command line. Each file in commands/ has the commands of one feature.
 
-Those files import the library inside their function, so that --help starts fast.
+Those files import engines and array libraries only inside functions, so that --help starts fast.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from typing import Annotated
 import typer
 
 from basket.cli import commands
+from basket.cli.command import COMMANDS, for_typer
 from basket.cli.output import printable
 from basket.cli.progress import progress_on_stderr
 from basket.cli.signals import stopping_on_signals
@@ -48,14 +49,16 @@ def _root(
 
 
 def command_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}")
+    return sorted(COMMANDS)
 
 
 def build_app(names: list[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_root)
     for name in names:
-        app.command(name)(getattr(import_module(f"{commands.__name__}.{name}"), name))
+        app.command(name)(for_typer(COMMANDS[name]))
     return app
 
 

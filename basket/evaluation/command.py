@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,7 @@ from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.settings import HOW_TO_RUN
 
-_NOT_INHERITED = {*HOW_TO_RUN, "price", "amount", "customer", "refresh"}
+_NOT_INHERITED = {*HOW_TO_RUN, *EvaluateSettings.unused}
 
 
 def evaluate(target: Target, settings: EvaluateSettings) -> Run:
@@ -39,7 +39,7 @@ def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
     earlier: dict[str, Any] = run.settings | source_of(run) | {"name": run.name}
     if not settings.proposes_support:
         earlier |= {"min_support": None, "min_count": None, "top_k": None}
-    left_out = {field.name for field in fields(MineSettings) if getattr(settings, field.name) == field.default}
+    left_out = MineSettings.options().keys() - settings.given
     return replace(settings, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
 
 

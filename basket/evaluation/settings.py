@@ -1,31 +1,30 @@
-"""The settings of `basket evaluate`."""
+"""The options of `basket evaluate`."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass, replace
 
 from basket.errors import InputError
 from basket.mining.settings import MineSettings
 from basket.recommend.settings import DEFAULT_TOP
+from basket.settings import (
+    option,
+)
 
 
-@dataclass(frozen=True, kw_only=True)
 class EvaluateSettings(MineSettings):
-    """Without `table` or `query`, what is left out is taken from the published run of basket mine."""
+    """Without `table` or `query`, what is not given is taken from the published run of basket mine."""
 
-    holdout: float = 0.2
-    seed: int = 0
-    top: int = DEFAULT_TOP
+    needs_source = False
+    unused = ("price", "amount", "customer", "refresh")
+
+    name: str | None = option(None, "NAME", "Whose settings to test; with --table, a name for the test.")
+    holdout: float = option(0.2, "SHARE", "The share of baskets to test on.")
+    top: int = option(DEFAULT_TOP, "N", "A hit is a hidden item among this many recommendations.", least=1)
+    seed: int = option(0, "N", "Chooses the hidden items, and a split without a time.")
 
     @property
     def inherits(self) -> bool:
         return self.table is None and self.query is None
 
     def check(self) -> None:
-        if self.inherits:
-            replace(self, table="")  # checks all else
-            return
-        super().check()
-        self.require_at_least(1, "top")
         if not 0 < self.holdout < 1:
             raise InputError(f"--holdout {self.holdout:g} is not a share between 0 and 1. For a fifth, pass 0.2.")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -17,14 +16,14 @@ from basket.errors import InputError, did_you_mean
 from basket.jobs.places import database, file_path
 from basket.jobs.steps import PATHS, RIVALS, SHARED, STEP_TYPES, StepType
 from basket.jobs.window import Window
+from basket.keywords import as_keywords
 from basket.lines.settings import LineSettings
-from basket.settings import DEFAULT_SCHEMA, RunSettings, Settings
+from basket.settings import DEFAULT_SCHEMA, REQUIRED, RunSettings, Settings
 
 LARGEST_FILE = 1_000_000
 LONGEST_WAIT = 7 * 24 * 3600
 
 
-@dataclass(frozen=True, kw_only=True)
 class Terms(Settings):
     """How a step that publishes is run. They stand at the top of the file, or in the step."""
 
@@ -38,17 +37,15 @@ class Terms(Settings):
         Window.parse(self.window, self.window_end)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Header(Terms):
-    name: str
-    source: str
+    name: str = REQUIRED
+    source: str = REQUIRED
     results: str | None = None
     schema: str = DEFAULT_SCHEMA
     keep: int | None = None
     wait: float = 60
 
     def check(self) -> None:
-        super().check()
         if not self.name.strip():
             raise InputError('name is empty. Name the job, as in name = "nightly".')
         self.require_at_least(1, "keep")
@@ -197,7 +194,7 @@ def _by_field(section: dict[str, Any], known: Collection[str], at_top: Collectio
 
 
 def _names(settings: type[Settings]) -> list[str]:
-    return [part.name for part in fields(settings)]
+    return list(settings.options())
 
 
 @contextmanager
@@ -206,5 +203,4 @@ def _located(file: Path, title: str | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        message = re.sub(r'(?<![\w"-])--([a-z][a-z-]*)', lambda flag: flag[1].replace("-", "_"), str(error))
-        raise InputError(f"{file.name}{f', {title}' if title else ''}: {message}") from None
+        raise InputError(f"{file.name}{f', {title}' if title else ''}: {as_keywords(str(error))}") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
@@ -12,7 +12,7 @@ from basket.lines.settings import LineSettings
 from basket.settings import Settings
 
 # What may stand at the top of a job file, for all steps that have a use for it.
-SHARED = tuple(part.name for part in fields(LineSettings) if part.name != "show_sql")
+SHARED = tuple(name for name in LineSettings.options() if name != "show_sql")
 _RUN = ("name", "table", "query", "where", "results", "schema", "stream", "memory_limit", "threads")
 
 
@@ -47,7 +47,7 @@ class StepType:
 
     @property
     def keys(self) -> list[str]:
-        return [part.name for part in fields(self.settings_class)]
+        return list(self.settings_class.options())
 
 
 STEP_TYPES = {

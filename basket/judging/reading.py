@@ -1,4 +1,4 @@
-"""Reads judged rules, substitutes and the rules of groups."""
+"""`basket rules` and `basket substitutes`: read what judging found."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ import logging
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from basket.db.connect import Target
 from basket.db.database import Column
-from basket.errors import InputError, did_you_mean
-from basket.runs.reading import Read, ReadSettings, check_measure, measures_of, read_sorted, whole_run_view
+from basket.errors import InputError
+from basket.judging.settings import RulesSettings, SubstitutesSettings
+from basket.runs.reading import SIDES, Read, check_measure, measures_of, open_run, read_sorted, whole_run_view
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 
@@ -17,13 +19,17 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("basket")
 
-SIDES = ("lhs", "rhs")
 BEST_OF_THE_REST = 20
 EXAMINED_ONLY = ("adjusted_lift", "expected_count", "size_p_value", "revenue")
 IMPROVEMENT = Column("improvement", "DOUBLE")
 
 
-def read_rules(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
+def rules(target: Target, settings: RulesSettings) -> pa.Table:
+    with open_run(target, "mine", settings) as (results, run):
+        return read_rules(results, run, settings)
+
+
+def read_rules(results: Results, run: Run, settings: RulesSettings) -> pa.Table:
     """The short list; where that is empty, the best of the rest, which their `verdict` marks."""
     if settings.all or not run.summary["rules"]:
         return _read_rules(results, run, settings, "lift", short_list=False)
@@ -37,7 +43,9 @@ def read_rules(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
     return rest
 
 
-def _read_rules(results: Results, run: Run, settings: ReadSettings, default_sort: str, *, short_list: bool) -> pa.Table:
+def _read_rules(
+    results: Results, run: Run, settings: RulesSettings, default_sort: str, *, short_list: bool
+) -> pa.Table:
     top_view, full_view = results.table("top_rules_history"), results.table("rule_measures_history")
     known = results.database.columns(top_view)
     columns = [column.name for column in known if short_list or column != IMPROVEMENT]
@@ -93,31 +101,15 @@ def _why_none(run: Run) -> str:
     return f"The short list is empty. Of {summary['rules']:,} rules, {'; '.join(reasons)}."
 
 
-def read_substitutes(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
-    if "substitutes" not in run.summary:
-        raise InputError(f'"{run.name}" was mined without a search for substitutes. Mine it again with --substitutes.')
-    view = results.table("substitutes_history")
-    columns = results.database.columns(view)
-    sort = check_measure("--sort", settings.sort or "shortfall", columns)
-    sides = ("item", "other_item")
-    read = Read(view, [c.name for c in columns], sort, sides, lists=False, ascending=sort.endswith("lift"))
-    return read_sorted(results, run, settings, read)
-
-
-def read_groups(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
-    if "groups" not in run.summary:
-        raise InputError(f'"{run.name}" was mined without groups. Mine it again with --by.')
-    view = results.table(f"group_{settings.show}_history")
-    columns = results.database.columns(view)
-    sort = check_measure("--sort", settings.sort or ("lift" if settings.show == "rules" else "evidence"), columns)
-    equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
-    read = Read(view, [c.name for c in columns], sort, SIDES, equal, ties=("group_name",))
-    return read_sorted(results, run, settings, read)
-
-
-def _find_group(run: Run, wanted: str) -> str:
-    names = {group[called]: group["name"] for called in ("label", "name") for group in run.summary["groups"]}
-    if wanted not in names:
-        hint = did_you_mean(wanted, names) or " The view group_rules names them."
-        raise InputError(f'"{run.name}" has no group "{wanted}".{hint}')
-    return str(names[wanted])
+def substitutes(target: Target, settings: SubstitutesSettings) -> pa.Table:
+    with open_run(target, "mine", settings) as (results, run):
+        if "substitutes" not in run.summary:
+            raise InputError(
+                f'"{run.name}" was mined without a search for substitutes. Mine it again with --substitutes.'
+            )
+        view = results.table("substitutes_history")
+        columns = results.database.columns(view)
+        sort = check_measure("--sort", settings.sort, columns)
+        sides = ("item", "other_item")
+        read = Read(view, [c.name for c in columns], sort, sides, lists=False, ascending=sort.endswith("lift"))
+        return read_sorted(results, run, settings, read)

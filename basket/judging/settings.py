@@ -1,38 +1,69 @@
-"""The settings of `basket mine` that concern judging."""
+"""The options of judging, and of the commands that read its rules and substitutes."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
 
 from basket.errors import InputError
 from basket.mining.settings import MineSettings
+from basket.runs.settings import ReadSettings
+from basket.settings import (
+    Settings,
+    option,
+)
 
 MOST_POPULAR_ITEMS = 2_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class JudgeSettings(MineSettings):
-    significance: float = 0.05
-    examine: str = "promising"
-    substitutes: bool = False
-    popular_items: int = 200
-    by: str | None = None
-    group_min_count: int | None = None
+class Verdicts(Settings):
+    significance: float = option(0.05, "SHARE", "The chance of any false rule on the short list.")
+    examine: str = option(
+        "promising",
+        None,
+        "Which rules get a verdict, an adjusted lift and their revenue.",
+        choices=("promising", "all", "none"),
+    )
+
+    def check(self) -> None:
+        if not 0 < self.significance < 1:
+            raise InputError(f"--significance {self.significance:g} is not between 0 and 1. For 5 %, pass 0.05.")
+
+
+class SubstituteSearch(Settings):
+    substitutes: bool = option(False, None, "Also find popular pairs that are seldom bought together.")
+    popular_items: int = option(200, "N", "How many best-sellers --substitutes compares.", least=2)
+
+    def check(self) -> None:
+        if self.popular_items > MOST_POPULAR_ITEMS:
+            raise InputError(f"--popular-items {self.popular_items} is too large. Pass {MOST_POPULAR_ITEMS} or less.")
+
+
+class ByGroup(Settings):
+    by: str | None = option(None, "COLUMN", 'Also mine each group: by a column, "segment" or "segment:NAME".')
+    group_min_count: int | None = option(
+        None, "N", "The least count of a rule in a group, however small the group.", least=1
+    )
+
+    def check(self) -> None:
+        if self.group_min_count is not None and self.by is None:
+            raise InputError("--group-min-count needs groups. Name their column with --by.")
+
+
+class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, ByGroup):
+    """All of `basket mine`."""
 
     @classmethod
     def of(cls, settings: MineSettings) -> JudgeSettings:
-        if isinstance(settings, JudgeSettings):
-            return settings
-        return cls(**{field.name: getattr(settings, field.name) for field in fields(MineSettings)})
+        return settings if isinstance(settings, JudgeSettings) else cls(**settings.flags)
 
-    def check(self) -> None:
-        super().check()
-        if not 0 < self.significance < 1:
-            raise InputError(f"--significance {self.significance:g} is not between 0 and 1. For 5 %, pass 0.05.")
-        self.require_one_of("examine", "promising", "all", "none")
-        self.require_at_least(2, "popular_items")
-        self.require_at_least(1, "group_min_count")
-        if self.popular_items > MOST_POPULAR_ITEMS:
-            raise InputError(f"--popular-items {self.popular_items} is too large. Pass {MOST_POPULAR_ITEMS} or less.")
-        if self.group_min_count is not None and self.by is None:
-            raise InputError("--group-min-count needs groups. Name their column with --by.")
+
+class RulesSettings(ReadSettings):
+    all: bool = option(False, None, "Every rule, not only the short list.")
+    sort: str | None = option(
+        None, "MEASURE", "Best first: lift, revenue, open_revenue, ... Default: rank; with --all, lift."
+    )
+    measure: Sequence[str] = option((), "MEASURE", 'Also show this measure, or "all". Repeatable.')
+
+
+class SubstitutesSettings(ReadSettings):
+    sort: str = option("shortfall", "MEASURE", "shortfall, adjusted_lift or size_p_value.")

@@ -1,36 +1,55 @@
-"""The settings of order lines."""
+"""The options of order lines."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
-from basket.settings import RunSettings
+from basket.settings import (
+    RunSettings,
+    Settings,
+    option,
+)
 
 
-@dataclass(frozen=True, kw_only=True)
-class LineSettings(RunSettings):
-    """The columns of order lines. One left out is found by its conventional name; "none" turns that off."""
+class KeyColumns(Settings):
+    """A column that is left out is found by its conventional name; "none" turns that off."""
 
-    basket: tuple[str, ...] = ()
-    item: str | None = None
-    label: str | None = None
-    quantity: str | None = None
-    price: str | None = None
-    amount: str | None = None
-    customer: str | None = None
-    time: str | None = None
-    item_map: Any = None  # a table's name, or a DataFrame
-    fold_case: bool = False
+    basket: Sequence[str] = option((), "COLUMN", "The basket id. Repeat it for a key of several columns.")
+    item: str | None = option(None, "COLUMN", "The item code.")
+    quantity: str | None = option(None, "COLUMN", "Units bought; below zero for returns.")
+    customer: str | None = option(None, "COLUMN", "The customer id.")
+
+
+class DetailColumns(Settings):
+    label: str | None = option(None, "COLUMN", "A readable name of the item.")
+    price: str | None = option(None, "COLUMN", "The price of one unit.")
+    amount: str | None = option(None, "COLUMN", "The value of the whole line.")
+    time: str | None = option(None, "COLUMN", "The date or time of the sale.")
 
     def check(self) -> None:
-        super().check()
         self.refuse_both("price", "amount")
 
 
-@dataclass(frozen=True, kw_only=True)
-class BasketSettings(LineSettings):
+class ItemCodes(Settings):
+    """Which codes count as one item. In Python, a table may be a DataFrame."""
+
+    item_map: Any = option(None, "TABLE", "A table of two columns: a code, and the code to count it as.")
+    fold_case: bool = option(False, None, "Merge item codes that differ only in letter case or outer spaces.")
+
+
+class AddedItems(Settings):
     """What counts as an item besides the products."""
 
-    hierarchy: Any = None  # a table's name, or a DataFrame
-    attribute: tuple[str, ...] = ()
+    hierarchy: Any = option(None, "TABLE", "A table of item codes and their categories, narrowest first.")
+    attribute: Sequence[str] = option(
+        (), "COLUMN", "Count a basket's value as an item: a column, weekday, month or hour. Repeatable."
+    )
+
+
+class LineSettings(RunSettings, KeyColumns, DetailColumns, ItemCodes):
+    """A run on order lines."""
+
+
+class BasketSettings(LineSettings, AddedItems):
+    """A run on baskets."""

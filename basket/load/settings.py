@@ -4,51 +4,51 @@ from __future__ import annotations
 
 import io
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from typing import Any
 
-from basket.errors import InputError, did_you_mean
-from basket.settings import Settings, flag
+from basket.errors import InputError
+from basket.settings import REQUIRED, Settings, flag, option
 
 LAYOUTS = ("lines", "baskets", "matrix")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class LoadSettings(Settings):
-    file: tuple[Any, ...]  # paths or globs
-    table: str
-    layout: str = "lines"
-    append: bool = False
-    replace: bool = False
-    replace_baskets: bool = False
-    basket: tuple[str, ...] = ()
-    sheet: tuple[str, ...] = ()
-    encoding: str = "utf-8"
-    delimiter: str | None = None
-    no_quotes: bool = False
-    skip: int | None = None
-    columns: str | tuple[str, ...] = ()
-    decimal: str | None = None
-    date_format: str | None = None
-    text: tuple[str, ...] = ()
-    number: tuple[str, ...] = ()
-    date: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if isinstance(self.file, os.PathLike):
-            object.__setattr__(self, "file", (self.file,))
-        super().__post_init__()
+class LoadSettings(Settings, kw_only=False):
+    file: Any = option(REQUIRED, "FILE...", "CSV, TSV, JSON Lines, Parquet or Excel files, or globs.", argument=True)
+    table: str = option(REQUIRED, "NAME", "The table to load into.")
+    _: KW_ONLY
+    layout: str = option(
+        "lines",
+        None,
+        "A row is an order line (or any record), a list of items, or a 0/1 cell for each item.",
+        choices=LAYOUTS,
+    )
+    append: bool = option(False, None, "Add to the table. Baskets that it has are skipped.")
+    replace: bool = option(False, None, "Overwrite the table.")
+    replace_baskets: bool = option(False, None, "Add to the table, and overwrite baskets whose lines have changed.")
+    basket: Sequence[str] = option(
+        (), "COLUMN", 'The basket key; repeat it for several columns. "none" adds every row.'
+    )
+    sheet: Sequence[str] = option((), "NAME", "The sheet to read. Repeatable.")
+    encoding: str = option("utf-8", "NAME", "Such as cp1252 or utf-16.")
+    delimiter: str | None = option(None, "CHAR", "A character, tab or space. Default: found from the file.")
+    no_quotes: bool = option(False, None, "Take quotes for ordinary characters.")
+    skip: int | None = option(None, "N", "The number of lines above the table. Default: found from the file.", least=0)
+    columns: str | Sequence[str] = option((), "A,B,C", "The column names of a file without a header.")
+    decimal: str | None = option(None, "MARK", "The decimal mark: . or ,")
+    date_format: str | None = option(None, "FORMAT", "Such as %d/%m/%Y or %m/%d/%Y.")
+    text: Sequence[str] = option((), "COLUMN", "Keep this column as text. Repeatable.")
+    number: Sequence[str] = option((), "COLUMN", "This column holds numbers. Repeatable.")
+    date: Sequence[str] = option((), "COLUMN", "This column holds dates. Repeatable.")
 
     def check(self) -> None:
-        super().check()
+        vars(self)["file"] = tuple(self.file) if isinstance(self.file, list | tuple | set) else (self.file,)
         if not self.file or not all(isinstance(name, str | os.PathLike) and os.fspath(name) for name in self.file):
             raise InputError("Name the file to load: a path, or a glob such as exports/*.csv.")
         if not self.table.strip():
             raise InputError("--table is empty. Name the table to load into, such as sales.")
-        if self.layout not in LAYOUTS:
-            hint = did_you_mean(self.layout, LAYOUTS)
-            raise InputError(f'--layout "{self.layout}" is unknown.{hint} Pass lines, baskets or matrix.')
         if self.append and self.replace:
             raise InputError("Pass --append or --replace, not both.")
         if self.replace_baskets and self.compares_nothing:
@@ -58,7 +58,6 @@ class LoadSettings(Settings):
                 raise InputError(f"{flag(name)} must be a list of names.")
         if self.layout != "lines" and (self.text or self.number or self.date or self.columns):
             raise InputError("--text, --number, --date and --columns are for --layout lines. Leave them out.")
-        self.require_at_least(0, "skip")
         self._check_spellings()
 
     def _check_spellings(self) -> None:
@@ -93,7 +92,7 @@ class LoadSettings(Settings):
 
     @property
     def key(self) -> tuple[str, ...]:
-        return () if self.compares_nothing else self.basket
+        return () if self.compares_nothing else tuple(self.basket)
 
     @property
     def adds_to_table(self) -> bool:

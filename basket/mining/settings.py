@@ -1,43 +1,38 @@
-"""The settings of `basket mine`."""
+"""The options of mining, and of the commands that read its itemsets and baskets."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from typing import Any
 
 from basket.errors import InputError
 from basket.lines.settings import BasketSettings
-from basket.settings import DEFAULT_SCHEMA, Settings
+from basket.runs.settings import ReadSettings
+from basket.settings import (
+    ChosenRun,
+    ResultsElsewhere,
+    Settings,
+    option,
+)
 
 DEFAULT_CONFIDENCE = 0.25
 DEFAULT_MAX_ITEMSETS = 10_000_000
+ITEMSET_KINDS = {"closed": "closed", "maximal": "maximal", "generators": "generator"}  # and the column that marks each
 
 
-@dataclass(frozen=True, kw_only=True)
-class MineSettings(BasketSettings):
-    min_support: float | None = None
-    min_count: int | None = None
-    min_confidence: float | None = None
-    max_length: int | None = None
-    max_rhs: int = 1
-    top_k: int | None = None
-    lhs: tuple[str, ...] = ()
-    rhs: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    max_itemsets: int = DEFAULT_MAX_ITEMSETS
-    refresh: bool = False
-    # These overrule the planner, for tests and benchmarks.
-    bitmaps: str | None = None
-    pairs: str | None = None
+class Thresholds(Settings):
+    min_support: float | None = option(None, "SHARE", "The least share of baskets. Default: proposed from the data.")
+    min_count: int | None = option(None, "N", "The same, as a number of baskets.", least=1)
+    min_confidence: float | None = option(None, "SHARE", f"The least confidence. Default: {DEFAULT_CONFIDENCE}.")
+    top_k: int | None = option(None, "N", "Find the N commonest rules; no support is needed.", least=1)
 
     @property
     def proposes_support(self) -> bool:
         return self.min_support is None and self.min_count is None and self.top_k is None
 
     def check(self) -> None:
-        super().check()
         self.refuse_both("min_support", "min_count")
-        self.require_at_least(1, "min_count", "max_length", "max_rhs", "top_k", "max_itemsets")
         support, confidence = self.min_support, self.min_confidence
         if support is not None and not 0 < support <= 1:
             hint = "It must be above 0. For 1 %, pass 0.01; or leave it out, and one is proposed."
@@ -53,21 +48,39 @@ class MineSettings(BasketSettings):
                 f"--min-confidence {confidence:g} is not a share between 0 and 1. "
                 f"For {percent:g} %, pass {percent / 100:g}."
             )
-        self.require_one_of("bitmaps", "global", "projected")
-        self.require_one_of("pairs", "lists", "bitmaps", "split")
 
 
-@dataclass(frozen=True, kw_only=True)
-class BasketsSettings(Settings):
-    rule_id: str | None = None  # or its start
-    lhs: tuple[str, ...] = ()  # codes or labels
-    rhs: tuple[str, ...] = ()
-    table: Any = None  # by default, what was mined
-    name: str | None = None
-    run: int | None = None
-    results: Any = None
-    schema: str = DEFAULT_SCHEMA
-    stream: bool = False
+class RuleShape(Settings):
+    max_length: int | None = option(None, "N", "The most items in a rule. Default: no cap.", least=1)
+    max_rhs: int = option(1, "N", "The most items on a rule's right side.", least=1)
+    lhs: Sequence[str] = option((), "ITEM", "Only these items or categories on the left. Repeatable.")
+    rhs: Sequence[str] = option((), "ITEM", "Only these items or categories on the right. Repeatable.")
+    exclude: Sequence[str] = option((), "ITEM", "Keep this item or category out of all rules. Repeatable.")
+
+
+class SearchEffort(Settings):
+    max_itemsets: int = option(DEFAULT_MAX_ITEMSETS, "N", "Refuse a search that would find more.", least=1)
+    refresh: bool = option(False, None, "Reuse the work of the last --refresh run. The results equal a full run's.")
+    # These overrule the planner, for tests and benchmarks.
+    bitmaps: str | None = option(None, None, None, choices=("global", "projected"))
+    pairs: str | None = option(None, None, None, choices=("lists", "bitmaps", "split"))
+
+
+class MineSettings(BasketSettings, Thresholds, RuleShape, SearchEffort):
+    """A search for rules."""
+
+
+class ItemsetsSettings(ReadSettings):
+    only: str | None = option(None, None, "Only the itemsets of this kind.", choices=ITEMSET_KINDS)
+    sort: str = option("count", "MEASURE", "Highest first: count or size.")
+
+
+class BasketsSettings(ChosenRun, ResultsElsewhere, kw_only=False):
+    rule_id: str | None = option(None, "[RULE_ID]", "A rule's id, or the start of it.", argument=True)
+    _: KW_ONLY
+    lhs: Sequence[str] = option((), "ITEM", "Or its left side, by code or label. Repeatable.")
+    rhs: Sequence[str] = option((), "ITEM", "And its right side. Repeatable.")
+    table: Any = option(None, "NAME", "Default: the table that was mined.")
 
     def check(self) -> None:
         if (bool(self.rule_id), bool(self.lhs), bool(self.rhs)) not in ((True, False, False), (False, True, True)):

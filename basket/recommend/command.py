@@ -19,11 +19,12 @@ from basket.lines.settings import LineSettings
 from basket.lines.source import open_source, quoted_names
 from basket.recommend.ranking import Recommender
 from basket.recommend.settings import RecommendSettings
-from basket.runs.export.files import check_path, file_format
+from basket.runs.export.files import check_path
 from basket.runs.export.tables import write_file, write_table
 from basket.runs.reading import find_item
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
+from basket.runs.settings import file_format
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -1,14 +1,21 @@
-"""The settings of `basket recommend`."""
+"""The options of `basket recommend`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from typing import Any
 
 from basket.errors import InputError
-from basket.lines.settings import LineSettings
-from basket.runs.export.files import file_format
-from basket.settings import DEFAULT_SCHEMA, Settings, flag
+from basket.lines.settings import KeyColumns
+from basket.runs.settings import file_format
+from basket.settings import (
+    ChosenRun,
+    Resources,
+    ResultsElsewhere,
+    Settings,
+    flag,
+    option,
+)
 
 DEFAULT_TOP = 10
 
@@ -16,44 +23,42 @@ DEFAULT_TOP = 10
 _BULK_ONLY = ("where", "basket", "item", "quantity", "customer", "out", "into")
 
 
-@dataclass(frozen=True, kw_only=True)
-class RecommendSettings(Settings):
-    items: Any = ()  # one cart: codes or labels
-    limit: int = DEFAULT_TOP  # for each cart; 0: all
-    without: Any = ()
-    skip_unknown: bool = False
-    # In bulk: lines of carts, or with `customers` the order lines, by default those that were mined.
-    table: Any = None
-    query: str | None = None
-    where: str | None = None
-    customers: bool = False
-    basket: tuple[str, ...] = ()
-    item: str | None = None
-    quantity: str | None = None
-    customer: str | None = None
-    out: str | None = None
-    into: str | None = None  # a table beside the carts
-    replace: bool = False
-    name: str | None = None
-    run: int | None = None
-    results: Any = None
-    schema: str = DEFAULT_SCHEMA
-    stream: bool = False
-    memory_limit: str | None = None
-    threads: int | None = None
-
-    @property
-    def in_bulk(self) -> bool:
-        return self.customers or self.table is not None or self.query is not None
+class Cart(Settings, kw_only=False):
+    items: Any = option((), "[ITEM]...", "The cart, by code or label.", argument=True)
+    _: KW_ONLY
+    limit: int = option(DEFAULT_TOP, "N", "How many for each cart; 0 for all.", least=0)
+    without: Any = option((), "ITEM", "Never recommend this. Repeatable.")
+    skip_unknown: bool = option(False, None, "Go on without items that were never mined.")
 
     def check(self) -> None:
         for name in ("items", "without"):
             given = getattr(self, name)
             several = hasattr(given, "__iter__") and not isinstance(given, str)
             object.__setattr__(self, name, tuple(map(str, given if several else [given])))
-        self.require_at_least(0, "limit")
+
+
+class ManyCarts(Settings):
+    table: Any = option(None, "NAME", "Many carts: a row for each cart and item.")
+    query: str | None = option(None, "SQL", "A SELECT of the carts, instead of a table.")
+    where: str | None = option(None, "SQL", "Read only the rows of carts that meet this condition.")
+    customers: bool = option(False, None, "For every customer, from all they bought. Default table: the one mined.")
+    out: str | None = option(None, "FILE", "For many carts: write a .csv or .parquet file.")
+    into: str | None = option(None, "TABLE", "For many carts: write a table beside them.")
+    replace: bool = option(False, None, "Replace the table of --into, if it exists.")
+
+    @property
+    def in_bulk(self) -> bool:
+        return self.customers or self.table is not None or self.query is not None
+
+    def check(self) -> None:
         self.refuse_both("table", "query")
         self.refuse_both("out", "into")
+        if self.out is not None:
+            file_format(self.out, None, ("csv", "parquet"))
+
+
+class RecommendSettings(Cart, ManyCarts, KeyColumns, ChosenRun, ResultsElsewhere, Resources):
+    def check(self) -> None:
         if self.in_bulk and self.items:
             raise InputError("Pass the items of one cart, or --table, --query or --customers for many; not both.")
         if self.customers and self.basket:
@@ -63,6 +68,3 @@ class RecommendSettings(Settings):
         for name in _BULK_ONLY:
             if getattr(self, name) and not self.in_bulk:
                 raise InputError(f"{flag(name)} is for many carts. Add --table, --query or --customers.")
-        if self.out is not None:
-            file_format(self.out, None, ("csv", "parquet"))
-        LineSettings(table="", memory_limit=self.memory_limit, threads=self.threads)

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from basket.db.templates import render
 from basket.judging.reading import read_rules
+from basket.judging.settings import RulesSettings
 from basket.report.words import Row
-from basket.runs.reading import ReadSettings
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 
@@ -73,9 +73,9 @@ def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:
     """The short list by rank, then the other rules by their correlation."""
     rules: dict[str, Row] = {}
     if run.summary.get("verdicts", {}).get("top"):
-        rules = {rule["rule_id"]: rule for rule in read_rules(results, run, ReadSettings(limit=most)).to_pylist()}
+        rules = {rule["rule_id"]: rule for rule in read_rules(results, run, RulesSettings(limit=most)).to_pylist()}
     if len(rules) < min(most, run.summary["rules"]):
-        for rule in read_rules(results, run, ReadSettings(all=True, sort="phi", limit=most)).to_pylist():
+        for rule in read_rules(results, run, RulesSettings(all=True, sort="phi", limit=most)).to_pylist():
             rules.setdefault(rule["rule_id"], rule)
     return list(rules.values())[:most]
 

@@ -1,34 +1,32 @@
-"""The settings of `basket report` and of its charts."""
+"""The options of `basket report` and of its charts."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from pathlib import Path
 from typing import Any
 
 from basket.errors import InputError
-from basket.settings import DEFAULT_SCHEMA, Settings
+from basket.settings import (
+    ChosenRun,
+    option,
+)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ShownSettings(Settings):
-    name: str | None = None
-    run: int | None = None
-    segments: str | None = None  # the name of the segmentation, where it differs
-    categories: Any = None  # a table's name or a DataFrame: item, then category
-    customer_ids: bool = False
-    schema: str = DEFAULT_SCHEMA
+class ShownSettings(ChosenRun):
+    segments: str | None = option(None, "NAME", "The segmentation to show, if its name differs from the rules'.")
+    categories: Any = option(None, "TABLE", "For the matrix: a table of two columns, an item and its category.")
+    customer_ids: bool = option(False, None, "Allow customer ids in the file.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ChartSettings(ShownSettings):
-    item: str | None = None
+    item: str | None = option(None, "ITEM", "Only the rules with this item, by code or label.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReportSettings(ShownSettings):
-    out: str = "report.html"
-    title: str | None = None
+class ReportSettings(ShownSettings, kw_only=False):
+    out: str = option("report.html", "FILE", "Ends in .html.")
+    _: KW_ONLY
+    title: str | None = option(None, "TEXT", "The heading. Default: the name of the results.")
 
     def check(self) -> None:
         if Path(self.out).suffix.lower() not in (".html", ".htm"):

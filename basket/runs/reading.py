@@ -1,43 +1,26 @@
-"""Reads the itemsets and runs of the results views, and any view of a mining run in order."""
+"""What every feature's reader shares: opening a run, and reading one of its views in order."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from basket.db.connect import Target, open_database, require_results_engine
 from basket.db.database import Column
 from basket.db.quoting import Sql
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
-from basket.runs.runs import Run, current_run
+from basket.runs.runs import Run, current_run, find_run, open_results
 from basket.runs.schema import Results
-from basket.settings import DEFAULT_SCHEMA, Settings
+from basket.runs.settings import ReadSettings, RunsSettings
+from basket.settings import ChosenRun
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-ITEMSET_KINDS = {"closed": "closed", "maximal": "maximal", "generators": "generator"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadSettings(Settings):
-    name: str | None = None
-    run: int | None = None
-    schema: str = DEFAULT_SCHEMA
-    item: tuple[str, ...] = ()  # codes or labels; a row must have them all
-    sort: str | None = None
-    limit: int | None = None  # None or 0: all
-    all: bool = False  # rules: not only the short list
-    measure: tuple[str, ...] = ()  # rules: further columns, or "all"
-    only: str | None = None  # itemsets
-    group: str | None = None  # groups
-    show: str = "differences"  # groups
-
-    def check(self) -> None:
-        self.require_at_least(0, "limit")
-        self.require_one_of("only", *ITEMSET_KINDS)
-        self.require_one_of("show", "differences", "rules")
+SIDES = ("lhs", "rhs")
 
 
 @dataclass(frozen=True)
@@ -69,16 +52,22 @@ def find_item(results: Results, run: Run, wanted: object) -> str:
     raise InputError(f'"{run.name}" has no item "{wanted}".{hint or " The view items lists them all."}')
 
 
-def read_itemsets(results: Results, run: Run, settings: ReadSettings) -> pa.Table:
-    view = whole_run_view(results, run, "itemset_kinds") if settings.only else results.table("itemsets_history")
-    equal: dict[str, object] = {ITEMSET_KINDS[settings.only]: True} if settings.only else {}
-    columns = results.database.columns(view)
-    sort = check_measure("--sort", settings.sort or "count", columns)
-    return read_sorted(results, run, settings, Read(view, [c.name for c in columns], sort, ("items",), equal))
+@contextmanager
+def open_run(target: Target, kind: str, chosen: ChosenRun) -> Iterator[tuple[Results, Run]]:
+    with open_results(target, chosen.schema) as results:
+        yield results, find_run(results, kind, chosen.name, chosen.run)
 
 
-def read_runs(results: Results, name: str | None) -> pa.Table:
-    return results.database.arrow(render("runs/read_runs", results=results, name=name))
+def runs(target: Target, settings: RunsSettings) -> pa.Table:
+    with open_results(target, settings.schema) as results:
+        return results.database.arrow(render("runs/read_runs", results=results, name=settings.name))
+
+
+def select(target: Target, query: str) -> pa.Table:
+    require_results_engine(target)
+    with open_database(target, "read") as database:
+        database.check_one_select(query, "The query")
+        return database.arrow(query)
 
 
 def whole_run_view(results: Results, run: Run, view: str) -> Sql:

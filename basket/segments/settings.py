@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY
 from datetime import date, datetime
 from typing import Any
 
-from basket.clustering.base import above, one_of
-from basket.clustering.distances import METRICS, require_euclidean
-from basket.clustering.gaussian import COVARIANCES
-from basket.clustering.hierarchical import ROW_LIMITS
-from basket.clustering.scaling import SCALES
-from basket.clustering.selection import CRITERIA
 from basket.errors import InputError
 from basket.lines.settings import LineSettings
-from basket.settings import DEFAULT_SCHEMA, Settings, flag
+from basket.settings import ChosenRun, Resources, ResultsElsewhere, Schema, Settings, Source, flag, option
 
 METHODS = ("kmeans", "kmedoids", "hierarchical", "dbscan", "gaussian", "naive-bayes", "fuzzy")
 MAX_K = 1000
@@ -29,70 +23,94 @@ _METHODS_OF_FLAG = {
     "fuzziness": ("fuzzy",),
     "restarts": ("kmeans", "kmedoids", "gaussian", "naive-bayes", "fuzzy"),
 }
-_CHOICES: dict[str, Collection[str]] = {
-    "method": METHODS,
-    "metric": METRICS,
-    "linkage": ROW_LIMITS,
-    "covariance": COVARIANCES,
-    "choose_by": CRITERIA,
-    "nominal_as": ("match", "one-hot"),
-}
+SHOWN = ("profiles", "traits", "members", "memberships", "features", "scores", "merges", "k-distances")
 
 
-@dataclass(frozen=True, kw_only=True)
-class SegmentSettings(LineSettings):
-    """Lists may be comma-separated text. `ordinal`, `weight` and `scale` take "name=value" texts or a dict."""
-
-    category: str | None = None
-    as_of: str | date | None = None
-    id: str | None = None
-    features: tuple[str, ...] = ()
-    nominal: tuple[str, ...] = ()
-    ordinal: tuple[str, ...] | dict[str, Any] = ()
-    truth: str | None = None
-
-    scale: tuple[str, ...] | dict[str, str] = ()
-    weight: tuple[str, ...] | dict[str, float] = ()
-    nominal_as: str = "match"
-    pca: float | None = None
-    select_features: bool = False
-
-    method: str = "kmeans"
-    metric: str | None = None
-    power: float | None = None
-    k: int | None = None
-    min_k: int | None = None
-    max_k: int | None = None
-    choose_by: str | None = None
-    linkage: str | None = None
-    height: float | None = None
-    eps: float | None = None
-    min_neighbors: int | None = None
-    covariance: str | None = None
-    fuzziness: float | None = None
-    restarts: int | None = None
-    stability: int = 0
-    seed: int = 0
+class AsOf(Settings):
+    as_of: str | date | None = option(None, "DATE", "Count recency from this day. Default: the data's last.")
 
     def check(self) -> None:
-        super().check()
-        for name, known in _CHOICES.items():
+        parse_day(self.as_of)
+
+
+class FeatureChoice(Settings):
+    """Lists may be comma-separated text. `ordinal` takes "name=value" texts or a dict."""
+
+    category: str | None = option(None, "COLUMN", "The item's category, for shares of spend.")
+    id: str | None = option(None, "COLUMN", "The id of a ready table with a row a customer.")
+    features: Sequence[str] = option((), "A,B,C", "The features to cluster on.")
+    nominal: Sequence[str] = option((), "A,B", "Numbers to read as categories. Text always is.")
+    ordinal: Sequence[str] | dict[str, Any] = option((), "A=LOW,HIGH", "A feature and its levels in order. Repeatable.")
+    truth: str | None = option(None, "COLUMN", "Known classes to score the segments against.")
+
+
+class Encoding(Settings):
+    """`weight` and `scale` take "name=value" texts or a dict."""
+
+    scale: Sequence[str] | dict[str, str] = option(
+        (), "[A=]SCALE", "auto (default), none, minmax, zscore, robust or log. Repeatable."
+    )
+    weight: Sequence[str] | dict[str, float] = option(
+        (), "A=2", "How much a feature counts; 0 only describes. Repeatable."
+    )
+    nominal_as: str = option("match", "HOW", "match: a mismatch is 1 apart; or one-hot.")
+    pca: float | None = option(None, "N", "Keep N principal components, or a share of variance below 1.")
+    select_features: bool = option(False, None, "Search for the features that carry clusters; drop the rest.")
+
+
+class SegmentCount(Settings):
+    k: int | None = option(None, "N", "The number of segments. Default: the best of a range.", least=1)
+    min_k: int | None = option(None, "N", "The fewest to try. Default: 4 for order lines, else 2.", least=1)
+    max_k: int | None = option(None, "N", "The most to try. Default: 8 for order lines, else 10.", least=1)
+    choose_by: str | None = option(None, "NAME", "silhouette, or bic (the default for mixtures).")
+
+
+class Method(Settings):
+    method: str = option("kmeans", "NAME", f"One of {', '.join(METHODS)}.")
+    metric: str | None = option(None, "NAME", "euclidean (default), manhattan, minkowski, cosine, jaccard or gower.")
+    power: float | None = option(None, "P", "The power of the Minkowski distance.", least=1)
+    linkage: str | None = option(None, "NAME", "ward (default), single, complete, average, centroid or medoid.")
+    height: float | None = option(None, "H", "Cut the merge tree at this height instead of at --k.")
+    eps: float | None = option(None, "R", "DBSCAN's radius, in scaled units. Default: the knee.")
+    min_neighbors: int | None = option(None, "N", "Other points within --eps of a core point. Default: 4.", least=0)
+    covariance: str | None = option(None, "NAME", "full (default), tied, diagonal or spherical.")
+    fuzziness: float | None = option(None, "M", "Above 1; higher is softer. Default: 2, or less if need be.")
+    restarts: int | None = option(None, "N", "How many starts to try.", least=1)
+    stability: int = option(0, "N", "Also score the agreement with N refits on resamples.", least=0)
+    seed: int = option(0, "N", "Fixes every random choice.", least=0)
+
+
+class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount, Method):
+    unused = ("label",)
+
+    def check(self) -> None:
+        # The checks import clustering themselves: it loads NumPy, which --help must not.
+        from basket.clustering import base, distances, gaussian, hierarchical, scaling, selection
+
+        choices: dict[str, Collection[str]] = {
+            "method": METHODS,
+            "metric": distances.METRICS,
+            "linkage": hierarchical.ROW_LIMITS,
+            "covariance": gaussian.COVARIANCES,
+            "choose_by": selection.CRITERIA,
+            "nominal_as": ("match", "one-hot"),
+        }
+        for name, known in choices.items():
             if getattr(self, name) is not None:
-                one_of(flag(name), getattr(self, name), known)
+                base.one_of(flag(name), getattr(self, name), known)
         for name, methods in _METHODS_OF_FLAG.items():
             if getattr(self, name) is not None and self.method not in methods:
                 remedy = f"Pass --method {methods[0]}, or leave" if len(methods) == 1 else "Leave"
                 raise InputError(f"--method {self.method} has no use for {flag(name)}. {remedy} the flag out.")
         self._check_numbers()
         self._check_distance()
-        parse_day(self.as_of)
         self.orders()
         for scale in self.scales().values():
-            one_of("--scale", scale, SCALES)
+            base.one_of("--scale", scale, scaling.SCALES)
 
     def _check_numbers(self) -> None:
-        self.require_at_least(1, "k", "min_k", "max_k", "restarts", "power")
-        self.require_at_least(0, "min_neighbors", "stability", "seed")
+        from basket.clustering.base import above
+
         for name, bound in {"eps": 0, "height": 0, "pca": 0, "fuzziness": 1, "power": 0}.items():
             if getattr(self, name) is not None:
                 above(flag(name), getattr(self, name), bound)
@@ -110,6 +128,8 @@ class SegmentSettings(LineSettings):
             raise InputError("--choose-by bic needs a likelihood. Pass --method gaussian or naive-bayes.")
 
     def _check_distance(self) -> None:
+        from basket.clustering.distances import require_euclidean
+
         if self.method in ("kmeans", "gaussian", "fuzzy"):
             require_euclidean(f"--method {self.method}", self.distance)
         if self.linkage in ("ward", "centroid"):
@@ -164,25 +184,19 @@ class SegmentSettings(LineSettings):
         return orders
 
 
-@dataclass(frozen=True, kw_only=True)
-class AssignSettings(Settings):
+class AssignSettings(Source, AsOf, Schema, ResultsElsewhere, Resources):
     """With no table or query, the source of the fit is read again. The columns are those of the fit."""
 
-    name: str | None = None
-    table: Any = None
-    query: str | None = None
-    where: str | None = None
-    as_of: str | date | None = None
-    update: bool = False
-    results: Any = None
-    schema: str = DEFAULT_SCHEMA
-    stream: bool = False
-    memory_limit: str | None = None
-    threads: int | None = None
+    needs_source = False
 
-    def check(self) -> None:
-        self.refuse_both("table", "query")
-        parse_day(self.as_of)
+    name: str | None = option(None, "NAME", "Which segments, where there are several.")
+    update: bool = option(False, None, "Place known customers anew from other order lines than the fit's.")
+
+
+class SegmentsSettings(ChosenRun, kw_only=False):
+    name: str | None = option(None, "NAME", "Which segments, where there are several.")
+    _: KW_ONLY
+    show: str = option("profiles", None, "What to show.", choices=SHOWN)
 
 
 def parse_day(day: str | date | None) -> date | None:
@@ -200,5 +214,5 @@ def comma_list(texts: Collection[str], whole: Collection[str] = ()) -> tuple[str
     return tuple(part for some in parts for part in some if part)
 
 
-def _split(texts: tuple[str, ...], *, last: bool) -> list[tuple[str, str]]:
+def _split(texts: Sequence[str], *, last: bool) -> list[tuple[str, str]]:
     return [(str(text).rpartition("=") if last else str(text).partition("="))[::2] for text in texts]

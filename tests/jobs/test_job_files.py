@@ -4,7 +4,9 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from typer.main import get_command
 
+from basket.cli import build_app, command_names
 from basket.db.connect import describe, open_database
 from basket.demo.shop import create_demo_shop
 from basket.errors import InputError
@@ -100,11 +102,8 @@ def test_steps_inherit_and_overrule(folder):
 
 @pytest.mark.parametrize("step", STEP_TYPES.values(), ids=STEP_TYPES)
 def test_every_flag_of_a_command_is_a_key(step):
-    import inspect
-    from importlib import import_module
-
-    command = getattr(import_module(f"basket.cli.commands.{step.name}"), step.name)
-    assert set(inspect.signature(command).parameters) - {"db", "format"} <= set(step.keys)
+    command = get_command(build_app(command_names())).commands[step.name]
+    assert {flag.name for flag in command.params} - {"db", "format"} == set(step.keys) - {"format"}
 
 
 @pytest.mark.parametrize(

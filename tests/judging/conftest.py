@@ -3,10 +3,9 @@ import csv
 import duckdb
 import pytest
 
-from basket.judging import commands as read
+from basket.cli.command import CliSession
 from basket.judging.settings import JudgeSettings
 from basket.mine import mine
-from basket.runs.reading import ReadSettings
 from benchmarks.judging_data import as_lines
 
 
@@ -31,7 +30,7 @@ class Shop:
         return {(frozenset(row["lhs"]), frozenset(row["rhs"])): row for row in self.view(view, where)}
 
     def read(self, what, **flags):
-        return getattr(read, what)(self.connection, ReadSettings(run=self.run.run_id, **flags)).to_pylist()
+        return getattr(CliSession(self.connection, None, "mined"), what)(run=self.run.run_id, **flags).to_pylist()
 
 
 @pytest.fixture(scope="session")

@@ -1,1 +1,1 @@
-"""One file for each command."""
+"""A file for each feature: its commands' help, and how their results are printed."""

@@ -1,48 +1,16 @@
-from typing import Annotated, Literal
+"""`basket load`."""
 
-from typer import Argument, Option
+from __future__ import annotations
 
-from basket.cli import options
+from dataclasses import asdict
+
+from basket.cli.command import CliSession, SummaryFormat, command
 from basket.cli.output import say, to_json
+from basket.load.settings import LoadSettings
 
 
-def load(
-    db: options.Db,
-    file: Annotated[
-        list[str],
-        Argument(metavar="FILE...", help="CSV, TSV, JSON Lines, Parquet or Excel files, or globs.", show_default=False),
-    ],
-    table: Annotated[str, Option(metavar="NAME", help="The table to load into.", show_default=False)],
-    layout: Annotated[
-        Literal["lines", "baskets", "matrix"],
-        Option(help="A row is an order line (or any record), a list of items, or a 0/1 cell for each item."),
-    ] = "lines",
-    append: Annotated[bool, Option("--append", help="Add to the table. Baskets that it has are skipped.")] = False,
-    replace: Annotated[bool, Option("--replace", help="Overwrite the table.")] = False,
-    replace_baskets: Annotated[
-        bool, Option("--replace-baskets", help="Add to the table, and overwrite baskets whose lines have changed.")
-    ] = False,
-    basket: Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN", help='The basket key; repeat it for several columns. "none" adds every row.'),
-    ] = None,
-    sheet: Annotated[list[str] | None, Option(metavar="NAME", help="The sheet to read. Repeatable.")] = None,
-    encoding: Annotated[str, Option(metavar="NAME", help="Such as cp1252 or utf-16.")] = "utf-8",
-    delimiter: Annotated[
-        str | None, Option(metavar="CHAR", help="A character, tab or space. Default: found from the file.")
-    ] = None,
-    no_quotes: Annotated[bool, Option("--no-quotes", help="Take quotes for ordinary characters.")] = False,
-    skip: Annotated[
-        int | None, Option(metavar="N", help="The number of lines above the table. Default: found from the file.")
-    ] = None,
-    columns: Annotated[str | None, Option(metavar="A,B,C", help="The column names of a file without a header.")] = None,
-    decimal: Annotated[str | None, Option(metavar="MARK", help="The decimal mark: . or ,")] = None,
-    date_format: Annotated[str | None, Option(metavar="FORMAT", help="Such as %d/%m/%Y or %m/%d/%Y.")] = None,
-    text: Annotated[list[str] | None, Option(metavar="COLUMN", help="Keep this column as text. Repeatable.")] = None,
-    number: Annotated[list[str] | None, Option(metavar="COLUMN", help="This column holds numbers. Repeatable.")] = None,
-    date: Annotated[list[str] | None, Option(metavar="COLUMN", help="This column holds dates. Repeatable.")] = None,
-    format: Annotated[Literal["table", "json"], Option(help="How to print the summary.")] = "table",
-) -> None:
+@command
+def load(db: CliSession, settings: LoadSettings, format: SummaryFormat = "table") -> None:
     """Load files into a table, all or nothing. Creates DB if need be.
 
     \b
@@ -51,14 +19,9 @@ def load(
       basket load shop.duckdb "exports/*.xlsx" --table sales --append
       basket load shop.duckdb baskets.txt --table carts --layout baskets
     """
-    flags = {name: value for name, value in locals().items() if name not in ("db", "format")}
-    from dataclasses import asdict
-
-    from basket.load.command import LoadSettings
-    from basket.load.command import load as load_files
     from basket.load.grid import counted
 
-    summary = load_files(db, LoadSettings.from_flags(flags))
+    summary = db.load(**settings.flags)
     if format == "json":
         say(to_json(asdict(summary)))
         return

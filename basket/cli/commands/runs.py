@@ -1,33 +1,68 @@
+"""`basket runs`, `export` and `prune`."""
+
 from __future__ import annotations
 
 import json
-from typing import Annotated, Any
+from dataclasses import asdict, astuple
+from typing import Any
 
-from typer import Option
-
-from basket.cli import options
+from basket.cli.command import CliSession, Format, SummaryFormat, command
 from basket.cli.output import print_data, print_table, say, to_json
+from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
 
 SUMMARISED = {"k": "segments", "rows_loaded": "rows loaded"} | {
     what: what for what in ("baskets", "itemsets", "rules", "customers", "rows")
 }
 
 
-def runs(
-    db: options.Db,
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="Only the runs of this name.")] = None,
-    schema: options.Schema = "mined",
-    format: options.Format = "table",
-) -> None:
+@command
+def export(db: CliSession, settings: ExportSettings) -> None:
+    """Write results to a CSV, Parquet or PMML file, or to a table.
+
+    The file is replaced all at once, so a failure leaves the earlier one.
+
+    \b
+    Examples:
+      basket export shop.duckdb --out rules.csv --where "lift >= 2"
+      basket export shop.duckdb --out rules.pmml
+      basket export shop.duckdb --view segments --out segments.parquet
+      basket export results.duckdb --to sc://spark:15002 --into shop.rules
+    """
+    done = db.export(**settings.flags)
+    where = settings.out or settings.into
+    say(f'Wrote {done.rows:,} rows of {done.view} ("{done.name}", run {done.run_id}) to {where}.')
+
+
+@command
+def prune(db: CliSession, settings: PruneSettings, format: SummaryFormat = "table") -> None:
+    """Delete old runs. A name's current run always stays.
+
+    \b
+    Examples:
+      basket prune shop.duckdb --keep 10
+      basket prune shop.duckdb --name nightly --older-than "90 days" --dry-run
+    """
+    runs = db.prune(**settings.flags)
+    if format == "json":
+        say(to_json([asdict(run) for run in runs]))
+        return
+    if runs:
+        print_table(["run", "kind", "name", "status"], map(astuple, runs))
+    if settings.deletes:
+        say(f"{'Would delete' if settings.dry_run else 'Deleted'} {len(runs):,} {'run' if len(runs) == 1 else 'runs'}.")
+    if settings.release:
+        say(f'{"Would free" if settings.dry_run else "Freed"} the name "{settings.name}".')
+
+
+@command
+def runs(db: CliSession, settings: RunsSettings, format: Format = "table") -> None:
     """List the runs, newest first. CSV and JSON include their settings and summaries.
 
     \b
     Example:
       basket runs shop.duckdb --format json
     """
-    from basket.judging import commands as read
-
-    table = read.runs(db, name, schema)
+    table = db.runs(**settings.flags)
     if format == "csv":
         print_data(table, format)
         return

@@ -9,12 +9,12 @@ from basket.db.connect import Target, open_database, same_database
 from basket.db.quoting import Sql, identifier
 from basket.db.templates import Query, bracketed, render
 from basket.errors import InputError, StatementError, did_you_mean
-from basket.runs.export.files import check_path, file_format
+from basket.runs.export.files import check_path
 from basket.runs.export.pmml import write_pmml
 from basket.runs.export.tables import write_file, write_table
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
-from basket.runs.settings import ExportSettings
+from basket.runs.settings import ExportSettings, file_format
 
 _HISTORY = "_history"
 # Files that are the same each time can be compared. Other views are sorted by all their columns.

@@ -1,30 +1,18 @@
-"""Chooses a file's format, and replaces the file all at once or not at all."""
+"""Replaces a file all at once or not at all."""
 
 from __future__ import annotations
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from basket.db.connect import Target, file_of
 from basket.errors import InputError, ResourceError
 
-FORMATS = ("csv", "parquet", "pmml")
-_BY_SUFFIX = {".csv": "csv", ".parquet": "parquet", ".pmml": "pmml", ".xml": "pmml"}
 _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".wal")
-
-
-def file_format(out: str, given: str | None, allowed: Sequence[str] = FORMATS) -> str:
-    by_suffix = _BY_SUFFIX.get(Path(out).suffix.lower())
-    if given is not None and by_suffix not in (None, given):
-        raise InputError(f'"{out}" is named like {by_suffix}, but --format is {given}. Change one of them.')
-    format = given or by_suffix
-    if format is None or format not in allowed:
-        raise InputError(f'--out "{out}" must end in {" or ".join("." + name for name in allowed)}.')
-    return format
 
 
 def check_path(out: str, *databases: Target) -> Path:

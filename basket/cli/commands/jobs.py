@@ -1,28 +1,17 @@
+"""`basket run`."""
+
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from typer import Argument, Option
-
+from basket.cli.command import SummaryFormat, command
 from basket.cli.commands.runs import found_in
 from basket.cli.output import print_table, say, to_json
+from basket.jobs.settings import JobSettings
 
 
-def run(
-    job: Annotated[str, Argument(metavar="JOB.toml", help="The job file.", show_default=False)],
-    step: Annotated[
-        list[str] | None, Option("--step", metavar="STEP", help="Run only this step, such as mine. Repeatable.")
-    ] = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Check the job against its files and tables, and change nothing.")
-    ] = False,
-    accept_shrink: Annotated[
-        bool, Option("--accept-shrink", help="Publish even if the source has shrunk past max_shrink.")
-    ] = False,
-    format: Annotated[
-        Literal["table", "json"], Option(help="How to print the summary. JSON is printed after a failure too.")
-    ] = "table",
-) -> None:
+@command
+def run(settings: JobSettings, format: SummaryFormat = "table") -> None:
     """Run the steps of a job file: load, mine, segment, assign, export, report.
 
     \b
@@ -34,7 +23,7 @@ def run(
 
     summary: dict[str, Any] = {}
     try:
-        run_job(job, step=step or (), dry_run=dry_run, accept_shrink=accept_shrink, summary=summary)
+        run_job(**settings.flags, summary=summary)
     finally:
         if format == "json":
             say(to_json(summary))

@@ -1,40 +1,24 @@
+"""`basket diff`."""
+
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
-
-from basket.cli import options
+from basket.changes.settings import DiffSettings
+from basket.cli.command import CliSession, Format, command
 from basket.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
     from basket.changes.command import Comparison
 
+
 ROWS_OF_A_SORT = 5
 FLOWS = 20
 
 
-def diff(
-    db: options.Db,
-    name: options.Name = None,
-    show: Annotated[
-        Literal["rules", "segments"] | None, Option(help="Default: both in a table; rules in CSV and JSON.")
-    ] = None,
-    run: options.RunId = None,
-    against: Annotated[int | None, Option(metavar="ID", help="Compare with this run, not the one before.")] = None,
-    since: Annotated[
-        str | None, Option(metavar="AGE", help='Compare with the run of that long ago, such as "30 days".')
-    ] = None,
-    change: Annotated[
-        list[str] | None,
-        Option(metavar="SORT", help="Only new, gone, collapsed, slipped, stronger, weaker or moved. Repeatable."),
-    ] = None,
-    limit: Annotated[
-        int | None, Option(metavar="N", help="How many of each sort; 0 for all. Default: 5 in a table, otherwise all.")
-    ] = None,
-    schema: options.Schema = "mined",
-    format: options.Format = "table",
-) -> None:
+@command
+def diff(db: CliSession, settings: DiffSettings, format: Format = "table") -> None:
     """Show what changed since the run before: rules, and customers who moved between segments.
 
     \b
@@ -42,14 +26,15 @@ def diff(
       basket diff shop.duckdb
       basket diff shop.duckdb --name nightly --since "30 days" --change collapsed --format csv
     """
-    flags = {flag: value for flag, value in locals().items() if flag not in ("db", "format")}
-    from basket.changes import command as workflow
+    from basket.changes.command import compare
 
     if format != "table":
-        print_data(workflow.diff(db, workflow.DiffSettings.from_flags(flags)), format)
+        print_data(db.diff(**settings.flags), format)
         return
-    settings = workflow.DiffSettings.from_flags(flags | {"limit": ROWS_OF_A_SORT if limit is None else limit})
-    for position, comparison in enumerate(workflow.compare(db, settings)):
+    limit = settings.limit
+    for position, comparison in enumerate(
+        compare(db.results, replace(settings, limit=ROWS_OF_A_SORT if limit is None else limit))
+    ):
         if position:
             say()
         _print(comparison, FLOWS if limit is None else limit)

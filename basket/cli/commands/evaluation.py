@@ -1,0 +1,54 @@
+"""`basket evaluate`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from basket.cli.command import CliSession, SummaryFormat, command
+from basket.cli.output import say, to_json
+from basket.evaluation.settings import EvaluateSettings
+
+if TYPE_CHECKING:
+    from basket.runs.runs import Run
+
+
+@command
+def evaluate(db: CliSession, settings: EvaluateSettings, format: SummaryFormat = "table") -> None:
+    """Mine the earlier baskets, and test rules and recommendations on the later ones.
+
+    Without --table or --query, it tests the data and settings of the last basket mine. No rule is replaced.
+
+    \b
+    Examples:
+      basket evaluate shop.duckdb
+      basket evaluate shop.duckdb --table sales --min-support 0.002 --holdout 0.1
+    """
+    run = db.evaluate(**settings.flags)
+    if format == "json":
+        say(to_json({"name": run.name, "run_id": run.run_id, **run.summary}))
+    else:
+        _print_for_people(run)
+
+
+def _print_for_people(run: Run) -> None:
+    found, schema = run.summary, run.settings["schema"]
+    how = f"from {found['test_from']} on" if found["split"] == "time" else f"drawn with seed {run.settings['seed']}"
+    say(f"Mined {found['baskets']:,} baskets, and tested on {found['test_baskets']:,} others, {how}.")
+    say(
+        f"\nRules: {found['rules']:,}, in {found['min_count']:,} or more baskets with a confidence of "
+        f"{found['min_confidence']:g} or more."
+    )
+    if tested := found["rules_tested"]:
+        held, weaker = found["rules_held"], found["rules_weaker"]
+        say(f"  {held:,} of the {tested:,} whose left side came up again hold ({held / tested:.0%}).")
+        say(f"  {weaker:,} fell below that confidence, and {tested - held - weaker:,} do no better than chance.")
+        say(f"  Their mean confidence went from {found['confidence']:.1%} to {found['test_confidence']:.1%}.")
+    if found["carts"]:
+        say(f"\nHit rate at {found['top']}, with one item hidden in each of {found['carts']:,} baskets:")
+        say(f"  recommendations  {found['hit_rate']:.3f}\n  best-sellers     {found['best_seller_hit_rate']:.3f}")
+        if found["gain_margin"] is not None:
+            gain = found["hit_rate"] - found["best_seller_hit_rate"]
+            say(f"  difference      {gain:+.3f} ± {found['gain_margin']:.3f} (95% interval)")
+    else:
+        say("\nNo held-out basket has two products, so there is no hit rate.")
+    say(f'\nPublished "{run.name}" as run {run.run_id}. See {schema}.evaluations and {schema}.evaluated_rules.')

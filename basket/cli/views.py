@@ -1,0 +1,46 @@
+"""Prints chosen columns of a results view for people."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from basket.cli.output import print_data, print_table, say
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+MONEY = ("revenue", "open_revenue")
+SHARES = {"support": ".2%", "confidence": ".0%", "other_confidence": ".0%"}
+HEADERS = {
+    "lhs_labels": "baskets with",
+    "rhs_labels": "also have",
+    "labels": "items",
+    "label": "item",
+    "other_label": "seldom with",
+    "group_label": "group",
+    "explaining_category": "explained by",
+    "other_confidence": "elsewhere",
+    "expected_count": "by chance",
+}
+
+
+def print_view(table: pa.Table, format: str, columns: list[str], if_empty: str) -> None:
+    if format != "table":
+        print_data(table, format)
+    elif table.num_rows:
+        print_columns(table.to_pylist(), columns)
+    else:
+        say(if_empty)
+
+
+def print_columns(rows: list[dict[str, Any]], columns: list[str]) -> None:
+    headers = [HEADERS.get(column, column.replace("_", " ")) for column in columns]
+    print_table(headers, ([shown(column, row[column]) for column in columns] for row in rows))
+
+
+def shown(column: str, value: Any) -> Any:
+    if value is None:
+        return None
+    if column in SHARES:
+        return format(value, SHARES[column])
+    return round(value) if column in MONEY and value >= 100 else value

@@ -1,0 +1,34 @@
+"""`basket groups`: reads the rules of groups, and their differences."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from basket.db.connect import Target
+from basket.errors import InputError, did_you_mean
+from basket.groups.settings import GroupsSettings
+from basket.runs.reading import SIDES, Read, check_measure, open_run, read_sorted
+from basket.runs.runs import Run
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+def groups(target: Target, settings: GroupsSettings) -> pa.Table:
+    with open_run(target, "mine", settings) as (results, run):
+        if "groups" not in run.summary:
+            raise InputError(f'"{run.name}" was mined without groups. Mine it again with --by.')
+        view = results.table(f"group_{settings.show}_history")
+        columns = results.database.columns(view)
+        sort = check_measure("--sort", settings.sort or ("lift" if settings.show == "rules" else "evidence"), columns)
+        equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
+        read = Read(view, [c.name for c in columns], sort, SIDES, equal, ties=("group_name",))
+        return read_sorted(results, run, settings, read)
+
+
+def _find_group(run: Run, wanted: str) -> str:
+    names = {group[called]: group["name"] for called in ("label", "name") for group in run.summary["groups"]}
+    if wanted not in names:
+        hint = did_you_mean(wanted, names) or " The view group_rules names them."
+        raise InputError(f'"{run.name}" has no group "{wanted}".{hint}')
+    return str(names[wanted])

@@ -1,0 +1,19 @@
+"""The options of `basket groups`."""
+
+from __future__ import annotations
+
+from basket.runs.settings import ReadSettings
+from basket.settings import (
+    option,
+)
+
+
+class GroupsSettings(ReadSettings):
+    show: str = option(
+        "differences",
+        None,
+        "The rules that really differ, or all rules of the groups.",
+        choices=("differences", "rules"),
+    )
+    group: str | None = option(None, "GROUP", "Only this group.")
+    sort: str | None = option(None, "MEASURE", "Default: evidence; for rules, lift.")
