@@ -52,10 +52,10 @@ def connect(db: Target | None = None, *, results: Target | None = None, schema: 
 
 @function_of(JobSettings)
 def run_job(settings: JobSettings) -> dict[str, Any]:
-    """Run a job file, which names its own databases, and return its summary."""
+    """Run a job file, which names its own databases, and return its summary. An exception has it as `summary`."""
     from basket.jobs.runner import run_job
 
-    return run_job(**settings.flags)
+    return run_job(settings)
 
 
 class Session:

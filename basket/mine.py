@@ -19,15 +19,15 @@ from basket.mining.baskets import read_baskets
 from basket.mining.mine import Mined, mine_baskets
 from basket.mining.refresh.miner import Miner, miner_for
 from basket.recommend.partners import partner_tables
-from basket.runs.perform import Workspace, perform
+from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run
 
 
-def mine(target: Target, settings: JudgeSettings) -> Run:
+def mine(target: Target, settings: JudgeSettings, job: JobGuard | None = None) -> Run:
     """Plain `MineSettings` are judged by the defaults."""
     full = JudgeSettings.of(settings)
-    return perform(target, "mine", full, lambda workspace: _mine(workspace, full))
+    return perform(target, "mine", full, lambda workspace: _mine(workspace, full), job)
 
 
 def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:

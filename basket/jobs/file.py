@@ -14,7 +14,7 @@ from typing import Any
 from basket.db.connect import require_results_engine
 from basket.errors import InputError, did_you_mean
 from basket.jobs.places import database, file_path
-from basket.jobs.steps import PATHS, RIVALS, SHARED, STEP_TYPES, StepType
+from basket.jobs.steps import DEFAULTS, PATHS, RIVALS, SHARED, STEP_TYPES, StepType
 from basket.jobs.window import Window
 from basket.keywords import as_keywords
 from basket.lines.settings import LineSettings
@@ -149,7 +149,7 @@ def _step(
         own[key] = paths if isinstance(own[key], list) else paths[0]
     if "into" in own and isinstance(to := own.get("to", header.source), str):
         own["to"] = str(database(to, "to", folder))
-    inherited = {**step_type.defaults, **{key: value for key, value in shared.items() if key in step_type.inherits}}
+    inherited = DEFAULTS | {key: value for key, value in shared.items() if key in step_type.inherits}
     if window is not None and "update" in keys and not {"table", "query", "where"} & set(own):
         # The window has moved since the fit, but these are the same lines: known customers are placed anew.
         inherited["update"] = True

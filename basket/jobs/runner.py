@@ -3,58 +3,63 @@
 from __future__ import annotations
 
 import logging
-import os
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass, replace
+from functools import partial
 from typing import Any
 
 from basket.db.connect import describe, file_of, open_source_database
 from basket.db.waiting import waiting
 from basket.errors import InputError, did_you_mean
 from basket.jobs.file import Job, Step, read_job
-from basket.jobs.guards import require_plausible
+from basket.jobs.guards import check_size
 from basket.jobs.rehearse import rehearse
+from basket.jobs.settings import JobSettings
 from basket.jobs.turn import Journal, Note, turn_of
-from basket.runs.perform import Supervisor, supervised
+from basket.runs.perform import JobGuard
 from basket.runs.prune import prune
-from basket.runs.publish import Outcome, cause_of, masked
+from basket.runs.publish import cause_of, masked
 from basket.runs.runs import Run, now
 from basket.runs.settings import PruneSettings
 
 log = logging.getLogger("basket")
 
 
-def run_job(
-    path: str | os.PathLike[str],
-    *,
-    step: Collection[str] = (),
-    dry_run: bool = False,
-    accept_shrink: bool = False,
-    summary: dict[str, Any] | None = None,
-) -> dict[str, Any]:
-    """Run a job file and return its summary as plain data. Pass a `summary` to have it filled after a failure too."""
-    summary = {} if summary is None else summary
-    summary.update(job=None, status=None, error=None, started_at=now().isoformat(), seconds=0, steps=[], pruned=[])
-    with _reported(summary, "planned" if dry_run else "done"):
-        job = read_job(path)
-        steps = _chosen(job, [step] if isinstance(step, str) else step)
-        entries = [{"step": s.type.name, "name": s.name or job.name, "status": "skipped"} for s in steps]
-        summary.update(job=job.name, source=describe(job.source), results=describe(job.results), steps=entries)
-        with waiting(job.wait):
-            if dry_run:
-                _rehearse(job, steps, entries)
-            else:
-                with turn_of(job) as journal:
-                    for one, entry in zip(steps, entries, strict=True):
-                        with _reported(entry, "done"), _journaled(job, one, journal):
-                            _perform(job, replace(one, max_shrink=1) if accept_shrink else one, entry)
-                    journal.record()
-                    if job.keep is not None and any(one.type.publishes for one in steps):
-                        pruned = prune(job.results, PruneSettings(keep=job.keep, schema=job.schema), job=job.name)
-                        summary["pruned"] = [run.run_id for run in pruned]
+def run_job(settings: JobSettings) -> dict[str, Any]:
+    """Run a job file and return its summary as plain data. After a failure, it is the exception's `summary`."""
+    summary: dict[str, Any] = {"job": None, "status": None, "error": None, "started_at": now().isoformat()}
+    summary.update(seconds=0, steps=[], pruned=[])
+    try:
+        with _reported(summary, "planned" if settings.dry_run else "done"):
+            job = read_job(settings.path)
+            steps = _chosen(job, settings.step)
+            if settings.accept_shrink:
+                steps = [replace(step, max_shrink=1) for step in steps]
+            entries = [{"step": s.type.name, "name": s.name or job.name, "status": "skipped"} for s in steps]
+            summary.update(job=job.name, source=describe(job.source), results=describe(job.results), steps=entries)
+            with waiting(job.wait):
+                if settings.dry_run:
+                    _rehearse(job, steps, entries)
+                else:
+                    summary["pruned"] = _run_steps(job, steps, entries)
+    except BaseException as error:
+        vars(error)["summary"] = summary
+        raise
     return summary
+
+
+def _run_steps(job: Job, steps: list[Step], entries: list[dict[str, Any]]) -> list[int]:
+    """Fills each step's entry. Returns the ids of the old runs that were deleted."""
+    with turn_of(job) as journal:
+        for step, entry in zip(steps, entries, strict=True):
+            with _reported(entry, "done"), _journaled(job, step, journal):
+                _perform(job, step, entry)
+        journal.record()
+        if job.keep is None or not any(step.type.publishes for step in steps):
+            return []
+        return [run.run_id for run in prune(job.results, PruneSettings(keep=job.keep, schema=job.schema), job=job.name)]
 
 
 def _chosen(job: Job, wanted: Collection[str]) -> list[Step]:
@@ -84,11 +89,8 @@ def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
         entry["window"] = span.days
         settings = replace(settings, where=span.where)
 
-    def approve(outcome: Outcome, current: Run | None) -> None:
-        require_plausible(outcome, current, step.max_shrink)
-
-    with supervised(Supervisor(job.name, approve)):
-        result = step.type.workflow(job.results if step.type.reads_results else job.source, settings)
+    guard = {"job": JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))} if step.type.publishes else {}
+    result = step.type.function(job.results if step.type.reads_results else job.source, settings, **guard)
     if isinstance(result, Run):
         entry.update(run_id=result.run_id, summary=result.summary)
     else:

@@ -37,7 +37,7 @@ def publish(source: Database, results: Results, kind: str, started_at: datetime,
         require_own_name(current_run(results, kind, outcome.name), outcome.settings.get("job"))
         run_id = _next_id(results)
         for table, rows in outcome.tables.items():
-            with brought(database, source, rows) as here:
+            with _in_results(database, source, rows) as here:
                 _insert_rows(database, results.table(table), run_id, here)
         run = Run(run_id, kind, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
         _insert(results, run, "published")
@@ -70,7 +70,7 @@ def require_own_name(current: Run | None, job: str | None) -> None:
         )
 
 
-def brought(into: Database, source: Database, rows: Query | pa.Table) -> AbstractContextManager[Query]:
+def _in_results(into: Database, source: Database, rows: Query | pa.Table) -> AbstractContextManager[Query]:
     """One of an outcome's tables as a query on `into`, to be run once."""
     if isinstance(rows, Sql | Template):
         return into.receiving(source, rows)
@@ -96,11 +96,11 @@ def masked(value: Any) -> Any:
 
 
 def _next_id(results: Results) -> int:
-    return results.database.value(f"SELECT coalesce(max(run_id), 0) + 1 FROM {results.table('stored_runs')}")
+    return results.database.value(render("runs/runs:next_id", results=results))
 
 
 def _insert(results: Results, run: Run, status: str) -> None:
     settings, summary = (json.dumps(part, allow_nan=False) for part in (run.settings, run.summary))
     results.database.run(
-        render("runs/insert_run", results=results, run=run, status=status, settings=settings, summary=summary)
+        render("runs/runs:insert", results=results, run=run, status=status, settings=settings, summary=summary)
     )

@@ -41,13 +41,13 @@ class Read:
 
 def find_item(results: Results, run: Run, wanted: object) -> str:
     """The code of the item with that code or label; failing that, of the only one so named in another case."""
-    found = results.database.rows(render("runs/find_item", results=results, run=run, wanted=str(wanted)))
+    found = results.database.rows(render("runs/items:matching", results=results, run=run, wanted=str(wanted)))
     if len(found) == 1 or (found and found[0]["exact"]):
         return str(found[0]["item"])
     if found:
         codes = ", ".join(f'"{row["item"]}"' for row in found)
         raise InputError(f'"{wanted}" could be any of the items {codes}. Pass one of these codes.')
-    items = results.database.rows(render("runs/item_names", results=results, run=run))
+    items = results.database.rows(render("runs/items:commonest", results=results, run=run))
     hint = did_you_mean(str(wanted), (name for item in items for name in item.values() if name))
     raise InputError(f'"{run.name}" has no item "{wanted}".{hint or " The view items lists them all."}')
 
@@ -60,7 +60,7 @@ def open_run(target: Target, kind: str, chosen: ChosenRun) -> Iterator[tuple[Res
 
 def runs(target: Target, settings: RunsSettings) -> pa.Table:
     with open_results(target, settings.schema) as results:
-        return results.database.arrow(render("runs/read_runs", results=results, name=settings.name))
+        return results.database.arrow(render("runs/runs:listed", results=results, name=settings.name))
 
 
 def select(target: Target, query: str) -> pa.Table:

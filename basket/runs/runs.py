@@ -17,7 +17,7 @@ from basket.runs.schema import Results, revisions
 
 @dataclass(frozen=True)
 class Run:
-    """A run. `kind` is the command that made it: mine, segment."""
+    """`kind` is one of `KINDS`: the command whose results it holds."""
 
     run_id: int
     kind: str
@@ -60,7 +60,7 @@ def open_results(target: Target, schema: str, access: Access = "read") -> Iterat
 
 def published_runs(results: Results, kind: str, name: str | None = None, *, current: bool = False) -> list[Run]:
     """Newest first."""
-    sql = render("runs/published_runs", results=results, kind=kind, name=name, current=current)
+    sql = render("runs/runs:published", results=results, kind=kind, name=name, current=current)
     rows = results.database.rows(sql)
     return [Run(**row | {part: json.loads(row[part]) for part in ("settings", "summary")}) for row in rows]
 

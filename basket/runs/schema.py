@@ -42,7 +42,7 @@ class Results:
                 f'Schema "{self.schema}" holds tables that basket did not make, and is left as it is. '
                 "Choose another with --schema."
             )
-        revision = str(self.database.value(f"SELECT max(version_num) FROM {self.table(VERSION_TABLE)}"))
+        revision = str(self.database.value(render("runs/runs:revision", table=self.table(VERSION_TABLE))))
         if revision not in revisions():
             raise InputError(
                 f'Schema "{self.schema}" was written by a newer release of basket (revision {revision}), and is '
@@ -85,5 +85,5 @@ class Results:
 
     def mark_current_runs(self) -> None:
         """Point the views at the newest published run of each kind and name."""
-        runs = self.database.rows(render("runs/newest_runs", results=self))
+        runs = self.database.rows(render("runs/runs:newest", results=self))
         self.database.run(render("runs/is_current", results=self, run_ids=[run["run_id"] for run in runs]))

@@ -68,11 +68,6 @@ class ExportSettings(ChosenRun, kw_only=False):
     format: str | None = option(None, None, "Default: what the file's name ends in.", choices=FORMATS)
     where: str | None = option(None, "SQL", "Only the rows that meet this condition.")
 
-    @property
-    def kind(self) -> str:
-        """The command whose results the view shows."""
-        return "segment" if self.view.startswith("segment") else "evaluate" if self.view.startswith("evalu") else "mine"
-
     def check(self) -> None:
         object.__setattr__(self, "view", self.view.removeprefix(f"{self.schema}.").replace("-", "_"))
         self.refuse_both("out", "into")

@@ -15,7 +15,7 @@ from basket.db.connect import Target
 from basket.db.database import Database
 from basket.errors import InputError
 from basket.lines.source import open_source
-from basket.runs.perform import Workspace, perform
+from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.segments import stored
@@ -32,11 +32,11 @@ log = logging.getLogger("basket")
 _SOURCE = ("table", "query", "where")
 
 
-def assign(target: Target, settings: AssignSettings) -> Run:
+def assign(target: Target, settings: AssignSettings, job: JobGuard | None = None) -> Run:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
         run = find_run(results, stored.KIND, settings.name)
     reading = _reading(run, settings)
-    return perform(target, stored.KIND, reading, partial(_compute, reading=reading, settings=settings))
+    return perform(target, stored.KIND, reading, partial(_compute, reading=reading, settings=settings), job)
 
 
 def _reading(run: Run, settings: AssignSettings) -> SegmentSettings:

@@ -15,7 +15,7 @@ from basket.clustering.rows import Floats, Ints
 from basket.db.connect import Target
 from basket.errors import InputError
 from basket.lines.source import open_source
-from basket.runs.perform import Workspace, perform
+from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results, published_runs
 from basket.segments import fitting, stored
@@ -34,8 +34,8 @@ from basket.settings import DEFAULT_SCHEMA
 progress = logging.getLogger("basket.progress")
 
 
-def segment(target: Target, settings: SegmentSettings) -> Run:
-    return perform(target, stored.KIND, settings, partial(compute_segments, settings=settings))
+def segment(target: Target, settings: SegmentSettings, job: JobGuard | None = None) -> Run:
+    return perform(target, stored.KIND, settings, partial(compute_segments, settings=settings), job)
 
 
 def segments(

@@ -4,7 +4,6 @@ import logging
 import multiprocessing
 import os
 import random
-import re
 import subprocess
 import sys
 import tempfile
@@ -67,7 +66,7 @@ def shown(path):
 
 
 def leftovers(folder):
-    return sorted(path.name for path in Path(folder).rglob("*") if re.search(r"basket-scratch|\.kept-", path.name))
+    return sorted(path.name for path in Path(folder).rglob("*") if "basket-scratch" in path.name)
 
 
 def cli(*arguments):

@@ -43,13 +43,6 @@ def paused(*arguments):
     return child, resume
 
 
-def mines(*arguments):
-    """The exit status of a command, and whether it mined."""
-    lines = []
-    with after_each_statement(lambda _, line: lines.append(line)):
-        return cli(*arguments), any(MINING in line for line in lines)
-
-
 def test_a_locked_file_is_busy_and_is_waited_for(mined_shop, capsys, monkeypatch):
     before = mined_shop.read_bytes()
     with held(mined_shop, read_only=False) as holder:
@@ -79,7 +72,7 @@ def test_the_second_job_waits_and_then_gives_up_or_goes_on(shop, tmp_path, capsy
 
 
 @pytest.mark.parametrize("read_only", [True, False])
-def test_analysts_read_during_a_run_and_a_blocked_publish_is_kept(shop, results, tmp_path, read_only):
+def test_analysts_read_during_a_run_and_a_blocked_publish_can_be_retried(shop, results, tmp_path, read_only):
     before, command = shown(results), ["mine", shop, *STRICTER, "--results", results]
     child, resume = paused(*command)
     assert shown(results) == before
@@ -87,46 +80,21 @@ def test_analysts_read_during_a_run_and_a_blocked_publish_is_kept(shop, results,
         resume.set()
         ended = child.end()
         assert ended.status == 75
-        assert "finished and kept" in ended.stderr
-        assert mines(*command) == (75, False)
+        assert "in use by another process" in ended.stderr
     assert shown(results) == before
-    assert mines(*command) == (0, False)
+    assert cli(*command) == 0
     assert cli("mine", shop, *STRICTER) == 0
     assert shown(results) == shown(shop) != before
     assert query(results, "SELECT count(*) FROM mined.runs") == [(2,)]
     assert leftovers(tmp_path) == []
 
 
-@pytest.mark.parametrize("source", ["sales", "outside"])
-def test_a_kept_run_never_stands_in_for_changed_data(shop, results, tmp_path, source):
-    file = tmp_path / "outside.csv"
-    with duckdb.connect(shop) as connection:
-        connection.execute(f"COPY sales TO '{file}'; CREATE VIEW outside AS FROM '{file}'")
-    command = ["mine", shop, "--table", source, "--name", "sales", "--min-count", "9", "--results", results]
-    with held(results, read_only=True):
-        assert mines(*command) == (75, True)
-        assert mines(*command, "--max-length", "2") == (75, True)
-        assert mines(*command) == (75, True)
-        assert len(leftovers(tmp_path)) == 1
-    if source == "sales":
-        with duckdb.connect(shop) as connection:
-            connection.execute("INSERT INTO sales VALUES ('late', 's1')")
-    else:
-        file.write_text(file.read_text() + "late,s1\n")
-    assert mines(*command) == (0, True)
-    assert query(results, "SELECT summary ->> 'baskets' FROM mined.runs ORDER BY run_id") == [
-        ("300",),
-        ("300",),
-        ("301",),
-    ]
-
-
-def test_a_job_publishes_what_its_last_try_kept(shop, results, tmp_path):
+def test_a_job_that_a_reader_blocked_succeeds_when_retried(shop, results, tmp_path):
     job = tmp_path / "job.toml"
     job.write_text(JOB.format(name="nightly", wait=0))
     with held(results, read_only=True):
-        assert mines("run", job) == (75, True)
-    assert mines("run", job) == (0, False)
+        assert cli("run", job) == 75
+    assert cli("run", job) == 0
     runs = query(results, "SELECT status, current FROM mined.runs WHERE job = 'nightly' ORDER BY run_id")
     assert runs == [("failed", False), ("published", True)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from basket.api import run_job
 from basket.cli.command import SummaryFormat, command
 from basket.cli.commands.runs import found_in
 from basket.cli.output import print_table, say, to_json
@@ -19,11 +20,12 @@ def run(settings: JobSettings, format: SummaryFormat = "table") -> None:
       basket run nightly.toml --dry-run
       basket run nightly.toml --format json
     """
-    from basket.jobs.runner import run_job
-
-    summary: dict[str, Any] = {}
+    summary: dict[str, Any] = {"steps": []}
     try:
-        run_job(**settings.flags, summary=summary)
+        summary = run_job(**settings.flags)
+    except BaseException as error:
+        summary = getattr(error, "summary", summary)
+        raise
     finally:
         if format == "json":
             say(to_json(summary))
@@ -41,7 +43,7 @@ def _print(summary: dict[str, Any]) -> None:
 
 
 def _about(entry: dict[str, Any]) -> str:
-    parts = [found_in(entry["summary"]) if isinstance(entry.get("summary"), dict) else ""]
+    parts = [found_in(entry["step"], entry["summary"]) if isinstance(entry.get("summary"), dict) else ""]
     if "files" in entry:
         parts.append(f"{len(entry['files']):,} {'file' if len(entry['files']) == 1 else 'files'}")
     if "window" in entry:

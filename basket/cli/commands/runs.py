@@ -8,11 +8,10 @@ from typing import Any
 
 from basket.cli.command import CliSession, Format, SummaryFormat, command
 from basket.cli.output import print_data, print_table, say, to_json
+from basket.runs.kinds import KINDS
 from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
 
-SUMMARISED = {"k": "segments", "rows_loaded": "rows loaded"} | {
-    what: what for what in ("baskets", "itemsets", "rules", "customers", "rows")
-}
+OTHER_FIGURES = {"rows_loaded": "rows loaded", "rows": "rows", "rules": "rules"}
 
 
 @command
@@ -82,11 +81,11 @@ def _for_table(run: dict[str, Any]) -> list[Any]:
         "current" if run["current"] else run["status"],
         run["started_at"].isoformat(" ", "seconds"),
         round((run["finished_at"] - run["started_at"]).total_seconds(), 2),
-        summary.get("error") or found_in(summary),
+        summary.get("error") or found_in(run["kind"], summary),
     ]
 
 
-def found_in(summary: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{summary[key]:,} {what}" for key, what in SUMMARISED.items() if isinstance(summary.get(key), int)
-    )
+def found_in(kind: str, summary: dict[str, Any]) -> str:
+    """The main figures of a run of that kind or step, or of a job's load, export or report."""
+    figures = next((known.figures for known in KINDS if kind in (known.name, *known.steps)), OTHER_FIGURES)
+    return ", ".join(f"{summary[key]:,} {what}" for key, what in figures.items() if key in summary)

@@ -12,6 +12,7 @@ from basket.errors import InputError, StatementError, did_you_mean
 from basket.runs.export.files import check_path
 from basket.runs.export.pmml import write_pmml
 from basket.runs.export.tables import write_file, write_table
+from basket.runs.kinds import kind_of_view
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
 from basket.runs.settings import ExportSettings, file_format
@@ -71,10 +72,10 @@ def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Query
     if view not in offered:
         hint = did_you_mean(view, offered) or f" Pass one of {', '.join(offered)}."
         raise InputError(f'There is no view "{view}" to export.{hint}')
-    run = find_run(results, settings.kind, settings.name, settings.run)
+    run = find_run(results, kind_of_view(settings.view), settings.name, settings.run)
     if view + _HISTORY in views:
         view += _HISTORY
-    elif run != find_run(results, settings.kind, run.name):
+    elif run != find_run(results, kind_of_view(settings.view), run.name):
         raise InputError(f'The view "{view}" shows only the newest run. Leave out --run.')
     sortable = [identifier(column.name) for column in database.columns(results.table(view)) if column.type != "JSON"]
     order = [Sql(key) for key in _ORDER.get(settings.view, sortable)]

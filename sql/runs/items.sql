@@ -1,6 +1,19 @@
+{# Finding the item that a user names. #}
 {% from "lines/_fold.sql" import folded %}
+
+{% macro matching(results, run, wanted) %}
 -- A row is an item that the user may mean, the exact code first, then the exact label.
 SELECT item, item = {{ wanted }} OR coalesce(label = {{ wanted }}, FALSE) AS exact
 FROM {{ results.table("stored_items") }}
 WHERE run_id = {{ run.run_id }} AND {{ folded([wanted] | join) }} IN ({{ folded("item" | sql) }}, {{ d.lower("label") }})
 ORDER BY item <> {{ wanted }}, exact DESC, item
+{% endmacro %}
+
+{% macro commonest(results, run) %}
+-- A row is one of a run's commonest items, as many as can be searched for a near name at once.
+SELECT item, label
+FROM {{ results.table("stored_items") }}
+WHERE run_id = {{ run.run_id }}
+ORDER BY count DESC
+LIMIT 50000
+{% endmacro %}

@@ -1,2 +1,0 @@
--- The one row describes the kept run, in JSON.
-CREATE TABLE about AS SELECT {{ about }} AS about
