@@ -17,7 +17,7 @@ import typer
 
 from basket.cli import commands
 from basket.cli.command import COMMANDS, for_typer
-from basket.cli.output import printable
+from basket.cli.output import printable, reconfigure_output
 from basket.cli.progress import progress_on_stderr
 from basket.cli.signals import stopping_on_signals
 from basket.errors import BasketError
@@ -65,6 +65,7 @@ def build_app(names: list[str]) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    reconfigure_output(errors="backslashreplace")  # for a character that the terminal cannot show
     names = command_names()
     app = build_app(arguments[:1] if arguments and arguments[0] in names else names)
     with stopping_on_signals() as received:

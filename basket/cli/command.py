@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 from typer import Argument, Context, Option
 
 from basket.api import Session
+from basket.cli.output import reconfigure_output
 from basket.runs.settings import ReadSettings
 from basket.settings import DEFAULT_SCHEMA, REQUIRED, Settings, flag
 
@@ -58,6 +59,8 @@ def for_typer(printer: Callable[..., None]) -> Callable[..., None]:
     def run(context: Context, **values: Any) -> None:
         typed = {name for name in options if getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE"}
         settings = settings_class.from_flags({name: values[name] for name in typed})
+        if "format" in own and values["format"] != "table":
+            reconfigure_output(encoding="utf-8", errors="backslashreplace")  # data for programs loses no character
         if "db" in own:
             values["db"] = CliSession(values["db"], values.get("results"), values.get("schema", DEFAULT_SCHEMA))
         printer(settings=settings, **{name: values[name] for name in own})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import json
 import logging
 import math
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
 
 # Rich lays out about a thousand rows a second.
 MOST_ROWS_TO_WRAP = 2_000
+
+
+def reconfigure_output(**how: Any) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(**how)
 
 
 def printable(text: str) -> str:

@@ -101,3 +101,14 @@ def test_demo(tmp_path, capsys):
     assert "synthetic" in out and "baskets with" in out and "segments" in out
     assert main(["runs", str(tmp_path / "demo.duckdb")]) == 0
     assert re.search(r"mine +demo_sales +current.*\n.*segment +demo_sales +current", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(("format", "shown"), [("table", rb"\u8336"), ("csv", "茶".encode()), ("json", "茶".encode())])
+def test_a_character_that_the_terminal_cannot_show(tmp_path, monkeypatch, format, shown):
+    path = str(tmp_path / "shop.duckdb")
+    shop([["茶", "jam"]] * 3, path).close()
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert main(["mine", path, "--table", "sales", "--name", "茶"]) == 0
+    terminal.buffer.truncate(0)
+    assert main(["rules", path, "--all", "--format", format]) == 0
+    assert shown in terminal.buffer.getvalue()
