@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import duckdb
 
+from basket.db.addresses import describe, hiding_secrets, is_url, parse_url
 from basket.db.database import Database
 from basket.db.duckdb.database import DuckDB
 from basket.db.duckdb.opening import Access, open_duckdb
-from basket.db.quoting import without_secrets
 from basket.errors import InputError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
-    from sqlalchemy import URL, Engine
+    from sqlalchemy import Engine
 
 Target: TypeAlias = "str | os.PathLike[str] | Engine | duckdb.DuckDBPyConnection | SparkSession"
 
@@ -32,8 +32,8 @@ _ALIASES = {"postgres": "postgresql", "sc": "spark"}
 def engine_of(target: Any) -> str:
     """duckdb, spark, or SQLAlchemy's name for the kind of database."""
     if isinstance(target, str | os.PathLike):
-        scheme, is_url, _ = os.fspath(target).partition("://")
-        name = scheme.partition("+")[0].lower() if is_url else "duckdb"
+        text = os.fspath(target)
+        name = text.partition("://")[0].partition("+")[0].lower() if is_url(text) else "duckdb"
         return _ALIASES.get(name, name)
     if isinstance(target, duckdb.DuckDBPyConnection):
         return "duckdb"
@@ -52,8 +52,8 @@ def file_of(target: Target) -> Path | None:
     if not isinstance(target, str | os.PathLike) or engine_of(target) != "duckdb":
         return None
     text = os.fspath(target)
-    if "://" in text:
-        text = _url(text).database or IN_MEMORY
+    if is_url(text):
+        text = parse_url(text).database or IN_MEMORY
     if text in ("", IN_MEMORY):
         raise InputError("An in-memory database would lose the results. Name a file, such as shop.duckdb.")
     return Path(text).expanduser()
@@ -64,12 +64,6 @@ def same_database(first: Target, second: Target) -> bool:
     if files[0] is None or files[1] is None:
         return first is second or (isinstance(first, str) and first == second)
     return files[0].resolve() == files[1].resolve()
-
-
-def describe(target: Target) -> str:
-    """The database's name for messages, without a password."""
-    named = os.fspath(target) if isinstance(target, os.PathLike) else getattr(target, "url", target)
-    return without_secrets(str(named)) if isinstance(named, str) or named is not target else "the open connection"
 
 
 @contextmanager
@@ -94,7 +88,10 @@ def open_source_database(
         else:
             from basket.db.streamed.foreign import open_foreign
 
-            database = stack.enter_context(open_foreign(_url(target) if isinstance(target, str) else target, label))
+            with hiding_secrets(target):
+                database = stack.enter_context(
+                    open_foreign(parse_url(target) if isinstance(target, str) else target, label)
+                )
             reason = f"basket does not mine in place on {engine}"
         if reason is not None:
             from basket.db.streamed.database import open_streamed
@@ -143,12 +140,14 @@ def _opened(target: Target, access: Access, spill_near: Path | None) -> Iterator
         elif engine == "spark":
             with _needing("spark"):
                 from basket.db.spark.database import open_spark
-            yield stack.enter_context(open_spark(target, label))
+            with hiding_secrets(target):
+                database: Database = stack.enter_context(open_spark(target, label))
+            yield database
         else:
             require_results_engine(target)
             with _needing("postgres"):
                 from basket.db.postgres.database import open_postgres
-            yield stack.enter_context(open_postgres(_url(target) if isinstance(target, str) else target, label))
+            yield stack.enter_context(open_postgres(parse_url(target) if isinstance(target, str) else target, label))
 
 
 @contextmanager
@@ -157,20 +156,3 @@ def _needing(extra: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise InputError(f'This database needs a driver ({error}). Install it: pip install "basket[{extra}]"') from None
-
-
-def _url(text: str) -> URL:
-    from sqlalchemy import make_url
-    from sqlalchemy.exc import ArgumentError
-
-    try:
-        url = make_url(text)
-    except (ArgumentError, ValueError):
-        url = None
-    # With a bare @ in it, part of the password would pass for the host's name, and show in messages.
-    if url is None or "@" in (url.host or ""):
-        raise InputError(
-            "The database URL is malformed. Write duckdb:///shop.duckdb or postgresql://user@host/shop, and an @ in "
-            "a password as %40."
-        )
-    return url

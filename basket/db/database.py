@@ -247,12 +247,23 @@ class Database(Reader):
         return all_rows(table)
 
     def save(self, name: str, rows: Query, *, replace: bool) -> int:
-        """Make a table that the user asked for. Returns its number of rows."""
+        """Make a table that the user asked for, or replace the rows of one whose columns fit. Returns their number."""
         found = self.find_table(name)
         if found is not None and not replace:
             raise InputError(f'The table "{name}" exists already. Choose another name, or pass --replace.')
-        table = self.dialect.quote(*name.split(".")) if found is None else found.relation
-        return self._save(table, rows, exists=found is not None)
+        if found is None:
+            return self._save(self.dialect.quote(*name.split(".")), rows, exists=False)
+        if not found.stable:  # never delete through a view
+            return self._save(found.relation, rows, exists=True)
+        with self.transaction():
+            new = self.materialize(rows)  # first, as the rows may come from the very table
+            before, columns = self.columns(found.relation), self.columns(Sql(new))
+            if not {(c.name, c.family) for c in before} <= {(c.name, c.family) for c in columns}:
+                return self._save(found.relation, all_rows(Sql(new)), exists=True)
+            added = [column for column in columns if column.name not in {c.name for c in before}]
+            names = {"table": found.relation, "name": str(found.relation)}
+            self.run(render("db/replace_rows", rows=new, columns=columns, added=added, **names))
+            return new.rows
 
     def _save(self, table: Sql, rows: Query, *, exists: bool) -> int:
         with self.transaction():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from datetime import date, datetime
 from decimal import Decimal
 from numbers import Integral
@@ -47,11 +46,3 @@ def literal(value: object) -> Sql:
         case list() | tuple():
             return Sql(f"ARRAY[{', '.join(map(literal, value))}]")
     raise TypeError(f"{type(value).__name__} has no SQL literal")
-
-
-def without_secrets(text: str) -> str:
-    """`text` with the passwords of URLs and connection strings masked."""
-    # Where all of the text is a URL, even a password with spaces in it can be found.
-    text = re.sub(r"(?s)\A([\w+]+://[^/:@]*:).*@", r"\1***@", text)
-    text = re.sub(r"(://[^/:@\s]*:)\S*@", r"\1***@", text)
-    return re.sub(r"(?i)\b(password|passwd|pwd|secret|\w*token)(\s*=\s*)[^\s&;'\"]+", r"\1\2***", text)

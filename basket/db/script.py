@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from basket.db.database import Database
-from basket.db.quoting import without_secrets
 from basket.errors import InputError
 
 HEADER = "-- The statements of one basket run, in order, each with the time that it took.\n"
@@ -32,5 +31,5 @@ def script_of(database: Database, path: str | None) -> Iterator[None]:
         finally:
             script.write(HEADER)
             for number, statement in enumerate(database.statements, 1):
-                sql = without_secrets(statement.sql.strip().rstrip(";"))
+                sql = statement.sql.strip().rstrip(";")
                 script.write(f"\n-- [{number}] {statement.seconds:.3f} s\n{sql};\n")

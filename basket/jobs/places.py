@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
+from basket.db.addresses import secrets_of
 from basket.db.connect import file_of
-from basket.db.quoting import without_secrets
 from basket.errors import InputError
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -36,8 +36,9 @@ def file_path(text: str, key: str, folder: Path) -> str:
 
 
 def _holds_password(url: str) -> bool:
-    literal = _VARIABLE.sub("***", url)
-    return without_secrets(literal) != literal
+    stand_in = "0"  # fits wherever a variable can stand, even as the port
+    hidden = _VARIABLE.sub(stand_in, url)
+    return any(secret != stand_in or not _VARIABLE.search(url) for secret in secrets_of(hidden))
 
 
 def _expanded(text: str, key: str) -> str:

@@ -10,7 +10,8 @@ from dataclasses import asdict, is_dataclass, replace
 from functools import partial
 from typing import Any
 
-from basket.db.connect import describe, file_of, open_source_database
+from basket.db.addresses import describe
+from basket.db.connect import file_of, open_source_database
 from basket.db.waiting import waiting
 from basket.errors import InputError, did_you_mean
 from basket.jobs.file import Job, Step, read_job
@@ -89,7 +90,7 @@ def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
         entry["window"] = span.days
         settings = replace(settings, where=span.where)
 
-    guard = {"job": JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))} if step.type.publishes else {}
+    guard = {"job": JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))} if step.type.takes_job else {}
     result = step.type.function(job.results if step.type.reads_results else job.source, settings, **guard)
     if isinstance(result, Run):
         entry.update(run_id=result.run_id, summary=result.summary)

@@ -36,6 +36,11 @@ class StepType:
         return getattr(inspect.getmodule(self.function), annotation)
 
     @property
+    def takes_job(self) -> bool:
+        """Whether the function acts otherwise in a job, and so has a parameter for its guard."""
+        return "job" in inspect.signature(self.function).parameters
+
+    @property
     def keys(self) -> list[str]:
         return list(self.settings_class.options())
 

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from basket.db.connect import Access, describe, open_database, same_database
+from basket.db.addresses import describe
+from basket.db.connect import Access, open_database, same_database
 from basket.db.duckdb.opening import require_writable
 from basket.db.waiting import waiting
 from basket.errors import BasketError, BusyError

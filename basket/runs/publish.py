@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from basket.db.addresses import describe
 from basket.db.database import Column, Database
-from basket.db.quoting import Sql, without_secrets
+from basket.db.quoting import Sql
 from basket.db.templates import Query, Template, all_rows, bracketed, render
 from basket.errors import BasketError, InputError
 from basket.runs.runs import Run, current_run, now
@@ -57,7 +58,7 @@ def record_failure(
 def cause_of(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
         return "Interrupted."
-    return without_secrets(str(error) if isinstance(error, BasketError) else f"{type(error).__name__}: {error}")
+    return str(error) if isinstance(error, BasketError) else f"{type(error).__name__}: {error}"
 
 
 def require_own_name(current: Run | None, job: str | None) -> None:
@@ -86,13 +87,9 @@ def _insert_rows(database: Database, table: Sql, run_id: int, rows: Query) -> No
     database.run(render("runs/insert_rows", table=table, run_id=run_id, rows=rows, columns_given=columns_given))
 
 
-def masked(value: Any) -> Any:
-    """Plain data without the passwords in its texts."""
-    if isinstance(value, dict):
-        return {key: masked(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return [masked(part) for part in value]
-    return without_secrets(value) if isinstance(value, str) else value
+def masked(settings: dict[str, Any]) -> dict[str, Any]:
+    """Stored settings, with the addresses of databases free of passwords."""
+    return settings | {name: describe(settings[name]) for name in ("results", "to") if settings.get(name)}
 
 
 def _next_id(results: Results) -> int:

@@ -7,7 +7,7 @@ import pytest
 from typer.main import get_command
 
 from basket.cli import build_app, command_names
-from basket.db.connect import describe, open_database
+from basket.db.connect import open_database
 from basket.demo.shop import create_demo_shop
 from basket.errors import InputError
 from basket.jobs.file import read_job
@@ -126,10 +126,6 @@ def test_passwords_appear_nowhere(folder, monkeypatch, source, status):
     assert "hunter2" not in folder.out + folder.err
     if status == 0:
         assert "hunter2" not in str(folder.sql("FROM mined.runs")) + (folder.path / "run.sql").read_text()
-
-
-def test_a_url_is_described_without_its_password():
-    assert describe("duckdb://me:two words@host/shop") == "duckdb://me:***@host/shop"
 
 
 def test_a_missing_job_file(tmp_path):

@@ -150,3 +150,13 @@ def test_prune(folder):
     assert stored() == {3, 4, 5}
     assert folder.cli("prune", folder.shop, "--keep", "1") == 0
     assert stored() == {4, 5}
+
+
+def test_a_job_replaces_the_table_that_it_exported_but_no_other(folder):
+    folder.write(MINE + '[export]\ninto = "best"')
+    folder.run()
+    folder.run()
+    assert folder.sql("SELECT DISTINCT run_id FROM best") == [(2,)]
+    for change in ("UPDATE best SET name = 'mine'", "UPDATE best SET name = 'nightly'; ALTER TABLE best ADD note TEXT"):
+        folder.sql(change)
+        assert "exists already" in folder.run("--step", "export", status=2)["error"]

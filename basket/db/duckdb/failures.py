@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 import duckdb
 
-from basket.db.quoting import without_secrets
 from basket.db.templates import WORK_PREFIX
 from basket.errors import BasketError, BusyError, InputError, ResourceError, refused
 
@@ -28,7 +27,7 @@ def explained(database: str, sql: str) -> Iterator[None]:
 
 
 def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
-    text = without_secrets(str(error))
+    text = str(error)
     cause = text.split("\n\nLINE ")[0].strip()
     first_line = cause.partition("\n")[0]
     if any(sign in text for sign in ("No space left", "quota exceeded", "File too large", "max_temp_dir")):
@@ -66,4 +65,4 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
             f'"{database}" cannot be written or opened ({first_line}). Check the permissions of the file and '
             "its folder, or send results elsewhere with --results."
         )
-    return refused(cause, without_secrets(sql), unconvertible="Could not convert" in text and WORK_PREFIX in sql)
+    return refused(cause, sql, unconvertible="Could not convert" in text and WORK_PREFIX in sql)

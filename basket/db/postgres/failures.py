@@ -8,7 +8,6 @@ from contextlib import contextmanager
 import psycopg
 from sqlalchemy.exc import DBAPIError
 
-from basket.db.quoting import without_secrets
 from basket.errors import BasketError, BusyError, InputError, ResourceError, refused
 
 _UNCHANGED = "Earlier results are unchanged."
@@ -26,7 +25,7 @@ def explained(database: str, sql: str) -> Iterator[None]:
 
 def _ours(error: psycopg.Error, database: str, sql: str) -> BasketError:
     state = error.sqlstate or ""
-    cause = without_secrets(error.diag.message_primary or str(error).partition("\n")[0]).rstrip(".")
+    cause = (error.diag.message_primary or str(error).partition("\n")[0]).rstrip(".")
     if sql.startswith("-- connect"):
         return _not_connected(cause, database)
     if state.startswith(("08", "57P")) or (not state and isinstance(error, psycopg.OperationalError)):
@@ -46,7 +45,7 @@ def _ours(error: psycopg.Error, database: str, sql: str) -> BasketError:
         return BusyError(f'Another session on "{database}" was in the way ({cause}). Try again later.')
     if state == "57014":
         return ResourceError(f"The server stopped a statement: {cause}. Raise statement_timeout, or pass --stream.")
-    return refused(cause + ".", without_secrets(sql), unconvertible=state in ("22P02", "22007", "22008"))
+    return refused(cause + ".", sql, unconvertible=state in ("22P02", "22007", "22008"))
 
 
 def _not_connected(cause: str, database: str) -> BasketError:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark.errors import PySparkException
 
-from basket.db.quoting import without_secrets
 from basket.errors import BasketError, InputError, ResourceError, refused
 
 _GONE = ("UNAVAILABLE", "RETRIES_EXCEEDED", "SparkContext was shut down", "stopped SparkContext", "INVALID_HANDLE")
@@ -23,7 +22,7 @@ def explained(database: str, sql: str) -> Iterator[None]:
 
 
 def _ours(error: Exception, database: str, sql: str) -> BasketError:
-    text = without_secrets(str(error.java_exception if isinstance(error, Py4JJavaError) else error)).strip()
+    text = str(error.java_exception if isinstance(error, Py4JJavaError) else error).strip()
     cause = text.partition("\n")[0].split("SQLSTATE")[0].strip()[:500]
     if "UNAUTHENTICATED" in text:
         return InputError(f'"{database}" refused the login. Check the token in the URL.')
@@ -41,4 +40,4 @@ def _ours(error: Exception, database: str, sql: str) -> BasketError:
         return InputError(
             f"Spark cannot write work tables: {cause} Set spark.basket.workSchema to a schema that it can."
         )
-    return refused(cause, without_secrets(sql), unconvertible="CAST_INVALID_INPUT" in text)
+    return refused(cause, sql, unconvertible="CAST_INVALID_INPUT" in text)

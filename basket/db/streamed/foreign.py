@@ -19,7 +19,7 @@ from sqlalchemy.exc import DBAPIError, NoSuchModuleError
 
 from basket.db.database import Column, Reader, Table, best_match, may_only_read
 from basket.db.dialect import Dialect
-from basket.db.quoting import Sql, literal, without_secrets
+from basket.db.quoting import Sql, literal
 from basket.db.templates import Query
 from basket.errors import InputError, ResourceError, refused
 
@@ -64,7 +64,7 @@ def _any_thread(url: sa.URL) -> dict[str, bool]:
 
 
 def _cause(error: DBAPIError) -> str:
-    return without_secrets(str(error.orig.args[-1] if error.orig and error.orig.args else error.orig)).strip(". \n")
+    return str(error.orig.args[-1] if error.orig and error.orig.args else error.orig).strip(". \n")
 
 
 def _text(value: object) -> str | None:
@@ -111,7 +111,7 @@ class Foreign(Reader):
                 ) from None
             if sql.startswith("-- list"):
                 raise InputError(f'"{self.label}" cannot be read: {_cause(error)}. Check the URL.') from None
-            raise refused(_cause(error) + ".", without_secrets(sql)) from None
+            raise refused(_cause(error) + ".", sql) from None
 
     @contextmanager
     def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:

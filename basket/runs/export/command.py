@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from basket.db.connect import Target, open_database, same_database
+from basket.db.database import Database
 from basket.db.quoting import Sql, identifier
 from basket.db.templates import Query, bracketed, render
 from basket.errors import InputError, StatementError, did_you_mean
@@ -13,6 +14,7 @@ from basket.runs.export.files import check_path
 from basket.runs.export.pmml import write_pmml
 from basket.runs.export.tables import write_file, write_table
 from basket.runs.kinds import kind_of_view
+from basket.runs.perform import JobGuard
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
 from basket.runs.settings import ExportSettings, file_format
@@ -38,10 +40,15 @@ class Exported:
     rows: int
 
 
-def export(target: Target, settings: ExportSettings) -> Exported:
-    """`target` is the database of the results. After any failure, an earlier file or table is as it was."""
+def export(target: Target, settings: ExportSettings, job: JobGuard | None = None) -> Exported:
+    """`target` is the database of the results. After any failure, an earlier file or table is as it was.
+
+    A job replaces the table that it exported the night before, unless its step says `replace = false`.
+    """
     if settings.out is None:
-        return _export_table(target, str(settings.into), settings)
+        return _export_table(
+            target, str(settings.into), settings, renews=job is not None and "replace" not in settings.given
+        )
     path, format = check_path(settings.out, target), file_format(settings.out, settings.format)
     with open_results(target, settings.schema) as results:
         results.database.keep_order(True)
@@ -54,15 +61,26 @@ def export(target: Target, settings: ExportSettings) -> Exported:
     return Exported(str(path), format, settings.view, run.name, run.run_id, count)
 
 
-def _export_table(target: Target, table: str, settings: ExportSettings) -> Exported:
+def _export_table(target: Target, table: str, settings: ExportSettings, *, renews: bool) -> Exported:
     beside_results = settings.to is None or same_database(target, settings.to)
     with ExitStack() as stack:
         results = stack.enter_context(open_results(target, settings.schema, "write" if beside_results else "read"))
         into = results.database if beside_results else stack.enter_context(open_database(settings.to, "create"))
         with results.database.transaction():
             run, rows = _chosen_rows(results, settings)
-            count = write_table(into, table, results.database, rows, run, replace=settings.replace)
+            replace = settings.replace or (renews and _is_earlier_export(into, table, results.database, rows, run))
+            count = write_table(into, table, results.database, rows, run, replace=replace)
     return Exported(table, "table", settings.view, run.name, run.run_id, count)
+
+
+def _is_earlier_export(into: Database, name: str, source: Database, rows: Query, run: Run) -> bool:
+    """Whether the table has no column but the export's, and no row but those of this name's runs."""
+    if (table := into.find_table(name)) is None:
+        return False
+    columns = {column.name for column in into.columns(table.relation)}
+    if not {"run_id", "name"} <= columns <= {column.name for column in source.columns(bracketed(rows))}:
+        return False
+    return not into.rows(render("runs/export/other_rows", table=table.relation, name=run.name))
 
 
 def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Query]:

@@ -1,0 +1,1 @@
+{# What an engine needs before rows can be deleted from `table`. #}
