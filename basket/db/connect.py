@@ -27,6 +27,7 @@ log = logging.getLogger("basket")
 
 IN_MEMORY = ":memory:"
 _ALIASES = {"postgres": "postgresql", "sc": "spark"}
+_SERVICES = {"md": "MotherDuck", "motherduck": "MotherDuck", "ducklake": "DuckLake"}
 
 
 def engine_of(target: Any) -> str:
@@ -56,6 +57,11 @@ def file_of(target: Target) -> Path | None:
         text = parse_url(text).database or IN_MEMORY
     if text in ("", IN_MEMORY):
         raise InputError("An in-memory database would lose the results. Name a file, such as shop.duckdb.")
+    if (service := text.partition(":")[0].lower()) in _SERVICES and ":" in text:
+        raise InputError(
+            f"{service}: names a {_SERVICES[service]} database, not a file. Connect to it in Python and pass the "
+            f'connection: basket.connect(duckdb.connect("{service}:shop"), results="results.duckdb")'
+        )
     return Path(text).expanduser()
 
 

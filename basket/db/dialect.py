@@ -10,6 +10,14 @@ from basket.db.quoting import Sql, identifier, literal
 
 WORD_BITS = 63  # a 64th would overflow in DuckDB
 ARRAY_BITS = 20  # for grouping in an array: a larger one misses the cache as often as a hash table
+# Unicode's space separators, as escapes in a string constant.
+SPACES = "".join(rf"\u{code:04x}" for code in (0x20, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000))
+# For engines without lgamma. Past 20, three terms of Stirling's series are as exact as a double.
+LOG_FACTORIAL = (
+    "CASE WHEN {0} <= 20 THEN ln(CAST(factorial(CAST(greatest({0}, 0) AS INTEGER)) AS {double})) "
+    "ELSE ({n} + 0.5) * ln({n}) - {n} + 0.9189385332046728 "
+    "+ (1 - (1 - 2 / (7 * {n} * {n})) / (30 * {n} * {n})) / (12 * {n}) END"
+)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ SELECT
     CAST(later.summary ->> 'baskets' AS BIGINT) AS baskets,
     CAST(earlier.summary ->> 'rules' AS BIGINT) AS earlier_rules
 FROM (
-    SELECT run_id, name, summary, lag(run_id) OVER (PARTITION BY name ORDER BY run_id) AS run_before
+    SELECT run_id, name, summary, lag(run_id) OVER (PARTITION BY {{ d.exact_text("name") }} ORDER BY run_id ASC) AS run_before
     FROM {{ table("stored_runs") }}
     WHERE kind = {{ kind }} AND status = 'published'
 ) AS later
@@ -38,7 +38,9 @@ earlier AS (
     JOIN compared ON compared.earlier_run_id = rule.run_id
 ),
 later AS (
-    SELECT run_id, lhs, rhs, lhs_labels, rhs_labels, count, lhs_count, rhs_count
+    SELECT
+        run_id, {{ d.exact_text("lhs") }} AS lhs, {{ d.exact_text("rhs") }} AS rhs,
+        lhs_labels, rhs_labels, count, lhs_count, rhs_count
     FROM {{ table("stored_rules") }}
     WHERE run_id IN (SELECT run_id FROM compared)
 ),
@@ -49,7 +51,7 @@ matched AS (
         CASE WHEN later.count IS NULL THEN earlier.rhs_labels ELSE later.rhs_labels END AS rhs_labels,
         later.count IS NULL AS gone,
         CASE WHEN later.count IS NULL THEN
-            array_to_string({{ d.sort(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31))
+            array_to_string({{ d.sort_text(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31))
         END AS gone_items,
         later.count, later.lhs_count, later.rhs_count,
         earlier.count AS earlier_count, earlier.lhs_count AS earlier_lhs_count,
@@ -71,9 +73,11 @@ counted AS (
         coalesce(matched.rhs_count, right_side.count) AS rhs_count
     FROM matched
     JOIN compared USING (run_id)
-    LEFT JOIN known AS whole ON whole.run_id = matched.run_id AND whole.items = gone_items
-    LEFT JOIN known AS left_side ON left_side.run_id = matched.run_id AND left_side.items = CASE WHEN gone THEN lhs END
-    LEFT JOIN known AS right_side ON right_side.run_id = matched.run_id AND right_side.items = CASE WHEN gone THEN rhs END
+    LEFT JOIN known AS whole ON whole.run_id = matched.run_id AND {{ d.exact_text("whole.items") }} = gone_items
+    LEFT JOIN known AS left_side ON left_side.run_id = matched.run_id
+        AND {{ d.exact_text("left_side.items") }} = CASE WHEN gone THEN lhs END
+    LEFT JOIN known AS right_side ON right_side.run_id = matched.run_id
+        AND {{ d.exact_text("right_side.items") }} = CASE WHEN gone THEN rhs END
 ),
 measured AS (
     SELECT

@@ -16,16 +16,16 @@ later AS (
 )
 SELECT
     name,
-    run_id,
+    compared.run_id,
     earlier_run_id,
-    id,
+    coalesce(later.id, earlier.id) AS id,
     CASE WHEN earlier.id IS NULL THEN 'new' WHEN later.id IS NULL THEN 'gone' ELSE 'moved' END AS change,
     earlier.segment AS earlier_segment,
     earlier.label AS earlier_label,
     later.segment,
     later.label
 FROM earlier
-FULL JOIN later USING (run_id, id)
-JOIN compared USING (run_id)
+FULL JOIN later ON later.run_id = earlier.run_id AND {{ d.exact_text("later.id") }} = earlier.id
+JOIN compared ON compared.run_id = coalesce(later.run_id, earlier.run_id)
 WHERE earlier.id IS NULL OR later.id IS NULL OR earlier.segment IS DISTINCT FROM later.segment
 {%- endmacro %}

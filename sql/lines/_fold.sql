@@ -1,4 +1,4 @@
 {# A code without what --fold-case overlooks: letter case and outer spaces. #}
 {% macro folded(code, fold=true) -%}
-{% if fold %}{{ d.lower("trim(%s)" % code) }}{% else %}{{ code }}{% endif %}
+{% if fold %}{{ d.lower(d.trim(code)) }}{% else %}{{ code }}{% endif %}
 {%- endmacro %}

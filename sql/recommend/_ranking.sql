@@ -8,6 +8,19 @@ power(CAST({{ count | sql }} AS {{ d.double }}) / {{ lhs_count | sql }}, 2) * {{
 {%- endmacro %}
 
 {#
+Whether a CTE has a row for this cart and item. One cart needs no correlated subquery, which DuckDB 1.4 cannot plan in a
+macro that is itself called for each row of a table.
+#}
+{% macro listed(table, cart, id, many_carts) -%}
+{% set table, cart, id = table | sql, cart | sql, id | sql %}
+{% if many_carts -%}
+EXISTS (SELECT 1 FROM {{ table }} WHERE {{ table }}.cart = {{ cart }} AND {{ table }}.id = {{ id }})
+{%- else -%}
+({{ id }} IN (SELECT id FROM {{ table }} WHERE id IS NOT NULL))
+{%- endif %}
+{%- endmacro %}
+
+{#
 The end of a WITH query. A row of its result is an item recommended for a cart. It starts from three CTEs:
 
 given     (cart, item)                                 a NULL item stands for an empty cart
@@ -16,23 +29,24 @@ run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets), with the sides as th
 #}
 {% macro ranking(top, many_carts=false) %}
 known AS {{ d.materialized }} (
-    SELECT row_number() OVER (ORDER BY count DESC, item) AS id, item, coalesce(label, item) AS label, count,
+    SELECT row_number() OVER (ORDER BY count DESC, {{ d.exact_text("item") }} ASC) AS id,
+        {{ d.exact_text("item") }} AS code, item, coalesce(label, item) AS label, count,
         offered AND kind = 'product' AS offered
     FROM run_item
 ),
 held AS {{ d.materialized }} (
     SELECT DISTINCT given.cart, known.id
     FROM given
-    LEFT JOIN known USING (item)
+    LEFT JOIN known ON known.code = given.item
 ),
 -- A wider right side adds nothing: each of its items has a rule of its own.
 placed AS (
     SELECT
         rule.*, known.id AS target,
-        dense_rank() OVER (ORDER BY lhs) AS side,
+        dense_rank() OVER (ORDER BY {{ d.exact_text("lhs") }} ASC) AS side,
         {{ strength("rule.count", "lhs_count", "rhs_count") }} AS strength
     FROM run_rule AS rule
-    JOIN known ON known.item = rule.rhs AND known.offered
+    JOIN known ON known.code = rule.rhs AND known.offered
 ),
 -- Votes are whole numbers, so that their sum does not depend on the order of adding.
 weighed AS (
@@ -41,7 +55,7 @@ weighed AS (
     FROM placed
 ),
 numbered AS {{ d.materialized }} (
-    SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side, target) AS number FROM weighed
+    SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side ASC, target ASC) AS number FROM weighed
 ),
 {% if many_carts %}
 -- A long rule can never be the best if it is outvoted by a form with one item less. In dense data, most are.
@@ -53,7 +67,7 @@ shortened AS {{ d.materialized }} (
     SELECT longer.side, shorter.side AS shorter_side
     FROM (SELECT side, items, {{ d.count_up(d.len("items")) }} AS kept FROM any_side WHERE {{ d.len }}(items) > 2) AS longer
     JOIN any_side AS shorter
-        ON shorter.lhs = {{ d.join }}({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
+        ON {{ d.exact_text("shorter.lhs") }} = {{ d.join }}({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
 ),
 outvoted AS (
     SELECT number
@@ -69,16 +83,16 @@ voter AS {{ d.materialized }} (
     SELECT * FROM numbered{% if many_carts %} WHERE NOT EXISTS (SELECT 1 FROM outvoted WHERE outvoted.number = numbered.number){% endif +%}
 ),
 side_item AS {{ d.materialized }} (
-    SELECT side, known.id, item, known.label
+    SELECT side, known.id, known.code, known.label
     FROM (SELECT side, {{ d.unnest }}({{ d.split }}(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
-    JOIN known USING (item)
+    JOIN known ON known.code = part.item
 ),
 -- A cart is tried against a left side only if it holds that side's rarest and commonest items.
 tried AS {{ d.materialized }} (
     SELECT rare.cart, side, size
     FROM (SELECT side, count(*) AS size, max(id) AS rarest, min(id) AS commonest FROM side_item GROUP BY side) AS ends
     JOIN held AS rare ON rare.id = rarest
-    WHERE EXISTS (SELECT 1 FROM held WHERE held.cart = rare.cart AND held.id = commonest)
+    WHERE {{ listed("held", "rare.cart", "commonest", many_carts) }}
 ),
 matched AS (
     SELECT cart, side FROM tried WHERE size <= 2
@@ -86,7 +100,7 @@ matched AS (
     SELECT cart, side
     FROM tried
     JOIN side_item USING (side)
-    WHERE size > 2 AND EXISTS (SELECT 1 FROM held WHERE held.cart = tried.cart AND held.id = side_item.id)
+    WHERE size > 2 AND {{ listed("held", "tried.cart", "side_item.id", many_carts) }}
     GROUP BY cart, side, size
     HAVING count(*) = size
 ),
@@ -102,9 +116,9 @@ voted AS (
 by_rule AS {{ d.materialized }} (
     SELECT cart, id, best_rule, votes, rank
     FROM (
-        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY votes DESC, id) AS rank
+        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY votes DESC, id ASC) AS rank
         FROM voted
-        WHERE NOT EXISTS (SELECT 1 FROM held WHERE held.cart = voted.cart AND held.id = voted.id)
+        WHERE NOT {{ listed("held", "voted.cart", "voted.id", many_carts) }}
     ) AS candidate
     WHERE rank <= {{ top }}
 ),
@@ -115,11 +129,11 @@ short_list AS (
     WHERE coalesce(filled, 0) < {{ top }}
 ),
 by_sales AS (
-    SELECT cart, id, filled + row_number() OVER (PARTITION BY cart ORDER BY id) AS rank
+    SELECT cart, id, filled + row_number() OVER (PARTITION BY cart ORDER BY id ASC) AS rank
     FROM short_list
-    JOIN (SELECT id, row_number() OVER (ORDER BY id) AS place FROM known WHERE offered) AS seller ON place <= size + {{ top }}
-    WHERE NOT EXISTS (SELECT 1 FROM held WHERE held.cart = short_list.cart AND held.id = seller.id)
-        AND NOT EXISTS (SELECT 1 FROM by_rule WHERE by_rule.cart = short_list.cart AND by_rule.id = seller.id)
+    JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) AS place FROM known WHERE offered) AS seller ON place <= size + {{ top }}
+    WHERE NOT {{ listed("held", "short_list.cart", "seller.id", many_carts) }}
+        AND NOT {{ listed("by_rule", "short_list.cart", "seller.id", many_carts) }}
 ),
 ranked AS (
     SELECT * FROM by_rule
@@ -131,7 +145,7 @@ reason AS (
         number,
         {{ rule_id("voter.lhs", "rhs") }} AS rule_id,
         {{ d.split }}(voter.lhs, chr(31)) AS lhs,
-        {{ d.list_by("label", "item") }} AS lhs_labels,
+        {{ d.list_by("label", "code") }} AS lhs_labels,
         count,
         CAST(count AS {{ d.double }}) / lhs_count AS confidence,
         CAST(count AS {{ d.double }}) * baskets / (CAST(lhs_count AS {{ d.double }}) * rhs_count) AS lift

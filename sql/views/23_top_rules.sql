@@ -15,5 +15,5 @@ SELECT
     open_revenue
 FROM stored_verdicts AS stored
 WHERE rank IS NOT NULL
-ORDER BY run_id, rank
+ORDER BY run_id ASC, rank ASC
 {% endcall %}

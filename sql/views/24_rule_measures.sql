@@ -66,9 +66,14 @@ SELECT
     b * median_value AS open_revenue
 FROM parts AS stored
 LEFT JOIN (
-    SELECT run_id, lhs, rhs, verdict, rank, expected_count, size_p_value, evidence, revenue FROM stored_verdicts
+    SELECT
+        run_id, {{ d.exact_text("lhs") }} AS lhs, {{ d.exact_text("rhs") }} AS rhs,
+        verdict, rank, expected_count, size_p_value, evidence, revenue
+    FROM stored_verdicts
 ) AS examined USING (run_id, lhs, rhs)
-LEFT JOIN stored_rhs_values USING (run_id, rhs)
+LEFT JOIN (
+    SELECT run_id, {{ d.exact_text("rhs") }} AS rhs, median_value FROM stored_rhs_values
+) AS valued USING (run_id, rhs)
 LEFT JOIN (
     SELECT run_id, {{ d.json_doubles("summary -> 'log_tests'") }} AS log_tests, (summary -> 'verdicts') IS NOT NULL AS judged
     FROM stored_runs

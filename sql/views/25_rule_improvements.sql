@@ -4,18 +4,21 @@
 -- side, or none. Those need not meet the run's settings, so they are counted from the itemsets.
 {% call(runs) current_and_history(results, "rule_improvements") %}
 WITH RECURSIVE rule AS (
-    SELECT * FROM stored_rules WHERE run_id IN (SELECT run_id FROM {{ runs }})
+    SELECT name, run_id, baskets, {{ d.exact_text("lhs") }} AS lhs, {{ d.exact_text("rhs") }} AS rhs
+    FROM stored_rules
+    WHERE run_id IN (SELECT run_id FROM {{ runs }})
 ),
 form AS (
     SELECT run_id, baskets, lhs, rhs FROM rule
     UNION
-    SELECT run_id, baskets, unnest({{ one_shorter("lhs") }}), rhs FROM form WHERE lhs <> ''
+    SELECT run_id, baskets, {{ d.exact_text("shorter") }}, rhs
+    FROM (SELECT run_id, baskets, unnest({{ one_shorter("lhs") }}) AS shorter, rhs FROM form WHERE lhs <> '') AS shortened
 ),
 counted AS (
     SELECT form.run_id, lhs, rhs, {{ d.ratio("whole.count", "coalesce(part.count, form.baskets)") }} AS confidence
     FROM form
     JOIN stored_itemsets AS whole ON whole.run_id = form.run_id
-        AND whole.items = trim(array_to_string({{ d.sort(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31)), chr(31))
+        AND {{ d.exact_text("whole.items") }} = trim(array_to_string({{ d.sort_text(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31)), chr(31))
     LEFT JOIN stored_itemsets AS part ON part.run_id = form.run_id AND part.items = lhs
 ),
 step AS MATERIALIZED (

@@ -11,7 +11,8 @@ WITH itemset AS (
     JOIN {{ runs }} USING (run_id)
 ),
 step AS MATERIALIZED (
-    SELECT run_id, items, count, unnest({{ one_shorter("items") }}) AS subset FROM itemset
+    SELECT run_id, {{ d.exact_text("items") }} AS items, count, {{ d.exact_text("subset") }} AS subset
+    FROM (SELECT run_id, items, count, unnest({{ one_shorter("items") }}) AS subset FROM itemset) AS shortened
 ),
 above AS (
     SELECT run_id, subset AS items, max(count) AS superset_count FROM step GROUP BY run_id, subset

@@ -6,8 +6,8 @@
 run_item AS MATERIALIZED (
     SELECT
         *,
-        item NOT IN ({{ of_run(results, "stored_excluded_items", "item") }})
-            AND list_contains(CAST(without AS TEXT[]), item) IS NOT TRUE AS offered
+        {{ d.exact_text("item") }} NOT IN ({{ of_run(results, "stored_excluded_items", "item") }})
+            AND list_contains(CAST(without AS TEXT[]), {{ d.exact_text("item") }}) IS NOT TRUE AS offered
     FROM ({{ of_run(results, "stored_items") }})
 )
 {%- endmacro %}
@@ -32,7 +32,7 @@ run_rule AS (
     WHERE list_has_all((SELECT list(item) FROM given), string_split(lhs, chr(31)))
 ),
 {{ ranking("top" | sql) }}
-SELECT {{ recommendation }} FROM recommended ORDER BY rank;
+SELECT {{ recommendation }} FROM recommended ORDER BY rank ASC;
 
 -- A row is an item recommended for a cart of a table or view that has the columns cart and item.
 CREATE OR REPLACE MACRO {{ results.table("recommend_carts") }}(
@@ -45,14 +45,15 @@ WITH cart_line AS (
 {{ run_item() }},
 given AS (
     SELECT cart, item
-    FROM (SELECT cart, CASE WHEN folded THEN {{ folded("code" | sql) }} ELSE code END AS code FROM cart_line, chosen)
-    LEFT JOIN (SELECT item, CASE WHEN folded THEN {{ folded("item" | sql) }} ELSE item END AS code FROM run_item, chosen) USING (code)
+    FROM (SELECT cart, CASE WHEN folded THEN {{ folded("code" | sql) }} ELSE code END AS code FROM cart_line, chosen) AS line
+    LEFT JOIN (SELECT item, CASE WHEN folded THEN {{ folded("item" | sql) }} ELSE item END AS code FROM run_item, chosen) AS known
+        ON {{ d.exact_text("line.code") }} = known.code
 ),
 run_rule AS (
     {{ all_rules() }}
 ),
 {{ ranking("top" | sql, many_carts=true) }}
-SELECT * FROM recommended ORDER BY cart, rank;
+SELECT * FROM recommended ORDER BY cart ASC, rank ASC;
 
 -- A row is a rule with that item, given by code or label, on either side.
 CREATE OR REPLACE MACRO {{ results.table("rules_with") }}(wanted, name := NULL, database := NULL) AS TABLE
@@ -60,5 +61,5 @@ WITH {{ chosen_run(results) }},
 run_item AS MATERIALIZED ({{ of_run(results, "stored_items") }}),
 found AS ({{ codes_of("[wanted]", "FALSE") }})
 {{ of_run(results, "rules") }}
-    AND list_contains(lhs || rhs, (SELECT item FROM found))
-ORDER BY lift DESC, count DESC, rule_id;
+    AND list_contains(lhs || rhs, {{ d.exact_text("(SELECT item FROM found)") }})
+ORDER BY lift DESC, count DESC, rule_id ASC;

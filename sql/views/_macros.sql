@@ -1,3 +1,4 @@
+{% from "lines/_fold.sql" import folded %}
 {#
 Parts of the DuckDB macros, which all have the parameters `name` and `database`.
 
@@ -5,7 +6,7 @@ Unlike a view, a macro looks names up where it is called, so its tables are name
 it working in a renamed file, and beside users' tables of the same names.
 #}
 {% macro own(results, table) -%}
-query_table(printf('"%s"."%s".%s', replace(coalesce(database, current_database()), '"', '""'), replace({{ results.schema }}, '"', '""'), {{ table }}))
+query(printf('FROM "%s"."%s".%s', replace(coalesce(database, current_database()), '"', '""'), replace({{ results.schema }}, '"', '""'), {{ table }}))
 {%- endmacro %}
 
 {# A CTE of one row: the run of basket mine that the caller means. #}
@@ -20,13 +21,13 @@ chosen AS MATERIALIZED (
             WHEN count(*) FILTER (WHERE meant) = 1 THEN max(run_id) FILTER (WHERE meant)
             ELSE error(
                 CASE WHEN name IS NULL THEN 'There are results under several names.' ELSE 'No results have that name.' END
-                || ' Pass ' || string_agg('name := ''' || run_name || '''', ' or ' ORDER BY run_name) || '.'
+                || ' Pass ' || string_agg('name := ''' || run_name || '''', ' or ' ORDER BY run_name ASC) || '.'
             )
         END AS run_id,
         bool_or(folded) FILTER (WHERE meant) AS folded
     FROM (
         SELECT
-            run_id, run.name AS run_name, name IS NULL OR run.name = name AS meant,
+            run_id, run.name AS run_name, name IS NULL OR {{ d.exact_text("run.name") }} = name AS meant,
             (settings ->> 'fold_case') = 'true' AS folded
         FROM {{ own(results, "current_runs") }} AS run
         WHERE kind = 'mine'
@@ -42,8 +43,8 @@ SELECT {{ columns | sql }} FROM {{ own(results, table) }} WHERE run_id = (SELECT
 {% macro codes_of(names, skip_unknown) -%}
 SELECT
     CASE
-        WHEN count(item) = 1 OR bool_or(exact) THEN first(item ORDER BY item <> asked, exact DESC)
-        WHEN count(item) > 1 THEN error(printf('"%s" could be any of the items "%s".', asked, string_agg(item, '", "' ORDER BY item)))
+        WHEN count(item) = 1 OR bool_or(exact) THEN first(item ORDER BY item <> asked ASC, exact DESC)
+        WHEN count(item) > 1 THEN error(printf('"%s" could be any of the items "%s".', asked, string_agg(item, '", "' ORDER BY item ASC)))
         WHEN NOT {{ skip_unknown | sql }} THEN error(printf('There is no item "%s". The nearest are "%s".', asked, (
             SELECT array_to_string(max_by(near, jaro_winkler_similarity(lower(near), lower(asked)), 3), '", "')
             FROM (SELECT unnest([item, nullif(label, item)]) AS near FROM run_item)
@@ -52,8 +53,8 @@ SELECT
     END AS item
 FROM (
     SELECT asked, item, asked IN (item, label) AS exact
-    FROM (SELECT DISTINCT unnest(CAST({{ names | sql }} AS TEXT[])) AS asked)
-    LEFT JOIN run_item ON lower(trim(asked)) IN (lower(trim(item)), lower(label))
+    FROM (SELECT DISTINCT {{ d.exact_text("typed") }} AS asked FROM (SELECT unnest(CAST({{ names | sql }} AS TEXT[])) AS typed))
+    LEFT JOIN run_item ON {{ d.exact_text(folded("asked" | sql)) }} IN ({{ folded("item" | sql) }}, {{ d.lower("label") }})
     WHERE asked IS NOT NULL
 )
 GROUP BY asked

@@ -13,12 +13,17 @@ DUCKDB = Dialect(
         "head": "{0}[:{1}]",
         "tail": "{0}[{1}:]",
         "sort": "list_sort({0})",
+        # Byte by byte, for views, where a plain sort would follow the reader's collation.
+        "sort_text": (
+            "list_transform(list_sort(list_transform({0}, lambda text: encode(text)), 'ASC', 'NULLS LAST'), "
+            "lambda bytes: decode(bytes))"
+        ),
         "sort_down": "list_reverse_sort({0})",
         "without_nulls": "list_filter({0}, lambda element: element IS NOT NULL)",
         "replaced": "list_transform({0}, lambda element: CASE WHEN element = {1} THEN {2} ELSE element END)",
         "has": "list_contains({0}, {1})",
         "sorted_list": "list_sort(list({0}))",
-        "list_by": "list({0} ORDER BY {1})",
+        "list_by": "list({0} ORDER BY {1} ASC)",
         # An aggregate, and a function of its result: together they give the distinct values in order.
         "gather": "list_sort(list({0}))",
         "distinct": "list_filter({0}, lambda element, place: element IS DISTINCT FROM {0}[place + 1])",
@@ -41,13 +46,17 @@ DUCKDB = Dialect(
         "exp": "exp({0})",  # 0 or nearly, where it would underflow
         "log_factorial": "lgamma({0} + 1)",
         # 1 + r(a) + r(a) r(a + 1) + ..., for j from a to b in the expression r.
-        "nested_sum": "list_reduce(range({1}, {0} - 1, -1), lambda sum, j: 1 + sum * {2}, CAST(1 AS DOUBLE))",
+        # Given an initial value, the list_reduce of DuckDB 1.4 mixes up the columns of different rows.
+        "nested_sum": (
+            "list_reduce(list_prepend(CAST(1 AS DOUBLE), range({1}, {0} - 1, -1)), lambda sum, j: 1 + sum * {2})"
+        ),
         "median": "median({0})",
         # Users' values.
         "exact_text": 'CAST({0} AS TEXT) COLLATE "binary"',
         "float_text": r"CASE WHEN isfinite({0}) THEN regexp_replace(CAST({0} + 0 AS TEXT), '\.0$', '') END",
         "only_spaces": r"regexp_full_match({0}, '[\s\p{{Z}}]*')",
-        "lower": "lower({0})",
+        "trim": "trim({0})",  # takes off Unicode's space separators
+        "lower": "replace(lower({0}), 'ς', 'σ')",  # letter by letter, and with one form of sigma
         "read_decimal": "TRY_CAST({0} AS DECIMAL(18, 6))",  # of text
         "try_decimal": "TRY_CAST({0} AS DECIMAL(18, {1}))",  # of a number
         "read_timestamp": "TRY_CAST({0} AS TIMESTAMP)",  # of text

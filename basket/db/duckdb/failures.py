@@ -48,6 +48,10 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
         return BusyError(f'Another run is writing to "{database}". Try again later.')
     if sql.startswith("-- open") and "sqlite" in text.replace(database, "").lower():
         return InputError(f'"{database}" is a SQLite database. Name it by its URL: sqlite:///{database}')
+    if "Trying to read a database file with version number" in text:
+        return InputError(
+            f'"{database}" was written by a newer DuckDB than {duckdb.__version__}. Upgrade: pip install -U duckdb'
+        )
     if "not a valid DuckDB database" in text:
         return InputError(
             f'"{database}" is not a DuckDB database. To mine a data file, load it first: '

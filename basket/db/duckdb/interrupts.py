@@ -9,10 +9,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from basket.db.duckdb.database import DuckDB
+from basket.db.duckdb.database import DuckDB
 
 # A statement gets this long to notice the signal itself, so that those that clean up after it are not hit.
 GRACE = 0.2

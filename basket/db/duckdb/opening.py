@@ -16,9 +16,12 @@ from basket.db.duckdb.failures import explained
 from basket.db.duckdb.interrupts import interruptible
 from basket.db.scratch import folder_in, scratch_folder
 from basket.db.waiting import when_free
-from basket.errors import InputError, ResourceError, StatementError
+from basket.errors import BusyError, InputError, ResourceError, StatementError
 
 Access: TypeAlias = Literal["read", "write", "create"]
+
+# New files can be opened by DuckDB 1.4, which most BI drivers and dbt projects have. A file keeps its version.
+_NEW_FILE: dict[str, Any] = {"storage_compatibility_version": "v1.4.0", "threads": 1}
 
 
 @contextmanager
@@ -107,13 +110,19 @@ def require_writable(path: Path) -> None:
 
 def _create(path: Path) -> None:
     """Make the file whole or not at all: one with half a header could never be opened again."""
-    if Path(f"{path}.wal").exists():
-        return  # the log of a deleted database, which DuckDB discards only if it creates the file itself
-    # If another process was first, or the disk has no hard links, opening the path does the rest.
-    with suppress(OSError), folder_in(path.resolve().parent) as folder:
+
+    def create(file: Path) -> None:
         with explained(str(path), "-- create the database"):
-            duckdb.connect(folder / "new.duckdb", config={"threads": 1}).close()
-        os.link(folder / "new.duckdb", path)
+            duckdb.connect(file, config=_NEW_FILE).close()
+
+    # DuckDB discards the log of a deleted database only if it creates the file in place.
+    if not Path(f"{path}.wal").exists():
+        with suppress(OSError), folder_in(path.resolve().parent) as folder:
+            create(folder / "new.duckdb")
+            os.link(folder / "new.duckdb", path)
+    if not path.exists():  # also on a disk without hard links
+        with suppress(BusyError):  # another process was first
+            create(path)
 
 
 def _require_database_file(path: Path) -> None:

@@ -1,16 +1,10 @@
 """PostgreSQL's words and forms. basket/db/duckdb/dialect.py defines each form."""
 
-from basket.db.dialect import Costs, Dialect
+from basket.db.dialect import LOG_FACTORIAL, SPACES, Costs, Dialect
 from basket.db.quoting import Sql, literal
 
 _TIME_PARTS = {"weekday": "Dy", "month": "Mon", "hour": "HH24"}
 _NUMBER = r"'^\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{{1,3}})?\s*$'"
-# lgamma came with version 18. Past 20, three terms of Stirling's series are as exact as a double.
-LOG_FACTORIAL = (
-    "CASE WHEN {0} <= 20 THEN ln(CAST(factorial(CAST(greatest({0}, 0) AS INTEGER)) AS {double})) "
-    "ELSE ({n} + 0.5) * ln({n}) - {n} + 0.9189385332046728 "
-    "+ (1 - (1 - 2 / (7 * {n} * {n})) / (30 * {n} * {n})) / (12 * {n}) END"
-)
 
 
 def _literal(value: object) -> Sql:
@@ -26,6 +20,7 @@ POSTGRES = Dialect(
         "head": "{0}[:{1}]",
         "tail": "{0}[{1}:]",
         "sort": "ARRAY(SELECT unnest({0}) ORDER BY 1)",
+        "sort_text": "ARRAY(SELECT unnest({0}) ORDER BY 1)",
         "sort_down": "ARRAY(SELECT element FROM unnest({0}) AS element ORDER BY 1 DESC)",
         "without_nulls": "array_remove({0}, NULL)",
         "replaced": "array_replace({0}, {1}, {2})",
@@ -61,7 +56,8 @@ POSTGRES = Dialect(
             'THEN CAST(trim_scale(CAST(CAST({0} AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C")'
         ),
         "only_spaces": r"{0} ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$'",
-        "lower": '(lower({0} COLLATE "und-x-icu") COLLATE "C")',
+        "trim": f"btrim({{0}}, E'{SPACES}')",
+        "lower": """replace(lower(replace({0} COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ')""",
         "read_decimal": (
             f"CASE WHEN {{0}} ~ {_NUMBER} THEN "
             "CASE WHEN abs(CAST({0} AS NUMERIC)) < 1e12 THEN CAST({0} AS NUMERIC(19, 6)) END END"

@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from basket.db.dialect import Costs, Dialect
-from basket.db.postgres.dialect import LOG_FACTORIAL
+from basket.db.dialect import LOG_FACTORIAL, SPACES, Costs, Dialect
 from basket.db.quoting import Sql, literal
 
 _TIME_PARTS = {"weekday": "EEE", "month": "MMM", "hour": "HH"}
@@ -35,6 +34,7 @@ SPARK = Dialect(
         "head": "slice({0}, 1, CAST({1} AS INTEGER))",
         "tail": "slice({0}, CAST({1} AS INTEGER), size({0}))",
         "sort": "sort_array({0})",
+        "sort_text": "sort_array({0})",
         "sort_down": "sort_array({0}, FALSE)",
         "without_nulls": "array_compact({0})",
         "replaced": "transform({0}, element -> CASE WHEN element = {1} THEN {2} ELSE element END)",
@@ -68,7 +68,8 @@ SPARK = Dialect(
             "WHEN {0} - {0} = 0 THEN CAST({0} AS STRING) END"
         ),
         "only_spaces": r"{0} RLIKE r'\A[\s\p{{Z}}]*\z'",
-        "lower": "lower({0})",
+        "trim": f"btrim({{0}}, '{SPACES}')",
+        "lower": "replace(lower(replace({0}, 'İ', 'i')), 'ς', 'σ')",
         "read_decimal": "try_cast({0} AS DECIMAL(18, 6))",
         "try_decimal": "try_cast({0} AS DECIMAL(18, {1}))",
         "read_timestamp": "try_cast(replace({0}, '/', '-') AS TIMESTAMP_NTZ)",

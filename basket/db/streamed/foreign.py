@@ -6,8 +6,8 @@ Its values come as text, since SQLite lets a column hold any type in any row, an
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -18,15 +18,22 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, NoSuchModuleError
 
 from basket.db.database import Column, Reader, Table, best_match, may_only_read
-from basket.db.dialect import Dialect
-from basket.db.quoting import Sql, literal
+from basket.db.streamed.dialect import dialect_for, first_rows, stored_name
 from basket.db.templates import Query
 from basket.errors import InputError, ResourceError, refused
 
 STREAM_ROWS = 50_000
 SAMPLED_ROWS = 1_000
 # A column has the first of these types that its sample has.
-_TYPES = {str: "VARCHAR", float: "DOUBLE", Decimal: "DOUBLE", int: "BIGINT", datetime: "TIMESTAMP", date: "DATE"}
+_TYPES = {
+    str: "VARCHAR",
+    bytes: "VARCHAR",
+    float: "DOUBLE",
+    Decimal: "DOUBLE",
+    int: "BIGINT",
+    datetime: "TIMESTAMP",
+    date: "DATE",
+}
 
 
 @contextmanager
@@ -77,27 +84,23 @@ def _text(value: object) -> str | None:
             return f"{value:f}"
         case datetime() if value.tzinfo:
             return str(value.astimezone(UTC).replace(tzinfo=None))
-        case bytes():
+        case bytes() | bytearray():
+            # Binary columns hold codes, to compare them exactly, or else ids such as packed UUIDs.
+            with suppress(UnicodeDecodeError):
+                if (code := value.decode()).isprintable():
+                    return code
             return value.hex()
     return str(value)
-
-
-def _constant(value: object) -> Sql:
-    """Every database compares its dates with text like 2024-03-31."""
-    return literal(value.isoformat() if isinstance(value, date) else value)
 
 
 class Foreign(Reader):
     def __init__(self, connection: sa.Connection, label: str) -> None:
         super().__init__(label)
         self._connection = connection
-        preparer = connection.dialect.identifier_preparer
+        self.dialect = dialect_for(connection.dialect)
 
-        def quote(*parts: str) -> Sql:
-            quoted = ".".join(map(preparer.quote_identifier, parts))
-            return Sql(quoted.replace("%%", "%") if preparer._double_percents else quoted)
-
-        self.dialect = Dialect("foreign", {}, quote=quote, literal=_constant)
+    def _stored_names(self, names: Iterable[str]) -> list[str]:
+        return [stored_name(self._connection.dialect, name) for name in names]
 
     @contextmanager
     def _explained(self, sql: str) -> Iterator[None]:
@@ -117,7 +120,7 @@ class Foreign(Reader):
     def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
         sql, options = self.text(query), {"stream_results": True}
         with self.running(sql), self._connection.exec_driver_sql(sql, execution_options=options) as result:
-            schema = pa.schema([(name, pa.string()) for name in result.keys()])  # noqa: SIM118
+            schema = pa.schema([(name, pa.string()) for name in self._stored_names(result.keys())])
             batches = (
                 pa.record_batch(
                     [[v if type(v) is str else _text(v) for v in c] for c in zip(*rows, strict=True)], schema
@@ -127,10 +130,10 @@ class Foreign(Reader):
             yield pa.RecordBatchReader.from_batches(schema, batches)
 
     def columns(self, relation: Query) -> list[Column]:
-        rows = sa.select(sa.text("*")).select_from(sa.text(self.text(relation).replace(":", r"\:") + " described"))
+        rows = first_rows(self.text(relation), SAMPLED_ROWS)
         with self.running("-- sample the rows for their types"):
-            result = self._connection.execute(rows.limit(SAMPLED_ROWS), execution_options={"no_parameters": False})
-            names, sample = result.keys(), result.fetchall()
+            result = self._connection.execute(rows, execution_options={"no_parameters": False})
+            names, sample = self._stored_names(result.keys()), result.fetchall()
         seen = [{type(row[position]) for row in sample} - {type(None)} or {str} for position in range(len(names))]
         types = [next((name for kind, name in _TYPES.items() if kind in kinds), "OTHER") for kinds in seen]
         return [Column(name, type_) for name, type_ in zip(names, types, strict=True)]
@@ -147,11 +150,12 @@ class Foreign(Reader):
             schemas = sa.inspect(self._connection).get_schema_names() if schema else []
         spelled = [(table, Table(self.dialect.quote(table), table, False)) for table in self.table_names()]
         for found in (known for known in schemas if known.lower() == schema.lower()):
+            (stored,) = self._stored_names([found])
             for table in self.table_names(found):
-                spelled.append((f"{found}.{table}", Table(self.dialect.quote(found, table), table, False)))
+                spelled.append((f"{stored}.{table}", Table(self.dialect.quote(stored, table), table, False)))
         return best_match(name, spelled)
 
     def table_names(self, schema: str | None = None) -> list[str]:
         with self.running("-- list the tables"):
             inspector = sa.inspect(self._connection)
-            return inspector.get_table_names(schema) + inspector.get_view_names(schema)
+            return self._stored_names(inspector.get_table_names(schema) + inspector.get_view_names(schema))

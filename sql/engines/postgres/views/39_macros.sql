@@ -1,7 +1,7 @@
 {% from "recommend/_ranking.sql" import ranking, recommendation %}
 {% from "lines/_fold.sql" import folded %}
 {# No user's text may stand in a body, whose quotes it could end. So names come from each function's search path. #}
-{% set settings %}STABLE SET search_path = {{ results.schema | id }}, pg_temp SET enable_nestloop = off SET jit = off{% endset %}
+{% set settings %}STABLE SET search_path = {{ results.schema | id }}, pg_temp SET enable_nestloop = off SET jit = off SET standard_conforming_strings = on{% endset %}
 {% set returned -%}
 rank BIGINT, item TEXT, label TEXT, source TEXT, score FLOAT8, rule_id TEXT, lhs TEXT[], lhs_labels TEXT[],
     count BIGINT, confidence FLOAT8, lift FLOAT8
