@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from basket.changes.settings import SHOWN, DiffSettings
 from basket.db.connect import Target
-from basket.db.templates import render, work
+from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
 from basket.runs.runs import Run, find_run, open_results, published_runs
 from basket.runs.schema import Results
@@ -91,10 +91,14 @@ def _earlier_run(results: Results, run: Run, settings: DiffSettings) -> Run | No
 
 def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> Comparison:
     database, earlier = results.database, _earlier_run(results, run, settings)
-    database.run(render("changes/compared", results=results, show=show, run=run, earlier=earlier, only=settings.change))
-    counted = {row["sort"]: row["changes"] for row in database.rows(render("changes/counts"))}
+    changes = database.materialize(
+        render("changes/compared", results=results, show=show, run=run, earlier=earlier, only=settings.change)
+    )
+    counted = {row["sort"]: row["changes"] for row in database.rows(render("changes/totals:by_sort", changes=changes))}
     sorts = SHOWN[show][1]
-    columns = database.columns(work("changes"))
-    rows = database.arrow(render("changes/listed", columns=columns, show=show, sorts=sorts, limit=settings.limit))
-    flows = database.rows(render("changes/flows")) if show == "segments" else []
+    columns = database.columns(changes)
+    rows = database.arrow(
+        render("changes/listed", changes=changes, columns=columns, show=show, sorts=sorts, limit=settings.limit)
+    )
+    flows = database.rows(render("changes/totals:flows", changes=changes)) if show == "segments" else []
     return Comparison(show, run, earlier, {sort: counted[sort] for sort in sorts if sort in counted}, rows, flows)

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from basket.db.dialect import Dialect
 from basket.db.quoting import Sql
-from basket.db.templates import WORK_PREFIX, Query, Template, all_rows, render, written
-from basket.db.work_tables import Scope, WorkTable
+from basket.db.templates import Query, Template, all_rows, render, written
+from basket.db.work_tables import WORK_PREFIX, Scope, WorkTable
 from basket.errors import InputError, purpose_of
 
 if TYPE_CHECKING:
@@ -134,6 +134,7 @@ class Database(Reader):
         super().__init__(label)
         self._scopes = [Scope()]  # the first lasts until the database is closed
         self._table_numbers = count(1)
+        self._hints: set[Hint] = set()
 
     @property
     def origin(self) -> Reader:
@@ -189,6 +190,13 @@ class Database(Reader):
         assert table is not None
         return table
 
+    def supersede(self, table: WorkTable | None, query: Query) -> WorkTable:
+        """`materialize`, then drop a table that the new one makes needless. The query may read it."""
+        successor = self.materialize(query)
+        if table is not None:
+            self.drop(table)
+        return successor
+
     def register(self, name: str, data: Any) -> WorkTable:
         """Offer a DataFrame or Arrow data to SQL as a work table. `name` only makes the log readable."""
         table = self._new_table(name)
@@ -213,6 +221,9 @@ class Database(Reader):
             self._drop(tables)
             for scope in self._scopes:
                 scope.tables = [table for table in scope.tables if table not in tables]
+
+    def drop_all(self) -> None:
+        self.drop(*(table for scope in self._scopes for table in scope.tables))
 
     def _new_table(self, name: str) -> WorkTable:
         table = WorkTable(f"{WORK_PREFIX}{next(self._table_numbers)}_{name}")
@@ -239,12 +250,6 @@ class Database(Reader):
             incoming = self.register("incoming", batches)
             yield all_rows(incoming)
         self.drop(incoming)
-
-    def keep(self, table: Sql, rows: Query, source: Reader | None = None) -> Query:
-        """Fill a work table from a query here or on `source`. Returns a query of it."""
-        with self.receiving(source or self, rows) as here:
-            self.run(render("db/keep", table=table, rows=here))
-        return all_rows(table)
 
     def save(self, name: str, rows: Query, *, replace: bool) -> int:
         """Make a table that the user asked for, or replace the rows of one whose columns fit. Returns their number."""
@@ -275,12 +280,22 @@ class Database(Reader):
         """Keep others out who ask for this key. Raises BusyError after `wait` seconds."""
         return nullcontext()
 
-    def hinted(self, hint: Hint) -> AbstractContextManager[None]:
+    @contextmanager
+    def hinted(self, hint: Hint) -> Iterator[None]:
         """Tell the optimiser what it cannot see.
 
         `joins_as_written`: the joins are in their best order, the small side last. `dense_groups`: most integer keys
         in the range occur.
         """
+        outer = self._hints
+        self._hints = outer | {hint}
+        try:
+            with nullcontext() if hint in outer else self._hinted(hint):
+                yield
+        finally:
+            self._hints = outer
+
+    def _hinted(self, hint: Hint) -> AbstractContextManager[None]:
         return nullcontext()
 
     def keep_order(self, wanted: bool) -> None:

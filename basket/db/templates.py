@@ -1,7 +1,7 @@
 """The templates in sql/, and their text in a dialect.
 
 In a template, `{{ value }}` is a quoted constant unless the value is SQL, `{{ name | id }}` is a quoted name,
-`{{ values | join }}` is a list of constants, `{{ work("pairs") }}` is a work table, and `d` is the dialect.
+`{{ values | join }}` is a list of constants, and `d` is the dialect.
 """
 
 from __future__ import annotations
@@ -18,7 +18,6 @@ from jinja2.bccache import Bucket
 
 from basket.db.dialect import Dialect
 from basket.db.quoting import Sql
-from basket.db.work_tables import WORK_PREFIX
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +37,6 @@ Query: TypeAlias = Sql | Template
 def render(template: str, /, **values: object) -> Template:
     """The SQL of sql/<template>.sql. Short queries share a file as macros, named "<template>:<macro>"."""
     return Template(template, values)
-
-
-def work(*parts: object) -> Sql:
-    """The name of a work table: `work("level", 3)` is basket_work_level_3."""
-    return Sql(WORK_PREFIX + "_".join(map(str, parts)))
 
 
 def all_rows(table: Query) -> Template:
@@ -101,5 +95,5 @@ def _environment(dialect: Dialect) -> Environment:
     with suppress(OSError, RuntimeError):  # Jinja finds no private folder for temporary files
         environment.bytecode_cache = _CompiledTemplates(pattern=f"basket-{dialect.name}-%s.cache")
     environment.filters.update(id=dialect.quote, join=joined, sql=as_sql)
-    environment.globals.update(work=work, d=dialect)
+    environment.globals.update(d=dialect)
     return environment

@@ -7,18 +7,20 @@ from functools import partial
 from typing import Any
 
 from basket.db.connect import Target
-from basket.db.templates import render, work
+from basket.db.templates import render
 from basket.evaluation.held_out import check_rules, hit_rates
 from basket.evaluation.settings import EvaluateSettings
 from basket.evaluation.split import split_baskets
 from basket.lines.lines import open_lines
-from basket.lines.reopen import source_of
+from basket.lines.purchases import purchase_roles
+from basket.lines.reopen import reopen
 from basket.lines.roles import find_roles
 from basket.lines.source import open_source
 from basket.mining.baskets import read_baskets
+from basket.mining.focus import name_items
 from basket.mining.mine import mine_baskets
 from basket.mining.settings import MineSettings
-from basket.recommend.partners import partner_tables
+from basket.recommend.partners import find_partners
 from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
@@ -36,7 +38,7 @@ def evaluate(target: Target, settings: EvaluateSettings) -> Run:
 def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
         run = find_run(results, "mine", settings.name)
-    earlier: dict[str, Any] = run.settings | source_of(run) | {"name": run.name}
+        earlier: dict[str, Any] = run.settings | reopen(results, run) | {"name": run.name}
     if not settings.proposes_support:
         earlier |= {"min_support": None, "min_count": None, "top_k": None}
     left_out = MineSettings.options().keys() - settings.given
@@ -48,22 +50,23 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
     database.keep_order(False)
     with database.transaction():
         source = open_source(database, settings)
-        roles = find_roles(source, settings, optional=("label", "quantity", "time"))
+        roles = find_roles(source, settings, optional=("label", "time", *purchase_roles(source, settings)))
         lines = open_lines(database, source, roles, settings)
         split = split_baskets(database, lines, settings.holdout, settings.seed)
         test = read_baskets(database, split.side(lines, held_out=True))
-        database.run(render("evaluation/test_items", lines=lines, seed=settings.seed))
         training = read_baskets(database, split.side(lines, held_out=False))
     name = settings.name or source.name
+    test_items = database.materialize(render("evaluation/test_items", lines=lines, test=test, seed=settings.seed))
     # An item that the published run names may occur in the held-out baskets alone.
-    mined = mine_baskets(database, training, settings, whole=not inherited)
+    mined = mine_baskets(
+        database, training, settings, name_items(database, training, settings, must_exist=not inherited)
+    )
+    checked = check_rules(mined, name, test_items, test.count)
     summary = {
         **split.summary,
         "test_baskets": test.count,
         **{part: mined.summary[part] for part in ("baskets", "min_count", "min_confidence", "rules")},
-        **hit_rates(database, mined.stored_tables(name) | partner_tables(mined, name), settings.top),
-        **check_rules(mined, test),
+        **hit_rates(database, (mined.findings(name) | find_partners(mined, name)).tables, test_items, settings.top),
+        **checked.summary,
     }
-    rules = render("recommend/named_rows", name=name, table=work("evaluated_rules"))
-    tables = {"stored_evaluated_rules": rules} if mined.rules.count else {}
-    return Outcome(name, settings.stored() | roles.stored(), summary, tables)
+    return Outcome(name, settings.stored() | roles.stored(), summary, checked.tables)

@@ -14,7 +14,7 @@ class EvaluateSettings(MineSettings):
     """Without `table` or `query`, what is not given is taken from the published run of basket mine."""
 
     needs_source = False
-    unused = ("price", "amount", "customer", "refresh")
+    unused = ("customer", "refresh")
 
     name: str | None = option(None, "NAME", "Whose settings to test; with --table, a name for the test.")
     holdout: float = option(0.2, "SHARE", "The share of baskets to test on.")

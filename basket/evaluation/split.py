@@ -9,6 +9,7 @@ from datetime import datetime
 from basket.db.database import Database
 from basket.db.quoting import Sql
 from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.lines import Lines
 
@@ -17,8 +18,9 @@ log = logging.getLogger("basket")
 
 @dataclass(frozen=True)
 class Split:
-    """Baskets whose `column` in the work table `basket_times` is at or past `cut` are held out."""
+    """Baskets whose `column` in `basket_times` is at or past `cut` are held out."""
 
+    basket_times: WorkTable
     column: Sql
     cut: datetime | str
     undated: int = 0  # baskets on neither side
@@ -35,19 +37,21 @@ class Split:
 
 def split_baskets(database: Database, lines: Lines, holdout: float, seed: int) -> Split:
     """By time where the lines have one, else by a seeded draw."""
-    database.run(render("evaluation/basket_times", lines=lines, seed=seed))
-    counted = database.row(render("evaluation/count_times"))
+    times = database.materialize(render("evaluation/basket_times", lines=lines, seed=seed))
+    counted = database.row(render("evaluation/listed:times", basket_times=times))
 
     def cuts(column: str, baskets: int) -> list[datetime | str]:
-        found = database.rows(render("evaluation/cut", column=Sql(column), wanted=round(baskets * holdout)))
+        found = database.rows(
+            render("evaluation/cut", basket_times=times, column=Sql(column), wanted=round(baskets * holdout))
+        )
         return [row["value"] for row in found]
 
     for cut in cuts("time", counted["timed"]):
         if undated := counted["baskets"] - counted["timed"]:
             log.warning("Baskets without a time are left out: %s. To use all, pass --time none.", f"{undated:,}")
-        return Split(Sql("time"), cut, undated)
+        return Split(times, Sql("time"), cut, undated)
     for cut in cuts("draw", counted["baskets"]):
         if lines.roles.time:
             log.warning('"%s" does not tell earlier baskets from later ones.', lines.roles.time.name)
-        return Split(Sql("draw"), cut)
+        return Split(times, Sql("draw"), cut)
     raise InputError("There are fewer than two baskets, so none can be held out. Check the table and --where.")

@@ -11,7 +11,7 @@ from basket.db.quoting import Sql
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.roles import find_column
-from basket.lines.source import open_source, steadied
+from basket.lines.source import open_source, snapshot
 from basket.runs.periods import Period
 from basket.settings import RunSettings
 
@@ -51,7 +51,7 @@ class Window:
         source = open_source(database, lines)
         column = find_column(source, "time", self.time, required=True)
         assert column is not None
-        times = source if source.home is database else steadied(database, source, [column], "times")
+        times = source if source.home is database else snapshot(database, source, [column])
         if column.family == "text":
             values = {"column": column, "is_time": True, "compared_as_text": column.as_text}
             for row in database.rows(render("lines/unreadable", source=times, **values)):

@@ -52,10 +52,6 @@ class ByGroup(Settings):
 class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, ByGroup):
     """All of `basket mine`."""
 
-    @classmethod
-    def of(cls, settings: MineSettings) -> JudgeSettings:
-        return settings if isinstance(settings, JudgeSettings) else cls(**settings.flags)
-
 
 class RulesSettings(ReadSettings):
     all: bool = option(False, None, "Every rule, not only the short list.")

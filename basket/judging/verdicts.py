@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from basket.db.database import Database
-from basket.db.quoting import Sql
-from basket.db.templates import render, work
+from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.judging.settings import JudgeSettings
-from basket.mining.baskets import Baskets
+from basket.mining.bitmaps import partitions
+from basket.mining.counting import EarlierCounts, count_itemsets, size_strata, stratum_sizes
 from basket.mining.mine import Mined
-from basket.mining.strata import lanes, strata_of
 
 progress = logging.getLogger("basket.progress")
 
@@ -22,10 +21,8 @@ FEW_RULES = 2_000  # so many are all examined, as that takes no time
 
 @dataclass(frozen=True)
 class Judged:
-    """If any rule was examined, the work table `verdicts` holds them."""
-
-    verdicts: dict[str, int]
-    examined: int
+    verdicts: WorkTable | None  # the examined rules, if there are any
+    summary: dict[str, Any]
 
 
 def log_tests(items: int, size: int, max_rhs: int) -> float:
@@ -38,51 +35,58 @@ def log_tests(items: int, size: int, max_rhs: int) -> float:
     return math.log(math.comb(max(items, size), size) * splits * 2 ** (size - 1))
 
 
-def search_sizes(mined: Mined) -> list[float]:
-    """`log_tests` for each size of rule, from 2 items on."""
-    search = mined.search
-    items = search.database.value(render("judging/frequent_items", items=work("items"), min_count=search.min_count))
-    return [log_tests(items, size, search.settings.max_rhs) for size in range(2, search.longest + 1)]
-
-
-def judge(
-    database: Database,
-    mined: Mined,
-    settings: JudgeSettings,
-    tests_by_size: list[float],
-    count_by_size: Callable[[Database, Sql, Baskets], None],
-) -> Judged:
-    """`count_by_size` is the function of that name in `strata`, or one that knows some counts already."""
-    nothing = Judged({"unproven": mined.rules.count}, 0)
-    if not mined.rules.count:
-        return nothing
+def judge(mined: Mined, settings: JudgeSettings, earlier: EarlierCounts | None = None) -> Judged:
+    """`earlier` spares a refresh most of the counting by basket size."""
+    search, database = mined.search, mined.search.database
+    frequent = render("mining/statistics:frequent_items", items=search.baskets.items, min_count=search.min_count)
+    items = database.value(frequent)
+    tests_by_size = [log_tests(items, size, settings.max_rhs) for size in range(2, search.longest + 1)]
+    if settings.examine == "none":
+        return Judged(None, {"log_tests": tests_by_size})
     progress.info("Judging %s rules", f"{mined.rules.count:,}")
-    baskets, log_significance = mined.search.baskets, math.log(settings.significance)
-    attributes = bool(settings.attribute)
-    max_rhs = min(settings.max_rhs, mined.search.longest - 1)
-    given = {"every_rule": settings.examine == "all" or mined.rules.count <= FEW_RULES, "max_rhs": max_rhs}
-    limits = [log_significance - tests for tests in tests_by_size]
-
-    database.run(render("judging/keys", baskets=baskets.count, attributes=attributes, longest=mined.search.longest))
-    database.run(
-        render("judging/promising", rules=mined.rules.relation, baskets=baskets.count, log_limits=limits, **given)
-    )
-    longest_lhs = database.value(render("judging/promising_sizes"))
-    if longest_lhs is None:
-        return nothing
-    given["longest"] = max(longest_lhs, max_rhs)
-    database.run(render("judging/examined", **given))
-    if not database.value(render("judging/comparisons", lanes=lanes(database), **given)):
-        return nothing
-
-    longest = min(longest_lhs + max_rhs - 1, mined.search.longest)
-    database.run(render("judging/compared_sets", baskets=baskets.count, longest=longest))
-    if len(baskets.lengths) > 1 or baskets.hierarchy or attributes:
-        count_by_size(database, work("baskets"), baskets)
-    else:
-        database.run(render("judging/flat_profiles", size=max(baskets.lengths)))
-    values = {"strata": strata_of(baskets), "lanes": lanes(database), "one_place": max_rhs == 1 and not attributes}
-    examined = database.value(render("judging/verdicts", log_significance=log_significance, **values))
-    verdicts = {row["verdict"]: row["rules"] for row in database.rows(render("judging/verdict_counts"))}
+    with database.scope() as scope, database.hinted("joins_as_written"):
+        table = _examine(mined, settings, tests_by_size, earlier) if mined.rules.count else None
+        counted = database.rows(render("judging/statistics:verdicts", verdicts=scope.keep(table))) if table else []
+    verdicts = {row["verdict"]: row["rules"] for row in counted}
+    examined = sum(verdicts.values())
     verdicts["unproven"] = verdicts.get("unproven", 0) + mined.rules.count - examined
-    return Judged(verdicts, examined)
+    return Judged(table, {"log_tests": tests_by_size, "verdicts": verdicts, "examined": examined})
+
+
+def _examine(
+    mined: Mined, settings: JudgeSettings, tests_by_size: list[float], earlier: EarlierCounts | None
+) -> WorkTable | None:
+    """Each test is costlier than the one before, and sees only the rules that passed it."""
+    search, database, baskets = mined.search, mined.search.database, mined.search.baskets
+    log_significance, max_rhs = math.log(settings.significance), min(settings.max_rhs, search.longest - 1)
+    given: dict[str, Any] = {
+        "search": search,
+        "keys": database.materialize(render("judging/keys", search=search)),
+        "every_rule": settings.examine == "all" or mined.rules.count <= FEW_RULES,
+        "max_rhs": max_rhs,
+        "partitions": partitions(database),
+    }
+    limits = [log_significance - tests for tests in tests_by_size]
+    query = render("judging/promising", rules=mined.rules.relation, baskets=baskets.count, log_limits=limits, **given)
+    promising = database.materialize(query, numbered=True)
+    if not promising.rows:
+        return None
+    longest_lhs = database.value(render("judging/statistics:longest_lhs", promising=promising))
+    given["longest"] = max(longest_lhs, max_rhs)
+    examined = database.materialize(render("judging/examined", promising=promising, **given))
+    comparisons = database.materialize(render("judging/comparisons", examined=examined, **given), numbered=True)
+    if not comparisons.rows:
+        return None
+    given |= {"longest": min(longest_lhs + max_rhs - 1, search.longest), "comparisons": comparisons}
+    itemsets = database.materialize(render("judging/compared_sets", **given))
+    by_size = size_strata(baskets)
+    strata = stratum_sizes(database, baskets, by_size)
+    if len(baskets.lengths) > 1 or baskets.codes.ancestors or settings.attribute:
+        size_counts = count_itemsets(database, baskets, itemsets, by_size, earlier)
+    else:
+        size_counts = database.materialize(render("judging/_size_counts:of_one_size", itemsets=itemsets, strata=strata))
+    given |= {"itemsets": itemsets, "size_counts": size_counts, "strata": strata, "strata_count": by_size.count}
+    one_slot = max_rhs == 1 and not settings.attribute
+    return database.materialize(
+        render("judging/verdicts", examined=examined, log_significance=log_significance, one_slot=one_slot, **given)
+    )

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 from basket.db.database import Column, Database
 from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.roles import find_column
 from basket.lines.settings import BasketSettings
-from basket.lines.source import Source, open_table, steadied
+from basket.lines.source import Source
 
 TIME_PARTS = ("weekday", "month", "hour")
 
@@ -22,6 +23,12 @@ class Attribute:
     name: str
     column: Column
     of_time: bool = False  # whether it is a part of the time of sale
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    product_categories: WorkTable  # (code_key, category)
+    category_ancestors: WorkTable  # (category, ancestor)
 
 
 def find_attributes(source: Source, settings: BasketSettings) -> tuple[Attribute, ...]:
@@ -38,16 +45,16 @@ def find_attributes(source: Source, settings: BasketSettings) -> tuple[Attribute
     return tuple(found.values())
 
 
-def read_hierarchy(database: Database, table: object, fold_case: bool) -> None:
-    """Fill the work tables `product_categories` and `category_ancestors`."""
-    hierarchy = open_table(database, table, "--hierarchy")
+def read_hierarchy(database: Database, hierarchy: Source, fold_case: bool) -> Hierarchy:
     if len(hierarchy.columns) < 2:
         raise InputError(
             f"{hierarchy.title} has one column. --hierarchy needs the item code, then a column for each level of "
             "categories, narrowest first."
         )
-    hierarchy = steadied(database, hierarchy, hierarchy.columns, "hierarchy")
     item, *levels = hierarchy.columns
-    values = {"relation": hierarchy.relation, "item": item, "levels": levels, "fold_case": fold_case}
-    for table in ("category_paths", "product_categories", "category_ancestors"):
-        database.run(render(f"lines/{table}", **values))
+    paths = render("lines/category_paths", relation=hierarchy.relation, item=item, levels=levels, fold_case=fold_case)
+    values = {"category_paths": database.materialize(paths), "levels": levels}
+    return Hierarchy(
+        database.materialize(render("lines/product_categories", **values)),
+        database.materialize(render("lines/category_ancestors", **values)),
+    )

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
-from basket.lines.added_items import Attribute, find_attributes, read_hierarchy
+from basket.lines.added_items import Attribute, Hierarchy, find_attributes, read_hierarchy
 from basket.lines.roles import Roles, conventional_columns
 from basket.lines.settings import BasketSettings, LineSettings
-from basket.lines.source import Source, open_table, steadied
+from basket.lines.source import Source, open_table, snapshot
 from basket.settings import flag
+
+log = logging.getLogger("basket")
+
+LOOKUPS = ("item_map", "hierarchy")
 
 
 @dataclass(frozen=True)
@@ -23,8 +30,18 @@ class Lines:
     source: Source
     roles: Roles
     attributes: tuple[Attribute, ...] = ()
-    hierarchy: bool = False
+    hierarchy: Hierarchy | None = None
     fold_case: bool = False
+    frames: Mapping[str, Source] = field(default_factory=dict)  # the lookup tables that came as DataFrames, by setting
+
+    @property
+    def is_priced(self) -> bool:
+        return bool(self.roles.price or self.roles.amount)
+
+    @property
+    def has_returns(self) -> bool:
+        """Whether a line can undo another."""
+        return self.is_priced or self.roles.quantity is not None
 
     @property
     def basket_key(self) -> list[Sql]:
@@ -41,23 +58,32 @@ def open_lines(
     """Call this, and read the lines, inside one transaction. `extra` adds columns as text, by new name."""
     extra = extra or {}
     attributes = find_attributes(source, settings) if isinstance(settings, BasketSettings) else ()
-    hierarchy = settings.hierarchy if isinstance(settings, BasketSettings) else None
     stores = [] if settings.basket else conventional_columns(source, "store", roles.basket)
     used = [*roles.basket, *stores, *extra.values(), *(attribute.column for attribute in attributes)]
-    source = steadied(database, source, used + [c for c in vars(roles).values() if isinstance(c, Column)], "lines")
+    source = snapshot(database, source, used + [c for c in vars(roles).values() if isinstance(c, Column)])
     _refuse_unreadable_values(database, source, roles)
+    if roles.quantity:
+        _report_barcodes(database, source, roles.quantity)
     for store in stores:
         _refuse_shared_receipt_numbers(database, source, roles.basket[0], store)
     for attribute in attributes:
         if attribute.of_time:
             _refuse_unreadable_values(database, source, Roles(roles.basket, roles.item, time=attribute.column))
-    if hierarchy is not None:
-        read_hierarchy(database, hierarchy, settings.fold_case)
-    merged = settings.item_map is not None or settings.fold_case
-    if merged:
-        _merge_codes(database, source, roles.item, settings)
-    relation = render("lines/lines", source=source, roles=roles, merged=merged, extra=extra, attributes=attributes)
-    return Lines(relation, source, roles, attributes, hierarchy is not None, settings.fold_case)
+    given = {name: table for name in LOOKUPS if (table := getattr(settings, name, None)) is not None}
+    lookups = {name: _open_lookup(database, table, flag(name)) for name, table in given.items()}
+    hierarchy = read_hierarchy(database, lookups["hierarchy"], settings.fold_case) if "hierarchy" in lookups else None
+    merged_codes = None
+    if "item_map" in lookups or settings.fold_case:
+        merged_codes = _merge_codes(database, source, roles.item, lookups.get("item_map"), settings.fold_case)
+    values = {"roles": roles, "merged_codes": merged_codes, "extra": extra, "attributes": attributes}
+    frames = {name: lookups[name] for name, table in given.items() if not isinstance(table, str)}
+    relation = render("lines/lines", source=source, **values)
+    return Lines(relation, source, roles, attributes, hierarchy, settings.fold_case, frames)
+
+
+def _open_lookup(database: Database, table: object, flag: str) -> Source:
+    lookup = open_table(database, table, flag)
+    return snapshot(database, lookup, lookup.columns)
 
 
 def _refuse_unreadable_values(database: Database, source: Source, roles: Roles) -> None:
@@ -65,12 +91,24 @@ def _refuse_unreadable_values(database: Database, source: Source, roles: Roles) 
         column = getattr(roles, role)
         if column is not None and column.read_as in ("text", "float"):
             is_time = role == "time"
-            for row in database.rows(render("lines/unreadable", source=source, column=column, is_time=is_time)):
+            values = {"column": column, "is_time": is_time, "is_quantity": role == "quantity"}
+            for row in database.rows(render("lines/unreadable", source=source, **values)):
                 wanted = "a date like 2024-03-31" if is_time else "a number like 1234.5, below 10^12"
                 raise InputError(
                     f'Column "{column.name}" holds "{row["value"]}", which is not {wanted}. Convert the column '
                     f"in --query, leave such lines out with --where, or pass {flag(role)} none."
                 )
+
+
+def _report_barcodes(database: Database, source: Source, quantity: Column) -> None:
+    found = database.row(render("lines/barcodes", source=source, column=quantity))
+    if found["lines"]:
+        log.warning(
+            'Lines whose "%s" looks like a barcode, such as %s, count as one unit of unknown value: %s.',
+            quantity.name,
+            found["example"],
+            f"{found['lines']:,}",
+        )
 
 
 def _refuse_shared_receipt_numbers(database: Database, source: Source, basket: Column, store: Column) -> None:
@@ -82,26 +120,24 @@ def _refuse_shared_receipt_numbers(database: Database, source: Source, basket: C
         )
 
 
-def _merge_codes(database: Database, source: Source, item: Column, settings: LineSettings) -> None:
-    if settings.item_map is not None:
-        item_map = open_table(database, settings.item_map, "--item-map")
-        if len(item_map.columns) != 2:
-            raise InputError(
-                f"{item_map.title} has {len(item_map.columns)} columns. --item-map needs two: a code, then the "
-                "code to count it as."
-            )
-        item_map = steadied(database, item_map, item_map.columns, "item_map")
-        database.run(render("lines/item_map", item_map=item_map, fold_case=settings.fold_case))
-        for row in database.rows(render("lines/item_map_faults")):
-            first, second = row["first"], row["second"]
-            fault = f'both "{first}" and "{second}"' if row["forks"] else f'"{first}", and that to "{second}"'
-            raise InputError(f'{item_map.title} maps "{row["code"]}" to {fault}. Give each code one final code.')
-    database.run(
-        render(
-            "lines/merged_codes",
-            source=source,
-            item=item,
-            mapped=settings.item_map is not None,
-            fold_case=settings.fold_case,
-        )
+def _merge_codes(
+    database: Database, source: Source, item: Column, item_map: Source | None, fold_case: bool
+) -> WorkTable:
+    checked = None if item_map is None else _checked_item_map(database, item_map, fold_case)
+    return database.materialize(
+        render("lines/merged_codes", source=source, item=item, item_map=checked, fold_case=fold_case)
     )
+
+
+def _checked_item_map(database: Database, item_map: Source, fold_case: bool) -> WorkTable:
+    if len(item_map.columns) != 2:
+        raise InputError(
+            f"{item_map.title} has {len(item_map.columns)} columns. --item-map needs two: a code, then the "
+            "code to count it as."
+        )
+    table = database.materialize(render("lines/item_map", item_map=item_map, fold_case=fold_case))
+    for row in database.rows(render("lines/item_map_faults", item_map=table)):
+        first, second = row["first"], row["second"]
+        fault = f'both "{first}" and "{second}"' if row["forks"] else f'"{first}", and that to "{second}"'
+        raise InputError(f'{item_map.title} maps "{row["code"]}" to {fault}. Give each code one final code.')
+    return table

@@ -1,16 +1,47 @@
-"""Finds the lines that a published run was mined from."""
+"""The one way back to the lines that a published run was made from."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from basket.db.templates import Query, render
 from basket.errors import InputError
+from basket.lines.lines import LOOKUPS, Lines
+from basket.lines.settings import BasketSettings
 from basket.runs.runs import Run
+from basket.runs.schema import Results
+from basket.settings import HOW_TO_RUN
 
 
-def source_of(run: Run) -> dict[str, Any]:
-    """The flags that read those lines again."""
-    table = run.settings["table"]
-    if isinstance(table, str) and table.startswith("<") and table.endswith(">"):
-        raise InputError(f'"{run.name}" was mined from a DataFrame, which is not kept. Pass it again as the table.')
-    return {name: run.settings[name] for name in ("table", "query", "where")}
+def frame_tables(lines: Lines) -> dict[str, Query]:
+    """What a run stores so that `reopen` has its lookup tables, where those were DataFrames."""
+    return {"stored_frames": render("lines/frames:stored", frames=lines.frames)} if lines.frames else {}
+
+
+def reopen(results: Results, run: Run, **given: Any) -> dict[str, Any]:
+    """The flags that read a run's lines as it did. Those that are `given`, and not None, go before the run's."""
+    given = {name: value for name, value in given.items() if value is not None}
+    names = BasketSettings.options().keys() - {"name", *HOW_TO_RUN, *given}
+    if given.keys() & {"table", "query"}:
+        names -= {"table", "query"}
+    flags = {name: run.settings[name] for name in names & run.settings.keys()}
+    for name, value in flags.items():
+        if name in ("table", *LOOKUPS) and was_frame(value):
+            flags[name] = _stored_frame(results, run, name)
+    return flags | given
+
+
+def was_frame(setting: object) -> bool:
+    """A stored setting names a DataFrame by its type, as "<DataFrame>"."""
+    return isinstance(setting, str) and setting.startswith("<") and setting.endswith(">")
+
+
+def _stored_frame(results: Results, run: Run, setting: str) -> Any:
+    import pyarrow as pa
+
+    rows = results.database.rows(render("lines/frames:of_run", results=results, run=run, setting=setting))
+    if not rows:
+        remedy = "Pass it again as the table" if setting == "table" else "Run it again, which keeps the DataFrame"
+        raise InputError(f'The {setting} of "{run.name}" was a DataFrame, which is not kept. {remedy}.')
+    columns = zip(*(row["cells"] for row in rows), strict=True)
+    return pa.table([pa.array(column, pa.string()) for column in columns], names=rows[0]["column_names"])

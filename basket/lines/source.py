@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from basket.db.database import Column, Database, Reader
 from basket.db.quoting import Sql
-from basket.db.templates import Query, bracketed, render, work
+from basket.db.templates import Query, bracketed, render
 from basket.errors import InputError, StatementError, did_you_mean
 from basket.lines.conventions import is_conventional
 from basket.lines.frames import as_scannable, one_hot_lines
@@ -70,14 +70,13 @@ def open_table(database: Database, table: object, flag: str) -> Source:
     raise InputError(f'The database has no table "{table}".{hint} Pass it with {flag}.')
 
 
-def steadied(database: Database, source: Source, columns: Iterable[Column], name: str) -> Source:
-    """As a stored table of `database`. Any other source is read once, as it may be dear, change or lie elsewhere."""
+def snapshot(database: Database, source: Source, columns: Iterable[Column]) -> Source:
+    """As a stored table of `database`. Any other source is copied: it may be slow, change or lie elsewhere."""
     if source.stable:
         return source
     at_home = [replace(column, as_text=False) for column in dict.fromkeys(columns)]
     rows = render("lines/needed", relation=source.relation, columns=at_home, as_text=source.home is not database)
-    database.keep(work("copy_of", name), rows, source.home)
-    return replace(source, home=database, relation=work("copy_of", name), stable=True)
+    return replace(source, home=database, relation=database.materialize(rows, source=source.home), stable=True)
 
 
 def _lines_if_one_hot(settings: RunSettings) -> object:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from basket.db.database import Column
 from basket.db.duckdb.database import DuckDB
 from basket.db.quoting import Sql, identifier
-from basket.db.templates import WORK_PREFIX, render
+from basket.db.templates import render
+from basket.db.work_tables import WORK_PREFIX
 from basket.errors import InputError
 from basket.lines.source import quoted_names
 from basket.load.cells import Cells, sql

@@ -1,4 +1,4 @@
-"""The level-wise search. Level k is the work table `level_k`."""
+"""The level-wise search."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from basket.db.database import Database
 from basket.db.dialect import Costs
-from basket.db.templates import render, work
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
 from basket.mining import limits, planner
 from basket.mining.baskets import Baskets, item_counts
-from basket.mining.covers import Covers, build_covers
+from basket.mining.bitmaps import Bitmaps, build_bitmaps
 from basket.mining.pairs import choose_pair_plan, count_pairs
 from basket.mining.settings import MineSettings
 
@@ -20,7 +21,8 @@ progress = logging.getLogger("basket.progress")
 
 JOINS_PER_BATCH = 2_500_000
 MANY_TRIPLES = 500_000  # from here on, they are counted before they are pruned
-# A level is first probed by sample if it has this share of the limit in candidates, or costs this much.
+# The rest of a search is estimated from a sample before a level with many candidates (as a share of --max-itemsets)
+# or a high estimated cost (in nanoseconds).
 PROBE_SHARE = 0.125
 PROBE_COST = 5e9
 PROBE_ERROR = 1.25
@@ -28,10 +30,27 @@ PROBE_ERROR = 1.25
 
 @dataclass(frozen=True)
 class Level:
+    """The frequent itemsets of one size; docs/architecture.md describes the table."""
+
+    table: WorkTable
     size: int
     candidates: int | None  # items and pairs are counted without a list of candidates
-    itemsets: int
     counted_by: str
+
+    @property
+    def itemsets(self) -> int:
+        return self.table.rows
+
+
+@dataclass(frozen=True)
+class KnownCounts:
+    """The counts of all itemsets that a search may find, so that it counts none itself."""
+
+    table: WorkTable  # (items, count), with the ids of the items in falling order
+    only_these_items: bool = False  # else the table need not list single items
+
+    def of_size(self, size: int) -> Query:
+        return render("mining/_itemsets:of_size", itemsets=self.table, size=size)
 
 
 @dataclass
@@ -40,11 +59,13 @@ class Search:
     baskets: Baskets
     settings: MineSettings
     min_count: int
-    known: int = 0  # if above 0, all counts stand in the work tables `known_1` to `known_<this>`, and none is counted
+    named: WorkTable | None = None  # the items of --lhs, --rhs and --exclude
+    known: KnownCounts | None = None
     thinned_to: int = 0  # if above 0, the caller raises the min count to keep about this many itemsets
     levels: list[Level] = field(default_factory=list)
+    pairs: WorkTable | None = None  # all that reached the min count before it was raised
     cut_short: bool = False  # by --max-length
-    _covers: Covers | None = None
+    _bitmaps: Bitmaps | None = None
     _next_id: int = 0
     _foreseen: float = 0
 
@@ -57,6 +78,9 @@ class Search:
         """The last level that has itemsets, or 1."""
         return max([level.size for level in self.levels if level.itemsets], default=1)
 
+    def table(self, size: int) -> WorkTable:
+        return self.levels[size - 1].table
+
     @property
     def _costs(self) -> Costs:
         return self.database.dialect.costs
@@ -64,130 +88,157 @@ class Search:
     def find_pairs(self) -> None:
         """Levels 1 and 2, from the start."""
         database = self.database
-        values = {"baskets": self.baskets, "min_count": self.min_count}
-        items = database.value(render("mining/level_1", settings=self.settings, known=self.known, **values))
-        self.levels = [Level(1, None, items, "lists")]
-        if items > self.settings.max_itemsets:
-            raise self._too_large(items)
-        self.cut_short = items >= 2 and self.settings.max_length == 1
-        if items < 2 or self.cut_short or self.known == 1:
+        items = database.materialize(render("mining/search/level_1", search=self))
+        self.levels, self.pairs = [Level(items, 1, None, "lists")], None
+        if items.rows > self.settings.max_itemsets:
+            raise self._too_large(items.rows)
+        self.cut_short = items.rows >= 2 and self.settings.max_length == 1
+        if items.rows < 2 or self.cut_short:
             return
-        progress.info("Size 2: pairs of %s items", f"{items:,}")
-        if self.known:
-            method, found = "known", database.value(render("mining/pairs", first=True, counted="known", **values))
-        else:
-            plan = choose_pair_plan(database, self.baskets, items, self.min_count, self.settings.pairs)
-            method = plan.method
-            for found in count_pairs(database, self.baskets, plan, self.min_count):
-                if items + found > self.settings.max_itemsets:
-                    raise self._too_large(items + found)
-        self._next_id = self.baskets.item_ids + found
-        database.run(render("mining/level_2", first_id=self.baskets.item_ids))
-        self._add(Level(2, None, found, method))
+        progress.info("Size 2: pairs of %s items", f"{items.rows:,}")
+        with database.scope() as scope:
+            pairs, method = self._count_pairs(items)
+            self.pairs = scope.keep(pairs)
+        first_id = self.baskets.codes.item_ids
+        self._next_id = first_id + pairs.rows
+        self._add(
+            Level(
+                database.materialize(render("mining/search/level_2", search=self, first_id=first_id)), 2, None, method
+            )
+        )
 
     def raise_min_count(self, min_count: int) -> None:
         """Go on at a higher count, as if the search had started at it."""
         self.min_count = min_count
         for position, level in enumerate(self.levels):
-            left = self.database.value(render("mining/drop_rare", size=level.size, min_count=min_count))
-            self.levels[position] = replace(level, itemsets=left)
+            left = render("mining/_itemsets:at_least", level=level.table, min_count=min_count)
+            self.levels[position] = replace(level, table=self.database.supersede(level.table, left))
 
     def find_next_level(self) -> bool:
         """Level 3, then 4, and so on. False when the search is over."""
-        size = len(self.levels) + 1
-        if size < 3 or self.levels[-1].itemsets < size:
+        size, below = len(self.levels) + 1, self.levels[-1]
+        if size < 3 or below.itemsets < size:
             return False
-        if size - 1 == self.settings.max_length:
-            self.cut_short = self._make_candidates(size, any_one=True) > 0
+        if below.size == self.settings.max_length:
+            self.cut_short = self._make_candidates(size, any_one=True).rows > 0
             return False
-        if self.known and size > self.known:
-            return False
-        joins = math.comb(self.levels[-1].itemsets, 2)
+        joins = math.comb(below.itemsets, 2)
         if joins > (MANY_TRIPLES if size == 3 else JOINS_PER_BATCH):
-            joins = self.database.value(render("mining/joins_ahead", size=size))
-        if size == 3 and joins > MANY_TRIPLES and not self.known and self._count_triples(joins):
-            self._find_level(size, 1, of_triples=True)
-            self.levels[-1] = replace(self.levels[-1], candidates=joins)
+            joins = self.database.value(render("mining/statistics:joins_ahead", level=below.table, size=below.size))
+        if size == 3 and joins > MANY_TRIPLES and not self.known and (triples := self._count_triples(joins)):
+            self._add(replace(self._find_level(size, 1, triples), candidates=joins))
         elif joins:
-            self._find_level(size, math.ceil(joins / JOINS_PER_BATCH))
+            self._add(self._find_level(size, math.ceil(joins / JOINS_PER_BATCH)))
         return joins > 0
+
+    def finish(self) -> None:
+        """Find all remaining levels, and free the bitmaps."""
+        while self.find_next_level():
+            pass
+        if self._bitmaps is not None:
+            self.database.drop(self._bitmaps.table)
+            self._bitmaps = None
+
+    def _count_pairs(self, items: WorkTable) -> tuple[WorkTable, str]:
+        database, baskets, min_count = self.database, self.baskets, self.min_count
+        if self.known:
+            values = {"baskets": baskets, "items": items, "min_count": min_count, "on_bitmaps": None}
+            query = render("mining/pairs/frequent", candidates=self.known.of_size(2), **values)
+            return database.materialize(query, numbered=True), "known"
+        plan = choose_pair_plan(database, baskets, items, min_count, self.settings.pairs)
+        for pairs in count_pairs(database, baskets, items, plan, min_count):
+            if items.rows + pairs.rows > self.settings.max_itemsets:
+                raise self._too_large(items.rows + pairs.rows)
+        return pairs, plan.method
 
     def _add(self, level: Level) -> None:
         if self.settings.lhs and level.size > self.settings.max_rhs:
-            drop = render("mining/drop_off_focus", size=level.size, max_rhs=self.settings.max_rhs)
-            level = replace(level, itemsets=self.database.value(drop))
+            values = {"named": self.named, "level": level.table, "size": level.size, "max_rhs": self.settings.max_rhs}
+            level = replace(
+                level, table=self.database.supersede(level.table, render("mining/focus:itemsets", **values))
+            )
         self.levels.append(level)
 
-    def _count_triples(self, joins: int) -> bool:
-        """Fill the work table `triples`, unless global bitmaps suit the data better."""
+    def _count_triples(self, joins: int) -> WorkTable | None:
+        """The frequent triples; None if global bitmaps suit the data better."""
         progress.info("Size 3: %s candidates", f"{joins:,}")
-        workload = planner.Workload(**self.database.row(render("mining/workload", size=3, unpruned=True)))
+        workload = self._workload(3, None)
         layout = self._choose_layout(workload, 3, batches=1)
         if not layout.projected:
-            return False
-        covers = self._covers_in(layout, 3, whole_level=True)
+            return None
+        bitmaps = self._bitmaps_in(layout, 3)
         if self._is_risky(joins, planner.counting_cost(self._costs, layout, workload, 3)):
-            self._refuse_explosion(covers, 3)
-        batches = max(math.ceil(joins / JOINS_PER_BATCH), covers.pieces(copies=2))
-        for batch in range(batches):
-            values = {"batch": batch, "batches": batches, "min_count": self.min_count}
-            self.database.run(render("mining/triples", layout=layout, **values))
-        return True
+            self._refuse_explosion(bitmaps, 3)
+        batches = max(math.ceil(joins / JOINS_PER_BATCH), bitmaps.pieces(copies=2))
+        values = {"layout": layout, "bitmaps": bitmaps.table, "batches": batches, "min_count": self.min_count}
+        return self.database.materialize_parts(
+            render("mining/counting/triples", batch=batch, **values) for batch in range(batches)
+        )
 
     def _make_candidates(
-        self, size: int, batch: int = 0, batches: int = 1, *, any_one: bool = False, of_triples: bool = False
-    ) -> int:
-        values = {"batch": batch, "batches": batches, "any_one": any_one, "of_triples": of_triples}
-        return self.database.value(render("mining/candidates", size=size, item_ids=self.baskets.item_ids, **values))
+        self, size: int, batch: int = 0, batches: int = 1, *, any_one: bool = False, triples: WorkTable | None = None
+    ) -> WorkTable:
+        values = {"batch": batch, "batches": batches, "any_one": any_one, "triples": triples}
+        query = render(
+            "mining/search/candidates", search=self, size=size, item_ids=self.baskets.codes.item_ids, **values
+        )
+        return self.database.materialize(query, numbered=True)
 
-    def _find_level(self, size: int, batches: int, *, of_triples: bool = False) -> None:
-        candidates = found = 0
-        counted_by = "subsets"
-        known = work("triples") if of_triples else work("known", size) if self.known else None
+    def _find_level(self, size: int, batches: int, triples: WorkTable | None = None) -> Level:
+        database, table, made, counted_by = self.database, None, 0, "subsets"
+        known = triples or (self.known and self.known.of_size(size))
         for batch in range(batches):
-            made = self._make_candidates(size, batch, batches, of_triples=of_triples)
-            candidates += made
-            progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{candidates:,}", f"{self.itemsets:,}")
-            if known is None:
-                method = self._count(size, made, batch, batches)
-            else:
-                self.database.run(render("mining/known_counts", size=size, known=known))
-                method = "projected" if of_triples else "known"
-            counted_by = method or counted_by
-            values = {"first": batch == 0, "first_id": self._next_id, "counted": bool(method), "known": known}
-            found += self.database.value(render("mining/level", size=size, min_count=self.min_count, **values))
-            self._next_id += made
-            if self.itemsets + found > self.settings.max_itemsets:
-                raise self._too_large(self.itemsets + found)
-        self._add(Level(size, candidates, found, counted_by))
+            candidates = self._make_candidates(size, batch, batches, triples=triples)
+            made += candidates.rows
+            progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{made:,}", f"{self.itemsets:,}")
+            counts: WorkTable | None
+            if known:
+                query = render("mining/search/known_counts", size=size, candidates=candidates, known=known)
+                counts, counted_by = database.materialize(query), "projected" if triples else "known"
+            elif counts := self._count(candidates, size, batch, batches):
+                assert self._bitmaps is not None
+                counted_by = self._bitmaps.layout.kind
+            values = {"candidates": candidates, "counts": counts, "all_counted": bool(known), "first_id": self._next_id}
+            table = database.append(table, render("mining/search/level", search=self, size=size, **values))
+            self._next_id += candidates.rows
+            database.drop(candidates, *filter(None, [counts]))
+            if self.itemsets + table.rows > self.settings.max_itemsets:
+                raise self._too_large(self.itemsets + table.rows)
+        assert table is not None
+        return Level(table, size, made, counted_by)
 
-    def _count(self, size: int, made: int, batch: int, batches: int) -> str | None:
-        """Fill the work table `counts` and say how; None if subsets decide the count of every candidate."""
-        workload = planner.Workload(**self.database.row(render("mining/workload", size=size, unpruned=False)))
+    def _count(self, candidates: WorkTable, size: int, batch: int, batches: int) -> WorkTable | None:
+        """None if subsets decide the count of every candidate."""
+        workload = self._workload(size, candidates)
         layout = self._choose_layout(workload, size, batches)
         cost = planner.counting_cost(self._costs, layout, workload, size)
-        if batch == 0 and self._is_risky(made * batches, cost * batches):
-            self._refuse_explosion(self._covers_in(layout, size, whole_level=True), size)
+        if batch == 0 and self._is_risky(candidates.rows * batches, cost * batches):
+            self._refuse_explosion(self._bitmaps_in(layout, size), size)
         if not workload.candidates:
             return None
-        covers = self._covers_in(layout, size, whole_level=batches > 1)
         light = planner.is_light(self._costs, layout, workload, size)
-        covers.count(
-            work("candidates"), size, parent=f"s{size}", wanted="needs_count", light=light, at_least=self.min_count
+        return self._bitmaps_in(layout, size, candidates if batches == 1 else None).count(
+            candidates, size, parent=f"s{size}", wanted="needs_count", light=light, at_least=self.min_count
         )
-        return layout.kind
+
+    def _workload(self, size: int, candidates: WorkTable | None) -> planner.Workload:
+        """Without `candidates`, that of all triples before pruning."""
+        query = render("mining/search/workload", search=self, size=size, candidates=candidates)
+        return planner.Workload(**self.database.row(query))
 
     def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:
-        built = self._covers.layout if self._covers else None
+        built = self._bitmaps.layout if self._bitmaps else None
         ahead = batches * (1 if size == self.settings.max_length else planner.LATER_LEVELS)
         return planner.choose_layout(self._costs, self.baskets, workload, size, ahead, built, self.settings.bitmaps)
 
-    def _covers_in(self, layout: planner.Layout, size: int, *, whole_level: bool) -> Covers:
-        """Bitmaps for these candidates and their supersets; or for all that the level below can lead to."""
-        if self._covers is None or self._covers.layout != layout:
-            made_of, width = (work("level", size - 1), size - 1) if whole_level else (work("candidates"), size)
-            self._covers = build_covers(self.database, layout, self.baskets.table, made_of, width, shortest=size)
-        return self._covers
+    def _bitmaps_in(self, layout: planner.Layout, size: int, candidates: WorkTable | None = None) -> Bitmaps:
+        """Bitmaps for these candidates and their supersets; without any, for all that the level below can lead to."""
+        if self._bitmaps is None or self._bitmaps.layout != layout:
+            if self._bitmaps is not None:
+                self.database.drop(self._bitmaps.table)
+            itemsets, width = (candidates, size) if candidates else (self.table(size - 1), size - 1)
+            self._bitmaps = build_bitmaps(self.database, layout, self.baskets.table, itemsets, width, shortest=size)
+        return self._bitmaps
 
     def _is_risky(self, candidates: int, cost: float) -> bool:
         if self.itemsets - self.levels[0].itemsets <= self.thinned_to or self.settings.lhs:
@@ -195,9 +246,9 @@ class Search:
         expected = self.itemsets < self._foreseen * PROBE_ERROR
         return not expected and (candidates > self.settings.max_itemsets * PROBE_SHARE or cost > PROBE_COST)
 
-    def _refuse_explosion(self, covers: Covers, size: int) -> None:
+    def _refuse_explosion(self, bitmaps: Bitmaps, size: int) -> None:
         room = self.settings.max_itemsets * PROBE_ERROR - self.itemsets
-        rest = limits.estimate_rest(covers, size, self.min_count, self.settings.max_length, room)
+        rest = limits.estimate_rest(bitmaps, self.table(size - 1), size, self.min_count, self.settings.max_length, room)
         self._foreseen = self.itemsets + rest
         if rest > room:
             raise self._too_large(self._foreseen)
@@ -206,7 +257,7 @@ class Search:
         limit, size, max_length = self.settings.max_itemsets, len(self.levels), self.settings.max_length
         room = limit - sum(level.itemsets for level in self.levels[:-1])
         if size > 1:
-            min_count = limits.safe_count(self.database, size, max_length, room) or self.min_count + 1
+            min_count = limits.safe_count(self.database, self.table(size), size, max_length, room) or self.min_count + 1
         else:
             min_count = item_counts(self.database, self.baskets, limits.most_items(max_length, room) + 1).at_rank + 1
         return limits.too_large(expected, limit, self.min_count, min_count, size if self.itemsets <= limit else None)

@@ -1,16 +1,17 @@
-"""Turns order lines into the work tables `baskets` and `items`, and accounts for every line."""
+"""Turns order lines into baskets of numbered items, and accounts for every line."""
 
 from __future__ import annotations
 
 import logging
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import Query, render, work
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.lines import Lines
 
@@ -26,21 +27,27 @@ MOST_PARTS_BY_CHOICE = 16
 FEW_LINES_PER_THREAD = 2_000_000
 SAMPLED_LINES_PER_PART = 5_000
 
-ALL_BASKETS, ALL_ITEMS = work("baskets"), work("items")
+
+@dataclass(frozen=True)
+class Codes:
+    """The item codes of the lines, with an id for each."""
+
+    table: WorkTable  # (id, kind, code, item_key, lines), and label where the lines have one
+    item_ids: int  # all ids are below this
+    lines: int
+    no_basket: int
+    no_item: int
+    ancestors: WorkTable | None = None  # (item, ancestor), with a hierarchy
 
 
 @dataclass(frozen=True)
 class Baskets:
-    """Statistics of the work tables."""
-
-    lengths: dict[int, int]  # baskets by their number of items, longest first
-    item_ids: int  # all ids are below this
+    table: WorkTable  # numbered: the basket's key, items (ids, commonest first), products, lines
+    items: WorkTable  # (id, code, kind, label, count, partners)
+    codes: Codes
     labelled: bool
-    lines: int
-    left_out: dict[str, int]
-    hierarchy: bool = False  # whether the work table `ancestors` exists
-    table: Sql = ALL_BASKETS
-    items: Sql = ALL_ITEMS
+    lengths: dict[int, int]  # baskets by their number of items, longest first
+    left_out: dict[str, int] = field(default_factory=dict)  # lines, by reason
 
     @property
     def count(self) -> int:
@@ -52,64 +59,61 @@ class Baskets:
         return sum(length * baskets for length, baskets in self.lengths.items())
 
 
-@dataclass(frozen=True)
-class _Part:
+class _Part(NamedTuple):
     column: Sql
     type: Sql
     low: str | None
     high: str | None
 
 
-class Codes(NamedTuple):
-    """What filling the work table `codes` found."""
-
-    item_ids: int
-    lines: int
-    no_basket: int
-    no_item: int
-
-
 def read_baskets(database: Database, lines: Lines) -> Baskets:
     codes = read_codes(database, lines)
-    group_lines(database, lines, codes.lines, ALL_BASKETS, all_have_basket=not codes.no_basket)
-    return account_for_lines(database, lines, codes)
+    return account_for_lines(database, lines, codes, group_lines(database, lines, codes))
 
 
 def read_codes(database: Database, lines: Lines, earlier: Query | None = None) -> Codes:
     """Ids go by frequency, which makes mining fast; or they stay those of `earlier`, a table of (id, code, kind)."""
     progress.info("Reading the lines")
-    database.run(render("mining/codes", lines=lines))
-    counted = database.row(render("mining/line_counts"))
+    table = database.materialize(render("mining/baskets/codes", lines=lines))
+    counted = database.row(render("mining/statistics:lines", codes=table))
     if lines.hierarchy or lines.attributes:
-        database.run(render("mining/added_codes", lines=lines))
-        counted |= database.row(render("mining/code_counts"))
+        table = database.materialize(render("mining/baskets/added_codes", lines=lines, codes=table))
+        counted |= database.row(render("mining/statistics:codes", codes=table))
         if counted["clash"] is not None:
             raise InputError(
                 f'"{counted["clash"]}" would stand for two kinds of item. Rename the column in a view or in --query, '
                 "or use it in only one of --attribute and --hierarchy."
             )
-    item_ids = database.value(render("mining/keep_ids", earlier=earlier)) if earlier else max(counted["codes"], 1)
-    if lines.hierarchy:
-        _place_products(database, lines)
     if counted["with_separator"] is not None:
         raise InputError(
             f"The item code {counted['with_separator']!r} holds the control character U+001F, which separates codes "
             "in the results. Replace it with --item-map or in --query."
         )
-    return Codes(item_ids, counted["lines"], counted["no_basket"], counted["no_item"])
+    item_ids = max(counted["codes"], 1)
+    if earlier:
+        table = database.materialize(render("mining/refresh/ids:kept", codes=table, earlier=earlier))
+        item_ids = database.value(render("mining/refresh/ids:next_free", codes=table, earlier=earlier))
+    ancestors = _find_ancestors(database, lines, table) if lines.hierarchy else None
+    return Codes(table, item_ids, counted["lines"], counted["no_basket"], counted["no_item"], ancestors)
 
 
-def group_lines(database: Database, lines: Lines, line_count: int, into: Sql, *, all_have_basket: bool) -> None:
-    for position, part in enumerate(_parts(database, lines, line_count)):
-        values = {"part": part, "first": position == 0, "all_have_basket": all_have_basket}
-        database.run(render("mining/baskets", lines=lines, into=into, **values))
+def group_lines(database: Database, lines: Lines, codes: Codes) -> WorkTable:
+    values = {"lines": lines, "codes": codes, "all_have_basket": not codes.no_basket}
+    parts = _parts(database, lines, codes.lines)
+    return database.materialize_parts(
+        (render("mining/baskets/baskets", part=part, **values) for part in parts), numbered=True
+    )
 
 
-def account_for_lines(database: Database, lines: Lines, codes: Codes, counted: Query | None = None) -> Baskets:
-    """Fill the work table `items` from `baskets`, and say what became of every line."""
-    no_quantity = database.value(render("mining/no_quantity", lines=lines)) if lines.roles.quantity else 0
-    baskets = Baskets({}, codes.item_ids, lines.roles.label is not None, codes.lines, {}, lines.hierarchy)
-    lengths, products, purchases = count_items(database, baskets, counted)
+def account_for_lines(
+    database: Database, lines: Lines, codes: Codes, table: WorkTable, counted: Query | None = None
+) -> Baskets:
+    """`counted` is a query of (id, count, partners), where the counts of the items are known already."""
+    no_quantity = database.value(render("mining/statistics:no_quantity", lines=lines)) if lines.roles.quantity else 0
+    labelled = lines.roles.label is not None
+    items = _count_items(database, table, codes, codes.table, labelled, counted)
+    by_length = database.rows(render("mining/statistics:basket_lengths", baskets=table))
+    products, purchases = (sum(row[column] for row in by_length) for column in ("products", "lines"))
     left_out = {
         "no_basket": codes.no_basket,
         "no_item": codes.no_item,
@@ -117,28 +121,32 @@ def account_for_lines(database: Database, lines: Lines, codes: Codes, counted: Q
         "returned": codes.lines - codes.no_basket - codes.no_item - no_quantity - purchases,
         "repeated": purchases - products,
     }
-    return replace(baskets, lengths=lengths, left_out=left_out)
+    return Baskets(table, items, codes, labelled, {row["length"]: row["baskets"] for row in by_length}, left_out)
 
 
-def count_items(database: Database, baskets: Baskets, counted: Query | None = None) -> tuple[dict[int, int], int, int]:
-    """Fill `baskets.items`. Returns the baskets by length, the products in them, and those products' lines.
-
-    `counted` is a query of (id, count, partners), where these are known already.
-    """
-    few = baskets.lines < FEW_LINES_PER_THREAD * database.threads
-    database.run(render("mining/items", baskets=baskets, few=few, counted=counted))
-    rows = database.rows(render("mining/basket_lengths", baskets=baskets))
-    lengths = {row["length"]: row["baskets"] for row in rows}
-    return lengths, sum(row["products"] for row in rows), sum(row["lines"] for row in rows)
+def some_baskets(database: Database, whole: Baskets, table: WorkTable) -> Baskets:
+    """Other baskets, such as a part of `whole`, whose items have the ids and labels of `whole`."""
+    items = _count_items(database, table, whole.codes, whole.items, whole.labelled)
+    by_length = database.rows(render("mining/statistics:basket_lengths", baskets=table))
+    return replace(whole, table=table, items=items, lengths={row["length"]: row["baskets"] for row in by_length})
 
 
-def _place_products(database: Database, lines: Lines) -> None:
-    database.run(render("mining/ancestors", lines=lines))
-    for placed in database.rows(render("mining/unplaced")):
+def _count_items(
+    database: Database, table: WorkTable, codes: Codes, names: WorkTable, labelled: bool, counted: Query | None = None
+) -> WorkTable:
+    few = codes.lines < FEW_LINES_PER_THREAD * database.threads
+    values = {"codes": codes, "names": names, "labelled": labelled, "few": few, "counted": counted}
+    return database.materialize(render("mining/baskets/items", baskets=table, **values))
+
+
+def _find_ancestors(database: Database, lines: Lines, codes: WorkTable) -> WorkTable:
+    ancestors = database.materialize(render("mining/baskets/ancestors", lines=lines, codes=codes))
+    for placed in database.rows(render("mining/baskets/unplaced", codes=codes, ancestors=ancestors)):
         missing = f'{placed["unplaced"]:,} of {placed["products"]:,} products, such as "{placed["example"]}"'
         if placed["unplaced"] == placed["products"]:
             raise InputError(f"--hierarchy has no row for {missing}. Its first column must hold the item codes.")
         log.warning("--hierarchy has no category for %s.", missing)
+    return ancestors
 
 
 def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
@@ -150,7 +158,7 @@ def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | No
         return [None]
     one_in = max(1, line_count // (parts * SAMPLED_LINES_PER_PART))
     shares = [step / parts for step in range(1, parts)]
-    cuts = database.row(render("mining/basket_ranges", lines=lines, shares=shares, one_in=one_in))
+    cuts = database.row(render("mining/baskets/basket_ranges", lines=lines, shares=shares, one_in=one_in))
     # Of a key like (store, receipt), the column with more values cuts more evenly.
     column = max(lines.basket_key, key=lambda key: len(set(cuts[key] or ())))
     bounds = [None, *dict.fromkeys(cuts[column] or ()), None]
@@ -163,10 +171,10 @@ class ItemCounts(NamedTuple):
 
 
 def item_counts(database: Database, baskets: Baskets, rank: int) -> ItemCounts:
-    return ItemCounts(**database.row(render("mining/item_counts", baskets=baskets, rank=rank)))
+    return ItemCounts(**database.row(render("mining/statistics:item_counts", items=baskets.items, rank=rank)))
 
 
-def near_twins(database: Database, most: int) -> tuple[int, list[list[str]]]:
+def near_twins(database: Database, baskets: Baskets, most: int) -> tuple[int, list[list[str]]]:
     """How many groups of codes differ only in case or outer spaces, and the most bought of them."""
-    groups = database.rows(render("mining/near_twins", most=most))
+    groups = database.rows(render("mining/baskets/near_twins", items=baskets.items, most=most))
     return (groups[0]["groups"] if groups else 0), [group["codes"] for group in groups]

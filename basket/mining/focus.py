@@ -2,52 +2,49 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from basket.db.database import Database
-from basket.db.templates import render, work
+from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError, did_you_mean
-from basket.mining.apriori import Search
-from basket.mining.baskets import Baskets, count_items
-from basket.mining.covers import build_covers
-from basket.mining.planner import global_layout
+from basket.mining.apriori import KnownCounts, Search
+from basket.mining.baskets import Baskets, some_baskets
+from basket.mining.counting import count_itemsets
 from basket.mining.settings import MineSettings
 
 
-def name_items(database: Database, baskets: Baskets, settings: MineSettings, *, must_exist: bool) -> None:
-    """Fill the work table `named`."""
+def name_items(
+    database: Database, baskets: Baskets, settings: MineSettings, *, must_exist: bool = True
+) -> WorkTable | None:
+    """(flag, name, id), for each item that the settings name; None if they name none."""
     names = [(flag, str(name)) for flag in ("lhs", "rhs", "exclude") for name in getattr(settings, flag)]
     if not names:
-        return
-    database.run(render("mining/named_items", names=names, hierarchy=baskets.hierarchy))
-    found = database.rows(render("mining/found_names"))
+        return None
+    values = {"names": names, "items": baskets.items, "ancestors": baskets.codes.ancestors}
+    named = database.materialize(render("mining/named_items", **values))
+    found = {row["name"] for row in database.rows(render("mining/focus:matches", named=named))}
     for flag, name in names:
-        if must_exist and baskets.count and {"name": name} not in found:
-            items = database.rows(render("mining/item_names"))
+        if must_exist and baskets.count and name not in found:
+            items = database.rows(render("mining/focus:item_names", items=baskets.items))
             hint = did_you_mean(name, (known for item in items for known in item.values() if known))
             advice = " Pass a code or a label; with --hierarchy, a category; with --attribute, column=value."
             raise InputError(f'--{flag}: no basket has an item "{name}".{hint or advice}')
+    return named
 
 
-def baskets_with_rhs(database: Database, baskets: Baskets) -> Baskets:
-    database.run(render("mining/rhs_baskets"))
-    narrowed = replace(baskets, table=work("rhs_baskets"), items=work("rhs_items"))
-    return replace(narrowed, lengths=count_items(database, narrowed)[0])
+def baskets_with_rhs(database: Database, baskets: Baskets, named: WorkTable | None) -> Baskets:
+    table = database.materialize(render("mining/focus:rhs_baskets", named=named, baskets=baskets.table), numbered=True)
+    return some_baskets(database, baskets, table)
 
 
 def recount_in(baskets: Baskets, narrow: Search) -> Search:
     """The itemsets that a search found in some of the baskets, with their counts in all of them."""
     database = narrow.database
-    database.run(render("mining/known", size=1))
-    if narrow.longest > 1:
-        layout = global_layout(database.dialect.costs, baskets.count, baskets.entries)
-        covers = build_covers(database, layout, baskets.table, work("level", 2), 2, shortest=2)
-        for size in range(2, narrow.longest + 1):
-            covers.count(work("level", size), size, parent=f"s{size}", key="id")
-            database.run(render("mining/known", size=size))
-    search = Search(database, baskets, narrow.settings, narrow.min_count, known=narrow.longest)
+    itemsets = database.materialize(render("mining/_itemsets:to_count", search=narrow))
+    counts = count_itemsets(database, baskets, itemsets)
+    counted = database.materialize(render("mining/_itemsets:with_counts", itemsets=itemsets, counts=counts))
+    known = KnownCounts(counted, only_these_items=True)
+    search = Search(database, baskets, narrow.settings, narrow.min_count, narrow.named, known)
     search.find_pairs()
-    while search.find_next_level():
-        pass
+    search.finish()
     search.cut_short = narrow.cut_short
     return search

@@ -6,9 +6,10 @@ import math
 from bisect import bisect_right
 
 from basket.db.database import Database
-from basket.db.templates import render, work
+from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
-from basket.mining.covers import Covers
+from basket.mining.bitmaps import Bitmaps
 
 PROBED_CANDIDATES = 20_000
 MOST_RANKS = 2_000
@@ -24,24 +25,30 @@ def most_items(max_length: int | None, room: int) -> int:
     return bisect_right(range(1, room + 1), room + 1, key=lambda items: subsets(items, min(max_length or 64, 64)))
 
 
-def estimate_rest(covers: Covers, size: int, min_count: int, max_length: int | None, enough: float) -> float:
+def estimate_rest(
+    bitmaps: Bitmaps, below: WorkTable, size: int, min_count: int, max_length: int | None, enough: float
+) -> float:
     """About how many itemsets of `size` and more there are, from a weighted sample of the search tree.
 
     Stops once the estimate passes `enough`.
     """
-    database, total, first = covers.database, 0.0, size
-    while total <= enough and size <= (max_length or size):
-        probe = render("mining/probe_candidates", size=size, first=size == first, budget=PROBED_CANDIDATES)
-        if not database.value(probe):
-            break
-        covers.count(work("probe_candidates"), size, parent="parent")
-        database.run(render("mining/probe", min_count=min_count))
-        total += database.value(render("mining/probe_weight"))
-        size += 1
+    database, total, probe = bitmaps.database, 0.0, None
+    with database.scope():
+        while total <= enough and size <= (max_length or size):
+            values = {"level": below, "probe": probe, "size": size, "budget": PROBED_CANDIDATES}
+            candidates = database.materialize(render("mining/search/probe_candidates", **values), numbered=True)
+            if not candidates.rows:
+                break
+            counts = bitmaps.count(candidates, size, parent="parent")
+            probe = database.materialize(
+                render("mining/search/probe", probe_candidates=candidates, counts=counts, min_count=min_count)
+            )
+            total += database.value(render("mining/statistics:probe_weight", probe=probe))
+            size += 1
     return total
 
 
-def safe_count(database: Database, size: int, max_length: int | None, room: int) -> int | None:
+def safe_count(database: Database, level: WorkTable, size: int, max_length: int | None, room: int) -> int | None:
     """The lowest min count at which there are surely at most `room` itemsets of `size` and more.
 
     Needs that level complete. None if the present count is safe.
@@ -51,7 +58,7 @@ def safe_count(database: Database, size: int, max_length: int | None, room: int)
         ways.append(subsets(before, None if max_length is None else max_length - size))
         if ways[-1] > room:
             break
-    return database.value(render("mining/safe_count", size=size, ways=ways, room=room))
+    return database.value(render("mining/search/safe_count", level=level, size=size, ways=ways, room=room))
 
 
 def too_large(expected: float, limit: int, at: int, min_count: int, max_length: int | None) -> SearchTooLargeError:

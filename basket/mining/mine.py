@@ -1,22 +1,22 @@
-"""From order lines to itemsets and rules in work tables."""
+"""From baskets to itemsets and rules."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import Query, render
-from basket.mining.apriori import Search
+from basket.db.work_tables import WorkTable
+from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets, near_twins
-from basket.mining.focus import name_items
 from basket.mining.rules import Rules, generate_rules
 from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
 from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets, given_count
 from basket.mining.top_k import find_top_rules
+from basket.runs.findings import Findings
 from basket.settings import exact
 
 log = logging.getLogger("basket")
@@ -32,38 +32,36 @@ class Mined:
     rules: Rules
     summary: dict[str, Any]
 
-    def stored_tables(self, name: str) -> dict[str, Query]:
-        """For each results table, a SELECT of its rows."""
-        tables = ["stored_items", "stored_itemsets", *(["stored_rules"] if self.rules.count else [])]
-        if self.rules.count and self.search.baskets.hierarchy:
-            tables.append("stored_explanations")
-        values = {"name": name, "search": self.search, "rules": self.rules.relation}
-        return {table: render(f"mining/{table}", **values) for table in tables}
+    def findings(self, name: str) -> Findings:
+        search, rules = self.search, self.rules.relation
+        tables: dict[str, Query] = {
+            "stored_items": render("mining/stored:items", baskets=search.baskets),
+            "stored_itemsets": render("mining/stored:itemsets", name=name, search=search),
+        }
+        if rules:
+            tables["stored_rules"] = render("mining/stored:rules", name=name, search=search, rules=rules)
+            if search.baskets.codes.ancestors:
+                tables["stored_explanations"] = render("mining/rules/stored_explanations", search=search, rules=rules)
+        return Findings(self.summary, tables)
 
 
 def mine_baskets(
     database: Database,
     baskets: Baskets,
     settings: MineSettings,
-    *,
-    whole: bool = True,
-    find_counts: Callable[[Baskets], int] | None = None,
+    named: WorkTable | None,
+    known: KnownCounts | None = None,
 ) -> Mined:
-    """`whole` is false for a part of a run's baskets, which may lack an item that the settings name.
-
-    `find_counts` may supply the counts, and returns what `Search.known` takes.
-    """
-    name_items(database, baskets, settings, must_exist=whole)
+    """`named` comes from `name_items`."""
     # The templates give joins in their best order, which the optimiser cannot see in skewed data.
     with database.hinted("joins_as_written"):
         if settings.top_k is None:
-            known = find_counts(baskets) if find_counts else 0
-            search = find_itemsets(database, baskets, settings, given_count(baskets, settings), known=known)
+            search = find_itemsets(database, baskets, settings, named, given_count(baskets, settings), known=known)
             confidence = choose_confidence(search)
             rules = generate_rules(search, confidence)
         else:
             confidence = exact(DEFAULT_CONFIDENCE if settings.min_confidence is None else settings.min_confidence)
-            search, rules = find_top_rules(database, baskets, settings, settings.top_k, confidence)
+            search, rules = find_top_rules(database, baskets, settings, named, settings.top_k, confidence)
         if settings.proposes_support and baskets.count:
             log.info(
                 "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g",
@@ -74,7 +72,7 @@ def mine_baskets(
         notices = [] if rules.count else [advice_without_rules(search, confidence)]
     if search.cut_short:
         notices.append(f"--max-length {settings.max_length} cut the search short: there may be longer itemsets.")
-    twin_count, twins = near_twins(database, TWINS_STORED)
+    twin_count, twins = near_twins(database, baskets, TWINS_STORED)
     if twins:
         examples = "; ".join(" and ".join(f'"{code}"' for code in codes) for codes in twins[:TWINS_SHOWN])
         notices.append(
@@ -84,7 +82,7 @@ def mine_baskets(
     for notice in notices:
         log.warning("%s", notice)
     summary = {
-        "lines": baskets.lines,
+        "lines": baskets.codes.lines,
         "left_out": baskets.left_out,
         "baskets": baskets.count,
         "min_count": search.min_count,
@@ -92,7 +90,10 @@ def mine_baskets(
         "support_proposed": settings.proposes_support,
         "itemsets": search.itemsets,
         "rules": rules.count,
-        "levels": [asdict(level) for level in search.levels],
+        "levels": [
+            {name: getattr(level, name) for name in ("size", "candidates", "itemsets", "counted_by")}
+            for level in search.levels
+        ],
         "cut_by_max_length": search.cut_short,
         "near_twins": twins,
         "notices": notices,

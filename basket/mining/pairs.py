@@ -1,43 +1,54 @@
-"""Counts pairs straight from the baskets, into the work table `pairs`."""
+"""Counts pairs straight from the baskets."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from basket.db.database import Database
-from basket.db.templates import render, work
+from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.mining.baskets import FEW_LINES_PER_THREAD, Baskets
-from basket.mining.covers import build_covers, grouping_in_arrays
+from basket.mining.bitmaps import build_bitmaps, grouping_in_arrays
 from basket.mining.planner import Band, PairPlan, global_layout, plan_pairs
 
 BANDS = 256
 FEW_PAIRS = 2_000
 
 
-def choose_pair_plan(database: Database, baskets: Baskets, items: int, min_count: int, forced: str | None) -> PairPlan:
-    bands = [Band(**row) for row in database.rows(render("mining/item_bands", width=items // BANDS + 1))]
-    return plan_pairs(database.dialect.costs, baskets, bands, min_count, database.memory_limit, forced)
+def choose_pair_plan(
+    database: Database, baskets: Baskets, items: WorkTable, min_count: int, forced: str | None
+) -> PairPlan:
+    bands = database.rows(render("mining/statistics:item_bands", items=items, width=items.rows // BANDS + 1))
+    costs = database.dialect.costs
+    return plan_pairs(costs, baskets, [Band(**band) for band in bands], min_count, database.memory_limit, forced)
 
 
-def count_pairs(database: Database, baskets: Baskets, plan: PairPlan, min_count: int) -> Iterator[int]:
-    """Yields the number of frequent pairs so far after each batch, so that the caller can stop."""
-    covers = None
+def count_pairs(
+    database: Database, baskets: Baskets, items: WorkTable, plan: PairPlan, min_count: int
+) -> Iterator[WorkTable]:
+    """Yields the frequent pairs (i1, i2, count) of the frequent `items` after each batch, so the caller can stop."""
+    bitmaps = in_long = pairs = None
     if plan.long_from is not None:
+        long = baskets.table
         if plan.long_from:
-            database.run(render("mining/long_baskets", baskets=baskets, long_from=plan.long_from))
-            database.run(render("mining/in_long"))
-        long_baskets = work("long_baskets") if plan.long_from else baskets.table
+            query = render("mining/pairs/on_bitmaps:long_baskets", baskets=long, long_from=plan.long_from)
+            long = database.materialize(query, numbered=True)
+            in_long = database.materialize(render("mining/pairs/on_bitmaps:in_long_baskets", items=items, baskets=long))
         layout = global_layout(database.dialect.costs, plan.long_baskets, plan.long_entries)
-        covers = build_covers(database, layout, long_baskets, work("level", 1), 1, shortest=2)
-    found, values = 0, {"baskets": baskets, "min_count": min_count}
+        bitmaps = build_bitmaps(database, layout, long, items, 1, shortest=2)
+    values = {"baskets": baskets, "items": items, "min_count": min_count}
+    few_baskets = baskets.entries < FEW_LINES_PER_THREAD * database.threads
     for batch in plan.batches:
-        few_baskets = baskets.entries < FEW_LINES_PER_THREAD * database.threads
-        with grouping_in_arrays(database, batch.dense):
-            candidates = database.value(
-                render("mining/pair_candidates", plan=plan, batch=batch, few_baskets=few_baskets, **values)
+        if plan.long_from == 0:
+            query = render("mining/pairs/on_bitmaps:all_pairs", items=items, batch=batch)
+        else:
+            query = render(
+                "mining/pairs/from_lists", plan=plan, batch=batch, few_baskets=few_baskets, in_long=in_long, **values
             )
-        if covers is not None:
-            covers.count(work("pair_candidates"), 2, parent="i1", light=candidates < FEW_PAIRS)
-        found += database.value(render("mining/pairs", first=batch.start == 0, counted=plan.method, **values))
-        yield found
-    database.drop(work("pair_candidates"), work("long_baskets"))
+        with database.scope() as scope:
+            with grouping_in_arrays(database, batch.dense):
+                candidates = database.materialize(query, numbered=True)
+            counts = bitmaps and bitmaps.count(candidates, 2, parent="i1", light=candidates.rows < FEW_PAIRS)
+            frequent = render("mining/pairs/frequent", candidates=candidates, on_bitmaps=counts, **values)
+            pairs = scope.keep(database.append(pairs, frequent, numbered=True))
+        yield pairs

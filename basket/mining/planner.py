@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from basket.db.dialect import ARRAY_BITS, WORD_BITS, Costs
 from basket.mining.baskets import Baskets
-from basket.mining.covers import Layout
+from basket.mining.bitmaps import Layout
 
 LATER_LEVELS = 3  # all remaining counting, as a multiple of the present level's
 BYTES_PER_GROUP = 100

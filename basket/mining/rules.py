@@ -1,4 +1,4 @@
-"""Generates the rules of the frequent itemsets, into the work tables `rules_<size>_<size of right side>`."""
+"""Generates the rules of the frequent itemsets."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import logging
 from dataclasses import dataclass
 from fractions import Fraction
 
-from basket.db.quoting import Sql
-from basket.db.templates import Query, render, work
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
 from basket.mining.apriori import Search
 from basket.mining.limits import subsets
@@ -20,40 +20,41 @@ RULES_PER_ITEMSET = 10  # the limit on rules, as a multiple of that on itemsets
 @dataclass(frozen=True)
 class Rules:
     count: int
-    relation: Query | None  # see sql/mining/all_rules.sql; None if there are none
+    relation: Query | None  # (itemset, size, lhs, rhs, count); None if there are none
 
 
 def generate_rules(search: Search, confidence: Fraction) -> Rules:
     database, settings = search.database, search.settings
-    counts: dict[tuple[int, int], int] = {}  # by the size of the rule and of its right side
+    tables: dict[tuple[int, int], WorkTable] = {}  # by the size of the rule and of its right side
 
     def add(template: str, size: int, rhs_size: int) -> None:
         progress.info("Rules of %d items", size)
-        values = {"size": size, "rhs_size": rhs_size, "confidence": confidence, "rhs": settings.rhs}
-        if made := database.value(render(template, **values)):
-            counts[size, rhs_size] = made
+        values = {"size": size, "rhs_size": rhs_size, "narrower": tables.get((size, rhs_size - 1))}
+        table = database.materialize(render(template, search=search, confidence=confidence, **values))
+        if table.rows:
+            tables[size, rhs_size] = table
 
     sizes = range(2, search.longest + 1)
     for size in sizes:
-        add("mining/rules", size, 1)
-    if counts and settings.max_rhs > 1:
-        _refuse_too_many(search, [work("rules", *shape) for shape in counts])
+        add("mining/rules/rules", size, 1)
+    if tables and settings.max_rhs > 1:
+        _refuse_too_many(search, list(tables.values()))
     for size in sizes:
         for rhs_size in range(2, min(settings.max_rhs, size - 1) + 1):
-            if (size, rhs_size - 1) in counts:
-                add("mining/wider_rules", size, rhs_size)
+            if (size, rhs_size - 1) in tables:
+                add("mining/rules/wider_rules", size, rhs_size)
     if settings.lhs:
         # Only now, as a rule that fails here may have led to one with a wider right side.
-        for size, rhs_size in counts:
-            values = {"table": work("rules", size, rhs_size), "lhs_size": size - rhs_size}
-            counts[size, rhs_size] = database.value(render("mining/drop_off_focus_rules", **values))
-    tables = {shape: work("rules", *shape) for shape, count in counts.items() if count}
-    return Rules(sum(counts.values()), render("mining/all_rules", tables=tables) if tables else None)
+        for (size, rhs_size), table in tables.items():
+            values = {"named": search.named, "level": search.table(size - rhs_size), "size": size - rhs_size}
+            tables[size, rhs_size] = database.supersede(table, render("mining/focus:rules", rules=table, **values))
+    count = sum(table.rows for table in tables.values())
+    return Rules(count, render("mining/_rules:all_rules", tables=tables) if count else None)
 
 
-def _refuse_too_many(search: Search, simple_rules: list[Sql]) -> None:
+def _refuse_too_many(search: Search, simple_rules: list[WorkTable]) -> None:
     # Each item of a wider right side must pass as a right side of its own.
-    spread = search.database.rows(render("mining/rule_spread", tables=simple_rules))
+    spread = search.database.rows(render("mining/rules/rule_spread", tables=simple_rules))
     limit, max_rhs = search.settings.max_itemsets * RULES_PER_ITEMSET, search.settings.max_rhs
 
     def at_most(rhs_size: int) -> int:

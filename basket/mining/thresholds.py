@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from basket.db.database import Database
 from basket.db.templates import render
-from basket.mining.apriori import Search
+from basket.db.work_tables import WorkTable
+from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets, item_counts
 from basket.mining.focus import baskets_with_rhs, recount_in
 from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
@@ -39,41 +40,40 @@ def find_itemsets(
     database: Database,
     baskets: Baskets,
     settings: MineSettings,
+    named: WorkTable | None,
     min_count: int | None,
     most: int | None = None,
-    *,
-    known: int = 0,
+    known: KnownCounts | None = None,
 ) -> Search:
     """The whole search. Without `min_count` one is proposed; with `most`, it rises to keep that many itemsets."""
-    searched = baskets_with_rhs(database, baskets) if settings.rhs else baskets
+    searched = baskets_with_rhs(database, baskets, named) if settings.rhs else baskets
+    search = Search(database, searched, settings, min_count or first_proposal(searched), named, known)
     if min_count is None:
-        search, most = _pairs_at_proposal(database, searched, settings, known), PROPOSED_ITEMSETS
+        _lower_until_enough_pairs(search)
+        most = PROPOSED_ITEMSETS
     else:
-        search = Search(database, searched, settings, min_count, known)
         search.find_pairs()
     search.thinned_to = most or 0
-    while True:
-        if most is not None and search.itemsets - search.levels[0].itemsets > most:
-            search.raise_min_count(database.value(render("mining/crowded_count", longest=search.longest, most=most)))
+    while most is not None:
+        if search.itemsets - search.levels[0].itemsets > most:
+            search.raise_min_count(database.value(render("mining/search/crowded_count", search=search, most=most)))
         if not search.find_next_level():
-            return recount_in(baskets, search) if settings.rhs else search
+            break
+    search.finish()
+    return recount_in(baskets, search) if settings.rhs else search
 
 
-def _pairs_at_proposal(database: Database, baskets: Baskets, settings: MineSettings, known: int) -> Search:
+def _lower_until_enough_pairs(search: Search) -> None:
+    baskets, settings = search.baskets, search.settings
     lowest, telling = min(2, max(baskets.count, 1)), _telling_count(baskets)
-    search = Search(database, baskets, settings, first_proposal(baskets), known)
     while True:
         search.find_pairs()
         pairs = sum(level.itemsets for level in search.levels[1:])
-        all_pairs = pairs == math.comb(baskets.item_ids, 2)
+        all_pairs = pairs == math.comb(baskets.codes.item_ids, 2)
         floor = telling if pairs else lowest
         if pairs >= ENOUGH_PAIRS or all_pairs or search.min_count <= floor or settings.max_length == 1:
-            return search
+            return
         search.min_count = max(floor, search.min_count // 4)
-
-
-def highest_pair_count(database: Database) -> int:
-    return database.value(render("mining/highest_pair_count"))
 
 
 def choose_confidence(search: Search) -> Fraction:
@@ -82,7 +82,7 @@ def choose_confidence(search: Search) -> Fraction:
     if settings.min_confidence is not None:
         return exact(settings.min_confidence)
     if settings.proposes_support and search.longest > 1:
-        reached = search.database.value(render("mining/pair_confidence", rank=ENOUGH_PAIRS))
+        reached = search.database.value(render("mining/search/pair_confidence", search=search, rank=ENOUGH_PAIRS))
         return min(exact(DEFAULT_CONFIDENCE), Fraction(math.floor(reached * 100), 100))
     return exact(DEFAULT_CONFIDENCE)
 
@@ -94,10 +94,10 @@ def advice_without_rules(search: Search, confidence: Fraction) -> str:
         return "There are no baskets, so no support gives a rule. Check the table and --where."
     if search.settings.max_length == 1:
         return "A rule needs two items, which --max-length 1 rules out."
-    if search.settings.lhs or search.settings.rhs or search.settings.exclude or baskets.hierarchy:
+    if search.settings.lhs or search.settings.rhs or search.settings.exclude or baskets.codes.ancestors:
         return "No rule fits the items asked for at these thresholds. Lower --min-count or --min-confidence."
     if search.longest > 1:
-        best = math.floor(database.value(render("mining/pair_confidence", rank=1)) * 1000) / 1000
+        best = math.floor(database.value(render("mining/search/pair_confidence", search=search, rank=1)) * 1000) / 1000
         return f"No rule reaches a confidence of {float(confidence):g}. --min-confidence {best:g} would give some."
     if max(baskets.lengths) < 2:
         count, found = item_counts(database, baskets, 1).highest, "No basket has two items, so there are no rules."
@@ -105,7 +105,6 @@ def advice_without_rules(search: Search, confidence: Fraction) -> str:
     count = min(search.min_count, item_counts(database, baskets, 2).at_rank)
     while not (found_count := _highest_pair_count_from(search, count)):
         count = max(1, count // 3)
-    search.find_pairs()  # back to the run's own tables
     return f"No two items share {search.min_count:,} baskets. {_support(found_count, baskets)} would give pairs."
 
 
@@ -114,7 +113,8 @@ def _highest_pair_count_from(search: Search, count: int) -> int:
         return 1
     lower = Search(search.database, search.baskets, search.settings, count)
     lower.find_pairs()
-    return highest_pair_count(search.database) if lower.longest > 1 else 0
+    highest = render("mining/statistics:count_at_rank", rows=lower.pairs, rank=1)
+    return search.database.value(highest) if lower.longest > 1 else 0
 
 
 def _support(count: int, baskets: Baskets) -> str:

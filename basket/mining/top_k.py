@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from basket.db.database import Database
 from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets
 from basket.mining.rules import Rules, generate_rules
@@ -17,17 +18,24 @@ STEP = 4
 
 
 def find_top_rules(
-    database: Database, baskets: Baskets, settings: MineSettings, top_k: int, confidence: Fraction
+    database: Database,
+    baskets: Baskets,
+    settings: MineSettings,
+    named: WorkTable | None,
+    top_k: int,
+    confidence: Fraction,
 ) -> tuple[Search, Rules]:
     """Searches only the commonest itemsets, so that dense data cannot explode, and widens until there are k rules."""
     lowest = given_count(baskets, settings) or 1
     floor = max(lowest, round(baskets.count * FIRST_SUPPORT))
     most = max(2_000, STEP * top_k)
     while True:
-        search = find_itemsets(database, baskets, settings, floor, most)
+        search = find_itemsets(database, baskets, settings, named, floor, most)
         rules = generate_rules(search, confidence)
         if rules.count >= top_k:
-            search.raise_min_count(database.value(render("mining/kth_rule_count", rules=rules.relation, rank=top_k)))
+            search.raise_min_count(
+                database.value(render("mining/statistics:count_at_rank", rows=rules.relation, rank=top_k))
+            )
             return search, generate_rules(search, confidence)
         if search.min_count > floor:
             most *= STEP

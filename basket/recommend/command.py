@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from basket.db.connect import Target, open_source_database, same_database
 from basket.db.database import Database
-from basket.db.templates import Query, render, work
+from basket.db.templates import Query, all_rows, render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.lines import Lines, open_lines
-from basket.lines.reopen import source_of
+from basket.lines.purchases import purchase_roles
+from basket.lines.reopen import reopen
 from basket.lines.roles import find_column, find_roles
 from basket.lines.settings import LineSettings
 from basket.lines.source import open_source, quoted_names
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("basket")
 
 UNKNOWN_SHOWN = 3
+_MERGING = ("item_map", "fold_case")
 MOST_RECOMMENDED = 2**31
 
 
@@ -53,7 +56,7 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
         if not settings.in_bulk:
             return recommender.for_cart(_cart(results, run, settings))
         with _beside_the_carts(recommender, target, results_target, settings) as recommender:
-            rows = _in_bulk(recommender, run, settings)
+            rows = _in_bulk(recommender, run, _reading(results, run, settings), settings)
             database = recommender.database
             if settings.into is not None:
                 if database.origin is not database:
@@ -86,33 +89,40 @@ def _beside_the_carts(
         return
     how: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
     with open_source_database(target, "read" if settings.into is None else "write", **how) as database:
-        items = database.keep(work("run_items"), recommender.items, recommender.database)
-        rules = database.keep(work("run_rules"), recommender.rules, recommender.database)
+        items, rules = (
+            all_rows(database.materialize(rows, source=recommender.database))
+            for rows in (recommender.items, recommender.rules)
+        )
         yield replace(recommender, database=database, items=items, rules=rules)
 
 
-def _in_bulk(recommender: Recommender, run: Run, settings: RecommendSettings) -> Query:
+def _in_bulk(recommender: Recommender, run: Run, reading: LineSettings, settings: RecommendSettings) -> Query:
     database = recommender.database
     with database.transaction():
-        lines = _cart_lines(database, run, settings)
-        database.run(render("recommend/cart_codes", lines=lines))
+        lines = _cart_lines(database, run, reading, settings)
+        cart_codes = database.materialize(render("recommend/cart_codes", lines=lines))
     # Only now: inside a transaction, DuckDB's row ids are provisional.
-    database.run(render("recommend/carts", lines=lines))
-    values = {"items": recommender.items, "fold_case": run.settings["fold_case"]}
-    count = database.value(render("recommend/cart_lines", lines=lines, **values))
-    _report_unknown_codes(database, run, lines, settings)
-    recommender.for_carts(work("cart_lines"), count)
-    taken = {column.name for column in database.columns(work("recommendations"))} - {"cart"}
+    carts = database.materialize(render("recommend/listed:carts", lines=lines, cart_codes=cart_codes), numbered=True)
+    values = {"items": recommender.items, "fold_case": reading.fold_case, "cart_codes": cart_codes}
+    cart_lines = database.materialize(render("recommend/cart_lines", lines=lines, carts=carts, **values))
+    _report_unknown_codes(database, run, lines, cart_lines, settings)
+    recommendations = recommender.for_carts(cart_lines)
+    taken = {column.name for column in database.columns(recommendations)} - {"cart"}
     names = [f"cart_{c.name}" if c.name.lower() in taken else c.name for c in lines.roles.basket]
-    return render("recommend/by_cart_key", lines=lines, names=names)
+    return render("recommend/by_cart_key", lines=lines, names=names, carts=carts, recommendations=recommendations)
 
 
-def _cart_lines(database: Database, run: Run, settings: RecommendSettings) -> Lines:
+def _reading(results: Results, run: Run, settings: RecommendSettings) -> LineSettings:
+    """Other lines than those that were mined have columns of their own, but their codes are merged alike."""
     names = ("table", "query", "where", "basket", "item", "quantity", "customer")
-    flags = {name: getattr(settings, name) for name in names if getattr(settings, name) is not None}
+    given = {name: getattr(settings, name) for name in names}
+    flags = reopen(results, run, **given)
     if settings.table is None and settings.query is None:
-        flags = source_of(run) | {name: run.settings[name] for name in ("item", "quantity", "customer")} | flags
-    reading = LineSettings.from_flags(flags | {name: run.settings[name] for name in ("item_map", "fold_case")})
+        return LineSettings.from_flags({name: flags.get(name) for name in (*names, "price", "amount", *_MERGING)})
+    return LineSettings.from_flags(given | {name: flags[name] for name in _MERGING})
+
+
+def _cart_lines(database: Database, run: Run, reading: LineSettings, settings: RecommendSettings) -> Lines:
     source = open_source(database, reading)
     if reading.item is None and run.settings["item"] in (column.name for column in source.columns):
         reading = replace(reading, item=run.settings["item"])
@@ -121,11 +131,14 @@ def _cart_lines(database: Database, run: Run, settings: RecommendSettings) -> Li
         assert customer is not None
         log.info('A cart is all that one "%s" bought.', customer.name)
         reading = replace(reading, basket=(customer.name,), customer=None)
-    return open_lines(database, source, find_roles(source, reading, optional=("quantity",)), reading)
+    optional = purchase_roles(source, reading) if settings.customers else ("quantity",)
+    return open_lines(database, source, find_roles(source, reading, optional=optional), reading)
 
 
-def _report_unknown_codes(database: Database, run: Run, lines: Lines, settings: RecommendSettings) -> None:
-    unknown = database.rows(render("recommend/unknown_codes", most=UNKNOWN_SHOWN))
+def _report_unknown_codes(
+    database: Database, run: Run, lines: Lines, cart_lines: WorkTable, settings: RecommendSettings
+) -> None:
+    unknown = database.rows(render("recommend/unknown_codes", cart_lines=cart_lines, most=UNKNOWN_SHOWN))
     if not unknown:
         return
     examples = quoted_names([row["code"] for row in unknown])

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from basket.db.templates import Query, all_rows, render, work
+from basket.db.templates import Query, all_rows, render
+from basket.runs.findings import Findings
 
 if TYPE_CHECKING:
     from basket.mining.mine import Mined
@@ -12,24 +13,15 @@ if TYPE_CHECKING:
 PARTNERS = 20
 
 
-def partner_tables(mined: Mined, name: str) -> dict[str, Query]:
-    """The results tables that recommending needs beside the rules. Call it straight after mining."""
+def find_partners(mined: Mined, name: str) -> Findings:
+    """What recommending needs beside the rules."""
     search, settings = mined.search, mined.search.settings
     tables: dict[str, Query] = {}
     if settings.exclude:
-        search.database.run(render("recommend/excluded_items"))
-        tables["stored_excluded_items"] = all_rows(work("excluded_items"))
+        tables["stored_excluded_items"] = render("recommend/listed:excluded_items", search=search)
     # A proposed support starts low and is raised, so the pairs are counted already. The user's own limits stand.
-    if settings.proposes_support and not (settings.lhs or settings.rhs) and len(search.levels) > 1:
-        search.database.run(
-            render(
-                "recommend/partner_rules",
-                most=PARTNERS,
-                baskets=search.baskets.count,
-                min_count=search.min_count,
-                confidence=mined.confidence,
-                least_confidence=settings.min_confidence is not None,
-            )
-        )
-        tables["stored_partner_rules"] = render("recommend/named_rows", name=name, table=work("partner_rules"))
-    return tables
+    if settings.proposes_support and not (settings.lhs or settings.rhs) and search.pairs:
+        values = {"confidence": mined.confidence, "least_confidence": settings.min_confidence is not None}
+        partners = render("recommend/partner_rules", name=name, search=search, most=PARTNERS, **values)
+        tables["stored_partner_rules"] = all_rows(search.database.materialize(partners))
+    return Findings(tables=tables)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from basket.db.database import Database
-from basket.db.quoting import Sql
 from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
 from basket.recommend.settings import DEFAULT_TOP
 
 if TYPE_CHECKING:
@@ -33,10 +33,13 @@ class Recommender:
     def for_cart(self, cart: list[str]) -> pa.Table:
         return self.database.arrow(render("recommend/for_cart", recommender=self, cart=cart))
 
-    def for_carts(self, carts: Sql, lines: int) -> None:
-        """Fill the work table `recommendations` for a table of a cart's number and an item."""
-        memory = self.database.memory_limit
-        parts = 1 if memory is None else max(1, math.ceil(lines / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
+    def for_carts(self, carts: WorkTable) -> WorkTable:
+        """The recommendations for a table of a cart's number and an item."""
+        memory, table = self.database.memory_limit, None
+        parts = 1 if memory is None else max(1, math.ceil(carts.rows / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
         for part in range(parts):
             progress.info("Recommending: part %d of %d", part + 1, parts)
-            self.database.run(render("recommend/for_carts", recommender=self, carts=carts, part=part, parts=parts))
+            query = render("recommend/for_carts", recommender=self, carts=carts, part=part, parts=parts)
+            table = self.database.append(table, query)
+        assert table is not None
+        return table

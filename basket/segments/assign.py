@@ -14,10 +14,12 @@ from basket.clustering.rows import Flags, Floats, Ints
 from basket.db.connect import Target
 from basket.db.database import Database
 from basket.errors import InputError
+from basket.lines.reopen import reopen, was_frame
 from basket.lines.source import open_source
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
+from basket.runs.schema import Results
 from basket.segments import stored
 from basket.segments.features import Features, report_gaps
 from basket.segments.model import Placement, SegmentModel, place
@@ -35,26 +37,20 @@ _SOURCE = ("table", "query", "where")
 def assign(target: Target, settings: AssignSettings, job: JobGuard | None = None) -> Run:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
         run = find_run(results, stored.KIND, settings.name)
-    reading = _reading(run, settings)
+        reading = _reading(results, run, settings)
     return perform(target, stored.KIND, reading, partial(_compute, reading=reading, settings=settings), job)
 
 
-def _reading(run: Run, settings: AssignSettings) -> SegmentSettings:
+def _reading(results: Results, run: Run, settings: AssignSettings) -> SegmentSettings:
     """The settings with which to read the customers: those of the fit, but for what is given now."""
-    source = {name: getattr(settings, name) for name in _SOURCE}
-    if settings.table is None and settings.query is None:
-        source = {name: run.settings[name] for name in _SOURCE} | {"where": settings.where or run.settings["where"]}
-        if _was_frame(source["table"]):
-            raise InputError(f'The segments "{run.name}" were fitted on a DataFrame. Pass the customers as a table.')
+    flags = reopen(results, run, **{name: getattr(settings, name) for name in _SOURCE})
+    if settings.table is not None or settings.query is not None:
+        flags["where"] = settings.where
+    source: dict[str, Any] = {name: flags.get(name) for name in (*_SOURCE, "item_map", "fold_case")}
     given = {
         name: getattr(settings, name) for name in ("as_of", "results", "schema", "stream", "memory_limit", "threads")
     }
-    merging = {name: run.settings[name] for name in ("item_map", "fold_case")}
-    return SegmentSettings(name=run.name, **source, **given, **merging)
-
-
-def _was_frame(table: object) -> bool:
-    return isinstance(table, str) and table.startswith("<") and table.endswith(">")
+    return SegmentSettings(name=run.name, **source, **given)
 
 
 def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSettings) -> Outcome:
@@ -72,7 +68,7 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
     gaps = report_gaps(attributes, fresh, filled=model.encoder.distance != "gower")
     known, new = rows >= 0, rows < 0
 
-    same_source = not _was_frame(run.settings["table"]) and all(
+    same_source = not was_frame(run.settings["table"]) and all(
         reading.stored()[name] == run.settings[name] for name in _SOURCE
     )
     # Other order lines may hold only a part of a known customer's history, which would misplace them.
@@ -112,7 +108,7 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
         run.name,
         run.settings | {"assign": settings.stored() | {"results": None}},
         run.summary | features.summary | gaps | counts,
-        customer_tables(model, ids, values, spaces[1], placement, profiles) | of_fit,
+        customer_tables(model, ids, values, spaces[1], placement, profiles) | of_fit | features.tables,
     )
 
 

@@ -94,7 +94,9 @@ def compute_segments(workspace: Workspace, settings: SegmentSettings) -> Outcome
         "assigned_from": None,
     }
     tables = customer_tables(model, features.ids, values, vectors, placement, profiles) | fit_tables(model, fit.scores)
-    return Outcome(name, settings.stored(), summary | fit.summary | features.summary | dropped | gaps, tables)
+    return Outcome(
+        name, settings.stored(), summary | fit.summary | features.summary | dropped | gaps, features.tables | tables
+    )
 
 
 def _worth(features: Features, clusters: Ints, k: int) -> Floats:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basket.clustering.rows import LARGEST_VALUE, Floats
+from basket.db.templates import Query
 from basket.errors import InputError
 from basket.lines.source import quoted_names
 
@@ -42,6 +43,7 @@ class Features:
     revenue: str | None = None  # the feature that is money
     truth: pa.ChunkedArray | None = None
     summary: dict[str, Any] = field(default_factory=dict)
+    tables: dict[str, Query] = field(default_factory=dict)  # to store with the run
 
     def fits(self, attributes: Sequence[Attribute]) -> bool:
         """Whether these features include `attributes`, which may be another run's."""

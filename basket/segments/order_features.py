@@ -9,8 +9,11 @@ from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError, did_you_mean
 from basket.lines.lines import Lines, open_lines
+from basket.lines.purchases import Refunds, match_refunds, read_purchases
+from basket.lines.reopen import frame_tables
 from basket.lines.roles import find_column, find_roles
 from basket.lines.source import Source, quoted_names
 from basket.segments.features import Attribute, Features
@@ -55,15 +58,20 @@ def from_order_lines(
     extra = {name: column for name, column in {"category": category, "truth": truth}.items() if column}
     with database.transaction():
         lines = open_lines(database, source, roles, settings, extra)
-        given = {"lines": lines, "money": bool(roles.price or roles.amount), "extra": extra, "as_of": as_of}
+        given = {"lines": lines, "money": lines.is_priced, "extra": extra, "as_of": as_of}
         counts = database.row(render("segments/line_counts", **given))
-        database.run(render("segments/purchases", **given))
+        kept = render("segments/_lines:is_kept", lines=lines, as_of=as_of)
+        purchases = read_purchases(database, lines, carried=extra, only=kept)
     fitted_on = parse_day(earlier["as_of"]) if earlier else None
     day = as_of or max(filter(None, (counts["last_day"], fitted_on)), default=None)
-    database.run(render("segments/net_values", **given))
-    categories = earlier["categories"] if earlier else _categories(database) if category else []
+    refunds = match_refunds(database, lines, purchases)
+    given["purchases"] = purchases
+    net_values = given["net_values"] = database.materialize(
+        render("segments/net_values", refunds=refunds.table, **given)
+    )
+    categories = earlier["categories"] if earlier else _categories(database, net_values) if category else []
     table = database.pull(render("segments/customer_features", **given, day=day, categories=categories))
-    summary = _report(database, lines, counts, len(table), day)
+    summary = _report(database, lines, net_values, refunds, counts, len(table), day)
     if not len(table):
         raise InputError(
             f"{source.title} has no purchase by a known customer among its {counts['lines']:,} lines. "
@@ -83,12 +91,22 @@ def from_order_lines(
     attributes = _attributes(list(columns), comma_list(settings.features, columns))
     revenue = "spend" if "spend" in columns else None
     return Features(
-        table["id"].combine_chunks(), columns, attributes, recipe, revenue, truth and table["truth"], summary
+        table["id"].combine_chunks(),
+        columns,
+        attributes,
+        recipe,
+        revenue,
+        truth and table["truth"],
+        summary,
+        frame_tables(lines),
     )
 
 
-def _categories(database: Database) -> list[str]:
-    found = [row["category"] for row in database.rows(render("segments/categories", most=MAX_CATEGORIES + 1))]
+def _categories(database: Database, net_values: WorkTable) -> list[str]:
+    found = [
+        row["category"]
+        for row in database.rows(render("segments/categories", net_values=net_values, most=MAX_CATEGORIES + 1))
+    ]
     if len(found) > MAX_CATEGORIES:
         log.warning("Only the %d categories with the most spend get a share of their own.", MAX_CATEGORIES)
     return sorted(found[:MAX_CATEGORIES])
@@ -114,29 +132,28 @@ def _attributes(names: list[str], wanted: tuple[str, ...]) -> list[Attribute]:
 
 
 def _report(
-    database: Database, lines: Lines, counts: dict[str, Any], customers: int, day: date | None
+    database: Database,
+    lines: Lines,
+    net_values: WorkTable,
+    matched: Refunds,
+    counts: dict[str, Any],
+    customers: int,
+    day: date | None,
 ) -> dict[str, Any]:
     left_out = {reason: counts[reason] for reason in _REASONS if reason in counts}
     if any(left_out.values()):
         listed = ", ".join(f"{count:,} {_REASONS[reason]}" for reason, count in left_out.items() if count)
         log.warning("Left out of %s lines: %s.", f"{counts['lines']:,}", listed)
     blanks = {gap: counts.get(gap, 0) for gap in ("no_value", "no_time")}
-    if blanks["no_value"]:
-        log.warning("%s lines have no price or amount, and add nothing to spend.", f"{blanks['no_value']:,}")
     if blanks["no_time"]:
         log.warning("%s lines have no date, and do not count for recency or tenure.", f"{blanks['no_time']:,}")
-    totals = database.row(render("segments/refund_totals"))
-    refunds = {name: float(totals[name]) for name in ("refunded", "unmatched")}
-    refunds["customers_with_unmatched"] = totals["customers_with_unmatched"]
-    if refunds["unmatched"]:
-        log.warning(
-            "Of %s in refunds, %s match no earlier purchase of the item by that customer, and are not deducted.",
-            *(f"{refunds[name]:,.2f}" for name in ("refunded", "unmatched")),
-        )
+    totals = database.row(render("segments/customer_counts", net_values=net_values))
+    refunds = {name: matched.totals[name] for name in ("refunded", "unmatched")}
+    refunds["customers_with_unmatched"] = totals["with_unmatched"]
     no_purchase = totals["customers"] - customers
     if no_purchase:
         log.warning("Left out %s customers who have refunds but no purchase.", f"{no_purchase:,}")
-    alike = [list(row.values()) for row in database.rows(render("segments/alike_customers"))]
+    alike = [list(row.values()) for row in database.rows(render("segments/alike_customers", net_values=net_values))]
     if alike:
         log.warning(
             'Ids in "%s" that differ only in letter case or outer spaces count as different customers, such as '

@@ -12,7 +12,7 @@ from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.roles import conventional_columns
-from basket.lines.source import Source, quoted_names, steadied
+from basket.lines.source import Source, quoted_names, snapshot
 from basket.segments.features import MAX_LEVELS, Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list
 
@@ -137,7 +137,7 @@ def _pull(
     found = [(source.column(a.name, "--features"), a) for a in attributes]
     wanted = [(column, a.kind == "numeric" and column.family in _NUMBERS) for column, a in found]
     if source.home is not database:
-        source = steadied(database, source, [key, *(c for c, _ in found), *filter(None, [truth])], "features")
+        source = snapshot(database, source, [key, *(c for c, _ in found), *filter(None, [truth])])
     table = database.pull(render("segments/table_features", source=source, key=key, features=wanted, truth=truth))
     without_id = table["id"].null_count
     if without_id:

@@ -1,6 +1,5 @@
-{% from "mining/_shared.sql" import all_levels %}
--- A row is an itemset of the run before that this run did not find. `ids` lacks the items that are sold no more.
-CREATE OR REPLACE TEMP TABLE {{ work("lost") }} AS
+{% from "mining/_itemsets.sql" import all_levels %}
+-- A row is an itemset of the run before that this run did not find. `items` is NULL where `rarest_count` is its count.
 WITH lost AS (
     SELECT items, size
     FROM (
@@ -13,7 +12,7 @@ WITH lost AS (
         AND NOT EXISTS (
             SELECT 1
             FROM (
-{{ all_levels(search.longest, "codes") }}
+{{ all_levels(search, "codes") }}
             ) AS found
             WHERE found.codes = earlier.items
         )
@@ -21,7 +20,11 @@ WITH lost AS (
 listed AS (
     SELECT items, size, {{ d.list }}(item.id) FILTER (WHERE item.id IS NOT NULL) AS ids, min(coalesce(item.count, 0)) AS rarest_count
     FROM (SELECT items, size, {{ d.unnest }}({{ d.split }}(items, chr(31))) AS code FROM lost) AS member
-    LEFT JOIN {{ work("items") }} AS item USING (code)
+    LEFT JOIN {{ search.baskets.items }} AS item USING (code)
     GROUP BY items, size
 )
-SELECT items, size, {{ d.sort_down("ids") }} AS ids, rarest_count FROM listed
+SELECT
+    items AS codes,
+    rarest_count,
+    CASE WHEN size > 1 AND rarest_count > 0 THEN {{ d.sort_down("ids") }} END AS items
+FROM listed

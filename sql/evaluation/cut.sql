@@ -1,7 +1,7 @@
 -- The row is the value of {{ column }} from which on about {{ wanted }} baskets are held out. Baskets that tie stay together.
 WITH counted AS (
     SELECT {{ column }} AS value, sum(count(*)) OVER (ORDER BY {{ column }} DESC) AS from_here
-    FROM {{ work("basket_times") }}
+    FROM {{ basket_times }}
     WHERE {{ column }} IS NOT NULL
     GROUP BY {{ column }}
 )

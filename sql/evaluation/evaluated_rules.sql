@@ -1,13 +1,12 @@
 {% from "mining/_rules.sql" import confident %}
-{% from "mining/_shared.sql" import all_levels %}
+{% from "mining/_itemsets.sql" import all_levels %}
 -- A row is a rule of the training baskets, with its counts in the held-out ones and a verdict.
-CREATE OR REPLACE TEMP TABLE {{ work("evaluated_rules") }} AS
 WITH itemset AS (
     SELECT id, codes, labels, frequent.count, coalesce(test.count, 0) AS test_count
     FROM (
-{{ all_levels(search.longest, "id, codes, labels, count") }}
+{{ all_levels(search, "id, codes, labels, count") }}
     ) AS frequent
-    LEFT JOIN {{ work("test_counts") }} AS test USING (id)
+    LEFT JOIN {{ test_counts }} AS test ON test.key = frequent.id
 ),
 counted AS (
     SELECT
@@ -18,9 +17,10 @@ counted AS (
     FROM {{ rules }} AS rule
     JOIN itemset AS lhs ON lhs.id = rule.lhs
     JOIN itemset AS rhs ON rhs.id = rule.rhs
-    LEFT JOIN {{ work("test_counts") }} AS test ON test.id = rule.itemset
+    LEFT JOIN {{ test_counts }} AS test ON test.key = rule.itemset
 )
 SELECT
+    {{ name }} AS name,
     *,
     CASE
         WHEN test_lhs_count = 0 THEN 'untested'

@@ -6,5 +6,5 @@ SELECT
     avg(CAST(rules.hit AS {{ d.double }})) AS hit_rate,
     avg(CAST(best_sellers.hit AS {{ d.double }})) AS best_seller_hit_rate,
     {{ d.round("1.96 * stddev_samp(rules.hit - best_sellers.hit) / sqrt(count(*))", 6) }} AS gain_margin
-FROM {{ work("rule_hits") }} AS rules
-JOIN {{ work("best_seller_hits") }} AS best_sellers USING (cart)
+FROM {{ rule_hits }} AS rules
+JOIN {{ best_seller_hits }} AS best_sellers USING (cart)

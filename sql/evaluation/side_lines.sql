@@ -5,7 +5,7 @@
     FROM {{ lines.relation }} AS line
     WHERE EXISTS (
         SELECT 1
-        FROM {{ work("basket_times") }} AS basket
+        FROM {{ split.basket_times }} AS basket
         WHERE {{ split.column }} {% if held_out %}>={% else %}<{% endif %} {{ split.cut }}
 {% for part in lines.basket_key %}
             AND basket.{{ part }} = line.{{ part }}

@@ -1,10 +1,9 @@
 {% set key = lines.basket_key | join %}
 -- A row is an item of a held-out basket. In each basket of two products or more, a seeded draw hides one.
-CREATE OR REPLACE TEMP TABLE {{ work("test_items") }} AS
 WITH placed AS (
     SELECT cart, code, kind = 'product' AS product, md5(concat_ws(chr(31), {{ seed }}, {{ key }}, code)) AS draw
-    FROM (SELECT rowid AS cart, {{ key }}, {{ d.unnest }}(items) AS id FROM {{ work("baskets") }}) AS entry
-    JOIN {{ work("items") }} USING (id)
+    FROM (SELECT rowid AS cart, {{ key }}, {{ d.unnest }}(items) AS id FROM {{ test.table }}) AS entry
+    JOIN {{ test.items }} USING (id)
 ),
 hidden AS (
     SELECT cart, min(draw) AS draw FROM placed WHERE product GROUP BY cart HAVING count(*) > 1

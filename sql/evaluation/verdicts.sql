@@ -5,5 +5,5 @@ SELECT
     count(*) FILTER (WHERE verdict = 'weaker') AS rules_weaker,
     {{ d.round("avg(%s)" % d.ratio("count", "lhs_count"), 6) }} AS confidence,
     {{ d.round("avg(%s)" % d.ratio("test_count", "test_lhs_count"), 6) }} AS test_confidence
-FROM {{ work("evaluated_rules") }}
+FROM {{ evaluated_rules }}
 WHERE verdict <> 'untested'

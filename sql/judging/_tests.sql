@@ -51,14 +51,14 @@ CASE WHEN least({{ mean }}, {{ left }} - {{ mean }}, {{ right }} - {{ mean }}, {
 {%- endmacro %}
 
 {#
-The odds ratio that chance gives two sets, of `one` and `other` items (by default one), in baskets with `places` free.
-It is below 1, since each item of one set takes a place from the other.
+The odds ratio that chance gives two sets, of `one` and `other` items (by default one), in baskets with `slots` free.
+It is below 1, since each item of one set takes a slot from the other.
 #}
-{% macro chance_odds(places, one="1", other=none) -%}
+{% macro chance_odds(slots, one="1", other=none) -%}
 {% if other is none -%}
-greatest(1e-6, 1 - {{ d.ratio(one, places) }})
+greatest(1e-6, 1 - {{ d.ratio(one, slots) }})
 {%- else -%}
-greatest(1e-6, pow(greatest(0, 1 - {{ d.ratio("greatest(%s, %s)" % (one, other), places) }}), least({{ one | sql }}, {{ other | sql }})))
+greatest(1e-6, pow(greatest(0, 1 - {{ d.ratio("greatest(%s, %s)" % (one, other), slots) }}), least({{ one | sql }}, {{ other | sql }})))
 {%- endif %}
 {%- endmacro %}
 

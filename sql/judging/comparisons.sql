@@ -1,17 +1,17 @@
-{% from "judging/_sets.sql" import in_lanes, item_key %}
+{% from "judging/_keys.sql" import item_key %}
+{% from "mining/counting/_bitmaps.sql" import partitioned %}
 {% from "judging/_tests.sql" import reach, tail, term %}
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
-CREATE OR REPLACE TEMP TABLE {{ work("comparisons") }} /* with rowid */ AS
-WITH known AS {{ d.materialized }} (SELECT id, key, count, places FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+WITH known AS {{ d.materialized }} (SELECT id, key, count, slots FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
-        rule, promising, lhs, count, lhs_count, log_limit, lhs_places, rhs_places, rhs_key,
+        rule, promising, lhs, count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key,
 {% for p in range(1, longest + 1) %}
         {{ item_key("coalesce(%s, 0)" % d.at("lhs_items", p)) }} AS key_{{ p }},
 {% endfor %}
         {{ d.count_up("CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END") }} AS mask
-    FROM {{ in_lanes(work("examined"), "rule", lanes) }} AS examined
+    FROM {{ partitioned(examined, "rule", partitions) }} AS examined
 ),
 shortened AS (
     SELECT
@@ -21,7 +21,7 @@ shortened AS (
 ),
 counted AS (
     SELECT
-        rule.*, shorter.id AS shorter, shorter.count AS shorter_count, shorter.places AS kept,
+        rule.*, shorter.id AS shorter, shorter.count AS shorter_count, shorter.slots AS kept,
         shorter_both.id AS shorter_itemset, shorter_both.count AS shorter_both
     FROM shortened AS rule
     JOIN known AS shorter ON shorter.key = shorter_key
@@ -32,7 +32,7 @@ bounded AS (
         *,
         {{ term("count", "lhs_count", "shorter_both", "shorter_count") }} AS first_term
     FROM counted
-    {{ d.once() }}
+    {{ d.optimiser_fence() }}
 ),
 tested AS (
     -- The first term of the tail is its largest, which settles nearly every test without the sum.
@@ -47,7 +47,7 @@ tested AS (
 )
 SELECT
     rule, lhs, shorter, shorter_itemset, count, lhs_count, shorter_count, shorter_both,
-    kept, lhs_places - kept AS added, rhs_places,
+    kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
 FROM tested
 LEFT JOIN (SELECT DISTINCT rule AS failed FROM tested WHERE NOT passed) AS failures ON failed = rule

@@ -1,12 +1,12 @@
-{% from "judging/_sets.sql" import item_key, named %}
+{% from "judging/_keys.sql" import item_key %}
+{% from "mining/_itemsets.sql" import listed %}
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
-CREATE OR REPLACE TEMP TABLE {{ work("examined") }} AS
-WITH side AS {{ d.materialized }} {{ named(longest, "SELECT %s FROM %s" % (d.unnest(d.array("lhs, rhs")), work("promising"))) }},
-known AS {{ d.inlined }} (SELECT key, count FROM {{ work("keys") }} WHERE size < {{ longest + max_rhs }}),
+WITH side AS {{ d.materialized }} {{ listed(search, longest, "SELECT %s FROM %s" % (d.unnest(d.array("lhs, rhs")), promising)) }},
+known AS {{ d.inlined }} (SELECT key, count FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
 shortened AS (
     SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, {{ d.unnest }}(side.items) AS dropped
-    FROM {{ work("promising") }} AS rule
+    FROM {{ promising }} AS rule
     JOIN side ON side.id = rule.lhs
     WHERE promising AND lhs_size > 1
 ),
@@ -19,9 +19,9 @@ beaten AS (
 ),
 kept AS (
     SELECT
-        candidate.rowid AS rule, itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_places, rhs_places,
+        candidate.rowid AS rule, itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots,
         lhs_key, rhs_key, log_limit, promising AND beaten.rule IS NULL AS promising
-    FROM {{ work("promising") }} AS candidate
+    FROM {{ promising }} AS candidate
     LEFT JOIN beaten ON beaten.rule = candidate.rowid
 )
 SELECT

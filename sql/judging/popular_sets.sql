@@ -1,8 +1,7 @@
 -- A row is one of the most bought products, or a pair of them, rarer item first.
-CREATE OR REPLACE TEMP TABLE {{ work("sets") }} AS
 WITH popular AS {{ d.materialized }} (
     SELECT *
-    FROM (SELECT id, row_number() OVER (ORDER BY count DESC, code) AS key FROM {{ work("items") }} WHERE kind = 'product') AS product
+    FROM (SELECT id, row_number() OVER (ORDER BY count DESC, code) AS key FROM {{ items }} WHERE kind = 'product') AS product
     WHERE key <= {{ most }}
 )
 SELECT key, {{ d.array("id") }} AS items, CAST(NULL AS BIGINT) AS rarer, CAST(NULL AS BIGINT) AS commoner FROM popular

@@ -1,12 +1,11 @@
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule that is worth a closer look. It is `promising` if it may beat both chance and the rule without the
 -- commonest item of its left side. A left side that is no generator has a shorter form with the same baskets.
-CREATE OR REPLACE TEMP TABLE {{ work("promising") }} /* with rowid */ AS
-WITH side AS {{ d.inlined }} (SELECT * FROM {{ work("keys") }}{% if not every_rule %} WHERE generator{% endif %}),
+WITH side AS {{ d.inlined }} (SELECT * FROM {{ keys }}{% if not every_rule %} WHERE generator{% endif %}),
 counted AS (
     SELECT
         rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
-        lhs.size AS lhs_size, lhs.places AS lhs_places, rhs.places AS rhs_places,
+        lhs.size AS lhs_size, lhs.slots AS lhs_slots, rhs.slots AS rhs_slots,
         lhs.key AS lhs_key, rhs.key AS rhs_key, shorter_key, shorter_count,
         {{ d.at(d.array(log_limits | join), "rule.size - 1") }} AS log_limit
     FROM {{ rules }} AS rule
@@ -15,7 +14,7 @@ counted AS (
         FROM side
         JOIN side AS shorter ON shorter.key = {{ d.xor }}(side.key, side.commonest)
     ) AS lhs ON lhs.id = rule.lhs
-    JOIN (SELECT * FROM {{ work("keys") }} WHERE size <= {{ max_rhs }}) AS rhs ON rhs.id = rule.rhs
+    JOIN (SELECT * FROM {{ keys }} WHERE size <= {{ max_rhs }}) AS rhs ON rhs.id = rule.rhs
 ),
 tested AS (
     SELECT *, {{ may_pass("count", "lhs_count", "rhs_count", baskets, "log_limit") }} AS above_chance
@@ -26,9 +25,9 @@ compared AS (
         rule.*,
         above_chance AND {{ may_pass("rule.count", "lhs_count", "shorter_both.count", "shorter_count", "log_limit") }} AS promising
     FROM (SELECT * FROM tested{% if not every_rule %} WHERE above_chance{% endif %}) AS rule
-    JOIN {{ work("keys") }} AS shorter_both ON shorter_both.key = {{ d.xor }}(shorter_key, rhs_key)
+    JOIN {{ keys }} AS shorter_both ON shorter_both.key = {{ d.xor }}(shorter_key, rhs_key)
 )
-SELECT itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_places, rhs_places, lhs_key, rhs_key, log_limit, promising
+SELECT itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots, lhs_key, rhs_key, log_limit, promising
 FROM compared
 {% if not every_rule %}
 WHERE promising

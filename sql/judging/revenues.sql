@@ -1,24 +1,23 @@
-{% from "judging/_sets.sql" import covered, first_place %}
--- A row is an itemset with the net value of its items in the baskets that hold them all.
-CREATE OR REPLACE TEMP TABLE {{ work("revenues") }} AS
-WITH member AS (
-    SELECT key, {{ first_place("item") }} AS item
-    FROM (SELECT key, {{ d.unnest }}(items) AS item FROM {{ work("sets") }}) AS entry
+{% from "judging/_holders.sql" import holders %}
+-- A row is the itemset of an examined rule, with the net value of its items in the baskets that hold them all.
+WITH examined AS {{ d.materialized }} (
+    SELECT itemset AS key, {{ d.sort_down("items") }} AS items
+    FROM (SELECT itemset, {{ d.any_value }}(items) AS items FROM {{ verdicts }} GROUP BY itemset) AS examined
 ),
-placed AS (
-    SELECT {{ first_place("item") }} + block AS place, in_block, value
-    FROM {{ work("net_values") }}
-    JOIN {{ work("places") }} USING (basket)
+entry AS {{ d.materialized }} (
+    SELECT * FROM {{ net_values }} WHERE item IN (SELECT {{ d.unnest }}(items) FROM examined)
 ),
 held AS (
-    SELECT key, value
-    FROM {{ covered(2, longest, 1, lanes) }} AS covered
-    JOIN member USING (key)
-    JOIN placed ON placed.place = member.item + covered.block
-    WHERE w0 <> {{ d.no_bits(63) }} AND {{ d.has_bit("w0", "in_block") }}
-{% if adds %}
+{% for shortest, longest in size_ranges %}
+    SELECT
+        key,
+        CASE WHEN coalesce({% for p in range(1, longest + 1) %}e{{ p }}.value{% if not loop.last %}, {% endif %}{% endfor %}) IS NOT NULL
+            THEN {% for p in range(1, longest + 1) %}coalesce(e{{ p }}.value, 0){% if not loop.last %} + {% endif %}{% endfor +%}
+        END AS value
+    FROM {{ holders("examined", "entry", longest, shortest) }}
+{% if not loop.last %}
     UNION ALL
-    SELECT itemset, revenue FROM {{ work("revenues") }}
 {% endif %}
+{% endfor %}
 )
 SELECT key AS itemset, sum(value) AS revenue FROM held GROUP BY key

@@ -1,17 +1,16 @@
 {% from "judging/_tests.sql" import bennett, chance_odds, chernoff, fitted, spread %}
 -- A row is a pair that shares significantly fewer baskets than chance gives at its items' basket sizes.
-CREATE OR REPLACE TEMP TABLE {{ work("substitutes") }} AS
-WITH pair AS (SELECT * FROM {{ work("sets") }} WHERE rarer IS NOT NULL),
+WITH pair AS (SELECT * FROM {{ itemsets }} WHERE rarer IS NOT NULL),
 tables AS (
-    SELECT pair.key, one.count AS with_one, other.count AS with_other, stratum.count AS total, {{ chance_odds("stratum.size") }} AS odds
-    FROM {{ work("profiles") }} AS one
+    SELECT pair.key, {{ d.as_double("one.count") }} AS with_one, {{ d.as_double("other.count") }} AS with_other, stratum.count AS total, {{ chance_odds("stratum.size") }} AS odds
+    FROM {{ size_counts }} AS one
     JOIN pair ON pair.rarer = one.key
-    JOIN (SELECT * FROM {{ work("profiles") }} WHERE key <= {{ most }}) AS other ON other.key = pair.commoner AND other.cell = one.cell
-    JOIN (SELECT * FROM {{ work("profiles") }} WHERE key = 0) AS stratum ON stratum.cell = one.cell
+    JOIN (SELECT * FROM {{ size_counts }} WHERE key <= {{ most }}) AS other ON other.key = pair.commoner AND other.stratum = one.stratum
+    JOIN {{ strata }} AS stratum ON stratum.stratum = one.stratum
 ),
 by_chance AS (
     SELECT key, sum(mean) AS expected_count, sum({{ spread("mean", "with_one", "with_other", "total") }}) AS variance
-    FROM (SELECT *, {{ fitted("with_one", "with_other", "total", "odds") }} AS mean FROM tables {{ d.once() }}) AS fitted
+    FROM (SELECT *, {{ fitted("with_one", "with_other", "total", "odds") }} AS mean FROM tables {{ d.optimiser_fence() }}) AS fitted
     GROUP BY key
 ),
 counted AS (
@@ -21,9 +20,9 @@ counted AS (
         expected_count, variance
     FROM pair
     JOIN by_chance USING (key)
-    LEFT JOIN (SELECT key, sum(count) AS together FROM {{ work("profiles") }} GROUP BY key) AS shared USING (key)
-    JOIN {{ work("items") }} AS rarer ON rarer.id = {{ d.at("pair.items", 1) }}
-    JOIN {{ work("items") }} AS commoner ON commoner.id = {{ d.at("pair.items", 2) }}
+    LEFT JOIN (SELECT key, sum(count) AS together FROM {{ size_counts }} GROUP BY key) AS shared USING (key)
+    JOIN {{ items }} AS rarer ON rarer.id = {{ d.at("pair.items", 1) }}
+    JOIN {{ items }} AS commoner ON commoner.id = {{ d.at("pair.items", 2) }}
 ),
 tested AS (
     SELECT

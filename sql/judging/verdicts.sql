@@ -1,30 +1,34 @@
-{% from "judging/_sets.sql" import in_lanes %}
+{% from "mining/counting/_bitmaps.sql" import partitioned %}
 {% from "judging/_tests.sql" import bennett, chance_odds, chernoff, fitted, spread %}
+{% from "judging/_size_counts.sql" import with_empty %}
 -- A row is an examined rule with its verdict. Each comparison is made again among baskets of like size.
-CREATE OR REPLACE TEMP TABLE {{ work("verdicts") }} AS
 WITH compared AS (
     SELECT
-        comparison.rowid AS comparison, lhs.key AS lhs_key, kept, added, rhs_places,
-        shorter.key * {{ strata }} AS shorter_slot, shorter_both.key * {{ strata }} AS shorter_both_slot
-    FROM {{ work("comparisons") }} AS comparison
-    JOIN {{ work("sets") }} AS lhs ON lhs.id = comparison.lhs
-    JOIN {{ work("sets") }} AS shorter ON shorter.id = comparison.shorter
-    JOIN {{ work("sets") }} AS shorter_both ON shorter_both.id = comparison.shorter_itemset
+        comparison.rowid AS comparison, lhs.key AS lhs_key, kept, added, rhs_slots,
+        shorter.key * {{ strata_count }} AS shorter_first, shorter_both.key * {{ strata_count }} AS shorter_both_first
+    FROM {{ comparisons }} AS comparison
+    JOIN {{ itemsets }} AS lhs ON lhs.id = comparison.lhs
+    JOIN {{ itemsets }} AS shorter ON shorter.id = comparison.shorter
+    JOIN {{ itemsets }} AS shorter_both ON shorter_both.id = comparison.shorter_itemset
 ),
-slots AS {{ d.inlined }} (SELECT key * {{ strata }} + cell AS slot, count FROM {{ work("profiles") }}),
+-- One number is a cheaper join key than two.
+size_count AS {{ d.inlined }} (
+    SELECT key * {{ strata_count }} + stratum AS number, count FROM {{ with_empty(size_counts, strata) }} AS counted
+),
 tables AS (
     SELECT
-        comparison, lhs.count AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
-        {{ chance_odds("greatest(lhs.size - kept, 1)", "added", none if one_place else "rhs_places") }} AS odds
-    FROM {{ in_lanes(work("profiles"), "key", lanes) }} AS lhs
+        comparison, {{ d.as_double("lhs.count") }} AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
+        {{ chance_odds("greatest(stratum.size - kept, 1)", "added", none if one_slot else "rhs_slots") }} AS odds
+    FROM {{ partitioned(size_counts, "key", partitions) }} AS lhs
     JOIN compared ON lhs_key = lhs.key
-    JOIN slots AS shorter_both ON shorter_both.slot = shorter_both_slot + lhs.cell
-    JOIN slots AS shorter ON shorter.slot = shorter_slot + lhs.cell
-    {{ d.once() }}
+    JOIN {{ strata }} AS stratum ON stratum.stratum = lhs.stratum
+    JOIN size_count AS shorter_both ON shorter_both.number = shorter_both_first + lhs.stratum
+    JOIN size_count AS shorter ON shorter.number = shorter_first + lhs.stratum
+    {{ d.optimiser_fence() }}
 ),
 by_chance AS (
     SELECT comparison, sum(mean) AS expected, sum({{ spread("mean", "with_lhs", "with_rhs", "total") }}) AS variance
-    FROM (SELECT *, {{ fitted("with_lhs", "with_rhs", "total", "odds") }} AS mean FROM tables {{ d.once() }}) AS fitted
+    FROM (SELECT *, {{ fitted("with_lhs", "with_rhs", "total", "odds") }} AS mean FROM tables {{ d.optimiser_fence() }}) AS fitted
     GROUP BY comparison
 ),
 tested AS (
@@ -35,7 +39,7 @@ tested AS (
             {{ chernoff("count", "expected", "lhs_count") }},
             {{ chernoff("neither", "neither - count + expected", "shorter_count - lhs_count") }}
         ) AS log_p
-    FROM (SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + count AS neither FROM {{ work("comparisons") }}) AS counted
+    FROM (SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + count AS neither FROM {{ comparisons }}) AS counted
     JOIN by_chance USING (comparison)
 ),
 weakest AS (
@@ -52,7 +56,7 @@ weakest AS (
 ),
 judged AS (
     SELECT *, proven AND weakest_log_p <= log_limit AS trusted
-    FROM {{ work("examined") }}
+    FROM {{ examined }}
     JOIN weakest USING (rule)
 ),
 named AS (

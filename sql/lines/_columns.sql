@@ -37,6 +37,20 @@ CASE WHEN NOT {{ blank(text(column, of)) }} THEN {{ text(column, of) }} END
 {%- endif %}
 {%- endmacro %}
 
+{# A number of any size; NULL where it cannot be read. #}
+{% macro double(column, of="line") -%}
+{{ d.read_double(text(column, of)) if column.read_as == "text" else d.as_double(raw(column, of)) }}
+{%- endmacro %}
+
+{# Nobody buys a billion of anything: such a quantity is a barcode that was scanned into the wrong field. #}
+{% macro is_barcode(column) %}(abs({{ double(column) }}) BETWEEN 1e9 AND 1e300){% endmacro %}
+
+{% macro quantity(column) -%}
+CASE WHEN {{ is_barcode(column) }} THEN CAST(sign({{ double(column) }}) AS INTEGER) ELSE {{ number(column) }} END
+{%- endmacro %}
+
+{% macro money(column) %}{{ d.as_double(number(column)) }}{% endmacro %}
+
 {# A timestamp, in UTC where the column has a zone; NULL where it cannot be read. #}
 {% macro timestamp(column, of="line") -%}
 {% if column.read_as == "text" -%}

@@ -1,7 +1,6 @@
 {% import "lines/_columns.sql" as read %}
 {% from "lines/_fold.sql" import folded %}
 -- A row is a product with its categories, narrowest first.
-CREATE OR REPLACE TEMP TABLE {{ work("category_paths") }} AS
 SELECT
 {% for level in levels %}
     {{ level.name ~ "=" }} || {{ read.id(level) }} AS level_{{ loop.index }},

@@ -1,7 +1,6 @@
 {% import "lines/_columns.sql" as read %}
 {% from "lines/_fold.sql" import folded %}
 -- A row is a code and the code that the user's map counts it as.
-CREATE OR REPLACE TEMP TABLE {{ work("item_map") }} AS
 WITH given AS (
     SELECT {{ read.id(item_map.columns[0]) }} AS code, {{ read.id(item_map.columns[1]) }} AS item
     FROM {{ item_map.relation }} AS line

@@ -19,12 +19,12 @@ quantity, amount, label, customer, time: only where the lines have that role. am
         {{ read.text(roles.label) }} AS label,
 {% endif %}
 {% if roles.quantity %}
-        {{ read.number(roles.quantity) }} AS quantity,
+        {{ read.quantity(roles.quantity) }} AS quantity,
 {% endif %}
 {% if roles.amount %}
-        CAST({{ read.number(roles.amount) }} AS {{ d.double }}) AS amount,
+        {{ read.money(roles.amount) }} AS amount,
 {% elif roles.price %}
-        CAST({{ read.number(roles.price) }} AS {{ d.double }}){% if roles.quantity %} * {{ read.number(roles.quantity) }}{% endif %} AS amount,
+        {{ read.money(roles.price) }}{% if roles.quantity %} * CASE WHEN NOT {{ read.is_barcode(roles.quantity) }} THEN {{ read.number(roles.quantity) }} END{% endif %} AS amount,
 {% endif %}
 {% if roles.customer %}
         {{ read.id(roles.customer) }} AS customer,
@@ -38,11 +38,11 @@ quantity, amount, label, customer, time: only where the lines have that role. am
 {% for name, column in extra.items() %}
         {{ read.id(column) }} AS {{ name | id }},
 {% endfor %}
-{% if merged %}
+{% if merged_codes %}
         merged.item AS item_key,
         merged.item
     FROM {{ source.relation }} AS line
-    LEFT JOIN {{ work("merged_codes") }} AS merged ON merged.code = {{ read.text(roles.item) }}
+    LEFT JOIN {{ merged_codes }} AS merged ON merged.code = {{ read.text(roles.item) }}
 {% else %}
         {{ read.key(roles.item) }} AS item_key,
         {{ read.id(roles.item) }} AS item

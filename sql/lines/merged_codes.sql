@@ -1,17 +1,16 @@
 {% import "lines/_columns.sql" as read %}
 {% from "lines/_fold.sql" import folded %}
 -- A row is a code as written and the item that it counts as. Folded codes take their commonest spelling.
-CREATE OR REPLACE TEMP TABLE {{ work("merged_codes") }} AS
 WITH codes AS (
     SELECT {{ read.text(item) }} AS code, count(*) AS lines
     FROM {{ source.relation }} AS line
     GROUP BY 1
 ),
 mapped AS (
-{% if mapped %}
+{% if item_map %}
     SELECT code, lines, coalesce(merge_to.item, code) AS item, merge_to.item IS NOT NULL AS chosen
     FROM codes
-    LEFT JOIN {{ work("item_map") }} AS merge_to ON merge_to.code_key = {{ folded("code" | sql, fold_case) }}
+    LEFT JOIN {{ item_map }} AS merge_to ON merge_to.code_key = {{ folded("code" | sql, fold_case) }}
 {% else %}
     SELECT code, lines, code AS item, FALSE AS chosen
     FROM codes

@@ -1,7 +1,6 @@
 {% from "lines/_fold.sql" import folded %}
 {% set code, name = d.lower("code"), d.lower("name") %}
 -- A row is an item that a name in --lhs, --rhs or --exclude stands for. A category stands for all that it holds, too.
-CREATE OR REPLACE TEMP TABLE {{ work("named") }} AS
 WITH given (flag, name) AS (
     VALUES {% for pair in names %}({{ pair | join }}){% if not loop.last %}, {% endif %}{% endfor +%}
 ),
@@ -14,7 +13,7 @@ matches AS (
         WHEN kind <> 'product' AND right({{ code }}, length(name) + 1) = '=' || {{ name }} THEN 4
         WHEN kind <> 'product' AND right(name, 2) = '=*' AND {{ d.starts_with }}({{ code }}, left({{ name }}, length(name) - 1)) THEN 5
     END AS distance
-    FROM {{ work("items") }}
+    FROM {{ items }}
     CROSS JOIN given
 ),
 closest AS (
@@ -23,7 +22,7 @@ closest AS (
     WHERE distance = nearest
 )
 SELECT flag, name, id FROM closest
-{% if hierarchy %}
+{% if ancestors %}
 UNION
-SELECT flag, name, item FROM closest JOIN {{ work("ancestors") }} ON ancestor = id WHERE distance < 5
+SELECT flag, name, item FROM closest JOIN {{ ancestors }} ON ancestor = id WHERE distance < 5
 {% endif %}

@@ -5,6 +5,6 @@ SELECT
     basket_{{ loop.index }} AS {{ name | id }},
 {% endfor %}
     {{ recommendation }}
-FROM {{ work("recommendations") }}
-JOIN {{ work("carts") }} AS cart_key ON cart_key.rowid = cart
+FROM {{ recommendations }}
+JOIN {{ carts }} AS cart_key ON cart_key.rowid = cart
 ORDER BY {% for key in lines.basket_key %}cart_key.{{ key }}, {% endfor %}rank

@@ -1,11 +1,6 @@
 {% from "recommend/_ranking.sql" import ranking %}
 {% from "recommend/_run.sql" import run_item %}
 -- A row is an item recommended for a cart.
-{% if part == 0 %}
-CREATE OR REPLACE TEMP TABLE {{ work("recommendations") }} AS
-{% else %}
-INSERT INTO {{ work("recommendations") }}
-{% endif %}
 WITH {{ run_item(recommender) }},
 given AS (
     SELECT cart, item FROM {{ carts }} WHERE cart % {{ parts }} = {{ part }}

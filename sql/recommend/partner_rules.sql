@@ -1,14 +1,13 @@
 {% from "mining/_rules.sql" import confident %}
 {% from "recommend/_ranking.sql" import strength %}
 -- A row is a rule from a product to one of its {{ most }} strongest partners, if the run's own rules lack it.
-CREATE OR REPLACE TEMP TABLE {{ work("partner_rules") }} AS
 WITH product AS (
-    SELECT id, code, label, count FROM {{ work("items") }} WHERE kind = 'product'
+    SELECT id, code, label, count FROM {{ search.baskets.items }} WHERE kind = 'product'
 ),
 directed AS (
-    SELECT i1 AS lhs, i2 AS rhs, count FROM {{ work("pairs") }}
+    SELECT i1 AS lhs, i2 AS rhs, count FROM {{ search.pairs }}
     UNION ALL
-    SELECT i2, i1, count FROM {{ work("pairs") }}
+    SELECT i2, i1, count FROM {{ search.pairs }}
 ),
 strongest AS (
     SELECT
@@ -22,9 +21,9 @@ strongest AS (
 {% endif %}
 )
 SELECT
-    {{ baskets }} AS baskets, lhs.code AS lhs, rhs.code AS rhs, lhs.label AS lhs_labels, rhs.label AS rhs_labels,
+    {{ name }} AS name, {{ search.baskets.count }} AS baskets, lhs.code AS lhs, rhs.code AS rhs, lhs.label AS lhs_labels, rhs.label AS rhs_labels,
     pair.count, lhs_count, rhs_count
 FROM strongest AS pair
 JOIN product AS lhs ON lhs.id = pair.lhs
 JOIN product AS rhs ON rhs.id = pair.rhs
-WHERE place <= {{ most }} AND NOT (pair.count >= {{ min_count }} AND {{ confident("pair.count", "lhs_count", confidence) }})
+WHERE place <= {{ most }} AND NOT (pair.count >= {{ search.min_count }} AND {{ confident("pair.count", "lhs_count", confidence) }})

@@ -12,3 +12,5 @@ CASE
 {% endif %}
         END
 {%- endmacro %}
+
+{% macro is_kept(lines, as_of) %}{{ reason(lines, as_of) }} IS NULL{% endmacro %}

@@ -1,6 +1,6 @@
 -- A row is one of the categories with the most spend.
 SELECT category, sum(value) AS spend
-FROM {{ work("net_values") }}
+FROM {{ net_values }}
 WHERE category IS NOT NULL
 GROUP BY category
 HAVING sum(value) > 0

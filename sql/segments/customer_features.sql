@@ -5,7 +5,7 @@ WITH visits AS (
 {% if "truth" in extra %}
         , min(truth) AS truth
 {% endif %}
-    FROM {{ work("purchases") }}
+    FROM {{ purchases }}
     WHERE bought
     GROUP BY customer, {{ lines.basket_key | join }}
 ),
@@ -26,7 +26,7 @@ spending AS (
         CAST(sum(CASE WHEN category = {{ category }} THEN value ELSE 0 END) AS {{ d.double }}) AS category_{{ loop.index0 }},
 {% endfor %}
         CAST(sum(value) AS {{ d.double }}) AS value
-    FROM {{ work("net_values") }}
+    FROM {{ net_values }}
     GROUP BY customer
 )
 

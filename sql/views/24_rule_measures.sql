@@ -77,6 +77,6 @@ LEFT JOIN (
 LEFT JOIN (
     SELECT run_id, {{ d.json_doubles("summary -> 'log_tests'") }} AS log_tests, (summary -> 'verdicts') IS NOT NULL AS judged
     FROM stored_runs
-    {{ d.once() }}
+    {{ d.optimiser_fence() }}
 ) AS run USING (run_id)
 {% endcall %}

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import basket
-from basket.mining import apriori, covers
+from basket.mining import apriori
 from tests.engines.places import assert_brute_force, assert_same, lines_of, odd_baskets
 
 RULE_VIEWS = ["items", "itemsets", "rules", "top_rules", "rule_measures"]
@@ -35,7 +35,7 @@ def assert_same_views(both, names):
 @on("duck", "postgres", "spark", "streamed", "sqlite", "mariadb")
 @pytest.mark.parametrize(("pairs", "bitmaps"), [("bitmaps", "global"), ("split", "projected")])
 def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, bitmaps):
-    monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_000)
+    monkeypatch.setattr("basket.mining.bitmaps.ENTRIES_PER_PART", 1_000)
     monkeypatch.setattr(apriori, "MANY_TRIPLES", 10)
     place.put("sales", lines_of(odd_baskets()))
     run = place.mine(min_count=30, min_confidence=0.6, max_rhs=2, pairs=pairs, bitmaps=bitmaps, examine="none")

@@ -117,7 +117,7 @@ def test_a_replica_is_streamed_and_its_results_go_to_the_primary(server, databas
 
 def test_a_run_sees_one_snapshot_and_blocks_nobody(shop, monkeypatch):
     shop.mine(min_count=4)
-    opened, judged = mine_workflow.open_lines, mine_workflow._judge
+    opened, judged = mine_workflow.open_lines, mine_workflow.judge
 
     def open_then_write(*given):
         lines = opened(*given)
@@ -129,7 +129,7 @@ def test_a_run_sees_one_snapshot_and_blocks_nobody(shop, monkeypatch):
         return judged(*given)
 
     monkeypatch.setattr(mine_workflow, "open_lines", open_then_write)
-    monkeypatch.setattr(mine_workflow, "_judge", judge_then_read)
+    monkeypatch.setattr(mine_workflow, "judge", judge_then_read)
     shop.mine(min_count=2)
     assert itemsets(shop) == PAIRS
 

@@ -71,8 +71,8 @@ def test_a_server_that_is_lost_in_mid_run(server, monkeypatch):
         place = OnPostgres(own.url())
         place.put("sales", LINES)
         place.mine(min_count=2)
-        judge = mine_workflow._judge
-        monkeypatch.setattr(mine_workflow, "_judge", lambda *given: own.stop() or judge(*given))
+        judge = mine_workflow.judge
+        monkeypatch.setattr(mine_workflow, "judge", lambda *given: own.stop() or judge(*given))
         with pytest.raises(basket.ResourceError, match="was lost") as failure:
             place.mine(min_count=3)
         own.start()

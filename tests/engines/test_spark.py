@@ -31,11 +31,11 @@ def test_no_step_funnels_the_lines_and_the_session_is_left_as_it_was(spark, spar
 
     plans, fill = {}, Spark._fill
 
-    def explained_fill(database, filling):
-        plans[filling.table.removeprefix("basket_work_")] = spark_session.sql("EXPLAIN " + filling.select).first()[0]
-        return fill(database, filling)
+    def explained_fill(database, table, select, appends):
+        plans[re.sub(r"basket_work_\d+_", "", table)] = spark_session.sql("EXPLAIN " + select).first()[0]
+        return fill(database, table, select, appends=appends)
 
-    monkeypatch.setattr(Spark, "_fill_named", explained_fill)
+    monkeypatch.setattr(Spark, "_fill", explained_fill)
     spark_session.conf.set("spark.sql.ansi.enabled", "false")
     frame = spark_session.createDataFrame(lines_of(odd_baskets())).repartition(3)
     spark.mine(frame, min_count=30, min_confidence=0.6, max_length=3, examine="none")
@@ -46,7 +46,7 @@ def test_no_step_funnels_the_lines_and_the_session_is_left_as_it_was(spark, spar
     # Only items are numbered in one partition, once their lines are counted.
     funnels = {table for table, plan in plans.items() if re.search("SinglePartition", plan)}
     assert {"codes"} <= funnels <= {"codes", "level_1"}
-    assert {"baskets", "covers", "counts"} <= plans.keys()
+    assert {"baskets", "global_bitmaps", "candidates"} <= plans.keys()
 
 
 def test_results_are_exact_though_a_worker_is_killed(spark_session, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from basket.judging import verdicts as judge
-from basket.mining import strata
+from basket.mining import counting
 from benchmarks.judging_data import independent, planted, shuffled
 
 
@@ -91,7 +91,7 @@ def test_the_width_of_bitmaps_and_the_threads_change_nothing(shop, groceries, mo
         shop.mine(groceries, min_count=15, min_confidence=0.3, examine="all", **flags)
         return {r["rule_id"]: (r["rank"], round(r["expected_count"], 6)) for r in shop.view("rule_measures")}
 
-    monkeypatch.setattr(strata, "SETS_PER_WORD", 10**9)
+    monkeypatch.setattr(counting, "ITEMSETS_PER_WORD", 10**9)
     narrow = verdicts(threads=1)
     monkeypatch.undo()
     assert verdicts(threads=3) == narrow

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from basket.db.duckdb.database import DuckDB
-from basket.mining import apriori, baskets, covers, planner
+from basket.mining import apriori, baskets, planner
 from tests.mining.oracle import found_itemsets, found_rules, frequent, mine, rules_of, shop, store
 
 STRATEGIES = [(pairs, bitmaps) for pairs in ("lists", "bitmaps", "split") for bitmaps in ("global", "projected")]
@@ -61,8 +61,8 @@ def test_bitmaps_of_many_words(monkeypatch, pairs, bitmaps, in_pieces):
     if in_pieces:
         # Sizes at which a small shop takes the paths of a huge one.
         monkeypatch.setattr(baskets, "LINES_PER_PART", 2_000)
-        monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_500)
-        monkeypatch.setattr(covers, "JOINED_BYTES", 6_000)
+        monkeypatch.setattr("basket.mining.bitmaps.ENTRIES_PER_PART", 1_500)
+        monkeypatch.setattr("basket.mining.bitmaps.JOINED_BYTES", 6_000)
         with_costs(monkeypatch, word_choices=(2,), planned_join=(0, 0))
         monkeypatch.setattr(planner, "GROUPS_PER_BATCH", 40)
         monkeypatch.setattr(planner, "ENTRIES_PER_GROUP", 1_000)
@@ -80,7 +80,7 @@ def test_bitmaps_of_many_words(monkeypatch, pairs, bitmaps, in_pieces):
 def test_triples_that_are_counted_before_pruning(monkeypatch, tmp_path, joins_per_batch):
     monkeypatch.setattr(apriori, "MANY_TRIPLES", 10)
     monkeypatch.setattr(apriori, "JOINS_PER_BATCH", joins_per_batch)
-    monkeypatch.setattr(covers, "ENTRIES_PER_PART", 1_500)
+    monkeypatch.setattr("basket.mining.bitmaps.ENTRIES_PER_PART", 1_500)
     with_costs(monkeypatch, word_choices=(1,))
     data = skewed_baskets(7, 900)
     connection = shop(data)
@@ -88,7 +88,7 @@ def test_triples_that_are_counted_before_pruning(monkeypatch, tmp_path, joins_pe
     itemsets = frequent(data, 30)
     assert found_itemsets(connection) == itemsets
     assert found_rules(connection) == rules_of(itemsets, 0.6)
-    assert "basket_work_triples" in script.read_text()
+    assert "_triples AS" in script.read_text()
 
 
 @pytest.mark.parametrize("long_from", [4, 7, 10])

@@ -73,7 +73,7 @@ def test_assign_explains_what_it_lacks(shop, people):
     with pytest.raises(InputError, match="no results"):
         shop.assign()
     shop.segment(people(), k=3, **FLAGS)
-    with pytest.raises(InputError, match="fitted on a DataFrame"):
+    with pytest.raises(InputError, match="was a DataFrame"):
         shop.assign()
     with pytest.raises(InputError, match='lacks "age"'):
         shop.assign(people().drop(columns="age"))

@@ -14,7 +14,7 @@ from basket.db.dialect import ARRAY_BITS
 from basket.db.duckdb.dialect import DUCKDB
 from basket.db.duckdb.failures import explained
 from basket.db.quoting import Sql, identifier, literal
-from basket.db.templates import WORK_PREFIX, Query, render
+from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 
@@ -128,7 +128,7 @@ class DuckDB(Database):
         self.configure(preserve_insertion_order=wanted)
 
     @contextmanager
-    def hinted(self, hint: Hint) -> Iterator[None]:
+    def _hinted(self, hint: Hint) -> Iterator[None]:
         name, value = _HINTS[hint]
         earlier = self._setting(name)
         self.configure(**{name: value})
@@ -156,11 +156,7 @@ class DuckDB(Database):
 
     def release(self) -> set[str]:
         """Leave the connection as it was found: no work tables, the earlier settings. Returns those that stuck."""
-        for name in self._registered:
-            self.connection.unregister(name)
-        self._registered.clear()
-        left = self.rows(render("db/work_tables", prefix=WORK_PREFIX))
-        self.drop(*(WorkTable(identifier(row["name"])) for row in left))
+        self.drop_all()
         stuck = set()
         for name, value in self._earlier_settings.items():
             # Sizes read back rounded, so a default is restored exactly by RESET alone.

@@ -58,15 +58,16 @@ DUCKDB = Dialect(
         "trim": "trim({0})",  # takes off Unicode's space separators
         "lower": "replace(lower({0}), 'ς', 'σ')",  # letter by letter, and with one form of sigma
         "read_decimal": "TRY_CAST({0} AS DECIMAL(18, 6))",  # of text
+        "read_double": "TRY_CAST({0} AS DOUBLE)",  # of text
         "try_decimal": "TRY_CAST({0} AS DECIMAL(18, {1}))",  # of a number
         "read_timestamp": "TRY_CAST({0} AS TIMESTAMP)",  # of text
         "in_utc": "timezone('UTC', {0})",
         "time_part": lambda time, part: f"strftime({time}, '{_TIME_PARTS[part]}')",
         "days_between": "({1} - {0})",
-        # Ends a subquery whose expressions are dear and used several times, so that each is computed once.
-        "once": "",
+        # Ends a subquery whose expressions are costly and used several times, so that each is computed once.
+        "optimiser_fence": "",
         # Ends a subquery whose rows fill a large hash table, so that those with one value meet it in the cache.
-        "together": "",
+        "clustered_by": "",
         # Results.
         "is_current": "is_current({0})",
         "json_doubles": "CAST({0} AS DOUBLE[])",

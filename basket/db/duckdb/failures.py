@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import duckdb
 
-from basket.db.templates import WORK_PREFIX
+from basket.db.work_tables import WORK_PREFIX
 from basket.errors import BasketError, BusyError, InputError, ResourceError, refused
 
 

@@ -13,7 +13,6 @@ import psycopg
 from sqlalchemy import URL, Connection, NullPool, create_engine
 
 from basket.db.database import Column, Database, Hint, may_only_read
-from basket.db.filling import Filling, as_filling
 from basket.db.postgres import types
 from basket.db.postgres.dialect import POSTGRES
 from basket.db.postgres.failures import explained
@@ -62,7 +61,6 @@ class Postgres(Database):
         self._sqlalchemy = connection
         self.connection: psycopg.Connection[Any] = connection.connection.driver_connection  # type: ignore[assignment]
         self.connection.prepare_threshold = None
-        self._row_counts: dict[str, int] = {}  # of the work tables with a rowid
         types.adapt(self.connection)
 
     def set_up(self) -> None:
@@ -78,8 +76,6 @@ class Postgres(Database):
 
     def rows(self, query: Query | str) -> list[dict[str, Any]]:
         sql = self.text(query)
-        if filling := as_filling(sql):
-            return [{"count": self._fill_named(filling)}]
         with self.running(sql), self.connection.execute(sql.encode()) as cursor:
             if cursor.description is None:
                 return [{"count": cursor.rowcount}]
@@ -88,20 +84,6 @@ class Postgres(Database):
 
     def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
         return int(self.value(render("db/fill", table=table, rows=select, appends=appends)))
-
-    def _fill_named(self, filling: Filling) -> int:
-        table, select = filling.table, filling.select
-        if not filling.appends:
-            self._row_counts.pop(table, None)
-        if filling.numbered or table in self._row_counts:
-            select = self.text(render("db/numbered", rows=Sql(select), first=self._row_counts.setdefault(table, 0)))
-        template = "db/append" if filling.appends else "db/replace"
-        sql = filling.comment + self.text(render(template, table=Sql(table), rows=self.text(select)))
-        with self.running(sql), self.connection.execute(sql.encode()) as cursor:
-            count = cursor.rowcount
-        if table in self._row_counts:
-            self._row_counts[table] += count
-        return count
 
     @contextmanager
     def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
@@ -177,7 +159,7 @@ class Postgres(Database):
                 self.run(f"SELECT pg_advisory_unlock({number})")
 
     @contextmanager
-    def hinted(self, hint: Hint) -> Iterator[None]:
+    def _hinted(self, hint: Hint) -> Iterator[None]:
         if hint != "joins_as_written":
             yield
             return

@@ -62,6 +62,7 @@ POSTGRES = Dialect(
             f"CASE WHEN {{0}} ~ {_NUMBER} THEN "
             "CASE WHEN abs(CAST({0} AS NUMERIC)) < 1e12 THEN CAST({0} AS NUMERIC(19, 6)) END END"
         ),
+        "read_double": f"CASE WHEN {{0}} ~ {_NUMBER} THEN CAST({{0}} AS FLOAT8) END",
         "try_decimal": lambda number, scale: (
             f"CASE WHEN abs({number}) < 1e{18 - scale} THEN CAST({number} AS NUMERIC(19, {scale})) END"
         ),
@@ -69,8 +70,8 @@ POSTGRES = Dialect(
         "in_utc": "timezone('UTC', {0})",
         "time_part": lambda time, part: f"(to_char({time}, '{_TIME_PARTS[part]}') COLLATE \"C\")",
         "days_between": "({1} - {0})",
-        "once": "OFFSET 0",
-        "together": "ORDER BY {0} OFFSET 0",
+        "optimiser_fence": "OFFSET 0",
+        "clustered_by": "ORDER BY {0} OFFSET 0",
         # A function that each publish redefined would escape a reader's snapshot.
         "is_current": (
             "{0} = ANY(ARRAY(SELECT max(run_id) FROM stored_runs WHERE status = 'published' GROUP BY kind, name))"

@@ -11,7 +11,6 @@ import secrets
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, field
 from itertools import accumulate, count
 from pathlib import PurePosixPath
 from typing import Any
@@ -21,12 +20,11 @@ from pyspark.errors import AnalysisException, ParseException
 from pyspark.sql import DataFrame, SparkSession
 
 from basket.db.database import Column, Database, Table, may_only_read
-from basket.db.filling import Filling, as_filling
 from basket.db.quoting import Sql
 from basket.db.spark.dialect import SPARK
 from basket.db.spark.failures import explained
-from basket.db.templates import WORK_PREFIX, Query, all_rows, bracketed, render, work
-from basket.db.work_tables import WorkTable
+from basket.db.templates import Query, all_rows, bracketed, render
+from basket.db.work_tables import WORK_PREFIX, WorkTable
 from basket.errors import BasketError, InputError
 
 STALE_SECONDS = 7 * 24 * 3600  # a work table this old was left by a client that was killed
@@ -77,13 +75,6 @@ def _connected(url: str, label: str) -> SparkSession:
     return session  # type: ignore[return-value]
 
 
-@dataclass
-class _Work:
-    numbered: bool
-    rows: int = 0
-    pieces: dict[Sql, DataFrame] = field(default_factory=dict)  # by the table that holds each
-
-
 class Spark(Database):
     dialect = SPARK
 
@@ -92,7 +83,7 @@ class Spark(Database):
         self._session = session
         self._tag = f"{WORK_PREFIX}{int(time.time())}_{secrets.token_hex(4)}"
         self._numbers = count()
-        self._work: dict[str, _Work] = {}
+        self._pieces: dict[WorkTable, dict[Sql, DataFrame]] = {}  # of each work table, by the table that stores it
         self._stored: set[Sql] = set()
         self._earlier_settings: dict[str, str | None] = {}
         self._schema: list[str] = []
@@ -118,42 +109,31 @@ class Spark(Database):
             self._session.removeTag(self._tag)
             for name, value in self._earlier_settings.items():
                 self._session.conf.unset(name) if value is None else self._session.conf.set(name, value)
-        self.drop(*map(WorkTable, self._work))
+        self.drop_all()
         self._discard(*self._stored)
 
     def _explained(self, sql: str) -> AbstractContextManager[None]:
         return explained(self.label, sql)
 
     def rows(self, query: Query | str) -> list[dict[str, Any]]:
-        sql = self.text(query)
-        if filling := as_filling(sql):
-            return [{"count": self._fill_named(filling)}]
-        with self.running(sql):
+        with self.running(sql := self.text(query)):
             return [row.asDict() for row in self._session.sql(sql).collect()]
 
     def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
-        return self._fill_named(Filling("", table, appends, table.numbered, select))
-
-    def _fill_named(self, filling: Filling) -> int:
-        earlier = self._work.get(filling.table)
-        table = earlier if earlier and filling.appends else _Work(filling.numbered)
         stored = self.dialect.quote(*self._schema, f"{self._tag}_{next(self._numbers)}")
         self._stored.add(stored)
         values = {"table": stored, "numbered": table.numbered}
-        self.run(filling.comment + self.text(render("db/store", rows=Sql(filling.select), **values)))
+        self.run(render("db/store", rows=select, **values))
         # Each task has numbered its own rows. Their counts say where each task's numbers start.
         counts = {row["task"]: row["count"] for row in self.rows(render("db/stored_counts", **values))}
         starts = list(accumulate((counts.get(task, 0) for task in range(max(counts, default=0))), initial=table.rows))
-        with self._explained(filling.comment):
-            table.pieces[stored] = self._session.sql(self.text(render("db/stored_rows", starts=starts, **values)))
-            first, *others = table.pieces.values()
+        with self._explained(select):
+            pieces = self._pieces.setdefault(table, {})
+            pieces[stored] = self._session.sql(self.text(render("db/stored_rows", starts=starts, **values)))
+            first, *others = pieces.values()
             for other in others:
                 first = first.union(other)
-            first.createOrReplaceTempView(filling.table)
-        table.rows += sum(counts.values())
-        self._work[filling.table] = table
-        if earlier and earlier is not table:
-            self._discard(*earlier.pieces)
+            first.createOrReplaceTempView(table)
         return int(sum(counts.values()))
 
     def arrow(self, query: Query | str) -> pa.Table:
@@ -174,14 +154,14 @@ class Spark(Database):
             if not isinstance(data, DataFrame):
                 data = self._session.createDataFrame(pa.table(data))
             data.createOrReplaceTempView(table)
-        self._work.setdefault(table, _Work(numbered=False))
+        self._pieces[table] = {}
 
     def _drop(self, tables: Sequence[WorkTable]) -> None:
         for name in tables:
-            if table := self._work.pop(name, None):
+            if (pieces := self._pieces.pop(name, None)) is not None:
                 with self._explained(f"-- drop {name}"):
                     self._session.catalog.dropTempView(name)
-                self._discard(*table.pieces)
+                self._discard(*pieces)
 
     def _discard(self, *stored: Sql) -> None:
         for table in stored:
@@ -190,10 +170,10 @@ class Spark(Database):
 
     def _save(self, table: Sql, rows: Query, *, exists: bool) -> int:
         # Worked out first, so that a table is replaced only once its successor is whole.
-        saved = self.value(render("db/keep", table=work("saved"), rows=rows))
-        with self.running(sql := self.text(all_rows(work("saved")))):
+        saved = self.materialize(rows)
+        with self.running(sql := self.text(all_rows(saved))):
             self._session.sql(sql).write.saveAsTable(table, mode="overwrite" if exists else "error")
-        return int(saved)
+        return saved.rows
 
     def check_one_select(self, query: Query | str, flag: str) -> None:
         # Spark runs a command as soon as it has read it, but in this place it reads nothing but a query.

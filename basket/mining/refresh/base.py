@@ -5,17 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.db.database import Database
-from basket.db.templates import all_rows, render, work
-from basket.judging.settings import JudgeSettings
+from basket.db.templates import Query, all_rows, render
+from basket.db.work_tables import WorkTable
 from basket.lines.lines import Lines
+from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets
+from basket.mining.counting import EarlierCounts, count_itemsets, size_strata
 from basket.mining.refresh.baskets import Delta, compare_marks, patch_baskets
 from basket.mining.refresh.cache import Cache, Contents
-from basket.mining.refresh.counts import Floors, Known, offer_to_search, search_base, update_counts
+from basket.mining.refresh.counts import Floors, Known, search_base, update_counts
 from basket.mining.refresh.fingerprints import Fingerprints, digest
-from basket.mining.refresh.profiles import profile_all, profile_sets, update_profiles
+from basket.mining.settings import MineSettings
 
 MOST_CHANGED = 0.15  # added and removed baskets, as a share of all
+FEW_SUBSETS = 20_000  # up to so many, all that judging may ask for are counted by basket size in advance
 
 
 class UnfitBaseError(Exception):
@@ -23,26 +26,32 @@ class UnfitBaseError(Exception):
 
 
 @dataclass(frozen=True)
+class Counts:
+    """What a refresh spares the search and the judging."""
+
+    known: KnownCounts | None = None
+    by_size: EarlierCounts | None = None
+
+
+@dataclass(frozen=True)
 class _Loaded:
     delta: Delta
     known: Known
+    size_counts: WorkTable | None
     search: str
     drift: int  # baskets added and removed since the item ids were in order of frequency
-    profiled: bool
 
 
 class Base:
-    """Make it, and call `patch`, in the transaction of the lines."""
+    """Its constructor and `patch` read the lines."""
 
     def __init__(
-        self, database: Database, settings: JudgeSettings, cache: Cache, lines: Lines, prints: Fingerprints
+        self, database: Database, settings: MineSettings, cache: Cache, lines: Lines, prints: Fingerprints
     ) -> None:
         self._database, self._settings, self._lines, self._prints = database, settings, lines, prints
         self.cache = cache
-        self._profiled = False  # whether the work table `base_profiles` fits this run
         self._marks = prints.mark_baskets()
         self._loaded: _Loaded | None = None
-        self._delta: Delta | None = None
 
     @property
     def is_loaded(self) -> bool:
@@ -55,68 +64,70 @@ class Base:
         database, about = self._database, contents.about
         if about["reading"] != self._prints.of_reading():
             raise UnfitBaseError("the columns or the hierarchy have changed")
-        added, removed = compare_marks(database, contents, self._marks)
-        drift = about["drift"] + added + removed
-        if removed < 0 or drift > MOST_CHANGED * self._marks:
+        marks = compare_marks(database, contents, self._marks)
+        drift = about["drift"] + marks.added.rows + marks.removed
+        if marks.removed < 0 or drift > MOST_CHANGED * self._marks.rows:
             raise UnfitBaseError("too many baskets have changed")
-        baskets, delta = patch_baskets(database, self._lines, self._prints.content, contents, any_gone=removed > 0)
+        baskets, delta = patch_baskets(database, self._lines, self._prints.content, contents, marks)
         if baskets.count != about["baskets"] + delta.added.count - delta.removed.count:
             raise UnfitBaseError("two baskets have the same hash")
-        known = Known(Floors(*about["floors"]), dict(enumerate(about["itemsets"], 2)))
-        for table in contents.tables.keys() - {"baskets", "items"}:
-            database.keep(work(table), all_rows(contents.tables[table]))
-        self._loaded = _Loaded(delta, known, about["search"], drift, "base_profiles" in contents.tables)
+        known = Known(database.materialize(all_rows(contents.tables["known"])), Floors(*about["floors"]))
+        cached = contents.tables.get("size_counts")
+        size_counts = database.materialize(all_rows(cached)) if cached else None
+        self._loaded = _Loaded(delta, known, size_counts, about["search"], drift)
         return baskets
 
-    def update(self, baskets: Baskets) -> tuple[int, dict[str, int]]:
-        """After `patch`. Returns what `Search.known` takes, and the size of the change."""
+    def update(self, baskets: Baskets, named: WorkTable | None) -> tuple[Counts, dict[str, int]]:
+        """The counts of patched baskets, and the size of the change."""
         loaded = self._loaded
         assert loaded is not None
-        if loaded.search != self._search():
+        if loaded.search != self._search(named):
             raise UnfitBaseError("other itemsets are asked for")
-        recounted = update_counts(self._database, baskets, self._settings, loaded.known, loaded.delta)
-        if recounted is None:
+        updated = update_counts(self._database, baskets, self._settings, named, loaded.known, loaded.delta)
+        if updated is None:
             raise UnfitBaseError("the cached counts do not reach down far enough")
-        self._delta, self._profiled = loaded.delta, loaded.profiled
+        table, recounted = updated
+        by_size = EarlierCounts(loaded.size_counts, loaded.delta.changes()) if loaded.size_counts else None
         changes = {"added": loaded.delta.added.count, "removed": loaded.delta.removed.count, "recounted": recounted}
-        return offer_to_search(self._database, loaded.known), changes
+        return Counts(KnownCounts(table), by_size), changes
 
-    def renew(self, baskets: Baskets) -> int:
-        """Make today's baskets the base. Returns what `Search.known` takes: 0 if there can be no base."""
-        found = search_base(self._database, baskets, self._settings)
+    def renew(self, baskets: Baskets, named: WorkTable | None, *, by_size: bool) -> Counts:
+        """Make today's baskets the base, if there can be one."""
+        found = search_base(self._database, baskets, self._settings, named)
         if found is None:
             self.cache.clear()
-            return 0
+            return Counts()
         search, known = found
-        self._profiled = self._settings.examine != "none" and profile_all(search)
         about = {
             "reading": self._prints.of_reading(),
-            "search": self._search(),
-            "marks": self._marks,
+            "search": self._search(named),
+            "marks": self._marks.rows,
             "baskets": baskets.count,
             "drift": self._loaded.drift if self._loaded else 0,
             "floors": known.floors,
-            "itemsets": list(known.rows.values()),
         }
-        tables = {
-            "baskets": render("mining/refresh/base_baskets", lines=self._lines),
-            "items": render("mining/refresh/base_items"),
+        tables: dict[str, Query] = {
+            "baskets": render("mining/refresh/cache:baskets", lines=self._lines, baskets=baskets, marks=self._marks),
+            "codes": render("mining/refresh/cache:codes", baskets=baskets),
+            "known": all_rows(known.table),
         }
-        for table in [f"known_{size}" for size in known.rows] + ["base_profiles"] * self._profiled:
-            tables[table] = all_rows(work(table))
+        if size_counts := _size_counts(search) if by_size and search.longest > 1 else None:
+            tables["size_counts"] = all_rows(size_counts)
         self.cache.save(self._database, about, tables)
-        return offer_to_search(self._database, known)
+        return Counts(KnownCounts(known.table), EarlierCounts(size_counts, []) if size_counts else None)
 
-    def count_by_size(self, baskets: Baskets) -> None:
-        """Stands in for judging's function of that name."""
-        if self._profiled:
-            update_profiles(self._database, baskets, self._delta)
-        else:
-            profile_sets(self._database, baskets)
-            self.cache.add(self._database, {"base_profiles": all_rows(work("base_profiles"))})
-
-    def _search(self) -> str:
+    def _search(self, named: WorkTable | None) -> str:
         """Equal where a search at one count looks for the same itemsets."""
         settings = self._settings
-        named = self._database.rows(render("mining/refresh/named")) if settings.lhs or settings.exclude else []
-        return digest(named, settings.max_length, settings.max_rhs if settings.lhs else None)
+        matches = self._database.rows(render("mining/focus:matches", named=named)) if named else []
+        items = sorted({(match["flag"], match["id"]) for match in matches})
+        return digest(items, settings.max_length, settings.max_rhs if settings.lhs else None)
+
+
+def _size_counts(search: Search) -> WorkTable | None:
+    database = search.database
+    subsets = database.materialize(render("mining/refresh/cache:subsets", search=search))
+    if subsets.rows > FEW_SUBSETS:
+        return None
+    counts = count_itemsets(database, search.baskets, subsets, size_strata(search.baskets))
+    return database.materialize(render("mining/refresh/cache:size_counts", itemsets=subsets, counts=counts))

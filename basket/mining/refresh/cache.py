@@ -37,7 +37,6 @@ class Cache:
         own = hashlib.sha256(json.dumps([schema.lower(), name]).encode()).hexdigest()[:16]
         self.folder = results_file.resolve().with_name(f"{results_file.name}.refresh") / own
         self._list = self.folder / "contents.json"
-        self._saved: str | None = None
 
     @contextmanager
     def opened(self) -> Iterator[Contents | None]:
@@ -57,27 +56,18 @@ class Cache:
                 shutil.rmtree(self.folder, ignore_errors=True)
                 # It tells what each basket held, which readers of the results need not be allowed to know.
                 self.folder.mkdir(mode=0o700)
-                self._write(database, about, tables, {})
+                self._write(database, about, tables)
         except (OSError, BasketError) as error:
             log.warning('The cache "%s" cannot be written, so the next run will be a full one. %s', self.folder, error)
             self.clear()
 
-    def add(self, database: Database, tables: Mapping[str, Query]) -> None:
-        """Does nothing unless the folder holds what this object has saved."""
-        if self._saved is not None:
-            with suppress(OSError, ValueError, BasketError), self._lock():
-                if self._list.read_text(encoding="utf-8") == self._saved:
-                    listed = json.loads(self._saved)
-                    self._write(database, listed["about"], tables, listed["checksums"])
-
-    def _write(
-        self, database: Database, about: dict[str, Any], tables: Mapping[str, Query], checksums: dict[str, list[int]]
-    ) -> None:
+    def _write(self, database: Database, about: dict[str, Any], tables: Mapping[str, Query]) -> None:
+        checksums = {}
         for table, rows in tables.items():
-            database.run(render("mining/refresh/write", rows=rows, file=str(self._file(table))))
+            database.run(render("mining/refresh/cache:write", rows=rows, file=str(self._file(table))))
             checksums[table] = _checksum(self._file(table))
-        self._saved = json.dumps({"about": about, "checksums": checksums, "seal": digest(about, checksums)})
-        self._list.write_text(self._saved, encoding="utf-8")
+        listed = {"about": about, "checksums": checksums, "seal": digest(about, checksums)}
+        self._list.write_text(json.dumps(listed), encoding="utf-8")
 
     def clear(self) -> None:
         with suppress(OSError):
@@ -92,7 +82,9 @@ class Cache:
             return None
         if any(_checksum(self._file(table)) != checksum for table, checksum in checksums.items()):
             return None
-        tables = {table: render("mining/refresh/read", file=glob.escape(str(self._file(table)))) for table in checksums}
+        tables = {
+            table: render("mining/refresh/cache:read", file=glob.escape(str(self._file(table)))) for table in checksums
+        }
         return Contents(about, tables)
 
     def _file(self, table: str) -> Path:

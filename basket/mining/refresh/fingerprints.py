@@ -10,10 +10,12 @@ from importlib.metadata import PackageNotFoundError, version
 import duckdb
 
 from basket.db.database import Column, Database
-from basket.db.templates import Query, render, work
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
+from basket.lines.added_items import Hierarchy
 from basket.lines.lines import Lines
 
-FORMAT = 1  # of the cache and of these hashes
+FORMAT = 2  # of the cache and of these hashes
 
 
 @cache
@@ -37,12 +39,11 @@ class Fingerprints:
         self._database, self._lines = database, lines
         self._columns = [c for c in database.columns(lines.relation) if c.name not in ("has_basket", "item")]
         self.key = [column for column in self._columns if column.name in lines.basket_key]
+        deciding = ("item_key", "quantity" if lines.roles.quantity else "amount")
         self.content = [
-            column
-            for column in self._columns
-            if column.name in ("item_key", "quantity") or column.name.startswith("attribute_")
+            column for column in self._columns if column.name in deciding or column.name.startswith("attribute_")
         ]
-        self._hierarchy = self._of_hierarchy() if lines.hierarchy else None
+        self._hierarchy = self._of_hierarchy(lines.hierarchy) if lines.hierarchy else None
 
     def of_lines(self) -> tuple[int, str]:
         """The number of lines, and a fingerprint of every value that the run reads."""
@@ -53,16 +54,15 @@ class Fingerprints:
         """Equal where lines with equal marks give equal baskets."""
         return digest(self.key, self.content, self._hierarchy, self._lines.fold_case)
 
-    def mark_baskets(self) -> int:
-        """Fill the work table `marks`."""
-        return self._database.value(
+    def mark_baskets(self) -> WorkTable:
+        return self._database.materialize(
             render("mining/refresh/marks", lines=self._lines, key=self.key, content=self.content)
         )
 
-    def _of_hierarchy(self) -> list[dict[str, int]]:
+    def _of_hierarchy(self, hierarchy: Hierarchy) -> list[dict[str, int]]:
         return [
-            self._of_rows(work(table), [Column(name, "VARCHAR") for name in ("category", other)])
-            for table, other in (("product_categories", "code_key"), ("category_ancestors", "ancestor"))
+            self._of_rows(table, [Column(name, "VARCHAR") for name in ("category", other)])
+            for table, other in ((hierarchy.product_categories, "code_key"), (hierarchy.category_ancestors, "ancestor"))
         ]
 
     def _of_rows(self, relation: Query, columns: list[Column]) -> dict[str, int]:

@@ -50,9 +50,9 @@ _TAIL = "  </AssociationModel>\n</PMML>\n"
 def write_pmml(results: Results, run: Run, rows: Query, path: Path, *, of_rules: bool) -> int:
     """Returns the number of rules, or of itemsets."""
     database, summary = results.database, run.summary
-    rules = database.value(render("runs/export/pmml_rules", rows=rows)) if of_rules else 0
-    itemsets = database.value(render("runs/export/pmml_itemsets", rows=rows, of_rules=of_rules))
-    items = database.rows(render("runs/export/pmml_items", results=results, run=run))
+    rules = database.materialize(render("runs/export/pmml_rules", rows=rows), numbered=True) if of_rules else None
+    itemsets = database.materialize(render("runs/export/pmml_itemsets", rows=rows, rules=rules))
+    items = database.rows(render("runs/export/pmml_items", results=results, run=run, itemsets=itemsets))
     ids = {item["item"]: number for number, item in enumerate(items, 1)}
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.write(
@@ -64,18 +64,18 @@ def write_pmml(results: Results, run: Run, rows: Query, path: Path, *, of_rules:
                 support=min(1, summary["min_count"] / max(summary["baskets"], 1)),
                 confidence=summary["min_confidence"],
                 items=len(items),
-                itemsets=itemsets,
-                rules=rules,
+                itemsets=itemsets.rows,
+                rules=rules.rows if rules else 0,
             )
         )
         file.writelines(_item(ids[item["item"]], **item) for item in items)
-        with database.stream(render("runs/export/pmml_itemset_rows")) as batches:
+        with database.stream(render("runs/export/pmml_itemset_rows", itemsets=itemsets)) as batches:
             file.writelines(_itemset(row, ids) for row in _rows(batches))
         if of_rules:
-            with database.stream(render("runs/export/pmml_rule_rows")) as batches:
+            with database.stream(render("runs/export/pmml_rule_rows", rules=rules, itemsets=itemsets)) as batches:
                 file.writelines(_RULE.format_map(row) for row in _rows(batches))
         file.write(_TAIL)
-    return rules if of_rules else itemsets
+    return (rules or itemsets).rows
 
 
 def _item(number: int, item: str, label: str | None) -> str:

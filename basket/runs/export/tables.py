@@ -8,7 +8,7 @@ from pathlib import Path
 
 from basket.db.connect import open_embedded
 from basket.db.database import Database
-from basket.db.templates import Query, bracketed, render, work
+from basket.db.templates import Query, all_rows, bracketed, render
 from basket.errors import InputError
 from basket.runs.export.files import replacing
 from basket.runs.runs import Run
@@ -20,7 +20,7 @@ def write_file(database: Database, rows: Query, path: Path, format: str) -> int:
     with ExitStack() as stack:
         writer = database if database.is_embedded else stack.enter_context(open_embedded(None, "export"))
         writer.keep_order(True)
-        here = rows if writer is database else writer.keep(work("exported"), rows, database)
+        here = rows if writer is database else all_rows(writer.materialize(rows, source=database))
         columns = writer.columns(bracketed(here))
         with replacing(path) as draft:
             return writer.value(render(f"runs/export/{format}", rows=here, columns=columns, file=str(draft)))

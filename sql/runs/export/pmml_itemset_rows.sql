@@ -1,4 +1,4 @@
 -- A row is an Itemset element.
 SELECT id, {{ d.split }}(items, chr(31)) AS items, support
-FROM {{ work("pmml_itemsets") }}
+FROM {{ itemsets }}
 ORDER BY id

@@ -1,6 +1,6 @@
 import pytest
 
-from basket.mining.refresh import miner as refresh
+from basket.mining.refresh import refresh
 from tests.mining.refresh.shops import Shop
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from basket.mining import thresholds
-from basket.mining.refresh import counts, profiles
+from basket.mining.refresh import base, counts
 from tests.mining.refresh.shops import Shop, refresh_and_compare
 
 
@@ -125,10 +125,11 @@ def test_thresholds_may_change_down_to_the_floor(shop):
     assert shop.refresh(min_count=40)["path"] == "incremental"
 
 
-def test_judging_asks_for_itemsets_that_the_base_did_not_judge(shop, monkeypatch):
-    monkeypatch.setattr(profiles, "FEW_SETS", 0)
+@pytest.mark.parametrize("few", [0, 10**6])
+def test_judging_asks_for_itemsets_that_the_base_did_not_count_by_size(shop, monkeypatch, few):
+    monkeypatch.setattr(base, "FEW_SUBSETS", few)
     shop.refresh(min_count=20, min_confidence=0.7)
-    assert list(shop.file.parent.glob("*.refresh/*/base_profiles.parquet"))
+    assert any(shop.file.parent.glob("*.refresh/*/size_counts.parquet")) == bool(few)
     sliding_window(shop)
     assert shop.refresh(min_count=20, min_confidence=0.2)["path"] == "incremental"
 

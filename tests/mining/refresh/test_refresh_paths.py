@@ -8,8 +8,7 @@ import pytest
 from filelock import FileLock
 
 import basket
-from basket.mining.refresh import fingerprints
-from basket.mining.refresh import miner as refresh
+from basket.mining.refresh import fingerprints, refresh
 
 
 def cached(shop, name):
@@ -119,9 +118,9 @@ def lower_the_floors(file):
 DAMAGE = {
     "deleted": lambda shop: shutil.rmtree(cached(shop, "contents.json").parent.parent),
     "half-written": lambda shop: cached(shop, "contents.json").unlink(),
-    "a file missing": lambda shop: cached(shop, "items.parquet").unlink(),
+    "a file missing": lambda shop: cached(shop, "codes.parquet").unlink(),
     "a file cut short": lambda shop: cached(shop, "baskets.parquet").write_bytes(b"PAR1"),
-    "a bit flipped": lambda shop: flip_a_bit(cached(shop, "known_2.parquet")),
+    "a bit flipped": lambda shop: flip_a_bit(cached(shop, "known.parquet")),
     "list cut short": lambda shop: cached(shop, "contents.json").write_text('{"about": '),
     "list altered": lambda shop: lower_the_floors(cached(shop, "contents.json")),
 }

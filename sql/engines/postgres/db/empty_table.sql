@@ -1,5 +1,4 @@
 -- A work table for rows that the client sends.
-DROP TABLE IF EXISTS pg_temp.{{ table }};
 CREATE TEMP TABLE {{ table }} (
 {% for name, type in columns %}
     {{ name | id }} {{ type }}{% if type.startswith("TEXT") %} COLLATE "C"{% endif %}{% if not loop.last %},{% endif +%}

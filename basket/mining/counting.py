@@ -1,0 +1,103 @@
+"""The one counter of given itemsets on given baskets, in all or by stratum."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from basket.db.database import Database
+from basket.db.dialect import WORD_BITS
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
+from basket.mining.baskets import Baskets
+from basket.mining.bitmaps import partitions
+
+ENTRIES_PER_PART = 2_000_000  # baskets are taken a part at a time, so that memory does not grow with the data
+ITEMSETS_PER_WORD = 400  # a wider block counts faster, but takes longer to plan and to build
+
+
+@dataclass(frozen=True)
+class Strata:
+    expression: Query  # an integer from the columns of a basket
+    count: int  # all strata are below this
+
+
+@dataclass(frozen=True)
+class EarlierCounts:
+    """Counts by stratum on an earlier state of the baskets, and the baskets added (1) and removed (-1) since."""
+
+    table: WorkTable  # (items, stratum, count)
+    changes: list[tuple[int, Baskets]]
+
+
+def size_strata(baskets: Baskets) -> Strata:
+    longest = max(baskets.lengths, default=1)
+    count = longest + 1 if longest <= 10 else 12 + math.ceil(math.log(longest / 10, 1.2))
+    return Strata(render("mining/counting/strata:by_size"), count)
+
+
+def stratum_sizes(database: Database, baskets: Baskets, strata: Strata) -> WorkTable:
+    """(stratum, count, size): the number of baskets in each stratum, and their mean size."""
+    return database.materialize(render("mining/counting/strata:sizes", baskets=baskets.table, strata=strata))
+
+
+def count_itemsets(
+    database: Database,
+    baskets: Baskets,
+    itemsets: WorkTable,
+    strata: Strata | None = None,
+    earlier: EarlierCounts | None = None,
+) -> WorkTable:
+    """From (key, items), best with the rarest item first, to (key, stratum, count). Counts of 0 are left out.
+
+    Without `strata`, the stratum is 0. An itemset that `earlier` has is counted only in the baskets that changed.
+    """
+    with database.scope() as scope:
+        if earlier is None:
+            return scope.keep(_count(database, baskets, itemsets, strata))
+        known, new = (
+            database.materialize(
+                render("mining/counting/listed:found_in", itemsets=itemsets, earlier=earlier.table, found=found)
+            )
+            for found in (True, False)
+        )
+        changes = [(sign, _count(database, changed, known, strata)) for sign, changed in earlier.changes]
+        changes.append((1, _count(database, baskets, new, strata)))
+        values = {"itemsets": known, "earlier": earlier.table, "changes": changes}
+        return scope.keep(database.materialize(render("mining/counting/listed:brought_up_to_date", **values)))
+
+
+def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: Strata | None) -> WorkTable:
+    longest = database.value(render("mining/counting/listed:longest", itemsets=itemsets)) if itemsets.rows else 0
+    if not longest or not baskets.count:
+        return database.materialize(render("mining/counting/listed:no_counts", itemsets=itemsets))
+    parts = 1 if database.memory_limit is None else max(1, round(baskets.entries / ENTRIES_PER_PART))
+    step = math.ceil(baskets.count / parts)
+    words = _words(database, step // (strata.count if strata else 1), itemsets.rows)
+    wanted = render("mining/counting/listed:wanted_bitmaps", itemsets=itemsets)
+    # Most itemsets are short, and should not pay for the joins of the longest.
+    size_ranges = [(1, 1), (2, 2), (3, longest)][:longest]
+    values = {"itemsets": itemsets, "size_ranges": size_ranges, "stratified": strata is not None, "words": words}
+    counts = None
+    for start in range(0, baskets.count, step):
+        part = {"baskets": baskets.table, "words": words, "span": range(start, start + step) if parts > 1 else None}
+        with database.scope() as scope, database.hinted("joins_as_written"):
+            positions = strata and database.materialize(render("mining/counting/positions", strata=strata, **part))
+            bitmaps = database.materialize(
+                render("mining/counting/global_bitmaps", positions=positions, wanted=wanted, shortest=1, **part)
+            )
+            query = render(
+                "mining/counting/itemsets", bitmaps=bitmaps, partitions=partitions(database), earlier=counts, **values
+            )
+            counts = scope.keep(database.supersede(counts, query))
+    assert counts is not None
+    return counts
+
+
+def _words(database: Database, baskets_in_stratum: int, itemsets: int) -> int:
+    """In a block of a bitmap."""
+    filled = baskets_in_stratum // WORD_BITS
+    words = min(database.dialect.costs.usual_words, filled)
+    if not database.dialect.bit_strings:  # each word is a column, to be planned and built
+        words = min(words, filled // 2, itemsets // ITEMSETS_PER_WORD)
+    return max(1, words)

@@ -1,5 +1,0 @@
--- A row is the customers who went from one segment to another, or came, or left.
-SELECT change, earlier_segment, earlier_label, segment, label, count(*) AS customers
-FROM {{ work("changes") }}
-GROUP BY change, earlier_segment, earlier_label, segment, label
-ORDER BY customers DESC, change, earlier_segment, segment

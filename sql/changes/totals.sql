@@ -1,0 +1,12 @@
+{% macro by_sort(changes) %}
+-- A row is a sort of change.
+SELECT sort, count(*) AS changes FROM {{ changes }} GROUP BY sort
+{% endmacro %}
+
+{% macro flows(changes) %}
+-- A row is the customers who went from one segment to another, or came, or left.
+SELECT change, earlier_segment, earlier_label, segment, label, count(*) AS customers
+FROM {{ changes }}
+GROUP BY change, earlier_segment, earlier_label, segment, label
+ORDER BY customers DESC, change, earlier_segment, segment
+{% endmacro %}

@@ -1,4 +1,0 @@
-INSERT INTO pg_temp.{{ table }}
-{{ rows }}
-;
-ANALYZE pg_temp.{{ table }}

@@ -1,0 +1,20 @@
+{# The one meaning of a purchase, a refund and its value. #}
+
+{# A line's money, below zero for a refund: some tills write a return's amount without its sign. Decimals sum alike in any order. #}
+{% macro line_money(roles) -%}
+{{ d.try_decimal("CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END" if roles.quantity else "amount", 6) }}
+{%- endmacro %}
+
+{#
+Over the lines of one item on one invoice: whether the item was bought. The quantity decides. Without one the money
+does, and a gift counts as bought.
+#}
+{% macro is_bought(roles) -%}
+{% if roles.quantity -%}
+sum(quantity) > 0
+{%- elif roles.price or roles.amount -%}
+coalesce(sum({{ line_money(roles) }}) > 0 OR min(amount) >= 0, TRUE)
+{%- else -%}
+TRUE
+{%- endif %}
+{%- endmacro %}

@@ -1,0 +1,11 @@
+{# Baskets of up to 10 products are compared with those of the same size; larger ones, in steps of a fifth. #}
+{% macro by_size() -%}
+CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln({{ d.ratio("products", 10) }}) / ln(1.2) - 1e-9) END AS INTEGER)
+{%- endmacro %}
+
+{% macro sizes(baskets, strata) %}
+-- A row is a stratum, with its number of baskets and their mean size.
+SELECT stratum, {{ d.as_double("sum(baskets)") }} AS count, {{ d.ratio("sum(products * baskets)", "sum(baskets)") }} AS size
+FROM (SELECT {{ strata.expression }} AS stratum, products, count(*) AS baskets FROM {{ baskets }} GROUP BY 1, 2) AS counted
+GROUP BY stratum
+{% endmacro %}

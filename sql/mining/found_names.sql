@@ -1,2 +1,0 @@
--- A row is a name that stands for some item.
-SELECT DISTINCT name FROM {{ work("named") }}

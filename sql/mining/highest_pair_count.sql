@@ -1,2 +1,0 @@
--- The one row has the count of the commonest pair.
-SELECT max(count) FROM {{ work("pairs") }}

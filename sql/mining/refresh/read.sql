@@ -1,2 +1,0 @@
-{# One table of the cache, to select from. #}
-read_parquet({{ file }}, hive_partitioning = false)

@@ -1,0 +1,17 @@
+-- A row is a frequent pair, in the form of all later levels. s1 and s2 are the subsets without i1 and without i2.
+SELECT
+    {{ first_id }} + pair.rowid AS id,
+    pair.i1, pair.i2, commoner.id AS s1, rarer.id AS s2,
+    pair.count,
+    pair.count < least(rarer.count, commoner.count) AS generator,
+{% for names in ("codes" | sql, "labels" | sql) %}
+    CASE WHEN rarer.sort_rank < commoner.sort_rank
+        THEN rarer.{{ names }} || chr(31) || commoner.{{ names }}
+        ELSE commoner.{{ names }} || chr(31) || rarer.{{ names }}
+    END AS {{ names }},
+{% endfor %}
+    CASE WHEN rarer.sort_rank < commoner.sort_rank THEN pair.i2 ELSE pair.i1 END AS last_item,
+    greatest(rarer.sort_rank, commoner.sort_rank) AS sort_rank
+FROM {{ search.pairs }} AS pair
+JOIN {{ search.table(1) }} AS rarer ON rarer.i1 = pair.i1
+JOIN {{ search.table(1) }} AS commoner ON commoner.i1 = pair.i2
