@@ -13,6 +13,7 @@ from basket.judging.stored import judged_findings
 from basket.judging.substitutes import find_substitutes
 from basket.judging.verdicts import judge
 from basket.lines.lines import Lines, open_lines
+from basket.lines.personal import personal_attributes
 from basket.lines.purchases import has_role, read_purchases
 from basket.lines.reopen import frame_tables
 from basket.lines.roles import find_roles
@@ -46,11 +47,12 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
             return Outcome(name, stored, same.summary, same.tables)
         baskets = refresh.baskets() if refresh else read_baskets(database, lines)
         purchases = read_purchases(database, lines) if lines.is_priced else None
+        personal = personal_attributes(database, lines)
         groups = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
     with workspace.earlier_results() as results:
         earlier = earlier_itemsets(database, results, name)
 
-    named = name_items(database, baskets, settings)
+    named = name_items(database, baskets, settings, must_exist=workspace.job is None)
     counts = refresh.counts(baskets, named, by_size=settings.examine != "none") if refresh else Counts()
     mined = mine_baskets(database, baskets, settings, named, counts.known)
     judged = judge(mined, settings, counts.by_size)
@@ -62,6 +64,7 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     found |= recount_lost(database, earlier, mined)
     found |= mine_groups(groups, mined, settings, name) if groups else Findings()
     found |= Findings({"refresh": refresh.report} if refresh else {}, frame_tables(lines))
+    found |= Findings({"personal_attributes": personal} if personal else {})
     return Outcome(name, stored, found.summary, found.tables)
 
 
@@ -71,6 +74,7 @@ def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, G
     # The customer and the time match refunds to purchases.
     for_money = ("price", "amount", "customer", "time") if has_role(source, settings, "price", "amount") else ()
     required = ["customer"] if grouping.members else []
-    roles = find_roles(source, settings, optional=("label", "quantity", *for_money), required=required)
+    for_privacy = ("customer",) if settings.attribute and not for_money else ()
+    roles = find_roles(source, settings, optional=("label", "quantity", *for_money, *for_privacy), required=required)
     extra = {"group_name": grouping.column} if grouping.column else {}
     return open_lines(workspace.database, source, roles, settings, extra), grouping

@@ -14,7 +14,7 @@ from basket.report.cart import Votes, read_votes
 from basket.report.categories import find_categories
 from basket.report.figures import TEMPLATE
 from basket.report.page import Content, page
-from basket.report.privacy import customer_columns, customer_feature, customer_items, refuse_ids
+from basket.report.privacy import anonymous_moves, anonymous_segments, customer_column, refuse_customer_items
 from basket.report.rule_charts import rule_charts
 from basket.report.rules import Changes, MinedRules, items_of, read_best_rules, read_items, relabelled
 from basket.report.segment_charts import segment_charts
@@ -52,11 +52,10 @@ def report(target: Target, settings: ReportSettings) -> Reported:
         mined, found = _read(results, settings)
         votes = read_votes(results, mined.run, MOST_VOTES) if mined else None
     runs = [part.run for part in (mined, found) if part]
-    private = None if settings.customer_ids else customer_columns(runs)
     progress.info("Comparing with the run before")
-    mined = mined and replace(mined, changes=_rule_changes(target, mined, settings, private))
-    found = found and replace(found, changes=_changes(target, found.run, "segments", settings))
-    whole = Content(settings.title or runs[0].name, mined, votes, found, private, MOST_ITEMS)
+    mined = mined and replace(mined, changes=_rule_changes(target, mined, settings))
+    found = found and replace(found, changes=_segment_moves(target, found.run, settings))
+    whole = Content(settings.title or runs[0].name, mined, votes, found, settings.customer_ids, MOST_ITEMS)
     progress.info("Drawing the report")
     for divisor in SHRINK:
         content = _shrunk(whole, divisor)
@@ -97,13 +96,11 @@ def _read(results: Results, settings: ShownSettings) -> tuple[MinedRules | None,
         found = read_segmentation(results, segmenting, mining, with_ids=settings.customer_ids)
         found = replace(found, rules=relabelled(found.rules, mined.items if mined else {}))
     if not settings.customer_ids:
-        columns = customer_columns(filter(None, (mining, segmenting)))
         if mined:
-            refuse_ids(mined.run, customer_items(mined.run, columns, mined.items))
-        if found:
-            refuse_ids(found.run, customer_feature(found.levels))
+            refuse_customer_items(mined.run, mined.items)
         if found and found.rules_run and found.rules_run != mining:
-            refuse_ids(found.rules_run, customer_items(found.rules_run, columns))
+            refuse_customer_items(found.rules_run, read_items(results, found.rules_run))
+        found = found and anonymous_segments(results, found)
     return mined, found
 
 
@@ -137,16 +134,23 @@ def _changes(target: Target, run: Run, show: str, settings: ShownSettings) -> Ch
     return Changes(compared.earlier, compared.counts, rows, list(compared.changed_settings))
 
 
-def _rule_changes(
-    target: Target, mined: MinedRules, settings: ShownSettings, private: set[str] | None
-) -> Changes | None:
+def _rule_changes(target: Target, mined: MinedRules, settings: ShownSettings) -> Changes | None:
     changes = _changes(target, mined.run, "rules", settings)
     if changes is None:
         return None
     rows = changes.rows
-    if private is not None and customer_items(changes.earlier, private):
-        rows = [row for row in rows if all(code in mined.items for code in items_of(row))]
+    with open_results(target, settings.schema) as results:
+        if not settings.customer_ids and customer_column(changes.earlier, read_items(results, changes.earlier)):
+            rows = [row for row in rows if all(code in mined.items for code in items_of(row))]
     return replace(changes, rows=relabelled(rows, mined.items))
+
+
+def _segment_moves(target: Target, run: Run, settings: ShownSettings) -> Changes | None:
+    moves = _changes(target, run, "segments", settings)
+    if moves is None or settings.customer_ids:
+        return moves
+    with open_results(target, settings.schema) as results:
+        return anonymous_moves(results, run, moves)
 
 
 def _shrunk(content: Content, divisor: int) -> Content:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from basket.report.privacy import names_customers
+from basket.report.privacy import may_quote
 from basket.report.words import counted, listed, number, percent
 from basket.runs.runs import Run
 
@@ -32,14 +32,13 @@ class Facts:
     left_out: list[str]
 
 
-def facts_of(run: Run, private: set[str] | None) -> Facts:
-    """A filter that names a customer column, or one of `private`, is not quoted. None quotes any."""
+def facts_of(run: Run, *, shows_ids: bool) -> Facts:
     facts = _of_mining(run) if run.kind == "mine" else _of_segments(run)
     table = f"the table {run.settings['table']}" if run.settings.get("table") else "a query"
     source = f"Run {run.run_id} read {table.replace('the table <', 'a <')} on {run.finished_at:%Y-%m-%d at %H:%M} UTC."
     if where := run.settings.get("where"):
-        hidden = private is not None and names_customers(where, private)
-        source += " It kept only some customers' rows." if hidden else f" It kept the rows where {where}."
+        quoted = shows_ids or may_quote(where)
+        source += f" It kept the rows where {where}." if quoted else " It kept only the rows that met a condition."
     lines = [
         f"{counted(count, 'line')} {_LEFT_OUT.get(reason, reason.replace('_', ' '))}."
         for reason, count in run.summary.get("left_out", {}).items()

@@ -18,5 +18,5 @@ def run_html(run: Run) -> str:
     from basket.report.facts import facts_of
     from basket.report.page import templates
 
-    facts = facts_of(run, None) if run.kind in ("mine", "segment") else None
+    facts = facts_of(run, shows_ids=True) if run.kind in ("mine", "segment") else None
     return templates().get_template("run.html").render(run=run, facts=facts)

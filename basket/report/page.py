@@ -27,7 +27,7 @@ class Content:
     mined: MinedRules | None
     votes: Votes | None
     segments: Segmentation | None
-    private: set[str] | None  # the customer columns, unless ids may be shown
+    shows_ids: bool
     most_items: int
 
 
@@ -43,14 +43,14 @@ def page(content: Content) -> str:
         .render(
             title=content.title,
             mined=mined,
-            mined_facts=mined and facts_of(mined.run, content.private),
+            mined_facts=mined and facts_of(mined.run, shows_ids=content.shows_ids),
             top=mined and top_rules(mined),
             votes=content.votes,
             segments=found,
-            segment_facts=found and facts_of(found.run, content.private),
+            segment_facts=found and facts_of(found.run, shows_ids=content.shows_ids),
             segment_charts=found and data["segments"]["charts"],
             profile_rows=found and profile_rows(found),
-            shows_ids=content.private is None,
+            shows_ids=content.shows_ids,
             style=_asset("report.css"),
             data=packed(data),
             plotly=Markup(get_plotlyjs()) if has_charts else None,

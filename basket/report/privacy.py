@@ -1,56 +1,100 @@
-"""Finds the places, other than the map, where a run could show customer ids."""
+"""Keeps customers' names out of a report. It goes by the data: a value that belongs to one customer names them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
+from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.conventions import is_conventional
+from basket.report.rules import Changes
+from basket.report.segments import Segmentation
+from basket.report.words import Row
 from basket.runs.runs import Run
+from basket.runs.schema import Results
+from basket.segments.order_features import SHARE
+
+# Where a run knew no customers, an attribute with more values than a month has days may be a list of them.
+MOST_ANONYMOUS_VALUES = 31
+_EMAIL = re.compile(r"[^\s@]@[\w-]+\.[^\W\d]")
+_DATE = r"'\d{4}-\d\d-\d\d[\d :.T]*'"
+_QUOTED_COLUMN = r"""(["`])[\w ]+\1(?=\s*(?:[<>=!.)]|(?:AS|AT|IS)\b))"""
 
 
-def customer_columns(runs: Iterable[Run]) -> set[str]:
-    """Those that the runs name, in lower case."""
-    names = (
-        name
-        for run in runs
-        for name in (
-            run.settings.get("customer"),
-            run.settings.get("id"),
-            run.summary.get("columns", {}).get("customer"),
-        )
-    )
-    return {name.casefold() for name in names if name and name != "none"}
+def may_quote(condition: str) -> bool:
+    """Any constant but a date or 0 could be a customer's id or name, and so could a comment."""
+    if re.search(r'(?i)(?:[=<>]|\b(?:I?LIKE|IN)\b)[\s(]*"', condition):  # some databases read "Smith" as text
+        return False
+    rest = re.sub(rf"{_DATE}|{_QUOTED_COLUMN}|(?<![\w.])0(?![\w.])", "", condition)
+    return not re.search(r"""['"`$#]|\b\d|--|/\*""", rest)
 
 
-def names_customers(sql: str, columns: set[str]) -> bool:
-    named = any(re.search(rf"(?<!\w){re.escape(column)}(?!\w)", sql.casefold()) for column in columns)
-    phrases = re.findall(r"\w+", sql) + re.findall(r'"([^"]+)"', sql)
-    return named or any(is_conventional(phrase, "customer") for phrase in phrases)
-
-
-def customer_items(run: Run, columns: set[str], codes: Collection[str] = ()) -> str | None:
-    """The customer column that some of the run's items come from. A yes-or-no attribute "member" is none."""
-    attributes = run.settings.get("attribute", [])
-    for column in filter(None, [run.settings.get("item"), run.settings.get("label"), *attributes]):
-        values = sum(code.casefold().startswith(f"{column.casefold()}=") for code in codes)
-        if column.casefold() in columns or _may_hold_ids(column, values):
-            return str(column)
+def customer_column(run: Run, items: Mapping[str, Row]) -> str | None:
+    """A column whose values are items of a mining run, and could name customers."""
+    customer = str(run.settings.get("customer")).casefold()
+    values: dict[str, list[str]] = defaultdict(list)
+    for code, item in items.items():
+        if item["kind"] == "attribute":
+            values[code.partition("=")[0]].append(code)
+    for column, own in values.items():
+        personal = run.summary.get("personal_attributes", {}).get(column)
+        if personal is None:
+            many = len(own) > MOST_ANONYMOUS_VALUES and not is_conventional(column, "store")
+            personal = many or (len(own) > 2 and is_conventional(column, "customer"))
+        if personal or column.casefold() == customer or any(map(_EMAIL.search, own)):
+            return column
+    products = [item for item in items.values() if item["kind"] == "product"]
+    for role, shown in (("item", "code"), ("label", "label")):
+        if column := run.settings.get(role) or "":
+            emails = sum(bool(_EMAIL.search(item[shown])) for item in products)
+            if column.casefold() == customer or is_conventional(column, "customer") or 2 * emails > len(products):
+                return column
     return None
 
 
-def customer_feature(levels: Mapping[str, list[str]]) -> str | None:
-    return next((feature for feature, own in levels.items() if _may_hold_ids(feature, len(own))), None)
-
-
-def refuse_ids(run: Run, column: str | None) -> None:
-    if column is not None:
+def refuse_customer_items(run: Run, items: Mapping[str, Row]) -> None:
+    if column := customer_column(run, items):
         raise InputError(
             f'The results "{run.name}" use the column "{column}", so the report could name customers. '
-            f"Pass --customer-ids to allow that, or {run.kind} again without that column."
+            "Pass --customer-ids to allow that, or mine again without that column."
         )
 
 
-def _may_hold_ids(column: str, values: int) -> bool:
-    return is_conventional(column, "customer") and values not in (1, 2)
+def anonymous_segments(results: Results, found: Segmentation) -> Segmentation:
+    """Without the profile rows, and the words of labels, that show a personal value."""
+    personal = set(_personal_values(results, found.run))
+    return replace(
+        found,
+        traits=[trait for trait in found.traits if (trait["feature"], trait["level"]) not in personal],
+        profiles=[profile | {"label": _anonymous(profile["label"], personal)} for profile in found.profiles],
+    )
+
+
+def anonymous_moves(results: Results, run: Run, moves: Changes) -> Changes:
+    personal = {*_personal_values(results, run), *_personal_values(results, moves.earlier)}
+    labels = ("label", "earlier_label")
+    return replace(moves, rows=[row | {key: _anonymous(row[key], personal) for key in labels} for row in moves.rows])
+
+
+def _personal_values(results: Results, run: Run) -> Iterator[tuple[str, str | None]]:
+    """(feature, level), or (share of a category, None). Where most values of a column are personal, all are."""
+    columns: dict[str, dict[tuple[str, str | None], bool]] = defaultdict(dict)
+    for row in results.database.rows(render("report/value_holders", results=results, run=run, share=SHARE)):
+        feature, level = row["feature"], row["level"]
+        is_personal = row["customers"] <= 1 or bool(_EMAIL.search(feature if level is None else level))
+        columns[SHARE if level is None else feature][feature, level] = is_personal
+    for values in columns.values():
+        mostly = 2 * sum(values.values()) > len(values)
+        yield from (value for value, is_personal in values.items() if is_personal or mostly)
+
+
+def _anonymous(label: str | None, personal: set[tuple[str, str | None]]) -> str | None:
+    for feature, level in sorted(personal, key=lambda value: -len(value[1] or value[0])):
+        words = feature.removeprefix(SHARE) if level is None else f"{feature} = {level}"
+        if label and words in label:
+            instead = "a rare category" if level is None else f"a rare {feature}"
+            label = instead.join(re.split(rf"(?<!\S){re.escape(words)}(?=,| and | \(|$)", label))
+    return label

@@ -1,0 +1,20 @@
+"""Finds the attributes whose values are customers by another name, so that a report does not show them."""
+
+from __future__ import annotations
+
+from basket.db.database import Database
+from basket.db.templates import render
+from basket.lines.lines import Lines
+
+
+def personal_attributes(database: Database, lines: Lines) -> dict[str, bool]:
+    """Whether most of an attribute's values belong to one customer each. It is left out where too few are known."""
+    personal = {}
+    for position, attribute in enumerate(lines.attributes, 1):
+        if attribute.of_time:
+            personal[attribute.name] = False
+        elif lines.roles.customer:
+            values = database.row(render("lines/attribute_holders", lines=lines, position=position))
+            if 2 * values["with_customers"] > values["in_all"]:
+                personal[attribute.name] = 2 * values["with_one_customer"] > values["with_customers"]
+    return personal
