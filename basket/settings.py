@@ -23,6 +23,10 @@ DEFAULT_SCHEMA = "mined"
 # The settings of a run that have no bearing on what it finds.
 HOW_TO_RUN = ("results", "schema", "stream", "memory_limit", "threads", "show_sql")
 REQUIRED: Any = object()  # in place of a default
+if TYPE_CHECKING:
+    FileName = Any  # callers pass text or a Path, and the settings hold text
+else:
+    FileName = str
 
 _TYPE_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false", tuple: "a list"}
 
@@ -234,7 +238,7 @@ class Resources(Settings):
 
 class NewRun(Schema):
     name: str | None = option(None, "NAME", "The name of the results. Default: the table's.")
-    show_sql: str | None = option(None, "FILE", "Write the statements that ran, with their times, to this script.")
+    show_sql: FileName | None = option(None, "FILE", "Write the statements that ran, with their times, to this script.")
 
     def check(self) -> None:
         _refuse_blank("name", self.name)

@@ -6,11 +6,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any
 
-from basket.settings import (
-    REQUIRED,
-    Settings,
-    option,
-)
+from basket.settings import REQUIRED, Settings, option
 
 
 class JobSettings(Settings, kw_only=False):

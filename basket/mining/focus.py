@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+
 from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
@@ -10,6 +12,8 @@ from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets, some_baskets
 from basket.mining.counting import count_itemsets
 from basket.mining.settings import MineSettings
+
+log = logging.getLogger("basket")
 
 
 def name_items(
@@ -23,11 +27,14 @@ def name_items(
     named = database.materialize(render("mining/named_items", **values))
     found = {row["name"] for row in database.rows(render("mining/focus:matches", named=named))}
     for flag, name in names:
-        if must_exist and baskets.count and name not in found:
+        if baskets.count and name not in found:
             items = database.rows(render("mining/focus:item_names", items=baskets.items))
             hint = did_you_mean(name, (known for item in items for known in item.values() if known))
             advice = " Pass a code or a label; with --hierarchy, a category; with --attribute, column=value."
-            raise InputError(f'--{flag}: no basket has an item "{name}".{hint or advice}')
+            absent = f'--{flag}: no basket has an item "{name}".'
+            if must_exist:
+                raise InputError(absent + (hint or advice))
+            log.warning("%s%s", absent, hint)
     return named
 
 

@@ -8,14 +8,7 @@ from typing import Any
 from basket.errors import InputError
 from basket.lines.settings import KeyColumns
 from basket.runs.settings import file_format
-from basket.settings import (
-    ChosenRun,
-    Resources,
-    ResultsElsewhere,
-    Settings,
-    flag,
-    option,
-)
+from basket.settings import ChosenRun, FileName, Resources, ResultsElsewhere, Settings, flag, option
 
 DEFAULT_TOP = 10
 
@@ -42,7 +35,7 @@ class ManyCarts(Settings):
     query: str | None = option(None, "SQL", "A SELECT of the carts, instead of a table.")
     where: str | None = option(None, "SQL", "Read only the rows of carts that meet this condition.")
     customers: bool = option(False, None, "For every customer, from all they bought. Default table: the one mined.")
-    out: str | None = option(None, "FILE", "For many carts: write a .csv or .parquet file.")
+    out: FileName | None = option(None, "FILE", "For many carts: write a .csv or .parquet file.")
     into: str | None = option(None, "TABLE", "For many carts: write a table beside them.")
     replace: bool = option(False, None, "Replace the table of --into, if it exists.")
 

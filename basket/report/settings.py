@@ -7,10 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from basket.errors import InputError
-from basket.settings import (
-    ChosenRun,
-    option,
-)
+from basket.settings import ChosenRun, FileName, option
 
 
 class ShownSettings(ChosenRun):
@@ -24,7 +21,7 @@ class ChartSettings(ShownSettings):
 
 
 class ReportSettings(ShownSettings, kw_only=False):
-    out: str = option("report.html", "FILE", "Ends in .html.")
+    out: FileName = option("report.html", "FILE", "Ends in .html.")
     _: KW_ONLY
     title: str | None = option(None, "TEXT", "The heading. Default: the name of the results.")
 

@@ -9,11 +9,7 @@ from typing import Any
 
 from basket.errors import InputError
 from basket.runs.periods import Period
-from basket.settings import (
-    ChosenRun,
-    Schema,
-    option,
-)
+from basket.settings import ChosenRun, FileName, Schema, option
 
 FORMATS = ("csv", "parquet", "pmml")
 _BY_SUFFIX = {".csv": "csv", ".parquet": "parquet", ".pmml": "pmml", ".xml": "pmml"}
@@ -59,7 +55,7 @@ class PruneSettings(Schema):
 
 
 class ExportSettings(ChosenRun, kw_only=False):
-    out: str | None = option(None, "FILE", "Ends in .csv, .parquet or .pmml.")
+    out: FileName | None = option(None, "FILE", "Ends in .csv, .parquet or .pmml.")
     _: KW_ONLY
     into: str | None = option(None, "TABLE", "Write this table instead of a file.")
     to: Any = option(None, "DB", "The database of that table. Default: DB.")

@@ -160,3 +160,11 @@ def test_a_job_replaces_the_table_that_it_exported_but_no_other(folder):
     for change in ("UPDATE best SET name = 'mine'", "UPDATE best SET name = 'nightly'; ALTER TABLE best ADD note TEXT"):
         folder.sql(change)
         assert "exists already" in folder.run("--step", "export", status=2)["error"]
+
+
+def test_a_named_item_that_no_basket_has_tonight_gets_a_notice(folder):
+    folder.write(MINE + 'exclude = ["POST", "s0"]\nrhs = ["s2", "gone"]')
+    folder.run()
+    assert 'no basket has an item "POST"' in folder.err
+    assert folder.sql("SELECT lhs, rhs FROM mined.rules ORDER BY lhs") == [(["s1"], ["s2"]), (["s3"], ["s2"])]
+    assert folder.cli("mine", folder.shop, "--table", "sales", "--exclude", "POST") == 2

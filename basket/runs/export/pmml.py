@@ -50,9 +50,9 @@ _TAIL = "  </AssociationModel>\n</PMML>\n"
 def write_pmml(results: Results, run: Run, rows: Query, path: Path, *, of_rules: bool) -> int:
     """Returns the number of rules, or of itemsets."""
     database, summary = results.database, run.summary
-    rules = database.materialize(render("runs/export/pmml_rules", rows=rows), numbered=True) if of_rules else None
-    itemsets = database.materialize(render("runs/export/pmml_itemsets", rows=rows, rules=rules))
-    items = database.rows(render("runs/export/pmml_items", results=results, run=run, itemsets=itemsets))
+    rules = database.materialize(render("runs/export/pmml:model_rules", rows=rows), numbered=True) if of_rules else None
+    itemsets = database.materialize(render("runs/export/pmml:model_itemsets", rows=rows, rules=rules))
+    items = database.rows(render("runs/export/pmml:model_items", results=results, run=run, itemsets=itemsets))
     ids = {item["item"]: number for number, item in enumerate(items, 1)}
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.write(
@@ -69,10 +69,10 @@ def write_pmml(results: Results, run: Run, rows: Query, path: Path, *, of_rules:
             )
         )
         file.writelines(_item(ids[item["item"]], **item) for item in items)
-        with database.stream(render("runs/export/pmml_itemset_rows", itemsets=itemsets)) as batches:
+        with database.stream(render("runs/export/pmml:model_itemset_rows", itemsets=itemsets)) as batches:
             file.writelines(_itemset(row, ids) for row in _rows(batches))
         if of_rules:
-            with database.stream(render("runs/export/pmml_rule_rows", rules=rules, itemsets=itemsets)) as batches:
+            with database.stream(render("runs/export/pmml:model_rule_rows", rules=rules, itemsets=itemsets)) as batches:
                 file.writelines(_RULE.format_map(row) for row in _rows(batches))
         file.write(_TAIL)
     return (rules or itemsets).rows
