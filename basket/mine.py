@@ -14,11 +14,10 @@ from basket.judging.substitutes import find_substitutes
 from basket.judging.verdicts import judge
 from basket.lines.lines import Lines, open_lines
 from basket.lines.personal import personal_attributes
-from basket.lines.purchases import has_role, read_purchases
-from basket.lines.reopen import frame_tables
-from basket.lines.roles import find_roles
+from basket.lines.purchases import read_purchases
+from basket.lines.reopen import line_findings
 from basket.lines.source import open_source
-from basket.mining.baskets import read_baskets
+from basket.mining.baskets import read_baskets, require_baskets
 from basket.mining.focus import name_items
 from basket.mining.mine import mine_baskets
 from basket.mining.refresh.base import Counts
@@ -46,6 +45,7 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
         if refresh and not grouping.members and (same := refresh.unchanged()):
             return Outcome(name, stored, same.summary, same.tables)
         baskets = refresh.baskets() if refresh else read_baskets(database, lines)
+        require_baskets(lines, baskets)
         purchases = read_purchases(database, lines) if lines.is_priced else None
         personal = personal_attributes(database, lines)
         groups = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
@@ -63,18 +63,15 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     found |= find_partners(mined, name)
     found |= recount_lost(database, earlier, mined)
     found |= mine_groups(groups, mined, settings, name) if groups else Findings()
-    found |= Findings({"refresh": refresh.report} if refresh else {}, frame_tables(lines))
     found |= Findings({"personal_attributes": personal} if personal else {})
+    found |= line_findings(lines, baskets.items) | Findings({"refresh": refresh.report} if refresh else {})
     return Outcome(name, stored, found.summary, found.tables)
 
 
 def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, Grouping]:
     source = open_source(workspace.database, settings)
     grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
-    # The customer and the time match refunds to purchases.
-    for_money = ("price", "amount", "customer", "time") if has_role(source, settings, "price", "amount") else ()
     required = ["customer"] if grouping.members else []
-    for_privacy = ("customer",) if settings.attribute and not for_money else ()
-    roles = find_roles(source, settings, optional=("label", "quantity", *for_money, *for_privacy), required=required)
     extra = {"group_name": grouping.column} if grouping.column else {}
-    return open_lines(workspace.database, source, roles, settings, extra), grouping
+    optional = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")
+    return open_lines(workspace.database, source, settings, optional=optional, required=required, extra=extra), grouping

@@ -14,7 +14,6 @@ from basket.evaluation.split import split_baskets
 from basket.lines.lines import open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
-from basket.lines.roles import find_roles
 from basket.lines.source import open_source
 from basket.mining.baskets import read_baskets
 from basket.mining.focus import name_items
@@ -50,8 +49,8 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
     database.keep_order(False)
     with database.transaction():
         source = open_source(database, settings)
-        roles = find_roles(source, settings, optional=("label", "time", *purchase_roles(source, settings)))
-        lines = open_lines(database, source, roles, settings)
+        optional = ("label", "time", *purchase_roles(source, settings))
+        lines = open_lines(database, source, settings, optional=optional, strict=["time"])
         split = split_baskets(database, lines, settings.holdout, settings.seed)
         test = read_baskets(database, split.side(lines, held_out=True))
         training = read_baskets(database, split.side(lines, held_out=False))
@@ -69,4 +68,4 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
         **hit_rates(database, (mined.findings(name) | find_partners(mined, name)).tables, test_items, settings.top),
         **checked.summary,
     }
-    return Outcome(name, settings.stored() | roles.stored(), summary, checked.tables)
+    return Outcome(name, settings.stored() | lines.roles.stored(), summary, checked.tables)

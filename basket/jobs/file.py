@@ -15,7 +15,7 @@ from basket.db.connect import require_results_engine
 from basket.errors import InputError, did_you_mean
 from basket.jobs.places import database, file_path
 from basket.jobs.steps import DEFAULTS, PATHS, RIVALS, SHARED, STEP_TYPES, StepType
-from basket.jobs.window import Window
+from basket.jobs.window import READING, Window
 from basket.keywords import as_keywords
 from basket.lines.settings import LineSettings
 from basket.settings import DEFAULT_SCHEMA, REQUIRED, RunSettings, Settings
@@ -160,7 +160,7 @@ def _step(
     if window is not None:
         if "table" not in flags and "query" not in flags:
             raise InputError("A window needs the lines that it applies to. Name them with table or query.")
-        window = window.on(flags.get("time", shared.get("time")))
+        window = window.on({key: flags.get(key, shared.get(key)) for key in READING})
     return Step(step_type, title, step_type.settings_class.from_flags(flags), window, terms.max_shrink)
 
 

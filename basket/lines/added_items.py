@@ -5,14 +5,15 @@ Their code is `column=value`.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from basket.db.database import Column, Database
-from basket.db.templates import render
+from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
-from basket.lines.roles import find_column
-from basket.lines.settings import BasketSettings
+from basket.lines.conventions import is_conventional, plain_name
+from basket.lines.profile import Nesting
 from basket.lines.source import Source
 
 TIME_PARTS = ("weekday", "month", "hour")
@@ -21,40 +22,59 @@ TIME_PARTS = ("weekday", "month", "hour")
 @dataclass(frozen=True)
 class Attribute:
     name: str
-    column: Column
-    of_time: bool = False  # whether it is a part of the time of sale
+    column: Column | None  # None for a part of the time of sale
 
 
 @dataclass(frozen=True)
 class Hierarchy:
     product_categories: WorkTable  # (code_key, category)
     category_ancestors: WorkTable  # (category, ancestor)
+    catalogue: Query  # as `Lines.catalogue`
 
 
-def find_attributes(source: Source, settings: BasketSettings) -> tuple[Attribute, ...]:
+def find_attributes(source: Source, names: Iterable[str]) -> tuple[Attribute, ...]:
     found = {}
-    for name in settings.attribute:
-        if name.lower() in TIME_PARTS and all(column.name.lower() != name.lower() for column in source.columns):
-            time = find_column(source, "time", settings.time, required=True)
-            assert time is not None
-            attribute = Attribute(name.lower(), time, of_time=True)
-        else:
-            column = source.column(name, "--attribute")
-            attribute = Attribute(column.name, column)
+    for name in names:
+        column = None if name.lower() in TIME_PARTS and not source.find(name) else source.column(name, "--attribute")
+        attribute = Attribute(column.name if column else name.lower(), column)
         found[attribute.name] = attribute
     return tuple(found.values())
 
 
-def read_hierarchy(database: Database, hierarchy: Source, fold_case: bool) -> Hierarchy:
+def read_hierarchy(database: Database, hierarchy: Source, lines: Query, item: Column, fold_case: bool) -> Hierarchy:
+    """Its columns may come in any order."""
     if len(hierarchy.columns) < 2:
         raise InputError(
-            f"{hierarchy.title} has one column. --hierarchy needs the item code, then a column for each level of "
-            "categories, narrowest first."
+            f"{hierarchy.title} has one column. --hierarchy needs the item code, and a column for each level of "
+            "categories."
         )
-    item, *levels = hierarchy.columns
-    paths = render("lines/category_paths", relation=hierarchy.relation, item=item, levels=levels, fold_case=fold_case)
+    code = _code_column(database, hierarchy, lines, item, fold_case)
+    levels = [column for column in hierarchy.columns if column != code]
+    if len(levels) > 1:
+        nesting = Nesting(database, hierarchy.relation, hierarchy.columns)
+        # A name that each product has for itself is no category.
+        wider = [c for c in levels if nesting.is_narrower(code, c) or not is_conventional(c.name, "label")]
+        levels = nesting.narrowest_first(wider or levels)
+    paths = render("lines/category_paths", relation=hierarchy.relation, item=code, levels=levels, fold_case=fold_case)
     values = {"category_paths": database.materialize(paths), "levels": levels}
     return Hierarchy(
         database.materialize(render("lines/product_categories", **values)),
         database.materialize(render("lines/category_ancestors", **values)),
+        render(
+            "lines/catalogue:of_hierarchy",
+            lines=lines,
+            hierarchy=hierarchy.relation,
+            code=code,
+            levels=levels,
+            fold_case=fold_case,
+        ),
     )
+
+
+def _code_column(database: Database, hierarchy: Source, lines: Query, item: Column, fold_case: bool) -> Column:
+    first = hierarchy.columns[0]
+    if plain_name(first.name) == plain_name(item.name):
+        return first
+    values = {"hierarchy": hierarchy.relation, "columns": hierarchy.columns, "fold_case": fold_case}
+    by_items_held = database.rows(render("lines/catalogue:code_columns", lines=lines, **values))
+    return hierarchy.columns[int(by_items_held[0]["place"])] if by_items_held else first

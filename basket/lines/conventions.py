@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 def _names(stems: str, endings: str = "") -> set[str]:
@@ -30,8 +30,49 @@ CONVENTIONAL: dict[str, list[set[str]]] = {
         _names("createdat time day"),
     ],
     "category": [_names("category productcategory itemcategory", "name id"), _names("department")],
-    "store": [_names("store shop branch outlet till register", _ID)],
+    "store": [_names("store shop branch outlet", _ID), _names("till register", _ID)],
 }
+
+# Names that often mean something else. They count after the conventional ones, if the values fit the role.
+POSSIBLE: dict[str, list[set[str]]] = {
+    "amount": [
+        _names("sales netsales salesamt linevalue rowtotal itemtotal lineprice extendedprice"),
+        _names("grosssales totalsales totalprice totalamount"),
+    ],
+    "customer": [_names("customeremail buyeremail billingemail"), _names("email")],
+    "time": [_names("placedat createdon datecreated salesdate")],
+    "store": [
+        _names("storename shopname branchname outletname"),
+        _names("location site", "id code name"),
+        _names("country", "code"),
+    ],
+}
+
+TIME_OF_DAY = _names("time timeofday invoicetime ordertime transactiontime saletime purchasetime receipttime")
+# The value of a whole order, in a table with a row for each. What was paid for the goods comes first.
+ORDER_VALUE = [
+    _names("subtotal ordersubtotal", "amount price"),
+    _names("total ordertotal grandtotal ordervalue orderamount totalamount totalprice totalspend spend value"),
+]
+ITEM_LISTS = _names("items products articles skus itemids productids basket cart")
+
+# The last word of a related table's name, and what else it may be called without meaning something else.
+TABLE_WORDS = {
+    "products": _names("product item article sku good", "s") | _names("catalog catalogue"),
+    "orders": _names("order invoice transaction receipt basket ticket sale", "s"),
+}
+TABLE_FILLERS = _names("dim fact fct d f t tbl stg raw master data dataset list header headers")
+KEYS = _names("id code key entityid")
+
+# The words that mark a column of a product as a level of categories, as perhaps one, or as none.
+CATEGORY_WORDS = _names("category subcategory department subdepartment dept aisle commodity subcommodity")
+GROUP_WORDS = _names("class subclass family subfamily group subgroup type section division segment level range line")
+VARIANT_WORDS = _names("variant flavour flavor colour color size")
+NAME_WORDS = (_names("name title label"), _names("description desc"))
+OTHER_WORDS = _names(
+    "brand manufacturer supplier vendor unit uom currency status active tax vat url image price cost weight country "
+    "origin date at tags"
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +82,13 @@ class ShopExport:
     shop: str
     marks: tuple[str, ...]  # headers that together tell it from any other table
     headers: Mapping[str, tuple[str, ...]]  # for each role, the best first
+    discount: str | None = None  # of the whole line, where the price or amount is before it
+    returned: tuple[str, ...] = ()  # units of the line that were refunded or cancelled later
+    void: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # values that undo an order; () is any value
+    part_of: str | None = None  # filled on a line that only details another
+    guest: str | None = None  # the customer id of everyone without an account
+    line_prefix: str | None = None  # if set, a column without it may be filled on an order's first line alone
+    in_utc: bool = False  # whether times without a zone are in UTC
 
 
 SHOP_EXPORTS = (
@@ -54,10 +102,14 @@ SHOP_EXPORTS = (
             "label": ("Lineitem name",),
             "quantity": ("Lineitem quantity",),
             "price": ("Lineitem price",),
+            "amount": (),
             "customer": ("Email",),
             "time": ("Created at",),
             "store": ("Location",),
         },
+        discount="Lineitem discount",
+        void={"Financial Status": ("voided", "refunded", "expired"), "Cancelled at": (), "Canceled at": ()},
+        line_prefix="Lineitem",
     ),
     # The item details of the transactions. "Net Sales" is after discounts and before tax.
     ShopExport(
@@ -88,6 +140,9 @@ SHOP_EXPORTS = (
             "customer": ("billing_email", "customer_email", "customer_id"),
             "time": ("order_date", "date"),
         },
+        returned=("item_refunded_qty",),
+        void={"status": ("cancelled", "failed", "refunded", "wc-cancelled", "wc-failed", "wc-refunded")},
+        guest="0",
     ),
     # The order report and the report of all orders. "item-price" is the price of all units of the line.
     *(
@@ -105,6 +160,8 @@ SHOP_EXPORTS = (
                 "time": ("purchase-date",),
                 "store": ("sales-channel",),
             },
+            discount="item-promotion-discount",
+            void={"order-status": ("cancelled",), "item-status": ("cancelled",)},
         )
         for order, quantity in [("order-id", "quantity-purchased"), ("amazon-order-id", "quantity")]
     ),
@@ -117,18 +174,37 @@ SHOP_EXPORTS = (
             "item": ("sku",),
             "label": ("name",),
             "quantity": ("qty_ordered",),
-            "price": ("base_price", "price"),
-            "amount": ("base_row_total", "row_total"),
+            "price": ("price", "base_price"),
+            "amount": ("row_total", "base_row_total"),
             "customer": ("customer_email", "customer_id"),
             "time": ("created_at",),
             "store": ("store_id",),
         },
+        discount="discount_amount",
+        returned=("qty_refunded", "qty_canceled"),
+        part_of="parent_item_id",
+        in_utc=True,
     ),
 )
 
 
 def plain_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def words_of(name: str) -> list[str]:
+    """The same for Product ID, product_id and productId."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def has_word(name: str, words: set[str]) -> bool:
+    """Also where the words of the name run together, as in PRODUCTCATEGORY."""
+    return not words.isdisjoint([*words_of(name), re.sub("^(product|item)|(name|id)$", "", plain_name(name))])
+
+
+def stem_of(name: str) -> str:
+    """The same for category_id and category_name."""
+    return re.sub(f"(?<=.)({'|'.join(_ID.split())}|name|description|desc)$", "", plain_name(name))
 
 
 def is_conventional(name: str, role: str) -> bool:
@@ -153,22 +229,19 @@ def export_roles(columns: Iterable[str]) -> dict[str, str]:
     }
 
 
-def ranked_candidates(role: str, columns: Iterable[str]) -> list[list[str]]:
-    """The columns whose names fit a role, in groups that fit equally well, the best first."""
-    columns = list(columns)
-
-    def fitting(tiers: Iterable[set[str]]) -> list[list[str]]:
-        groups = ([column for column in columns if plain_name(column) in names] for names in tiers)
-        return [group for group in groups if group]
-
-    export = shop_export(columns)
+def name_tiers(role: str, columns: Iterable[str]) -> list[set[str]]:
+    """The plain names that fit a role in a table with these columns, in sets that fit equally well, the best first."""
+    present = set(map(plain_name, columns))
+    export = shop_export(present)
     if export is not None and role in export.headers:
-        own = fitting({plain_name(header)} for header in export.headers[role])
-        if own or not export.headers[role]:
+        own = [{plain_name(header)} for header in export.headers[role]]
+        if not own or any(names & present for names in own):
             return own
-    return fitting(CONVENTIONAL[role])
+    return CONVENTIONAL[role] + POSSIBLE.get(role, [])
 
 
 def candidates(role: str, columns: Iterable[str]) -> list[str]:
     """The columns whose names fit a role best. Pass all the table's columns, since together they tell an export."""
-    return next(iter(ranked_candidates(role, columns)), [])
+    columns = list(columns)
+    groups = ([column for column in columns if plain_name(column) in names] for names in name_tiers(role, columns))
+    return next(filter(None, groups), [])

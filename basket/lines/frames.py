@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from basket.errors import InputError
@@ -12,9 +13,22 @@ def as_scannable(frame: Any, flag: str) -> Any:
     # Asked of the type, since a pandas frame shows its columns as attributes.
     if hasattr(type(frame), "collect_schema"):
         return frame.lazy().collect().to_arrow()
+    if isinstance(frame, list) or (hasattr(frame, "ndim") and frame.ndim == 1):
+        return _one_list_column(frame, flag)
     if not hasattr(frame, "columns"):
         raise InputError(f"{flag} must be a table's name or a DataFrame, not a {type(frame).__name__}.")
     return frame
+
+
+def _one_list_column(baskets: Any, flag: str) -> Any:
+    import pyarrow as pa
+
+    if not all(isinstance(basket, Collection) and not isinstance(basket, str | Mapping) for basket in baskets):
+        raise InputError(
+            f"{flag} must be a table's name, a DataFrame, or a list that has a list of items for each basket."
+        )
+    lists = [[None if item is None else str(item) for item in basket] for basket in baskets]
+    return pa.table({"items": pa.array(lists, pa.list_(pa.string()))})
 
 
 def one_hot_lines(frame: Any) -> Any | None:

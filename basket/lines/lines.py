@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
-from basket.errors import InputError
 from basket.lines.added_items import Attribute, Hierarchy, find_attributes, read_hierarchy
-from basket.lines.roles import Roles, conventional_columns
-from basket.lines.settings import BasketSettings, LineSettings
-from basket.lines.source import Source, open_table, snapshot
+from basket.lines.basket_key import refuse_restarting_ids, witnesses
+from basket.lines.catalogue import catalogue_columns, read_catalogue
+from basket.lines.clock import Clock, check_clock, clock_of
+from basket.lines.exports import export_columns, filled_in, first_line_columns, read_export
+from basket.lines.guesses import Wanted, choose_columns
+from basket.lines.merging import merge_codes
+from basket.lines.related import report_joins
+from basket.lines.roles import Day, Roles
+from basket.lines.settings import LineSettings
+from basket.lines.tables import Source, mentions, open_table, snapshot
 from basket.settings import flag
 
 log = logging.getLogger("basket")
 
-LOOKUPS = ("item_map", "hierarchy")
+LOOKUPS = ("item_map", "hierarchy", "products", "orders")
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,14 @@ class Lines:
     hierarchy: Hierarchy | None = None
     fold_case: bool = False
     frames: Mapping[str, Source] = field(default_factory=dict)  # the lookup tables that came as DataFrames, by setting
+    catalogue: WorkTable | None = (
+        None  # (item, level, depth, category); level is a column's name, depth 1 the narrowest
+    )
+    labels: WorkTable | None = None  # (item, label), where the products name the items and the lines do not
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.roles.label is not None or self.labels is not None
 
     @property
     def is_priced(self) -> bool:
@@ -51,53 +65,87 @@ class Lines:
 def open_lines(
     database: Database,
     source: Source,
-    roles: Roles,
     settings: LineSettings,
-    extra: dict[str, Column] | None = None,
+    *,
+    optional: Collection[str] = (),
+    required: Collection[str] = (),
+    strict: Collection[str] = (),
+    extra: Mapping[str, Column] | None = None,
 ) -> Lines:
-    """Call this, and read the lines, inside one transaction. `extra` adds columns as text, by new name."""
-    extra = extra or {}
-    attributes = find_attributes(source, settings) if isinstance(settings, BasketSettings) else ()
-    stores = [] if settings.basket else conventional_columns(source, "store", roles.basket)
-    used = [*roles.basket, *stores, *extra.values(), *(attribute.column for attribute in attributes)]
-    source = snapshot(database, source, used + [c for c in vars(roles).values() if isinstance(c, Column)])
-    _refuse_unreadable_values(database, source, roles)
+    """Call this, and read the lines, inside one transaction. `extra` adds columns as text, by new name.
+
+    The basket, the item and the `required` roles must be found. An `optional` customer, time or store that is
+    ambiguous or unreadable is left out with a warning, unless it is `strict` too. With "category" among the optional
+    roles, the lines get their catalogue.
+    """
+    extra = dict(extra or {})
+    attributes = find_attributes(source, getattr(settings, "attribute", ()))
+    time_parts = {attribute.name for attribute in attributes if attribute.column is None}
+    wanted = Wanted(optional, [*required, *(["time"] if time_parts else [])], strict)
+    carried = [*extra.values(), *(attribute.column for attribute in attributes if attribute.column)]
+    if "category" in optional or "label" in optional:
+        carried += catalogue_columns(source)
+    report_joins(source)
+    source, roles, clock = _read_columns(database, source, settings, wanted, carried)
+    if clock:
+        check_clock(clock, time_parts)
     if roles.quantity:
         _report_barcodes(database, source, roles.quantity)
-    for store in stores:
-        _refuse_shared_receipt_numbers(database, source, roles.basket[0], store)
-    for attribute in attributes:
-        if attribute.of_time:
-            _refuse_unreadable_values(database, source, Roles(roles.basket, roles.item, time=attribute.column))
-    given = {name: table for name in LOOKUPS if (table := getattr(settings, name, None)) is not None}
+
+    given = {name: table for name in ("item_map", "hierarchy") if (table := getattr(settings, name, None)) is not None}
     lookups = {name: _open_lookup(database, table, flag(name)) for name, table in given.items()}
-    hierarchy = read_hierarchy(database, lookups["hierarchy"], settings.fold_case) if "hierarchy" in lookups else None
-    merged_codes = None
+    merged_codes = hierarchy = None
     if "item_map" in lookups or settings.fold_case:
-        merged_codes = _merge_codes(database, source, roles.item, lookups.get("item_map"), settings.fold_case)
-    values = {"roles": roles, "merged_codes": merged_codes, "extra": extra, "attributes": attributes}
-    frames = {name: lookups[name] for name, table in given.items() if not isinstance(table, str)}
+        merged_codes = merge_codes(database, source, roles.item, lookups.get("item_map"), settings.fold_case)
+    values = {"roles": roles, "clock": clock, "merged_codes": merged_codes, "extra": extra, "attributes": attributes}
     relation = render("lines/lines", source=source, **values)
-    return Lines(relation, source, roles, attributes, hierarchy, settings.fold_case, frames)
+    if "hierarchy" in lookups:
+        hierarchy = read_hierarchy(database, lookups["hierarchy"], relation, roles.item, settings.fold_case)
+    with_labels = "label" in optional and roles.label is None and settings.label is None
+    with_categories = "category" in optional and hierarchy is None
+    catalogue, labels = read_catalogue(database, source, roles, merged_codes, with_categories, with_labels)
+    if hierarchy and "category" in optional:
+        catalogue = database.materialize(hierarchy.catalogue)
+    frames = {name: lookups[name] for name, table in given.items() if not isinstance(table, str)}
+    time_of_day = [clock.time_of_day] if clock and clock.time_of_day else []
+    frames |= _joined_frames(source, [*roles.columns(), *carried, *time_of_day], settings.where)
+    return Lines(relation, source, roles, attributes, hierarchy, settings.fold_case, frames, catalogue, labels)
+
+
+def _read_columns(
+    database: Database, source: Source, settings: LineSettings, wanted: Wanted, carried: list[Column]
+) -> tuple[Source, Roles, Clock | None]:
+    """The roles, and a stored table in which each line has all of its order's values."""
+    carried = [*carried, *export_columns(source)]
+    is_guessed = not settings.basket and source.layout == "lines"
+    choice = choose_columns(database, source, settings, wanted, [*carried, *(witnesses(source) if is_guessed else ())])
+    source, roles = choice.source, choice.roles
+    if is_guessed:
+        refuse_restarting_ids(database, source, roles, time_is_off=settings.time is not None and roles.time is None)
+    used = [*roles.columns(), *carried, *filter(None, [choice.time_of_day])]
+    of_orders = first_line_columns(source, [*carried, *filter(None, [roles.customer, roles.time, roles.store])])
+    key = [column for column in roles.basket if not isinstance(column, Day)]
+    source = (
+        snapshot(database, filled_in(database, source, used, key, choice.sparse + of_orders), used) if key else source
+    )
+    source, roles = read_export(database, source, roles, used)
+    return source, roles, clock_of(source, roles.time, settings.timezone, choice.time_of_day) if roles.time else None
+
+
+def _joined_frames(source: Source, used: list[Column], where: str | None) -> dict[str, Source]:
+    """Of the orders, which name customers, only the columns that the run read."""
+    frames = {}
+    for join in source.joins:
+        if join.named is None:
+            read = [own for shown, own in join.columns.items() if shown in used or mentions(where or "", shown.name)]
+            columns = join.table.columns if join.kind == "products" else [*(key for _, key in join.keys), *read]
+            frames[join.kind] = replace(join.table, columns=tuple(dict.fromkeys(columns)))
+    return frames
 
 
 def _open_lookup(database: Database, table: object, flag: str) -> Source:
     lookup = open_table(database, table, flag)
     return snapshot(database, lookup, lookup.columns)
-
-
-def _refuse_unreadable_values(database: Database, source: Source, roles: Roles) -> None:
-    for role in ("quantity", "price", "amount", "time"):
-        column = getattr(roles, role)
-        if column is not None and column.read_as in ("text", "float"):
-            is_time = role == "time"
-            values = {"column": column, "is_time": is_time, "is_quantity": role == "quantity"}
-            for row in database.rows(render("lines/unreadable", source=source, **values)):
-                wanted = "a date like 2024-03-31" if is_time else "a number like 1234.5, below 10^12"
-                raise InputError(
-                    f'Column "{column.name}" holds "{row["value"]}", which is not {wanted}. Convert the column '
-                    f"in --query, leave such lines out with --where, or pass {flag(role)} none."
-                )
 
 
 def _report_barcodes(database: Database, source: Source, quantity: Column) -> None:
@@ -109,35 +157,3 @@ def _report_barcodes(database: Database, source: Source, quantity: Column) -> No
             found["example"],
             f"{found['lines']:,}",
         )
-
-
-def _refuse_shared_receipt_numbers(database: Database, source: Source, basket: Column, store: Column) -> None:
-    for row in database.rows(render("lines/shared_receipt", source=source, basket=basket, store=store)):
-        raise InputError(
-            f'"{basket.name}" {row["basket"]} occurs with several values of "{store.name}". If the numbers restart '
-            f'for each, pass --basket "{store.name}" --basket "{basket.name}". If one basket can span them, '
-            f'pass --basket "{basket.name}".'
-        )
-
-
-def _merge_codes(
-    database: Database, source: Source, item: Column, item_map: Source | None, fold_case: bool
-) -> WorkTable:
-    checked = None if item_map is None else _checked_item_map(database, item_map, fold_case)
-    return database.materialize(
-        render("lines/merged_codes", source=source, item=item, item_map=checked, fold_case=fold_case)
-    )
-
-
-def _checked_item_map(database: Database, item_map: Source, fold_case: bool) -> WorkTable:
-    if len(item_map.columns) != 2:
-        raise InputError(
-            f"{item_map.title} has {len(item_map.columns)} columns. --item-map needs two: a code, then the "
-            "code to count it as."
-        )
-    table = database.materialize(render("lines/item_map", item_map=item_map, fold_case=fold_case))
-    for row in database.rows(render("lines/item_map_faults", item_map=table)):
-        first, second = row["first"], row["second"]
-        fault = f'both "{first}" and "{second}"' if row["forks"] else f'"{first}", and that to "{second}"'
-        raise InputError(f'{item_map.title} maps "{row["code"]}" to {fault}. Give each code one final code.')
-    return table

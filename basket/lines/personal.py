@@ -11,7 +11,7 @@ def personal_attributes(database: Database, lines: Lines) -> dict[str, bool]:
     """Whether most of an attribute's values belong to one customer each. It is left out where too few are known."""
     personal = {}
     for position, attribute in enumerate(lines.attributes, 1):
-        if attribute.of_time:
+        if attribute.column is None:
             personal[attribute.name] = False
         elif lines.roles.customer:
             values = database.row(render("lines/attribute_holders", lines=lines, position=position))

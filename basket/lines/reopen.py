@@ -8,6 +8,7 @@ from basket.db.templates import Query, render
 from basket.errors import InputError
 from basket.lines.lines import LOOKUPS, Lines
 from basket.lines.settings import BasketSettings
+from basket.runs.findings import Findings
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.settings import HOW_TO_RUN
@@ -16,6 +17,15 @@ from basket.settings import HOW_TO_RUN
 def frame_tables(lines: Lines) -> dict[str, Query]:
     """What a run stores so that `reopen` has its lookup tables, where those were DataFrames."""
     return {"stored_frames": render("lines/frames:stored", frames=lines.frames)} if lines.frames else {}
+
+
+def line_findings(lines: Lines, items: Query) -> Findings:
+    """What a mining run stores about its lines. `items` has the code and kind of each item in a basket."""
+    tables = frame_tables(lines)
+    if lines.catalogue is not None:
+        tables["stored_item_categories"] = render("lines/catalogue:stored", catalogue=lines.catalogue, items=items)
+    unmatched = {join.kind: join.unmatched for join in lines.source.joins}
+    return Findings({"unmatched": unmatched} if unmatched else {}, tables)
 
 
 def reopen(results: Results, run: Run, **given: Any) -> dict[str, Any]:

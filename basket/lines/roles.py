@@ -1,113 +1,136 @@
-"""Finds which column of the order lines plays which role."""
+"""The roles that the columns of order lines play, and the columns whose names fit each."""
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
 
 from basket.db.database import Column
 from basket.errors import InputError
-from basket.lines.conventions import CONVENTIONAL, plain_name
-from basket.lines.settings import LineSettings
-from basket.lines.source import Source, quoted_names
+from basket.lines.conventions import ORDER_VALUE, name_tiers, plain_name
+from basket.lines.tables import Source, quoted_names
 from basket.settings import flag
 
-log = logging.getLogger("basket")
+ROLES = ("basket", "item", "label", "quantity", "amount", "price", "customer", "time", "store")
+NUMBER_ROLES = ("quantity", "amount", "price")
+ORDER_ROLES = ("customer", "time", "store")  # the same on all lines of a basket
 
-
-_FAMILIES = {
-    "quantity": {"integer", "decimal", "float", "text"},
-    "price": {"integer", "decimal", "float", "text"},
-    "amount": {"integer", "decimal", "float", "text"},
-    "time": {"time", "text"},
+_NUMBERS = {"integer", "decimal", "float", "text"}
+_FAMILIES = dict.fromkeys(NUMBER_ROLES, _NUMBERS) | {"time": {"time", "text"}}
+_GIVEN_BY = {"orders": ORDER_ROLES, "products": ("price", "category")}
+_LACKING: dict[str, Collection[str]] = {
+    "lines": (),
+    "lists": ("label", *NUMBER_ROLES),  # a number beside a list is the basket's
+    "answers": ("label", "category", *NUMBER_ROLES, *ORDER_ROLES),
+    "orders": ("label",),
 }
+
+
+@dataclass(frozen=True)
+class Day(Column):
+    """The day of a column of times, as a part of the basket key."""
+
+    is_day: ClassVar[bool] = True  # for templates
+
+    @staticmethod
+    def of(column: Column) -> Day:
+        return Day(column.name, column.type, column.as_text)
 
 
 @dataclass(frozen=True)
 class Roles:
     basket: tuple[Column, ...]
-    item: Column
+    item: Column  # with --level, the level's column
     label: Column | None = None
     quantity: Column | None = None
     price: Column | None = None
     amount: Column | None = None
     customer: Column | None = None
     time: Column | None = None
+    store: Column | None = None
+    product: Column | None = None  # with --level, the column that --item names
+    flags: Mapping[str, object] = field(default_factory=dict)  # the others that were settled, such as products
+
+    def columns(self) -> list[Column]:
+        key = [column for column in self.basket if not isinstance(column, Day)]
+        return key + [column for column in vars(self).values() if isinstance(column, Column)]
 
     def stored(self) -> dict[str, object]:
         """The choice, as it would be passed in flags."""
         named = {role: column.name for role, column in vars(self).items() if isinstance(column, Column)}
-        return {"basket": [column.name for column in self.basket], **named}
+        if "product" in named:
+            named["item"], named["level"] = named.pop("product"), named["item"]
+        return {"basket": ["day" if isinstance(c, Day) else c.name for c in self.basket], **named, **self.flags}
+
+
+def named_tiers(source: Source, role: str) -> list[list[Column]]:
+    """The columns whose name and type fit the role, in groups that fit equally well, the best first."""
+    if role in _LACKING[source.layout]:
+        return []
+    tables = [{column: column for column in source.own_columns}]
+    tables += [dict(join.columns) for join in source.joins if role in _GIVEN_BY[join.kind]]
+    ranked = []
+    for columns in tables:
+        fitting = [column for column in columns if column.family in _FAMILIES.get(role, {column.family})]
+        tiers = name_tiers(role, (column.name for column in columns.values()))
+        for rank, names in enumerate(tiers + (ORDER_VALUE if (source.layout, role) == ("orders", "amount") else [])):
+            ranked.append((rank, [column for column in fitting if plain_name(columns[column].name) in names]))
+    return [group for _, group in sorted(ranked, key=lambda pair: pair[0]) if group]
 
 
 def conventional_columns(source: Source, role: str, taken: Collection[Column] = ()) -> list[Column]:
-    """The columns whose name and type fit the role."""
-    free = [c for c in source.columns if c not in taken and c.family in _FAMILIES.get(role, {c.family})]
-    for names in CONVENTIONAL[role]:
-        if fits := [column for column in free if plain_name(column.name) in names]:
-            return fits
-    return []
+    """The columns whose name and type fit the role best."""
+    groups = ([column for column in group if column not in taken] for group in named_tiers(source, role))
+    return next(filter(None, groups), [])
+
+
+def given_column(source: Source, role: str, given: str, *, required: bool = False) -> Column | None:
+    """The column that the user named; None for "none"."""
+    if given.lower() == "none" and not required and source.find(given) is None:
+        return None
+    column = source.column(given, flag(role))
+    if column.family not in _FAMILIES.get(role, {column.family}):
+        wanted = "dates" if role == "time" else "numbers"
+        raise InputError(f'{flag(role)} needs {wanted}, but column "{column.name}" is {column.type}.')
+    return column
 
 
 def find_column(
     source: Source, role: str, given: str | None, taken: Collection[Column] = (), *, required: bool = False
 ) -> Column | None:
-    """The column that the user named, or else the one with a conventional name."""
+    """The column that the user named, or else the one with a conventional name, whatever its values."""
     if given is not None:
-        turned_off = given.lower() == "none" and all(c.name.lower() != "none" for c in source.columns)
-        if turned_off and not required:
-            return None
-        column = source.column(given, flag(role))
-        if column.family not in _FAMILIES.get(role, {column.family}):
-            wanted = "dates" if role == "time" else "numbers"
-            raise InputError(f'{flag(role)} needs {wanted}, but column "{column.name}" is {column.type}.')
-        return column
+        return given_column(source, role, given, required=required)
     fits = conventional_columns(source, role, taken)
     if len(fits) > 1:
-        raise InputError(
-            f"{source.title} has several columns that could be the {role}: "
-            f"{quoted_names([column.name for column in fits])}. Pass one with {flag(role)}"
-            + ("." if required else f", or pass {flag(role)} none.")
-        )
+        raise InputError(several_fit(source, role, fits, required=required))
     if not fits and required:
-        raise InputError(
-            f"{source.title} has no column with a usual name for the {role}. Pass one of "
-            f"{quoted_names([column.name for column in source.columns])} with {flag(role)}."
-        )
+        raise InputError(none_fits(source, role))
     return fits[0] if fits else None
 
 
-def find_roles(
-    source: Source, settings: LineSettings, *, optional: Collection[str], required: Collection[str] = ()
-) -> Roles:
-    """The basket and item columns, and those of the other roles that the command has a use for."""
-    basket = [source.column(name, "--basket") for name in settings.basket]
-    given = {role: getattr(settings, role) for role in Roles.__annotations__ if role != "basket"}
-    chosen = {
-        role: find_column(source, role, name, required=role == "item" or role in required)
-        for role, name in given.items()
-        if name is not None
-    }
-    found: dict[str, Column] = {}
-    for role in Roles.__annotations__:
-        money_is_settled = role in ("price", "amount") and (chosen.get("price") or chosen.get("amount"))
-        needed = role in ("basket", "item") or role in required
-        if role in chosen or money_is_settled or (role == "basket" and basket):
-            continue
-        if needed or role in optional:
-            # A customer or a day may well be part of the basket key.
-            taken = [c for c in chosen.values() if c] + ([] if role in ("customer", "time") else basket)
-            if column := find_column(source, role, None, taken, required=needed):
-                found[role] = column
-                if role == "basket":
-                    basket = [column]
-                else:
-                    chosen[role] = column
-    if found:
-        log.info("Columns: %s", " ".join(f'{flag(role)} "{column.name}"' for role, column in found.items()))
-    item = chosen.pop("item")
-    assert item is not None
-    if item in basket:
-        raise InputError(f'Column "{item.name}" cannot be both --basket and --item.')
-    return Roles(basket=tuple(basket), item=item, **chosen)
+def several_fit(source: Source, role: str, fits: list[Column], *, required: bool) -> str:
+    return (
+        f"{source.title} has several columns that could be the {role}: "
+        f"{quoted_names([column.name for column in fits])}. Pass one with {flag(role)}"
+        + ("." if required else f", or pass {flag(role)} none.")
+    )
+
+
+def none_fits(source: Source, role: str) -> str:
+    message = (
+        f"{source.title} has no column with a usual name for the {role}. Pass one of "
+        f"{quoted_names([column.name for column in source.columns])} with {flag(role)}."
+    )
+    customers, times = (conventional_columns(source, other) for other in ("customer", "time"))
+    if role == "basket" and customers and times:
+        message += (
+            " If a basket is what one customer bought at one time, pass "
+            f"--basket {shell_word(customers[0].name)} --basket {shell_word(times[0].name)}."
+        )
+    return message
+
+
+def shell_word(name: str) -> str:
+    return name if name.isidentifier() else f'"{name}"'

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from basket.errors import InputError, did_you_mean
 from basket.settings import (
     RunSettings,
     Settings,
@@ -26,9 +27,24 @@ class DetailColumns(Settings):
     price: str | None = option(None, "COLUMN", "The price of one unit.")
     amount: str | None = option(None, "COLUMN", "The value of the whole line.")
     time: str | None = option(None, "COLUMN", "The date or time of the sale.")
+    store: str | None = option(None, "COLUMN", "The store, or the country, where it was sold.")
+    timezone: str | None = option(None, "ZONE", "The shop's, such as Europe/Paris, for times that have a zone.")
 
     def check(self) -> None:
         self.refuse_both("price", "amount")
+        if self.timezone is not None:
+            from zoneinfo import available_timezones
+
+            if self.timezone not in (zones := available_timezones()):
+                hint = did_you_mean(self.timezone, zones) or " Pass a name such as Europe/Paris or America/New_York."
+                raise InputError(f'--timezone "{self.timezone}" is unknown.{hint}')
+
+
+class OtherTables(Settings):
+    """A table that is left out is found by a foreign key or its usual name; "none" turns that off."""
+
+    products: Any = option(None, "TABLE", "A table with a row for each item: its name and categories.")
+    orders: Any = option(None, "TABLE", "A table with a row for each basket: its customer, time and store.")
 
 
 class ItemCodes(Settings):
@@ -39,15 +55,16 @@ class ItemCodes(Settings):
 
 
 class AddedItems(Settings):
-    """What counts as an item besides the products."""
+    """What counts as an item besides the products, or in their place."""
 
-    hierarchy: Any = option(None, "TABLE", "A table of item codes and their categories, narrowest first.")
+    level: str | None = option(None, "COLUMN", "Mine categories in place of products: a column such as category.")
+    hierarchy: Any = option(None, "TABLE", "A table of item codes and their categories, which all become items.")
     attribute: Sequence[str] = option(
         (), "COLUMN", "Count a basket's value as an item: a column, weekday, month or hour. Repeatable."
     )
 
 
-class LineSettings(RunSettings, KeyColumns, DetailColumns, ItemCodes):
+class LineSettings(RunSettings, KeyColumns, DetailColumns, OtherTables, ItemCodes):
     """A run on order lines."""
 
 

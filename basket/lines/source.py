@@ -3,80 +3,68 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from basket.db.database import Column, Database, Reader
+from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import Query, bracketed, render
-from basket.errors import InputError, StatementError, did_you_mean
+from basket.db.templates import bracketed, render
 from basket.lines.conventions import is_conventional
+from basket.lines.exports import filled_in, first_line_columns, order_key
 from basket.lines.frames import as_scannable, one_hot_lines
-from basket.lines.settings import BasketSettings
+from basket.lines.layouts import answers_as_lines, lists_as_lines
+from basket.lines.profile import first_rows, in_baskets
+from basket.lines.related import RelatedTables
+from basket.lines.roles import conventional_columns
+from basket.lines.settings import BasketSettings, LineSettings
+from basket.lines.tables import Source, checked_columns, mentions, open_table, quoted_names, snapshot
 from basket.settings import RunSettings
 
-
-@dataclass(frozen=True)
-class Source:
-    home: Reader  # the database that can read `relation`
-    relation: Query  # fit to follow FROM, before an alias
-    name: str  # the default name of a run
-    title: str  # how a message starts: Table "sales"
-    columns: tuple[Column, ...]
-    stable: bool  # a stored table: cheap to scan again, and the same within a transaction
-
-    def column(self, name: str, flag: str) -> Column:
-        """The column of that name, or else in another letter case."""
-        for column in sorted(self.columns, key=lambda column: column.name != name):
-            if column.name.casefold() == name.casefold():
-                return column
-        names = [column.name for column in self.columns]
-        hint = did_you_mean(name, names) or f" Its columns are {quoted_names(names)}."
-        raise InputError(f'{self.title} has no column "{name}".{hint} Pass it with {flag}.')
-
-
-def quoted_names(names: list[str], most: int = 20) -> str:
-    shown = ", ".join(f'"{name}"' for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+__all__ = ["Source", "open_source", "open_table", "quoted_names", "snapshot"]
 
 
 def open_source(database: Database, settings: RunSettings) -> Source:
+    """With the settings of order lines, the rows are lines, and have the columns of their products and orders too."""
     if settings.query is not None:
         source = _from_query(database, settings.query)
     else:
         source = open_table(database, _lines_if_one_hot(settings), "--table")
-    if settings.where is None:
+    if not isinstance(settings, LineSettings) or getattr(settings, "id", None):
+        return _filtered(database, source, settings.where)
+    related = RelatedTables(database, source, settings)
+    if settings.where is not None and related.are_named_in(settings.where):
+        source = related.joined_to(source)
+        return _filtered(
+            database, _by_whole_orders(database, source.with_joins_for(source.columns), settings), settings.where
+        )
+    rows = _filtered(database, _by_whole_orders(database, source, settings), settings.where)
+    lines = lists_as_lines(database, rows, settings)
+    if lines is rows and isinstance(settings, BasketSettings):
+        lines = answers_as_lines(database, rows, settings)
+    return (related if lines is rows else RelatedTables(database, lines, settings)).joined_to(lines)
+
+
+def _filtered(database: Database, source: Source, where: str | None) -> Source:
+    if where is None:
         return source
-    relation = render("lines/filtered", relation=source.relation, name=source.name, where=Sql(settings.where))
+    relation = render("lines/filtered", relation=source.relation, name=source.name, where=Sql(where))
     source.home.check_one_select(render("db/no_rows", relation=relation), "--where")
-    _checked_columns(database, source.home, relation, "--where")
-    stable = source.stable and not re.search(r"(?i)\b(select|random|uuid\w*|gen_random_uuid)\b", settings.where)
+    checked_columns(database, source.home, relation, "--where")
+    stable = source.stable and not re.search(r"(?i)\b(select|random|uuid\w*|gen_random_uuid)\b", where)
     return replace(source, relation=relation, stable=stable)
 
 
-def open_table(database: Database, table: object, flag: str) -> Source:
-    """A table or view by name, plain or qualified, or a DataFrame."""
-    if not isinstance(table, str):
-        relation = database.register("frame_" + flag.strip("-").replace("-", "_"), as_scannable(table, flag))
-        return Source(database, relation, "frame", "The DataFrame", tuple(database.columns(relation)), stable=False)
-    home = database.origin
-    if found := home.find_table(table):
-        columns = _checked_columns(database, home, found.relation, f'{flag} "{table}"')
-        return Source(home, found.relation, found.name, f'Table "{table}"', columns, found.stable and home is database)
-    names = home.table_names()
-    hint = did_you_mean(table, names) or (
-        f" Its tables are {quoted_names(names)}." if names else " It has no tables; add one with basket load."
-    )
-    raise InputError(f'The database has no table "{table}".{hint} Pass it with {flag}.')
-
-
-def snapshot(database: Database, source: Source, columns: Iterable[Column]) -> Source:
-    """As a stored table of `database`. Any other source is copied: it may be slow, change or lie elsewhere."""
-    if source.stable:
+def _by_whole_orders(database: Database, source: Source, settings: LineSettings) -> Source:
+    """A condition on a value that stands on an order's first line alone must keep the order's other lines too."""
+    named = [column for column in source.own_columns if settings.where and mentions(settings.where, column.name)]
+    if sparse := first_line_columns(source, named):
+        return filled_in(database, source, source.columns, order_key(source), sparse)
+    times = [column for column in named if column.name == settings.time or is_conventional(column.name, "time")]
+    key = list(filter(None, map(source.find, settings.basket))) or conventional_columns(source, "basket")[:1]
+    if not (times and key and source.stable):
         return source
-    at_home = [replace(column, as_text=False) for column in dict.fromkeys(columns)]
-    rows = render("lines/needed", relation=source.relation, columns=at_home, as_text=source.home is not database)
-    return replace(source, home=database, relation=database.materialize(rows, source=source.home), stable=True)
+    sample = first_rows(database, source.relation, [*key, *times])
+    sparse = [column for column, baskets in in_baskets(database, sample, key, times).items() if baskets.partly]
+    return filled_in(database, source, source.columns, key, sparse)
 
 
 def _lines_if_one_hot(settings: RunSettings) -> object:
@@ -92,12 +80,5 @@ def _from_query(database: Database, query: str) -> Source:
     query = query.strip().rstrip(";")
     home, relation = database.origin, bracketed(Sql(query))
     home.check_one_select(query, "--query")
-    columns = _checked_columns(database, home, relation, "--query")
+    columns = checked_columns(database, home, relation, "--query")
     return Source(home, relation, "query", "The query", columns, stable=False)
-
-
-def _checked_columns(database: Database, home: Reader, relation: Query, flag: str) -> tuple[Column, ...]:
-    try:
-        return tuple(replace(column, as_text=home is not database) for column in home.columns(relation))
-    except StatementError as error:
-        raise InputError(f"{flag} cannot be run. {error.cause}") from None

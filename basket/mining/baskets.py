@@ -110,7 +110,7 @@ def account_for_lines(
 ) -> Baskets:
     """`counted` is a query of (id, count, partners), where the counts of the items are known already."""
     no_quantity = database.value(render("mining/statistics:no_quantity", lines=lines)) if lines.roles.quantity else 0
-    labelled = lines.roles.label is not None
+    labelled = lines.is_labelled
     items = _count_items(database, table, codes, codes.table, labelled, counted)
     by_length = database.rows(render("mining/statistics:basket_lengths", baskets=table))
     products, purchases = (sum(row[column] for row in by_length) for column in ("products", "lines"))
@@ -122,6 +122,19 @@ def account_for_lines(
         "repeated": purchases - products,
     }
     return Baskets(table, items, codes, labelled, {row["length"]: row["baskets"] for row in by_length}, left_out)
+
+
+def require_baskets(lines: Lines, baskets: Baskets) -> None:
+    """Lines that give no basket were misread."""
+    if baskets.codes.lines and not baskets.count:
+        reasons = {
+            "no_basket": "have no basket id (--basket)",
+            "no_item": "have no item (--item)",
+            "no_quantity": "have no quantity (--quantity)",
+            "returned": "are returns or add up to nothing (--quantity)",
+        }
+        found = ", ".join(f"{count:,} {reasons[why]}" for why, count in baskets.left_out.items() if count)
+        raise InputError(f"{lines.source.title} gives no basket. Of its lines, {found}. Check those columns.")
 
 
 def some_baskets(database: Database, whole: Baskets, table: WorkTable) -> Baskets:

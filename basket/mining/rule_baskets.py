@@ -11,7 +11,6 @@ from basket.errors import InputError
 from basket.lines.lines import open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
-from basket.lines.roles import find_roles
 from basket.lines.settings import BasketSettings
 from basket.lines.source import open_source
 from basket.mining.baskets import read_baskets
@@ -34,7 +33,7 @@ def baskets(target: Target, settings: BasketsSettings) -> pa.Table:
         reading = BasketSettings.from_flags(reopen(results, run, table=settings.table))
     with open_source_database(target, "read", stream=settings.stream) as database, database.transaction():
         rows = open_source(database, reading)
-        lines = open_lines(database, rows, find_roles(rows, reading, optional=purchase_roles(rows, reading)), reading)
+        lines = open_lines(database, rows, reading, optional=purchase_roles(rows, reading))
         found = database.arrow(
             render(
                 "mining/rules/rule_baskets",

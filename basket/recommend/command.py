@@ -16,8 +16,8 @@ from basket.errors import InputError
 from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
-from basket.lines.roles import find_column, find_roles
-from basket.lines.settings import LineSettings
+from basket.lines.roles import find_column
+from basket.lines.settings import BasketSettings, LineSettings
 from basket.lines.source import open_source, quoted_names
 from basket.recommend.ranking import Recommender
 from basket.recommend.settings import RecommendSettings
@@ -118,8 +118,10 @@ def _reading(results: Results, run: Run, settings: RecommendSettings) -> LineSet
     given = {name: getattr(settings, name) for name in names}
     flags = reopen(results, run, **given)
     if settings.table is None and settings.query is None:
-        return LineSettings.from_flags({name: flags.get(name) for name in (*names, "price", "amount", *_MERGING)})
-    return LineSettings.from_flags(given | {name: flags[name] for name in _MERGING})
+        as_mined = (*names, "price", "amount", "products", "orders", "level", *_MERGING)
+        return BasketSettings.from_flags({name: flags.get(name) for name in as_mined})
+    at_level = ("products", "level") if flags.get("level") else ()
+    return BasketSettings.from_flags(given | {name: flags[name] for name in (*_MERGING, *at_level)})
 
 
 def _cart_lines(database: Database, run: Run, reading: LineSettings, settings: RecommendSettings) -> Lines:
@@ -132,7 +134,7 @@ def _cart_lines(database: Database, run: Run, reading: LineSettings, settings: R
         log.info('A cart is all that one "%s" bought.', customer.name)
         reading = replace(reading, basket=(customer.name,), customer=None)
     optional = purchase_roles(source, reading) if settings.customers else ("quantity",)
-    return open_lines(database, source, find_roles(source, reading, optional=optional), reading)
+    return open_lines(database, source, reading, optional=optional)
 
 
 def _report_unknown_codes(

@@ -32,6 +32,7 @@ from basket.segments.tables import customer_tables
 log = logging.getLogger("basket")
 
 _SOURCE = ("table", "query", "where")
+_AS_FITTED = ("item_map", "fold_case", "products", "orders", "timezone", "basket", "item")
 
 
 def assign(target: Target, settings: AssignSettings, job: JobGuard | None = None) -> Run:
@@ -46,7 +47,7 @@ def _reading(results: Results, run: Run, settings: AssignSettings) -> SegmentSet
     flags = reopen(results, run, **{name: getattr(settings, name) for name in _SOURCE})
     if settings.table is not None or settings.query is not None:
         flags["where"] = settings.where
-    source: dict[str, Any] = {name: flags.get(name) for name in (*_SOURCE, "item_map", "fold_case")}
+    source: dict[str, Any] = {name: flags.get(name) for name in (*_SOURCE, *_AS_FITTED)}
     given = {
         name: getattr(settings, name) for name in ("as_of", "results", "schema", "stream", "memory_limit", "threads")
     }

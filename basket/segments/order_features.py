@@ -11,10 +11,11 @@ from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError, did_you_mean
+from basket.lines.layouts import orders_as_lines
 from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import Refunds, match_refunds, read_purchases
 from basket.lines.reopen import frame_tables
-from basket.lines.roles import find_column, find_roles
+from basket.lines.roles import conventional_columns, find_column, none_fits
 from basket.lines.source import Source, quoted_names
 from basket.segments.features import Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list, parse_day
@@ -41,23 +42,26 @@ def from_order_lines(
     """`earlier` is the recipe of a fit, whose categories are kept and whose day is the earliest to count from."""
     if settings.nominal or settings.ordinal:
         raise InputError("--nominal and --ordinal are for a table with a row a customer. Pass its id with --id.")
-    try:
-        roles = find_roles(source, settings, optional=_ROLES, required=["customer"])
-    except InputError as error:
-        if settings.basket or settings.item or settings.customer:
-            raise
-        raise InputError(f"{error} If it has a row a customer, not order lines, pass --id.") from None
-    category = find_column(source, "category", settings.category, [roles.item])
+    source = orders_as_lines(database, source, settings) or source
+    if not (settings.basket or settings.item or settings.customer):
+        for role in ("basket", "item", "customer"):
+            if not conventional_columns(source, role):
+                raise InputError(f"{none_fits(source, role)} If it has a row a customer, not order lines, pass --id.")
+    category = find_column(
+        source, "category", settings.category, list(filter(None, [source.find(settings.item or "")]))
+    )
     if category and settings.category is None:
         log.info('Columns: --category "%s"', category.name)
     truth = None if settings.truth is None else source.column(settings.truth, "--truth")
     as_of = parse_day(settings.as_of)
-    if as_of and not roles.time:
-        raise InputError("--as-of needs the date of each sale. Pass its column with --time.")
 
     extra = {name: column for name, column in {"category": category, "truth": truth}.items() if column}
     with database.transaction():
-        lines = open_lines(database, source, roles, settings, extra)
+        lines = open_lines(
+            database, source, settings, optional=_ROLES, required=["customer"], strict=["time"], extra=extra
+        )
+        if as_of and not lines.roles.time:
+            raise InputError("--as-of needs the date of each sale. Pass its column with --time.")
         given = {"lines": lines, "money": lines.is_priced, "extra": extra, "as_of": as_of}
         counts = database.row(render("segments/line_counts", **given))
         kept = render("segments/_lines:is_kept", lines=lines, as_of=as_of)
@@ -78,10 +82,11 @@ def from_order_lines(
             "Check --customer, --where and --as-of."
         )
 
-    names = [name for name in table.column_names if name not in ("id", "truth")]
+    of_items = ["basket_size"] if source.layout == "orders" else ()
+    names = [name for name in table.column_names if name not in ("id", "truth", *of_items)]
     shares = {f"share_{position}": SHARE + name for position, name in enumerate(categories)}
     columns = {shares.get(name, name): table[name] for name in names}
-    stored_roles: dict[str, Any] = {"quantity": "none", "time": "none"} | roles.stored()
+    stored_roles: dict[str, Any] = {"quantity": "none", "time": "none"} | lines.roles.stored()
     if not given["money"]:
         stored_roles |= {role: "none" for role in ("price", "amount") if getattr(settings, role)}
     stored_roles["category"] = category.name if category else "none"

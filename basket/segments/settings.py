@@ -104,7 +104,7 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
                 raise InputError(f"--method {self.method} has no use for {flag(name)}. {remedy} the flag out.")
         self._check_numbers()
         self._check_distance()
-        self.orders()
+        self.ordinal_levels()
         for scale in self.scales().values():
             base.one_of("--scale", scale, scaling.SCALES)
 
@@ -173,7 +173,7 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
                 raise InputError('--weight needs a feature and a number from 0 to a million, as in "spend=2".')
         return weights
 
-    def orders(self) -> dict[str, tuple[str, ...]]:
+    def ordinal_levels(self) -> dict[str, tuple[str, ...]]:
         """The levels of each ordinal feature, lowest first."""
         pairs = self.ordinal.items() if isinstance(self.ordinal, dict) else _split(self.ordinal, last=False)
         orders = {}

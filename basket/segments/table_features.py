@@ -41,7 +41,7 @@ def from_table(database: Database, source: Source, settings: SegmentSettings) ->
     truth = None if settings.truth is None else source.column(settings.truth, "--truth")
     revenue = None if settings.amount is None else source.column(settings.amount, "--amount")
     nominal = {source.column(name, "--nominal") for name in comma_list(settings.nominal, names)}
-    orders = {source.column(name, "--ordinal"): levels for name, levels in settings.orders().items()}
+    orders = {source.column(name, "--ordinal"): levels for name, levels in settings.ordinal_levels().items()}
     chosen = list(dict.fromkeys(source.column(name, "--features") for name in comma_list(settings.features, names)))
     skipped = []
     if not chosen:

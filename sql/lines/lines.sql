@@ -6,7 +6,7 @@ has_basket               whether no part of that key is NULL or blank
 item                     the item as text, after merging; NULL where blank
 item_key                 the same, cheaper to read: it may be blank, and need not be text
 attribute_1, ...         the code of each attribute
-quantity, amount, label, customer, time: only where the lines have that role. amount is the line's value.
+quantity, amount, label, customer, time, store: only where the lines have that role. amount is the line's value.
 #}
 {% import "lines/_columns.sql" as read %}
 (
@@ -16,7 +16,7 @@ quantity, amount, label, customer, time: only where the lines have that role. am
 {% endfor %}
         NOT ({% for column in roles.basket %}{{ read.missing(column, read.key(column)) }}{% if not loop.last %} OR {% endif %}{% endfor %}) AS has_basket,
 {% if roles.label %}
-        {{ read.text(roles.label) }} AS label,
+        {% if merged_codes %}CASE WHEN merged.names_item THEN {{ read.text(roles.label) }} END{% else %}{{ read.text(roles.label) }}{% endif %} AS label,
 {% endif %}
 {% if roles.quantity %}
         {{ read.quantity(roles.quantity) }} AS quantity,
@@ -30,10 +30,13 @@ quantity, amount, label, customer, time: only where the lines have that role. am
         {{ read.id(roles.customer) }} AS customer,
 {% endif %}
 {% if roles.time %}
-        {{ read.timestamp(roles.time) }} AS time,
+        {{ read.time(clock) }} AS time,
+{% endif %}
+{% if roles.store %}
+        {{ read.id(roles.store) }} AS store,
 {% endif %}
 {% for attribute in attributes %}
-        {{ attribute.name ~ "=" }} || {% if attribute.of_time %}{{ d.time_part(read.timestamp(attribute.column), attribute.name) }}{% else %}{{ read.id(attribute.column) }}{% endif %} AS attribute_{{ loop.index }},
+        {{ attribute.name ~ "=" }} || {% if attribute.column is none %}{{ d.time_part(read.time(clock), attribute.name) }}{% else %}{{ read.id(attribute.column) }}{% endif %} AS attribute_{{ loop.index }},
 {% endfor %}
 {% for name, column in extra.items() %}
         {{ read.id(column) }} AS {{ name | id }},

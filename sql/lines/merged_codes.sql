@@ -1,6 +1,7 @@
 {% import "lines/_columns.sql" as read %}
 {% from "lines/_fold.sql" import folded %}
 -- A row is a code as written and the item that it counts as. Folded codes take their commonest spelling.
+-- `names_item` is whether the code's descriptions are the item's: so for a new code, but not for a category.
 WITH codes AS (
     SELECT {{ read.text(item) }} AS code, count(*) AS lines
     FROM {{ source.relation }} AS line
@@ -18,6 +19,8 @@ mapped AS (
 )
 SELECT
     code,
+    NOT chosen OR {{ folded("code" | sql, fold_case) }} = {{ folded("item" | sql, fold_case) }}
+        OR (count(*) OVER (PARTITION BY item) = 1 AND {{ d.matches("item", "'[0-9]'") }}) AS names_item,
 {% if fold_case %}
     first_value(trim(item)) OVER (PARTITION BY {{ folded("item" | sql) }} ORDER BY chosen DESC, lines DESC, item) AS item
 {% else %}

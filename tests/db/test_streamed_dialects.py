@@ -10,6 +10,7 @@ from basket.db.database import Column
 from basket.db.quoting import Sql
 from basket.db.streamed.dialect import dialect_for, first_rows, stored_name
 from basket.db.templates import render, written
+from basket.lines.clock import Clock
 
 
 def compiler(name):
@@ -49,7 +50,11 @@ def test_tables_and_columns_of_a_source_that_reports_them_in_lower_case(tmp_path
 )
 def test_a_windows_dates_have_a_type(name, type_, condition):
     window = render(
-        "jobs/window", column=Column("at", type_), first=date(2024, 3, 1), stop=date(2024, 4, 2), where=None
+        "lines/window",
+        clock=Clock(Column("at", type_), None, None, False),
+        first=date(2024, 3, 1),
+        stop=date(2024, 4, 2),
+        where=None,
     )
     assert written(window, dialect_for(compiler(name))) == condition
 

@@ -4,7 +4,7 @@ import pytest
 from basket.db.connect import open_database
 from basket.demo.shop import create_demo_shop
 from basket.errors import InputError
-from basket.lines.roles import find_roles
+from basket.lines.lines import open_lines
 from basket.lines.settings import LineSettings
 from basket.lines.source import open_source
 
@@ -34,17 +34,17 @@ def test_the_seed_decides_the_rows(shop):
     assert made.lines == len(sales(shop))
 
 
-def test_both_tables_say_that_they_are_synthetic(shop):
+def test_all_tables_say_that_they_are_synthetic(shop):
     comments = shop.sql("SELECT comment FROM duckdb_tables()").fetchall()
-    assert [comment.startswith("Synthetic") for (comment,) in comments] == [True, True]
+    assert [comment.startswith("Synthetic") for (comment,) in comments] == [True] * 4
 
 
 def test_every_role_is_found_by_its_name(shop):
     settings = LineSettings(table="demo_sales")
     with open_database(shop, "read") as database:
         optional = ["label", "quantity", "price", "customer", "time"]
-        roles = find_roles(open_source(database, settings), settings, optional=optional)
-    assert list(roles.stored()) == ["basket", "item", *optional]
+        roles = open_lines(database, open_source(database, settings), settings, optional=optional).roles
+    assert list(roles.stored()) == ["basket", "item", *optional, "products"]
 
 
 @pytest.mark.parametrize(

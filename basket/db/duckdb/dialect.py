@@ -61,6 +61,9 @@ DUCKDB = Dialect(
         "read_double": "TRY_CAST({0} AS DOUBLE)",  # of text
         "try_decimal": "TRY_CAST({0} AS DECIMAL(18, {1}))",  # of a number
         "read_timestamp": "TRY_CAST({0} AS TIMESTAMP)",  # of text
+        "read_instant": "TRY_CAST({0} AS TIMESTAMPTZ)",  # of text that ends in an offset
+        "matches": "regexp_matches({0}, {1})",  # anywhere in the text; the pattern has no backslash
+        "from_utc": "timezone({1}, timezone('UTC', {0}))",  # the clock in a zone
         "in_utc": "timezone('UTC', {0})",
         "time_part": lambda time, part: f"strftime({time}, '{_TIME_PARTS[part]}')",
         "days_between": "({1} - {0})",

@@ -67,6 +67,9 @@ POSTGRES = Dialect(
             f"CASE WHEN abs({number}) < 1e{18 - scale} THEN CAST({number} AS NUMERIC(19, {scale})) END"
         ),
         "read_timestamp": r"CASE WHEN {0} ~ '^\s*\d{{4}}[-/]\d\d?[-/]\d\d?' THEN CAST({0} AS TIMESTAMP) END",
+        "read_instant": "CAST({0} AS TIMESTAMPTZ)",
+        "matches": "({0} ~ {1})",
+        "from_utc": "timezone({1}, timezone('UTC', {0}))",
         "in_utc": "timezone('UTC', {0})",
         "time_part": lambda time, part: f"(to_char({time}, '{_TIME_PARTS[part]}') COLLATE \"C\")",
         "days_between": "({1} - {0})",

@@ -48,7 +48,9 @@ class Fingerprints:
     def of_lines(self) -> tuple[int, str]:
         """The number of lines, and a fingerprint of every value that the run reads."""
         total = self._of_rows(self._lines.relation, self._columns)
-        return total["rows"], digest(total, self._columns, self._hierarchy)
+        tables = filter(None, (self._lines.catalogue, self._lines.labels))
+        described = [self._of_rows(table, self._database.columns(table)) for table in tables]
+        return total["rows"], digest(total, self._columns, self._hierarchy, described)
 
     def of_reading(self) -> str:
         """Equal where lines with equal marks give equal baskets."""

@@ -19,7 +19,7 @@ WITH added AS (
 )
 SELECT CAST(row_number() OVER (ORDER BY lines DESC, code) - 1 AS INTEGER) AS id, *
 FROM (
-    SELECT kind, code, lines, item_key{% if lines.roles.label %}, label{% endif %} FROM {{ codes }} WHERE id IS NOT NULL
+    SELECT kind, code, lines, item_key{% if lines.is_labelled %}, label{% endif %} FROM {{ codes }} WHERE id IS NOT NULL
     UNION ALL
-    SELECT kind, code, lines, NULL{% if lines.roles.label %}, NULL{% endif %} FROM added
+    SELECT kind, code, lines, NULL{% if lines.is_labelled %}, NULL{% endif %} FROM added
 ) AS code

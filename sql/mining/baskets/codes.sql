@@ -33,3 +33,6 @@ SELECT
     'product' AS kind,
     *
 FROM codes
+{% if lines.labels %}
+LEFT JOIN (SELECT item AS code, label FROM {{ lines.labels }}) AS named USING (code)
+{% endif %}

@@ -1,0 +1,46 @@
+"""The shop's days of the lines, for a job's window."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import date
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.lines.clock import clock_of
+from basket.lines.guesses import choose_time
+from basket.lines.settings import LineSettings
+from basket.lines.source import open_source
+from basket.lines.tables import at_home
+
+
+class DatedLines:
+    def __init__(self, database: Database, settings: LineSettings) -> None:
+        self._database, self._where = database, settings.where
+        self._source = open_source(database, settings)
+        self._times, column = choose_time(database, self._source, settings)
+        self.clock = clock_of(self._source, column, settings.timezone)
+        if column.family == "text" and column.as_text:
+            # The source's own database compares such text letter by letter.
+            query = render("lines/days:not_comparable", source=self._times, column=column, zone=settings.timezone)
+            for row in database.rows(query):
+                raise InputError(
+                    f'Column "{column.name}" holds "{row["value"]}", which is not a date like 2024-03-31, so the '
+                    "window cannot place it. Convert the column in a query, or leave such lines out with where."
+                )
+
+    def last_day(self, earliest: date, stop: date) -> date | None:
+        query = render("lines/days:last_day", source=self._times, clock=self.clock, earliest=earliest, stop=stop)
+        last: date | None = self._database.value(query)
+        return last
+
+    def condition(self, first: date, stop: date) -> str:
+        """SQL for --where that keeps these days, and what the present --where keeps."""
+        source = self._source
+        clock = replace(self.clock, column=at_home(self._database, source, self.clock.column))
+        where = None if self._where is None else Sql(self._where)
+        return str(
+            source.home.text(render("lines/window", source=source, clock=clock, first=first, stop=stop, where=where))
+        )

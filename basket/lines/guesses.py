@@ -1,0 +1,330 @@
+"""Gives each role a column: the one that the user named, or one whose name and values both fit."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from basket.db.database import Column, Database
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.lines import conventions
+from basket.lines.conventions import has_word, is_conventional, plain_name, stem_of
+from basket.lines.profile import SAMPLED_ROWS, InBaskets, Measure, Nesting, Profile, first_rows, in_baskets, profile
+from basket.lines.roles import (
+    NUMBER_ROLES,
+    ORDER_ROLES,
+    ROLES,
+    Day,
+    Roles,
+    given_column,
+    named_tiers,
+    none_fits,
+    several_fit,
+)
+from basket.lines.settings import LineSettings
+from basket.lines.tables import Source, snapshot
+from basket.settings import flag
+
+log = logging.getLogger("basket")
+
+ENOUGH_BASKETS = 10  # of several lines, to tell a value of the order from one of the line
+LEAST_AGREEMENT = 0.9  # the share of an item's lines that must have its commonest label
+_BLANK = "is mostly blank"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The roles that a command has a use for, besides the basket and the item."""
+
+    optional: Collection[str] = ()
+    required: Collection[str] = ()
+    # An optional customer, time or store that is ambiguous or unreadable is left out. These stop the run instead.
+    strict: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    source: Source  # a stored table
+    roles: Roles
+    time_of_day: Column | None
+    sparse: list[Column]  # values of an order that stand on only some of its lines
+
+
+def choose_columns(
+    database: Database, source: Source, settings: LineSettings, wanted: Wanted, also: Iterable[Column] = ()
+) -> Choice:
+    """`also` are further columns that the run will read."""
+    names = _Names(source, settings, replace(wanted, required=["basket", "item", *wanted.required]))
+    return _Chooser(database, snapshot(database, source, [*names.columns(), *also]), names).choose()
+
+
+def choose_time(database: Database, source: Source, settings: LineSettings) -> tuple[Source, Column]:
+    """The time alone, with a stored table that has it."""
+    names = _Names(source, settings, Wanted(required=["time"]))
+    source = snapshot(database, source, names.columns())
+    time = _Chooser(database, source, names).pick(["time"])["time"]
+    assert time is not None
+    return source, time
+
+
+class _Names:
+    """What the flags and the names of the columns say."""
+
+    def __init__(self, source: Source, settings: LineSettings, wanted: Wanted) -> None:
+        level = getattr(settings, "level", None)
+        self.level = None if level is None else source.column(level, "--level")
+        self.key = {  # None stands for the day of the time
+            name: None if name.lower() == "day" and not source.find(name) else source.column(name, "--basket")
+            for name in (["basket_id"] if source.layout == "answers" else settings.basket)
+        }
+        self.required = {*wanted.required, *("time" for part in self.key.values() if not part)}
+        self.lenient = set(ORDER_ROLES) - self.required - set(wanted.strict)
+        self.given = {
+            role: given_column(source, role, name, required=role in self.required)
+            for role in ROLES[1:]
+            if (name := getattr(settings, role)) is not None
+        }
+        if source.layout == "answers":
+            self.given["item"] = source.find("item")
+        settled = {*self.given, *(["basket"] if self.key else [])}
+        if self.given.get("price") or self.given.get("amount"):
+            settled |= {"price", "amount"}
+        open_roles = (self.required | set(wanted.optional)) - settled
+        self.tiers = {role: named_tiers(source, role) for role in ROLES if role in open_roles}
+        for role, tiers in self.tiers.items():
+            if role in self.required and not tiers:
+                raise InputError(none_fits(source, role))
+        if "label" in self.tiers and (item := self.level or self.given.get("item")):
+            self.tiers["label"] = self._labels_of(source, item)
+        if "price" in self.tiers and any(column in source.own_columns for column in self.of("amount", "price")):
+            # A catalogue's price is today's, so it counts only where the lines have no money of their own.
+            self.tiers["price"] = [group for group in self.tiers["price"] if group[0] in source.own_columns]
+        self.times_of_day = [
+            column
+            for column in (source.columns if self.of("time") else ())
+            if plain_name(column.name) in conventions.TIME_OF_DAY and column.family in ("text", "other")
+        ]
+
+    def of(self, *roles: str) -> list[Column]:
+        """The columns that have or could get one of these roles."""
+        given = (column for role in roles if (column := self.given.get(role)))
+        return [*given, *(column for role in roles for group in self.tiers.get(role, ()) for column in group)]
+
+    def columns(self) -> list[Column]:
+        return [*filter(None, [*self.key.values(), self.level]), *self.of(*ROLES), *self.times_of_day]
+
+    def _labels_of(self, source: Source, item: Column) -> list[list[Column]]:
+        """Beside category_id, the label is category_name, and never the product's name."""
+        if is_conventional(item.name, "item"):
+            return self.tiers["label"]
+        named = (
+            column for column in source.columns if plain_name(column.name).endswith(("name", "desc", "description"))
+        )
+        own = [column for column in named if stem_of(column.name) == stem_of(item.name)]
+        is_wider = self.level or has_word(item.name, conventions.CATEGORY_WORDS)
+        return [own[:1], *([] if is_wider else self.tiers["label"])]
+
+
+class _Chooser:
+    """Checks the names against the values."""
+
+    def __init__(self, database: Database, source: Source, names: _Names) -> None:
+        self.database, self.source, self.names = database, source, names
+        self.chosen = dict(names.given)
+        self.key = [column for column in names.key.values() if column]
+        self.sample = first_rows(database, source.relation, names.columns())
+        self.profile = self._profile()
+        self.in_baskets: dict[Column, InBaskets] = {}
+
+    def pick(self, roles: Iterable[str]) -> dict[str, Column | None]:
+        names, chosen = self.names, self.chosen
+        if "basket" in names.tiers:
+            chosen["basket"] = self._guess("basket")
+            self.key = list(filter(None, [chosen["basket"]]))
+        if self.key:
+            columns = names.of("amount", *ORDER_ROLES)
+            self.in_baskets = in_baskets(self.database, self.sample, self.key, columns)
+        for role in roles:
+            if role in names.tiers:
+                chosen[role] = self._guess(role)
+            elif column := chosen.get(role):
+                self._check_given(role, column)
+        return chosen
+
+    def choose(self) -> Choice:
+        names, chosen = self.names, self.pick(ROLES[1:])
+        self._settle_money()
+        if guessed := [f'{flag(role)} "{column.name}"' for role in names.tiers if (column := chosen[role])]:
+            log.info("Columns: %s", " ".join(guessed))
+        roles = self._roles()
+        time_of_day = self._time_of_day(roles.time)
+        of_orders = (column for role in ORDER_ROLES if (column := chosen.get(role)) and column not in self.key)
+        sparse = [column for column in of_orders if self.key and self.in_baskets[column].partly]
+        if time_of_day and roles.time in sparse:
+            sparse.append(time_of_day)
+        return Choice(self.source, roles, time_of_day, sparse)
+
+    def _roles(self) -> Roles:
+        others = {role: column for role, column in self.chosen.items() if column and role != "basket"}
+        item = others.pop("item")
+        key = [column or Day.of(others["time"]) for column in self.names.key.values()] or self.key
+        if (self.names.level or item) in key:
+            raise InputError(f'Column "{(self.names.level or item).name}" cannot be both --basket and --item.')
+        if self.names.level:
+            item, others["product"] = self.names.level, item
+        tables: dict[str, object] = {join.kind: join.named for join in self.source.joins if join.named}
+        flags: dict[str, object] = {"basket": ["none"]} if self.source.layout == "answers" else {}
+        return Roles(tuple(key), item, flags=flags | tables, **others)
+
+    def _profile(self) -> Profile:
+        """Of the first rows. Blanks among those prove little, as a loyalty card may have come later."""
+        counts = list(self._measures())
+        if not counts:
+            return Profile(0, {})
+        first = profile(self.database, self.sample, counts)
+        doubtful = [pair for pair in counts if ("filled", pair[1]) in counts and first.is_mostly_blank(pair[1])]
+        if first.rows < SAMPLED_ROWS or not doubtful:
+            return first
+        return first.with_counts_of(profile(self.database, self.source.relation, doubtful))
+
+    def _measures(self) -> Iterator[tuple[Measure, Column]]:
+        names = self.names
+        for role in names.tiers:
+            for column in names.of(role):
+                yield "filled", column
+                if role in ("basket", "item") and len(names.of(role)) > 1:
+                    yield "distinct", column
+                if role in (*NUMBER_ROLES, "time") and column.family == "text":
+                    yield "with_digit", column
+        for column in names.times_of_day:
+            yield "filled", column
+            yield "time_of_day", column
+        for column in names.of("time") if names.times_of_day else ():
+            yield "past_midnight", column
+
+    def _guess(self, role: str) -> Column | None:
+        # A customer, a store or a day may well be part of the basket key.
+        taken = [column for other, column in self.chosen.items() if other != "basket"]
+        taken += [] if role in ORDER_ROLES else [*self.key, self.names.level if role == "label" else None]
+        tiers = [[column for column in group if column not in taken] for group in self.names.tiers[role]]
+        faults = {column: self._fault(role, column) for group in tiers for column in group}
+        groups = [[column for column in group if faults[column] is None] for group in tiers]
+        if role == "customer":
+            # Many shops know only a few of their customers.
+            groups += [
+                [c for c in group if faults[c] == _BLANK and self.profile.counts["filled", c]] for group in tiers
+            ]
+        if role in ("basket", "item"):
+            groups = [[column for column in group if self._repeats(column)] for group in groups] + groups
+        fits = next(filter(None, groups), [])
+        if not fits:
+            self._report_none(role, faults)
+            return None
+        if len(fits) > 1 and role != "store":
+            problem: str | None = several_fit(self.source, role, fits, required=role in self.names.required)
+        else:
+            problem = self._unreadable(role, fits[0])
+        if problem is None:
+            return fits[0]
+        has_other_money = {"amount": self.names.of("price"), "price": self.chosen.get("amount")}.get(role)
+        if role in self.names.lenient or has_other_money:
+            log.warning("%s Meanwhile the run has no %s column.", problem, role)
+            return None
+        raise InputError(problem)
+
+    def _report_none(self, role: str, faults: dict[Column, str | None]) -> None:
+        found = [f'"{column.name}" {fault}' for column, fault in faults.items()]
+        if role in self.names.required:
+            if not found:
+                raise InputError(none_fits(self.source, role))
+            raise InputError(
+                f"{self.source.title} has no column that can be the {role}: {', and '.join(found)}. "
+                f"Pass the right one with {flag(role)}."
+            )
+        if found and role in (*NUMBER_ROLES, "time"):
+            log.warning("No column is taken as the %s: %s. Pass one with %s.", role, ", and ".join(found), flag(role))
+
+    def _fault(self, role: str, column: Column) -> str | None:
+        """Why the column's values do not fit the role."""
+        baskets = self.in_baskets.get(column)
+        in_most_baskets = role in ORDER_ROLES and baskets and 2 * baskets.known >= baskets.baskets > 0
+        if self.profile.is_mostly_blank(column) and not in_most_baskets:
+            return _BLANK
+        if not self.profile.rows:
+            return None
+        if role in (*NUMBER_ROLES, "time") and column.family == "text":
+            if not self.profile.is_mostly("with_digit", column):
+                return "holds words"
+            if role == "time" and self._is_time_of_day(column):
+                return "holds times of day without a date"
+        if role == "label" and not self._describes_item(column):
+            return "does not name the item"
+        if baskets and baskets.with_several >= ENOUGH_BASKETS:
+            of_order = baskets.varying <= 0.02 * baskets.with_several and baskets.values > ENOUGH_BASKETS / 2
+            if role == "amount" and of_order:
+                return "has one value for each basket, like an order's total"
+            if role in ("customer", "store") and 2 * baskets.varying > baskets.with_several:
+                return "varies within baskets"
+        return None
+
+    def _repeats(self, column: Column) -> bool:
+        """A column that numbers the lines is no basket and no item."""
+        counts = self.profile.counts
+        return self.profile.rows < 2 * ENOUGH_BASKETS or counts.get(("distinct", column), 0) < counts["filled", column]
+
+    def _is_time_of_day(self, column: Column) -> bool:
+        return column in self.names.times_of_day and self.profile.is_mostly("time_of_day", column)
+
+    def _time_of_day(self, time: Column | None) -> Column | None:
+        if time is None or self.profile.counts.get(("past_midnight", time)):
+            return None
+        return next(filter(self._is_time_of_day, self.names.times_of_day), None)
+
+    def _describes_item(self, label: Column) -> bool:
+        item = self.names.level or self.chosen["item"]
+        assert item is not None
+        is_product = is_conventional(item.name, "item")
+        if item == label or (is_product and plain_name(label.name) not in conventions.CONVENTIONAL["label"][1]):
+            return True
+        nesting = Nesting(self.database, self.sample, [item, label])
+        return nesting.agreement(item, label) >= (0.5 if is_product else LEAST_AGREEMENT)
+
+    def _check_given(self, role: str, column: Column) -> None:
+        if problem := self._unreadable(role, column):
+            raise InputError(problem)
+        if role == "label" and not self._describes_item(column):
+            log.warning('--label "%s" is not used: lines of one item have many values in it.', column.name)
+            self.chosen[role] = None
+
+    def _unreadable(self, role: str, column: Column) -> str | None:
+        if role in (*NUMBER_ROLES, "time") and column.read_as in ("text", "float"):
+            values = {"column": column, "is_time": role == "time", "is_quantity": role == "quantity"}
+            for row in self.database.rows(render("lines/unreadable", source=self.source, **values)):
+                wanted = "a date like 2024-03-31" if role == "time" else "a number like 1234.5, below 10^12"
+                return (
+                    f'Column "{column.name}" holds "{row["value"]}", which is not {wanted}. Convert the column '
+                    f"in --query, leave such lines out with --where, or pass {flag(role)} none."
+                )
+        return None
+
+    def _settle_money(self) -> None:
+        """The line's value is what was paid, so it goes before the price."""
+        quantity, amount, price = map(self.chosen.get, NUMBER_ROLES)
+        if not (price and amount):
+            return
+        may_be_units = quantity is None and plain_name(amount.name) == "amount"
+        used, other, unused = (price, "amount", amount) if may_be_units else (amount, "price", price)
+        self.chosen[other] = None
+        values = {"quantity": quantity, "price": price, "amount": amount}
+        if differing := self.database.value(render("lines/money_disagreement", source=self.source, **values)):
+            log.warning(
+                'On %s lines, "%s" differs from %s. Money is taken from "%s"; for the other, pass %s "%s".',
+                f"{differing:,}",
+                amount.name,
+                " times ".join(f'"{column.name}"' for column in (quantity, price) if column),
+                used.name,
+                flag(other),
+                unused.name,
+            )

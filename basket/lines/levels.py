@@ -1,0 +1,87 @@
+"""Works out, from a table of products, which columns are levels of categories and which name a product."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from basket.db.database import Column, Database
+from basket.db.templates import Query
+from basket.lines import conventions
+from basket.lines.conventions import has_word, plain_name, stem_of
+from basket.lines.profile import Measure, Nesting, Profile, profile
+
+MOST_CANDIDATES = 8  # each is compared with each
+LEAST_NESTING = 0.8
+
+
+@dataclass(frozen=True)
+class Description:
+    levels: list[Column]  # the narrowest first
+    name: Column | None
+    variants: list[Column]  # what tells products of one category apart, such as the size
+
+
+def category_columns(columns: Sequence[Column], words: set[str] = conventions.CATEGORY_WORDS) -> list[Column]:
+    """Those whose names say so. Of category_id and category_name, the name."""
+    marked = [column for column in columns if column.family in ("text", "integer") and has_word(column.name, words)]
+    by_stem: dict[str, Column] = {}
+    for column in sorted(marked, key=lambda column: (column.family != "text", _is_code(column))):
+        by_stem.setdefault(stem_of(column.name), column)
+    return [column for column in marked if column in by_stem.values()]
+
+
+def describe(database: Database, relation: Query, columns: Sequence[Column]) -> Description:
+    """`columns` are those of the products but for their key."""
+    texts = [column for column in columns if column.family == "text"]
+    sure = category_columns(columns)
+    rest = [c for c in columns if not has_word(c.name, conventions.CATEGORY_WORDS | conventions.OTHER_WORDS)]
+    variants = [column for column in rest if column in texts and has_word(column.name, conventions.VARIANT_WORDS)]
+    rest = [column for column in rest if column not in variants]
+    likely = category_columns(rest, conventions.GROUP_WORDS)
+    rest = [c for c in rest if c in texts and not has_word(c.name, conventions.GROUP_WORDS) and not _is_code(c)]
+    named = [column for words in conventions.NAME_WORDS for column in rest if has_word(column.name, words)]
+    unknown = [column for column in rest if column not in named]
+
+    counts: list[tuple[Measure, Column]] = [("filled", column) for column in [*sure, *likely, *rest]]
+    counts += [("distinct", column) for column in [*likely, *unknown]] + [("in_words", column) for column in unknown]
+    found = profile(database, relation, counts)
+    sure = [column for column in sure if found.counts["filled", column]]
+    named, likely, unknown = ([c for c in group if not found.is_mostly_blank(c)] for group in (named, likely, unknown))
+    unique = [column for column in unknown if found.is_mostly("distinct", column)]
+    name = next(iter(named + [column for column in unique if found.is_mostly("in_words", column)]), None)
+    possible = [column for column in [*likely, *unknown] if column not in unique and _groups(found, column)]
+    return Description(_levels(database, relation, sure, possible, likely), name, variants)
+
+
+def _is_code(column: Column) -> bool:
+    return stem_of(column.name) != plain_name(column.name) and not has_word(
+        column.name, set().union(*conventions.NAME_WORDS)
+    )
+
+
+def _groups(found: Profile, column: Column) -> bool:
+    return 1 < found.counts["distinct", column] < found.counts["filled", column]
+
+
+def _levels(
+    database: Database, relation: Query, sure: list[Column], possible: list[Column], likely: list[Column]
+) -> list[Column]:
+    """A column that is not surely a level is one if it nests with all the others."""
+    possible = possible[: max(MOST_CANDIDATES - len(sure), 0)]
+    if len(sure + possible) < 2:
+        return sure + possible
+    nesting = Nesting(database, relation, sure + possible)
+
+    def nest(one: Column, other: Column) -> bool:
+        narrow, wide = nesting.narrowest_first([one, other])
+        return nesting.is_narrower(narrow, wide) and nesting.gain(narrow, wide) >= LEAST_NESTING
+
+    def promise(column: Column) -> tuple[bool, int]:
+        return column in likely, sum(nest(column, other) for other in possible)
+
+    levels = list(sure)
+    for column in sorted(possible, key=promise, reverse=True):
+        if all(nest(column, level) for level in levels):
+            levels.append(column)
+    return nesting.narrowest_first(levels)
