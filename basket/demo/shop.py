@@ -1,4 +1,4 @@
-"""A synthetic grocery shop, generated from a seed: a year of order lines and a product table."""
+"""A synthetic grocery shop, generated from a seed: a year of sales, as one wide table and as three."""
 
 from __future__ import annotations
 
@@ -14,6 +14,13 @@ from basket.errors import InputError
 
 SALES_TABLE = "demo_sales"
 PRODUCTS_TABLE = "demo_products"
+# Each table and its template. The last two hold the sales again, as a warehouse would beside the products.
+_TABLES = {
+    PRODUCTS_TABLE: "demo/products",
+    SALES_TABLE: "demo/sales",
+    "demo_orders": "demo/warehouse:orders",
+    "demo_order_lines": "demo/warehouse:order_lines",
+}
 DEFAULT_SEED = 1
 
 _MARK = "Synthetic data from basket demo"
@@ -115,7 +122,7 @@ class DemoShop:
 
 
 def create_demo_shop(database: Database, seed: int = DEFAULT_SEED) -> DemoShop:
-    """Create the two demo tables, or create them anew where an earlier demo made them."""
+    """Create the demo's tables, or create them anew where an earlier demo made them."""
     if seed < 0:
         raise InputError(f"--seed {seed} is too small. Pass 0 or more.")
     products = _products()
@@ -123,8 +130,9 @@ def create_demo_shop(database: Database, seed: int = DEFAULT_SEED) -> DemoShop:
     sources = {"products": database.register("demo_products", products), "lines": database.register("demo", lines)}
     with database.transaction():
         _refuse_users_tables(database)
-        for table, template in ((PRODUCTS_TABLE, "demo/products"), (SALES_TABLE, "demo/sales")):
-            rows = database.value(render(template, table=identifier(table), stores=_STORES, **sources))
+        for table, template in _TABLES.items():
+            values = {"sales": identifier(SALES_TABLE)} if ":" in template else {"stores": _STORES, **sources}
+            rows = database.value(render(template, table=identifier(table), **values))
             database.run(render("demo/mark", table=identifier(table), comment=_comment(rows)))
         counts = database.row(render("demo/counts", table=identifier(SALES_TABLE)))
     return DemoShop(SALES_TABLE, PRODUCTS_TABLE, products=products.num_rows, **counts)
@@ -135,7 +143,7 @@ def _comment(rows: int) -> str:
 
 
 def _refuse_users_tables(database: Database) -> None:
-    for found in database.rows(render("demo/existing", names=[SALES_TABLE, PRODUCTS_TABLE])):
+    for found in database.rows(render("demo/existing", names=list(_TABLES))):
         # A demo table that rows were loaded into has become the user's.
         ours = (found["comment"] or "").startswith(_MARK) and found["comment"] == _comment(
             database.value(render("demo/row_count", table=identifier(found["name"])))
