@@ -1,6 +1,7 @@
 import secrets
 import shutil
 from importlib.util import find_spec
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -83,6 +84,14 @@ def spark_session(tmp_path_factory, spark_port):
 @pytest.fixture
 def spark(spark_session, tmp_path):
     return places.OnSpark(spark_session, tmp_path / "results.duckdb")
+
+
+@pytest.fixture(scope="session")
+def dbt_programs():
+    """The folder of dbt, and of a Python with DuckDB 1.4."""
+    folder = Path(__file__).parents[2] / ".venv-dbt" / "bin"
+    require((folder / "dbt").exists(), "dbt is not installed: make .venv-dbt/.installed")
+    return folder
 
 
 @pytest.fixture
