@@ -53,10 +53,11 @@ $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
 	touch $@
 
 # Each dependency at its lower bound: "duckdb>=1.4" becomes duckdb==1.4.*
+# Snowflake's dialect is tested here, as it cannot be installed beside PySpark.
 .venv-lowest/.installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(@D)
 	sed -nE 's/^    "([a-z0-9-]+)>=([0-9.]+)",.*/\1==\2.*/p' pyproject.toml > $(@D)/bounds.txt
-	$(@D)/bin/python $(INSTALL) --constraint $(@D)/bounds.txt -e ".[test]"
+	$(@D)/bin/python $(INSTALL) --constraint $(@D)/bounds.txt -e ".[test]" snowflake-sqlalchemy
 	touch $@
 
 # dbt has an environment of its own, with an older DuckDB than basket's, as it has in most projects.

@@ -15,5 +15,6 @@ context.configure(
     version_table=given["version_table"],
     version_table_schema=given["schema"],
     version_table_pk=False,
+    on_version_apply=lambda **_: given["after_each"](),
 )
 context.run_migrations(schema=given["schema"])

@@ -11,6 +11,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--write-snapshots", action="store_true", help="rewrite the snapshots of SQL: make snapshots")
+
+
 def pytest_itemcollected(item):
     mark_tier(item)
 

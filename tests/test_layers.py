@@ -1,6 +1,7 @@
 """Imports point one way."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "basket"
@@ -27,18 +28,22 @@ LAYERS = [
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
 
+def imported_by(file):
+    """The full names of the modules, and of the names in them, that a file imports."""
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
 def imports():
     """Each import within the package, as (file, its folder, the imported folder)."""
     for file in PACKAGE.rglob("*.py"):
         own = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                modules = [f"{node.module}.{alias.name}" for alias in node.names]
-            else:
-                modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            for module in modules:
-                if module.startswith("basket.") and (imported := module.split(".")[1]) != own:
-                    yield file.name, own, imported
+        for module in imported_by(file):
+            if module.startswith("basket.") and (imported := module.split(".")[1]) != own:
+                yield file.name, own, imported
 
 
 def test_a_folder_imports_only_from_those_below_it():
@@ -49,3 +54,17 @@ def test_a_folder_imports_only_from_those_below_it():
 
 def test_clustering_knows_no_database():
     assert {imported for _, own, imported in imports() if own == "clustering"} == {"errors"}
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    """Imports inside functions and under TYPE_CHECKING count too."""
+    files = {
+        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file
+        for file in PACKAGE.rglob("*.py")
+    }
+    graph = {
+        module: {name if name in files else name.rpartition(".")[0] for name in imported_by(file)} & files.keys()
+        for module, file in files.items()
+    }
+    assert "basket.db.duckdb.for_sqlalchemy" in graph["basket.db.duckdb.database"]
+    TopologicalSorter(graph).prepare()  # raises with the cycle

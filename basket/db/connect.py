@@ -39,7 +39,9 @@ def engine_of(target: Any) -> str:
     if isinstance(target, duckdb.DuckDBPyConnection):
         return "duckdb"
     if hasattr(type(target), "raw_connection"):
-        return str(target.dialect.name)
+        name, driver = target.dialect.name, target.dialect.driver
+        # Under another driver, PostgreSQL is one more database to stream from.
+        return f"{name}+{driver}" if name == "postgresql" and driver not in ("psycopg", "psycopg2") else str(name)
     if hasattr(type(target), "createDataFrame"):
         return "spark"
     raise InputError(

@@ -66,6 +66,14 @@ class Table:
     relation: Sql
     name: str
     stable: bool  # cheap to scan again, and the same within a transaction
+    parts: tuple[str, ...] = ()  # of its full name, unquoted
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    columns: tuple[str, ...]
+    table: str  # as `find_table` takes it
+    referred: tuple[str, ...]
 
 
 class Reader(ABC):
@@ -116,6 +124,10 @@ class Reader(ABC):
     @abstractmethod
     def table_names(self) -> list[str]:
         """For a message: the user's tables, as they can be named."""
+
+    def foreign_keys(self, table: Table) -> list[ForeignKey]:
+        """Those that are declared on a table that `find_table` gave."""
+        return []
 
     def transaction(self) -> AbstractContextManager[None]:
         """All or nothing, on one snapshot. Inside another transaction it is part of that one."""
@@ -273,8 +285,8 @@ class Database(Reader):
     def _save(self, table: Sql, rows: Query, *, exists: bool) -> int:
         with self.transaction():
             if exists:
-                self.run(render("db/drop_table", table=table))
-            return int(self.value(render("db/create_table", table=table, rows=rows)))
+                self.run(render("db/writing:drop_table", table=table))
+            return int(self.value(render("db/writing:create_table", table=table, rows=rows)))
 
     def locked(self, key: str, wait: float | None = None) -> AbstractContextManager[None]:
         """Keep others out who ask for this key. Raises BusyError after `wait` seconds."""
@@ -307,6 +319,9 @@ class Database(Reader):
     def require_writable(self, schema: str) -> None:
         """Refuse, before any work is done, a schema that results cannot be written to."""
 
+    def prepare_replication(self, schema: str) -> None:
+        """Fit the tables of a results schema for being replicated."""
+
     @property
     def catalog(self) -> str:
         raise NotImplementedError("only a database that holds results")
@@ -322,13 +337,21 @@ class Database(Reader):
             parts = found["catalog"], found["schema"], found["name"]
             spellings = [parts, *[parts[1:]] * found["in_reach"], *[parts[2:]] * found["on_path"]]
             spellings += [parts[::2]] * (found["schema"] == "main")
-            table = Table(self.dialect.quote(*parts), found["name"], found["stored"])
+            table = Table(self.dialect.quote(*parts), found["name"], found["stored"], parts)
             spelled += [(text, table) for s in spellings for text in (".".join(s), self.dialect.quote(*s))]
         return best_match(name, spelled)
 
     def table_names(self) -> list[str]:
         tables = self.rows(render("db/tables", prefix=WORK_PREFIX))
         return [t["name"] if t["on_path"] else f"{t['schema']}.{t['name']}" for t in tables if not t["results"]]
+
+    def foreign_keys(self, table: Table) -> list[ForeignKey]:
+        return [
+            ForeignKey(
+                tuple(key["columns"]), ".".join((key["catalog"], key["schema"], key["name"])), tuple(key["referred"])
+            )
+            for key in (self.rows(render("db/foreign_keys", table=table)) if table.parts else ())
+        ]
 
 
 def best_match(name: str, spelled: Sequence[tuple[str, Table]]) -> Table | None:

@@ -6,14 +6,24 @@ In a template, `{{ value }}` is a quoted constant unless the value is SQL, `{{ n
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import TypeAlias
 
-from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, Undefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemBytecodeCache,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    Undefined,
+)
 from jinja2.bccache import Bucket
 
 from basket.db.dialect import Dialect
@@ -40,17 +50,23 @@ def render(template: str, /, **values: object) -> Template:
 
 
 def all_rows(table: Query) -> Template:
-    return render("db/all_rows", table=table)
+    return render("db/rows:all_rows", table=table)
 
 
 def bracketed(query: Query) -> Template:
     """A query in the form that can follow FROM."""
-    return render("db/bracketed", query=query)
+    return render("db/rows:bracketed", query=query)
+
+
+def no_rows(relation: Query) -> Template:
+    return render("db/rows:no_rows", relation=relation)
 
 
 def written(template: Template, dialect: Dialect) -> Sql:
     name, _, macro = template.name.partition(":")
     file = _environment(dialect).get_template(f"{name}.sql")
+    if macro and not hasattr(file.module, macro):  # an engine's file has only the macros that differ
+        file = _environment(dialect).get_template(f"shared/{name}.sql")
     return Sql((getattr(file.module, macro)(**template.values) if macro else file.render(template.values)).strip())
 
 
@@ -61,11 +77,18 @@ def templates_in(folder: str) -> list[str]:
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
-    """Compiling the templates anew would take longer than a small run."""
+    """Compiling the templates takes longer than a small run. A damaged file or a full disk costs only that time."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, zlib.error):
+            bucket.bytecode_from_string(zlib.decompress(self._file(bucket).read_bytes()))
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):  # a full disk costs time here, not the run
-            super().dump_bytecode(bucket)
+        with suppress(OSError):
+            self._file(bucket).write_bytes(zlib.compress(bucket.bytecode_to_string(), level=0))  # for its checksum
+
+    def _file(self, bucket: Bucket) -> Path:
+        return Path(self.directory, self.pattern % bucket.key)
 
 
 @cache
@@ -82,8 +105,11 @@ def _environment(dialect: Dialect) -> Environment:
         return written(text, dialect) if isinstance(text, Template) else Sql(text)
 
     folder = str(files("basket.sql"))
+    shared = FileSystemLoader(folder)
     environment = Environment(
-        loader=FileSystemLoader([f"{folder}/engines/{dialect.name}", folder]),
+        loader=ChoiceLoader(
+            [FileSystemLoader(f"{folder}/engines/{dialect.name}"), shared, PrefixLoader({"shared": shared})]
+        ),
         undefined=StrictUndefined,
         # With these two, nothing reaches the SQL unquoted, and what a macro returns is not quoted twice.
         autoescape=True,

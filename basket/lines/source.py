@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
-from basket.db.templates import bracketed, render
+from basket.db.templates import bracketed, no_rows, render
 from basket.lines.conventions import is_conventional
 from basket.lines.exports import filled_in, first_line_columns, order_key
 from basket.lines.frames import as_scannable, one_hot_lines
@@ -47,7 +47,7 @@ def _filtered(database: Database, source: Source, where: str | None) -> Source:
     if where is None:
         return source
     relation = render("lines/filtered", relation=source.relation, name=source.name, where=Sql(where))
-    source.home.check_one_select(render("db/no_rows", relation=relation), "--where")
+    source.home.check_one_select(no_rows(relation), "--where")
     checked_columns(database, source.home, relation, "--where")
     stable = source.stable and not re.search(r"(?i)\b(select|random|uuid\w*|gen_random_uuid)\b", where)
     return replace(source, relation=relation, stable=stable)

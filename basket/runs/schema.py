@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from basket.db.database import Database
@@ -23,6 +24,13 @@ def revisions() -> list[str]:
     return sorted(name.partition("_")[0] for name in names if name[0].isdigit() and name.endswith(".py"))
 
 
+@cache
+def migrations_digest() -> str:
+    versions = files("basket.migrations") / "versions"
+    texts = sorted(entry.read_text(encoding="utf-8") for entry in versions.iterdir() if entry.name.endswith(".py"))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+
+
 @dataclass(frozen=True)
 class Results:
     database: Database
@@ -34,7 +42,7 @@ class Results:
 
     def revision(self) -> str | None:
         """None before first use. A schema that is someone else's, or a newer release's, is refused."""
-        names = {row["name"] for row in self.database.rows(render("db/schema_objects", schema=self.schema))}
+        names = {row["name"] for row in self.database.rows(render("db/schema:objects", schema=self.schema))}
         if not names:
             return None
         if VERSION_TABLE not in names:
@@ -58,8 +66,22 @@ class Results:
 
     def upgrade(self) -> None:
         """Apply the missing revisions and define the views anew, all or nothing."""
-        if self.revision() == revisions()[-1]:
+        if (revision := self.revision()) == revisions()[-1]:
             return
+        database = self.database
+        with self.writing():
+            # A role may own its schema and yet lack the right to create one, which IF NOT EXISTS would need too.
+            if not database.rows(render("db/schema:named", schema=self.schema)):
+                database.run(render("db/schema:create", catalog=database.catalog, schema=self.schema))
+            # Importing Alembic takes longer than a small run, so a new DuckDB schema is made from its recorded outcome.
+            is_recorded = database.text(render("runs/new_schema:digest")) == migrations_digest()
+            if revision is None and database.is_embedded and is_recorded:
+                database.run(render("runs/new_schema:tables", results=self, revision=revisions()[-1]))
+            else:
+                self.migrate()
+            self.define_views()
+
+    def migrate(self) -> None:
         from alembic import command
         from alembic.config import Config
 
@@ -68,15 +90,12 @@ class Results:
                 "connection": self.database.sqlalchemy,
                 "schema": self.schema,
                 "version_table": VERSION_TABLE,
+                "after_each": partial(self.database.prepare_replication, self.schema),
             }
         )
         config.set_main_option("script_location", str(files("basket.migrations")).replace("%", "%%"))
-        with self.writing():
-            # A role may own its schema and yet lack the right to create one, which IF NOT EXISTS would need too.
-            if not self.database.rows(render("db/schemas", schema=self.schema)):
-                self.database.run(render("db/create_schema", catalog=self.database.catalog, schema=self.schema))
-            command.upgrade(config, "head")
-            self.define_views()
+        self.database.prepare_replication(self.schema)  # a revision may update the tables that it finds
+        command.upgrade(config, "head")
 
     def define_views(self) -> None:
         self.mark_current_runs()

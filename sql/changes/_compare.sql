@@ -96,7 +96,7 @@ SELECT
     name,
     run_id,
     earlier_run_id,
-    {{ rule_id("measured.lhs", "measured.rhs") }} AS rule_id,
+    {{ d.uncollated(rule_id("measured.lhs", "measured.rhs")) }} AS rule_id,
     {{ d.split }}(measured.lhs, chr(31)) AS lhs,
     {{ d.split }}(measured.rhs, chr(31)) AS rhs,
     {{ d.split }}(coalesce(measured.lhs_labels, measured.lhs), chr(31)) AS lhs_labels,

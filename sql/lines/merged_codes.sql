@@ -22,7 +22,7 @@ SELECT
     NOT chosen OR {{ folded("code" | sql, fold_case) }} = {{ folded("item" | sql, fold_case) }}
         OR (count(*) OVER (PARTITION BY item) = 1 AND {{ d.matches("item", "'[0-9]'") }}) AS names_item,
 {% if fold_case %}
-    first_value(trim(item)) OVER (PARTITION BY {{ folded("item" | sql) }} ORDER BY chosen DESC, lines DESC, item) AS item
+    first_value({{ d.trim("item") }}) OVER (PARTITION BY {{ folded("item" | sql) }} ORDER BY chosen DESC, lines DESC, item) AS item
 {% else %}
     item
 {% endif %}

@@ -38,7 +38,7 @@ best AS (
 SELECT
     name,
     run_id,
-    {{ rule_id("rule.lhs", "rule.rhs") }} AS rule_id,
+    {{ d.uncollated(rule_id("rule.lhs", "rule.rhs")) }} AS rule_id,
     {{ d.split }}(rule.lhs, chr(31)) AS lhs,
     {{ d.split }}(rule.rhs, chr(31)) AS rhs,
     confidence,

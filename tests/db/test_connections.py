@@ -114,3 +114,11 @@ def test_views_show_the_newest_run_of_each_name_and_history_all(path):
     with pytest.raises(basket.InputError, match='several names: "a", "b"'):
         basket.connect(renamed).rules()
     assert len(basket.connect(renamed).rules(all=True, run=1)) == 4
+
+
+@pytest.mark.parametrize("name", ["md:shop", "duckdb:///md:shop", "ducklake:shop.ducklake"])
+def test_a_hosted_database_is_not_taken_for_a_file(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(basket.InputError, match=r"not a file.*duckdb\.connect"):
+        basket.connect(name).demo()
+    assert list(tmp_path.iterdir()) == []

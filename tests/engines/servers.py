@@ -67,7 +67,7 @@ class Postgres:
             return cursor.fetchall() if cursor.description else None
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off -c wal_level=logical"
         call(self.folder, "pg_ctl", "-D", "data", "-o", options, "-l", "log", "-w", "start")
 
     def stop(self):
@@ -91,6 +91,26 @@ def postgres(replica_of=None):
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def pgbouncer(server, mode="transaction"):
+    """Yields its port. Each database and user has three connections to the server, which clients get in turn."""
+    with own_folder() as folder:
+        port = free_port()
+        (folder / "users").write_text(f'"analyst" "{PASSWORD}"')
+        (folder / "ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={server.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = scram-sha-256\nauth_file = users\npool_mode = {mode}\n"
+            "default_pool_size = 3\nserver_round_robin = 1\n"
+        )
+        with subprocess.Popen([program("pgbouncer"), "-q", "ini"], cwd=folder, user=USER) as pooler:
+            try:
+                wait_for(lambda: listens(port))
+                yield port
+            finally:
+                pooler.kill()
 
 
 @contextmanager

@@ -119,8 +119,8 @@ def test_a_run_sees_one_snapshot_and_blocks_nobody(shop, monkeypatch):
     shop.mine(min_count=4)
     opened, judged = mine_workflow.open_lines, mine_workflow.judge
 
-    def open_then_write(*given):
-        lines = opened(*given)
+    def open_then_write(*given, **named):
+        lines = opened(*given, **named)
         run_sql(shop, "SET lock_timeout = '2s'; DELETE FROM sales WHERE item = 'b'")
         return lines
 
@@ -240,10 +240,10 @@ def test_a_job_runs_nightly_in_place_and_waits_its_turn(postgres, shop_tables, t
     basket.run_job(job)
     opened = mine_workflow.open_lines
 
-    def start_a_second(*given):
+    def start_a_second(*given, **named):
         with pytest.raises(basket.BusyError, match="Another job is still running"):
             basket.run_job(job)
-        return opened(*given)
+        return opened(*given, **named)
 
     monkeypatch.setattr(mine_workflow, "open_lines", start_a_second)
     summary = basket.run_job(job)

@@ -16,7 +16,7 @@ import pytest
 
 from basket.cli import main
 from basket.db.duckdb.dialect import DUCKDB
-from basket.db.templates import render, written
+from basket.db.templates import all_rows, written
 
 # Forked from a server that has imported everything, a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
@@ -24,7 +24,7 @@ PROCESSES.set_forkserver_preload(
     [__name__, "basket.jobs.runner", "basket.mine", "basket.load.command", "alembic.command"]
 )
 PATIENCE = 90
-written(render("db/views"), DUCKDB)  # fixes the cache of compiled templates, before each test gets a TMPDIR of its own
+written(all_rows("sales"), DUCKDB)  # places the cache of compiled templates before a test changes TMPDIR
 
 MINE = ["--table", "sales", "--min-count", "8", "--min-confidence", "0.3", "--examine", "none"]
 ENDLESS = (

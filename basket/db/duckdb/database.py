@@ -13,8 +13,9 @@ from basket.db.database import Column, Database, Hint, may_only_read
 from basket.db.dialect import ARRAY_BITS
 from basket.db.duckdb.dialect import DUCKDB
 from basket.db.duckdb.failures import explained
-from basket.db.quoting import Sql, identifier, literal
-from basket.db.templates import Query, render
+from basket.db.duckdb.session import Settings
+from basket.db.quoting import Sql
+from basket.db.templates import Query, no_rows, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 STREAM_ROWS = 122_880  # one of DuckDB's row groups
+_UNITS = {"KiB": 1, "MiB": 2, "GiB": 3, "TiB": 4, "PiB": 5}  # as powers of 1024
 
 _HINTS: dict[Hint, tuple[str, object]] = {
     "joins_as_written": ("disabled_optimizers", "join_order,build_side_probe_side"),
@@ -39,7 +41,7 @@ class DuckDB(Database):
         self.connection = connection
         self._in_transaction = False
         self._registered: set[str] = set()
-        self._earlier_settings: dict[str, object] = {}
+        self.settings = Settings(self.rows)
 
     def _explained(self, sql: str) -> AbstractContextManager[None]:
         return explained(self.label, sql)
@@ -55,7 +57,7 @@ class DuckDB(Database):
 
     @contextmanager
     def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
-        with self.running(sql := self.text(query)), self.connection.sql(sql).to_arrow_reader(STREAM_ROWS) as batches:
+        with self.running(sql := self.text(query)), self.connection.sql(sql).arrow(STREAM_ROWS) as batches:
             yield batches
 
     def pull(self, query: Query) -> pa.Table:
@@ -63,13 +65,13 @@ class DuckDB(Database):
             return result.cursor.to_arrow_table()
 
     def columns(self, relation: Query) -> list[Column]:
-        with self.running(sql := self.text(render("db/no_rows", relation=relation))):
+        with self.running(sql := self.text(no_rows(relation))):
             described = self.connection.execute(sql).description
             self.connection.fetchall()
         return [Column(name, str(type_)) for name, type_, *_ in described]
 
     def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
-        return int(self.value(render("db/fill", table=table, rows=select, appends=appends)))
+        return int(self.value(render("db/writing:fill", table=table, rows=select, appends=appends)))
 
     def _register(self, table: WorkTable, data: Any) -> None:
         with self._explained(f"-- register {table}"):
@@ -109,42 +111,38 @@ class DuckDB(Database):
     @cached_property
     def memory_limit(self) -> int:  # type: ignore[override]
         """By default DuckDB takes 80 % of what the machine or its container allows."""
-        return int(self.value("SELECT parse_formatted_bytes(current_setting('memory_limit'))"))
+        number, unit = self.settings["memory_limit"].split()
+        return int(float(number) * 1024 ** _UNITS.get(unit, 0))
 
     @cached_property
     def threads(self) -> int:  # type: ignore[override]
-        return int(self._setting("threads"))
+        return int(self.settings["threads"])
 
     @cached_property
     def sqlalchemy(self) -> Connection:
         from basket.db.duckdb.for_sqlalchemy import wrap
 
-        return wrap(self)
+        return wrap(self, self.connection)
 
     def limit(self, memory_limit: str | None, threads: int | None) -> None:
         self.configure(memory_limit=memory_limit, threads=threads)
 
     def keep_order(self, wanted: bool) -> None:
-        self.configure(preserve_insertion_order=wanted)
+        (self.settings.require if wanted else self.settings.prefer)("preserve_insertion_order", wanted)
 
     @contextmanager
     def _hinted(self, hint: Hint) -> Iterator[None]:
         name, value = _HINTS[hint]
-        earlier = self._setting(name)
-        self.configure(**{name: value})
+        earlier = self.settings[name]
+        self.settings.prefer(name, value)
         yield
-        self.configure(**{name: earlier})  # after a failure, `release` does that
+        self.settings.prefer(name, earlier)  # after a failure, `release` does that
 
     def configure(self, **settings: object) -> None:
         """Change settings until `release`. None leaves one as it is."""
         for name, value in settings.items():
             if value is not None:
-                if name not in self._earlier_settings:
-                    self._earlier_settings[name] = self._setting(name)
-                self.run(f"SET {identifier(name)} = {literal(value)}")
-
-    def _setting(self, name: str) -> Any:
-        return self.value(f"SELECT current_setting({literal(name)})")
+                self.settings.require(name, value)
 
     def check_one_select(self, query: Query | str, flag: str) -> None:
         try:
@@ -157,14 +155,4 @@ class DuckDB(Database):
     def release(self) -> set[str]:
         """Leave the connection as it was found: no work tables, the earlier settings. Returns those that stuck."""
         self.drop_all()
-        stuck = set()
-        for name, value in self._earlier_settings.items():
-            # Sizes read back rounded, so a default is restored exactly by RESET alone.
-            try:
-                self.connection.execute(f"RESET {identifier(name)}").fetchall()
-                if self._setting(name) != value:
-                    self.connection.execute(f"SET {identifier(name)} = {literal(value)}").fetchall()
-            except duckdb.NotImplementedException:  # a spill folder in use cannot move
-                stuck.add(name)
-        self._earlier_settings.clear()
-        return stuck
+        return self.settings.restore(self.connection)

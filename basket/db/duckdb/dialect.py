@@ -53,6 +53,8 @@ DUCKDB = Dialect(
         "median": "median({0})",
         # Users' values.
         "exact_text": 'CAST({0} AS TEXT) COLLATE "binary"',
+        # Text made from exact text, for a view to return: DuckDB would refuse to compare it under another collation.
+        "uncollated": "decode(encode({0}))",
         "float_text": r"CASE WHEN isfinite({0}) THEN regexp_replace(CAST({0} + 0 AS TEXT), '\.0$', '') END",
         "only_spaces": r"regexp_full_match({0}, '[\s\p{{Z}}]*')",
         "trim": "trim({0})",  # takes off Unicode's space separators

@@ -13,13 +13,12 @@ from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.pool import StaticPool
 from sqlalchemy.sql.compiler import GenericTypeCompiler, IdentifierPreparer
 
+from basket.db.database import Database
 from basket.db.quoting import identifier
 from basket.db.templates import render
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-    from basket.db.duckdb.database import DuckDB
 
 
 class _Types(GenericTypeCompiler):
@@ -51,14 +50,14 @@ class DuckDBDialect(DefaultDialect):
     supports_native_boolean = True
     supports_sane_rowcount = False
     postfetch_lastrowid = False
-    database: DuckDB
+    database: Database
 
     @classmethod
     def import_dbapi(cls) -> Any:
         return SimpleNamespace(paramstyle="qmark", Error=duckdb.Error)
 
     def has_table(self, connection: Any, table_name: str, schema: str | None = None, **_: Any) -> bool:
-        found = self.database.rows(render("db/schema_objects", schema=schema or "main"))
+        found = self.database.rows(render("db/schema:objects", schema=schema or "main"))
         return {"name": table_name} in found
 
 
@@ -67,20 +66,21 @@ class _Session:
 
     rowcount = -1
 
-    def __init__(self, database: DuckDB) -> None:
+    def __init__(self, database: Database, connection: duckdb.DuckDBPyConnection) -> None:
         self._database = database
+        self._connection = connection
         self._query: Any = None
         self._fetched: Iterator[tuple[Any, ...]] | None = None
         self.description: list[tuple[Any, ...]] | None = None
 
     def cursor(self) -> _Session:
-        return _Session(self._database)
+        return _Session(self._database, self._connection)
 
     def execute(self, sql: str, parameters: Any = ()) -> None:
         if parameters:
             raise TypeError("Write values into the SQL, so that the statement log is complete.")
         with self._database.running(sql):
-            self._query = self._database.connection.sql(sql)  # anything but a query runs at once, and gives None
+            self._query = self._connection.sql(sql)  # anything but a query runs at once, and gives None
             self._fetched = None
             self.description = None if self._query is None else self._query.description
 
@@ -109,7 +109,7 @@ class _Session:
 registry.register("duckdb.basket", __name__, "DuckDBDialect")
 
 
-def wrap(database: DuckDB) -> Connection:
-    engine = create_engine("duckdb+basket://", creator=lambda: _Session(database), poolclass=StaticPool)
+def wrap(database: Database, connection: duckdb.DuckDBPyConnection) -> Connection:
+    engine = create_engine("duckdb+basket://", creator=lambda: _Session(database, connection), poolclass=StaticPool)
     engine.dialect.database = database  # type: ignore[attr-defined]
     return engine.connect()

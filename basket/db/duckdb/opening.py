@@ -41,7 +41,9 @@ def open_duckdb(
         database = kind(stack.enter_context(opened), label)
         stack.callback(_release, database, scratch)
         stack.enter_context(interruptible(database))
-        database.configure(enable_progress_bar=False)
+        if target is not None:  # even a file shares the settings of this program's other connections to it
+            database.settings.standardise()
+        database.settings.prefer("enable_progress_bar", False)
         if is_file or target is None:
             # With no place to spill to, work that fits in memory can still be done.
             folder = ""
@@ -50,7 +52,7 @@ def open_duckdb(
                     scratch.enter_context(scratch_folder(target if is_file and access != "read" else spill_near))
                 )
             with suppress(StatementError):  # another connection of this program has spilled, which fixes the place
-                database.configure(temp_directory=folder)
+                database.settings.prefer("temp_directory", folder)
         yield database
 
 

@@ -5,98 +5,87 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-
-import psycopg
-from sqlalchemy import URL, Connection, NullPool, create_engine
 
 from basket.db.database import Column, Database, Hint, may_only_read
 from basket.db.postgres import types
 from basket.db.postgres.dialect import POSTGRES
 from basket.db.postgres.failures import explained
+from basket.db.postgres.session import Session, open_session
 from basket.db.quoting import Sql, literal
-from basket.db.templates import Query, render
+from basket.db.templates import Query, no_rows, render
 from basket.db.waiting import waiting, when_free
 from basket.db.work_tables import WorkTable
-from basket.errors import BasketError, BusyError, InputError
+from basket.errors import BasketError, BusyError, InputError, StatementError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from sqlalchemy import Connection
 
+NAME_BYTES = 63
 STREAM_ROWS = 50_000
 WORK_MEMORY_KB = 256 * 1024  # for each sort or hash table; past it they spill
-_CONNECTING = {"connect_timeout": "10", "application_name": "basket", "keepalives_idle": "30"}
+_WRITES = r'(?i)multi-query|data-modifying|near "(insert|update|delete|drop)'  # in the server's words
 _UNITS = {"K": 1, "M": 2**10, "G": 2**20, "T": 2**30}
 
 
 @contextmanager
 def open_postgres(target: Any, label: str) -> Iterator[Postgres]:
     """`target` is a URL or an Engine."""
-    engine = target
-    if isinstance(target, URL) or target.dialect.driver != "psycopg":
-        url = target if isinstance(target, URL) else target.url
-        url = url.set(drivername="postgresql+psycopg", query=_CONNECTING | dict(url.query))
-        engine = create_engine(url, poolclass=NullPool)
-    with explained(label, "-- connect"):
-        connection = engine.connect().execution_options(isolation_level="AUTOCOMMIT", no_parameters=True)
-    database = Postgres(connection, label)
-    try:
+    with open_session(target, label) as session:
+        database = Postgres(session, label)
         database.set_up()
         yield database
-    finally:
-        # The server would do this too, but only some time after we have gone.
-        with suppress(psycopg.Error):
-            database.connection.execute("DISCARD ALL")
-        connection.invalidate()
-        connection.close()
 
 
 class Postgres(Database):
     dialect = POSTGRES
 
-    def __init__(self, connection: Connection, label: str) -> None:
+    def __init__(self, session: Session, label: str) -> None:
         super().__init__(label)
-        self._sqlalchemy = connection
-        self.connection: psycopg.Connection[Any] = connection.connection.driver_connection  # type: ignore[assignment]
-        self.connection.prepare_threshold = None
-        types.adapt(self.connection)
+        self._session = session
 
     def set_up(self) -> None:
-        self.run(render("db/settings"))
+        self.run(render("db/session:settings"))
         self._state = self.row(render("db/state"))
         self.no_work = self._state["unfit"] or self._state["no_temp"]
         self._use_memory(WORK_MEMORY_KB)
         with suppress(BasketError):  # not before version 14, nor on Windows
             self.run("SET client_connection_check_interval = 500")
 
-    def _explained(self, sql: str) -> AbstractContextManager[None]:
-        return explained(self.label, sql)
+    @contextmanager
+    def _explained(self, sql: str) -> Iterator[None]:
+        with explained(self.label, sql), self._session.statement():
+            yield
 
     def rows(self, query: Query | str) -> list[dict[str, Any]]:
-        sql = self.text(query)
-        with self.running(sql), self.connection.execute(sql.encode()) as cursor:
+        with self.running(sql := self.text(query)), self._session.execute(sql) as cursor:
             if cursor.description is None:
                 return [{"count": cursor.rowcount}]
             names = [column.name for column in cursor.description]
             return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
     def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
-        return int(self.value(render("db/fill", table=table, rows=select, appends=appends)))
+        count = int(self.value(render("db/writing:fill", table=table, rows=select, appends=appends)))
+        self.run(f"ANALYZE {table}")  # nothing else ever analyses a temporary table
+        return count
 
     @contextmanager
     def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:
         import pyarrow as pa
 
-        with self.transaction(), self.running(sql := self.text(query)), self.connection.cursor("basket_rows") as cursor:
-            description = cursor.execute(sql.encode()).description or []
+        with self.transaction(), self.running(sql := self.text(query)):
+            self._session.execute(f"DECLARE basket_rows NO SCROLL CURSOR FOR\n{sql}")
+            description = self._session.execute("FETCH 0 FROM basket_rows").description
 
             def batches() -> Iterator[pa.RecordBatch]:
-                while rows := cursor.fetchmany(STREAM_ROWS):
+                while rows := self._session.execute(f"FETCH {STREAM_ROWS} FROM basket_rows").fetchall():
                     yield types.batch_of(rows, description)
 
             yield pa.RecordBatchReader.from_batches(types.schema_of(description), batches())
+            self._session.execute("CLOSE basket_rows")
 
     def pull(self, query: Query) -> pa.Table:
         import pyarrow as pa
@@ -107,36 +96,40 @@ class Postgres(Database):
         return pa.Table.from_batches(batches, types.schema_of(description))
 
     def columns(self, relation: Query) -> list[Column]:
-        with self.running(sql := self.text(render("db/no_rows", relation=relation))):
-            return [types.column_of(column) for column in self.connection.execute(sql.encode()).description or []]
+        with self.running(sql := self.text(no_rows(relation))):
+            return [types.column_of(column) for column in self._session.execute(sql).description or []]
 
     def _register(self, table: WorkTable, data: Any) -> None:
         import pyarrow as pa
 
         batches = data if isinstance(data, pa.RecordBatchReader) else pa.table(data).to_reader(STREAM_ROWS)
         columns = [(field.name, Sql(types.name_of(field.type))) for field in batches.schema]
-        self.run(render("db/empty_table", table=table, columns=columns))
-        with self.running(sql := f"COPY {table} FROM STDIN"), self.connection.cursor().copy(sql.encode()) as copy:
-            for batch in batches:
-                for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                    copy.write_row(row)
+        self.run(render("db/writing:empty_table", table=table, columns=columns))
+        rows = (row for batch in batches for row in zip(*(c.to_pylist() for c in batch.columns), strict=True))
+        with self.running(f"COPY {table} FROM STDIN"):
+            self._session.insert(table, rows)
         self.run(f"ANALYZE {table}")
 
     def _drop(self, tables: Sequence[WorkTable]) -> None:
         self.run(f"DROP TABLE IF EXISTS {', '.join(f'pg_temp.{table}' for table in tables)}")
 
+    def save(self, name: str, rows: Query, *, replace: bool) -> int:
+        _require_short(name.rpartition(".")[2], "--into")
+        return super().save(name, rows, replace=replace)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        if self.connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
+        if self._session.in_transaction:
             yield
             return
         try:
-            self.run("BEGIN ISOLATION LEVEL REPEATABLE READ")
+            with self.running("BEGIN ISOLATION LEVEL REPEATABLE READ"):
+                self._session.begin()
             yield
-            self.run("COMMIT")
+            with self.running("COMMIT"):
+                self._session.commit()
         except BaseException:
-            with suppress(psycopg.Error):
-                self.connection.rollback()
+            self._session.roll_back()
             raise
 
     @contextmanager
@@ -182,6 +175,7 @@ class Postgres(Database):
             self.run(f"SET temp_buffers = {size}")
 
     def require_writable(self, schema: str) -> None:
+        _require_short(schema, "--schema")
         reason = self._state["unfit"] or self._state["no_temp"] or self.value(render("db/not_writable", schema=schema))
         if reason:
             raise InputError(
@@ -189,26 +183,19 @@ class Postgres(Database):
                 "--results results.duckdb"
             )
 
+    def prepare_replication(self, schema: str) -> None:
+        if needed := self.rows(render("db/schema:replica_identities", schema=schema)):
+            self.run(";\n".join(row["statement"] for row in needed))
+
     def check_one_select(self, query: Query | str, flag: str) -> None:
-        # The server parses without running it. Only a lone query that writes nothing can be a cursor's.
-        sql = f"DECLARE checked CURSOR FOR {self.text(query)}"
-        # A failure would end the transaction that we are in.
-        with self.transaction(), self._explained(sql):
-            self.connection.execute("SAVEPOINT checking")
-            parsed = self.connection.pgconn.prepare(b"", sql.encode())
-            self.connection.execute("ROLLBACK TO checking; RELEASE checking")
-        state, message = (
-            (parsed.error_field(field) or b"").decode()
-            for field in (psycopg.pq.DiagnosticField.SQLSTATE, psycopg.pq.DiagnosticField.MESSAGE_PRIMARY)
-        )
-        if (
-            state == "0A000"
-            or "multiple commands" in message
-            or re.search(r'(?i)near "(insert|update|delete|drop)', message)
-        ):
-            raise may_only_read(flag)
-        if state == "42601":
-            raise InputError(f"{flag} is not valid SQL: {message}.")
+        block = self.text(render("db/session:check_query", query=str(self.text(query))))
+        try:
+            with self.transaction(), self._explained("-- check the query"):
+                self._session.execute(f"SAVEPOINT checking; DO {literal(str(block))}; ROLLBACK TO checking")
+        except StatementError as error:
+            if re.search(_WRITES, error.cause):
+                raise may_only_read(flag) from None
+            raise InputError(f"{flag} cannot be run. {error.cause}") from None
 
     @cached_property
     def catalog(self) -> str:
@@ -216,4 +203,10 @@ class Postgres(Database):
 
     @property
     def sqlalchemy(self) -> Connection:
-        return self._sqlalchemy
+        return self._session.sqlalchemy
+
+
+def _require_short(name: str, flag: str) -> None:
+    """The server would cut a longer name short, without an error."""
+    if len(name.encode()) > NAME_BYTES:
+        raise InputError(f'{flag} "{name}" is too long: PostgreSQL allows {NAME_BYTES} bytes. Choose a shorter name.')

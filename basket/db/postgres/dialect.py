@@ -51,6 +51,7 @@ POSTGRES = Dialect(
         ),
         "median": "percentile_cont(0.5) WITHIN GROUP (ORDER BY {0})",
         "exact_text": '(CAST({0} AS TEXT) COLLATE "C")',
+        "uncollated": "{0}",
         "float_text": (
             "(CASE WHEN CAST({0} AS TEXT) NOT IN ('NaN', 'Infinity', '-Infinity') "
             'THEN CAST(trim_scale(CAST(CAST({0} AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C")'

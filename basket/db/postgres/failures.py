@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import psycopg
 from sqlalchemy.exc import DBAPIError
@@ -11,6 +13,12 @@ from sqlalchemy.exc import DBAPIError
 from basket.errors import BasketError, BusyError, InputError, ResourceError, refused
 
 _UNCHANGED = "Earlier results are unchanged."
+_LOST = ("OperationalError", "InterfaceError", "DatabaseError")  # as the drivers call it, when the server says nothing
+
+
+def driver_errors() -> tuple[type[Exception], ...]:
+    """psycopg2's can occur only if the user's Engine has imported it."""
+    return (psycopg.Error, sys.modules["psycopg2"].Error) if "psycopg2" in sys.modules else (psycopg.Error,)
 
 
 @contextmanager
@@ -18,17 +26,17 @@ def explained(database: str, sql: str) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        raise _ours(error.orig, database, sql) from None  # type: ignore[arg-type]
-    except psycopg.Error as error:
+        raise _ours(error.orig, database, sql) from None
+    except driver_errors() as error:
         raise _ours(error, database, sql) from None
 
 
-def _ours(error: psycopg.Error, database: str, sql: str) -> BasketError:
-    state = error.sqlstate or ""
+def _ours(error: Any, database: str, sql: str) -> BasketError:
+    state = error.diag.sqlstate or ""
     cause = (error.diag.message_primary or str(error).partition("\n")[0]).rstrip(".")
     if sql.startswith("-- connect"):
         return _not_connected(cause, database)
-    if state.startswith(("08", "57P")) or (not state and isinstance(error, psycopg.OperationalError)):
+    if state.startswith(("08", "57P")) or (not state and type(error).__name__ in _LOST):
         return ResourceError(
             f'The connection to "{database}" was lost ({cause}). Run again when it is back. {_UNCHANGED}'
         )
@@ -50,6 +58,11 @@ def _ours(error: psycopg.Error, database: str, sql: str) -> BasketError:
 
 def _not_connected(cause: str, database: str) -> BasketError:
     reason = cause.rpartition("FATAL:")[2].removeprefix("connection failed:").strip()
+    if "statement pooling" in reason:
+        return InputError(
+            f'"{database}" is a pooler that allows no transactions. Connect to the server itself, or to a pool in '
+            "transaction or session mode."
+        )
     if "password" in reason or "authentication" in reason or "pg_hba" in reason:
         return InputError(
             f'"{database}" refused the login: {reason}. Check the user, and the password in PGPASSWORD or ~/.pgpass.'

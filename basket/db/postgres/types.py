@@ -33,21 +33,35 @@ _KNOWN = {
     "json": ("JSON", "string"),
 }
 _TEXT = "VARCHAR", "string"
+_READ_AS_TEXT = [info for info in types if info.name not in _KNOWN or info.name == "json"]
+
+
+def _number(text: str) -> int | Decimal:
+    """Sums of integers come as numeric."""
+    return int(text) if text.lstrip("-").isdigit() else Decimal(text)
 
 
 class _Number(Loader):
-    """Sums of integers come as numeric."""
-
     def load(self, data: Buffer) -> int | Decimal:
-        text = bytes(data).decode()
-        return int(text) if text.lstrip("-").isdigit() else Decimal(text)
+        return _number(bytes(data).decode())
 
 
 def adapt(connection: psycopg.Connection[Any]) -> None:
-    for info in types:
-        if info.name not in _KNOWN or info.name == "json":
-            connection.adapters.register_loader(info.oid, TextLoader)
+    for info in _READ_AS_TEXT:
+        connection.adapters.register_loader(info.oid, TextLoader)
     connection.adapters.register_loader("numeric", _Number)
+
+
+def adapt_psycopg2(connection: Any) -> None:
+    from psycopg2.extensions import UNICODE, new_array_type, new_type, register_type
+
+    connection.set_client_encoding("UTF8")
+    for caster in (
+        new_type(tuple(info.oid for info in _READ_AS_TEXT), "TEXT", lambda text, _: text),
+        new_array_type(tuple(info.array_oid for info in _READ_AS_TEXT), "TEXTS", UNICODE),
+        new_type((types["numeric"].oid,), "NUMBER", lambda text, _: text and _number(text)),
+    ):
+        register_type(caster, connection)
 
 
 def _names(described: psycopg.Column) -> tuple[str, str, bool]:

@@ -1,6 +1,6 @@
 """A Spark session, the user's own or one through Spark Connect.
 
-A work table is Parquet in the warehouse, under a temporary view of its name. So no plan grows from level to level,
+A work table is stored in the catalog, under a temporary view of its name. So no plan grows from level to level,
 and a lost executor loses nothing but its running tasks.
 """
 
@@ -23,16 +23,23 @@ from basket.db.database import Column, Database, Table, may_only_read
 from basket.db.quoting import Sql
 from basket.db.spark.dialect import SPARK
 from basket.db.spark.failures import explained
-from basket.db.templates import Query, all_rows, bracketed, render
+from basket.db.templates import Query, all_rows, bracketed, no_rows, render
 from basket.db.work_tables import WORK_PREFIX, WorkTable
 from basket.errors import BasketError, InputError
 
 STALE_SECONDS = 7 * 24 * 3600  # a work table this old was left by a client that was killed
 WORK_SCHEMA = "spark.basket.workSchema"
+_FORMAT = "spark.sql.sources.default"
 _SETTINGS = {
     "spark.sql.ansi.enabled": "true",
+    "spark.sql.ansi.enforceReservedKeywords": "false",
     "spark.sql.caseSensitive": "false",
     "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.parser.quotedRegexColumnNames": "false",
+    "spark.sql.groupByAliases": "true",
+    "spark.sql.groupByOrdinal": "true",
+    "spark.sql.orderByOrdinal": "true",
+    "spark.sql.legacy.createHiveTableByDefault": "false",
     # By default, building lists turns to sorting past 128 groups.
     "spark.sql.objectHashAggregate.sortBased.fallbackThreshold": "500000",
     "spark.sql.codegen.maxFields": "200",
@@ -91,13 +98,15 @@ class Spark(Database):
     def set_up(self) -> None:
         with self.running("-- connect"):
             conf = self._session.conf
-            for name, value in _SETTINGS.items():
+            # Work tables have the session's default format, unless that is text, which loses types.
+            is_text = str(conf.get(_FORMAT)).lower() in ("csv", "json", "text", "xml")
+            for name, value in (_SETTINGS | ({_FORMAT: "parquet"} if is_text else {})).items():
                 if conf.get(name) != value:
                     self._earlier_settings[name] = conf.get(name, None)
                     conf.set(name, value)
             self._schema = list(filter(None, (conf.get(WORK_SCHEMA, None) or "").split(".")))
             self._session.addTag(self._tag)
-        for row in self.rows(render("db/work_tables", schema=self._schema, prefix=WORK_PREFIX)):
+        for row in self.rows(render("db/work_tables:of_any_client", schema=self._schema, prefix=WORK_PREFIX)):
             made = re.fullmatch(rf"{WORK_PREFIX}(\d+)_[0-9a-f]{{8}}_\d+", row["tableName"])
             if made and int(made[1]) < time.time() - STALE_SECONDS:
                 with suppress(BasketError):  # it may be another user's
@@ -123,13 +132,13 @@ class Spark(Database):
         stored = self.dialect.quote(*self._schema, f"{self._tag}_{next(self._numbers)}")
         self._stored.add(stored)
         values = {"table": stored, "numbered": table.numbered}
-        self.run(render("db/store", rows=select, **values))
+        self.run(render("db/work_tables:store", rows=select, **values))
         # Each task has numbered its own rows. Their counts say where each task's numbers start.
-        counts = {row["task"]: row["count"] for row in self.rows(render("db/stored_counts", **values))}
+        counts = {row["task"]: row["count"] for row in self.rows(render("db/work_tables:counts", **values))}
         starts = list(accumulate((counts.get(task, 0) for task in range(max(counts, default=0))), initial=table.rows))
         with self._explained(select):
             pieces = self._pieces.setdefault(table, {})
-            pieces[stored] = self._session.sql(self.text(render("db/stored_rows", starts=starts, **values)))
+            pieces[stored] = self._session.sql(self.text(render("db/work_tables:stored_rows", starts=starts, **values)))
             first, *others = pieces.values()
             for other in others:
                 first = first.union(other)
@@ -145,7 +154,7 @@ class Spark(Database):
         yield self.arrow(query).to_reader()
 
     def columns(self, relation: Query) -> list[Column]:
-        with self.running(sql := self.text(render("db/no_rows", relation=relation))):
+        with self.running(sql := self.text(no_rows(relation))):
             described = self._session.sql(sql).dtypes
         return [Column(name, _TYPES.get(re.split(r"\W", type_)[0], type_.upper())) for name, type_ in described]
 
@@ -181,7 +190,7 @@ class Spark(Database):
             raise may_only_read(flag)
         with self._explained("-- check the query"), suppress(AnalysisException):
             try:
-                _ = self._session.sql(self.text(render("db/no_rows", relation=bracketed(self.text(query))))).columns
+                _ = self._session.sql(self.text(no_rows(bracketed(self.text(query))))).columns
             except ParseException as error:
                 raise InputError(f"{flag} is not valid SQL. {str(error).strip().splitlines()[0]}") from None
 

@@ -63,6 +63,7 @@ SPARK = Dialect(
         ),
         "median": "median({0})",
         "exact_text": "collate(CAST({0} AS STRING), 'UTF8_BINARY')",
+        "uncollated": "{0}",
         "float_text": (
             "CASE WHEN {0} = floor(try_cast({0} AS DECIMAL(38, 6))) THEN CAST(CAST({0} AS DECIMAL(38, 0)) AS STRING) "
             "WHEN {0} - {0} = 0 THEN CAST({0} AS STRING) END"

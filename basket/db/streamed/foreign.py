@@ -17,7 +17,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, NoSuchModuleError
 
-from basket.db.database import Column, Reader, Table, best_match, may_only_read
+from basket.db.database import Column, ForeignKey, Reader, Table, best_match, may_only_read
 from basket.db.streamed.dialect import dialect_for, first_rows, stored_name
 from basket.db.templates import Query
 from basket.errors import InputError, ResourceError, refused
@@ -148,12 +148,30 @@ class Foreign(Reader):
         schema = name.rpartition(".")[0]
         with self.running("-- list the schemas"):
             schemas = sa.inspect(self._connection).get_schema_names() if schema else []
-        spelled = [(table, Table(self.dialect.quote(table), table, False)) for table in self.table_names()]
+        spelled = [(table, Table(self.dialect.quote(table), table, False, (table,))) for table in self.table_names()]
         for found in (known for known in schemas if known.lower() == schema.lower()):
             (stored,) = self._stored_names([found])
             for table in self.table_names(found):
-                spelled.append((f"{stored}.{table}", Table(self.dialect.quote(stored, table), table, False)))
+                spelled.append(
+                    (f"{stored}.{table}", Table(self.dialect.quote(stored, table), table, False, (stored, table)))
+                )
         return best_match(name, spelled)
+
+    def foreign_keys(self, table: Table) -> list[ForeignKey]:
+        source = self._connection.dialect
+        *schema, name = (
+            source.normalize_name(part) if source.requires_name_normalize else part for part in table.parts
+        )
+        with self.running("-- list the foreign keys"):
+            keys = sa.inspect(self._connection).get_foreign_keys(name, *schema)
+        return [
+            ForeignKey(
+                tuple(self._stored_names(key["constrained_columns"])),
+                ".".join(self._stored_names(filter(None, (key["referred_schema"], key["referred_table"])))),
+                tuple(self._stored_names(key["referred_columns"])),
+            )
+            for key in keys
+        ]
 
     def table_names(self, schema: str | None = None) -> list[str]:
         with self.running("-- list the tables"):

@@ -11,7 +11,7 @@ codes AS (
         item_key,
         {{ d.exact_text("item_key") }} AS code,
 {% if label %}
-        max(CASE WHEN choice = 1 THEN trim(label) END) AS label,
+        max(CASE WHEN choice = 1 THEN {{ d.trim("label") }} END) AS label,
 {% endif %}
         CAST(sum(lines) AS BIGINT) AS lines,
         CAST(sum(without_basket) AS BIGINT) AS without_basket

@@ -1,4 +1,0 @@
-{# The query may start or end in a comment. #}
-(
-{{ query }}
-)

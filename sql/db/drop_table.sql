@@ -1,2 +1,0 @@
--- Makes way for a table of the same name.
-DROP TABLE {{ table }}

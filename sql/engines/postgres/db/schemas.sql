@@ -1,2 +1,0 @@
--- A row is a schema of this name.
-SELECT 1 FROM pg_namespace WHERE nspname = {{ schema }}

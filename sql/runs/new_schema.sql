@@ -1,0 +1,262 @@
+{# Written by `make snapshots` from migrations/versions/. A new DuckDB schema starts here. #}
+
+{% macro digest() %}735eb5a50b606fc1{% endmacro %}
+
+{% macro tables(results, revision) %}
+-- The stored tables, as all migrations leave them.
+CREATE TABLE {{ results.table("basket_version") }} (
+    version_num VARCHAR NOT NULL);
+
+CREATE TABLE {{ results.table("stored_evaluated_rules") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    baskets BIGINT,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT,
+    test_baskets BIGINT,
+    test_count BIGINT,
+    test_lhs_count BIGINT,
+    test_rhs_count BIGINT,
+    verdict VARCHAR);
+
+CREATE TABLE {{ results.table("stored_excluded_items") }} (
+    run_id INTEGER,
+    item VARCHAR);
+
+CREATE TABLE {{ results.table("stored_explanations") }} (
+    run_id INTEGER,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    wider_lhs VARCHAR,
+    wider_rhs VARCHAR,
+    category VARCHAR,
+    expected_count DOUBLE);
+
+CREATE TABLE {{ results.table("stored_frames") }} (
+    run_id INTEGER,
+    setting VARCHAR,
+    column_names VARCHAR[],
+    cells VARCHAR[]);
+
+CREATE TABLE {{ results.table("stored_group_differences") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    baskets BIGINT,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT,
+    group_name VARCHAR,
+    group_label VARCHAR,
+    other_count BIGINT,
+    other_lhs_count BIGINT,
+    expected_count DOUBLE,
+    evidence DOUBLE);
+
+CREATE TABLE {{ results.table("stored_group_rules") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    baskets BIGINT,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT,
+    group_name VARCHAR,
+    group_label VARCHAR);
+
+CREATE TABLE {{ results.table("stored_item_categories") }} (
+    run_id INTEGER,
+    item VARCHAR,
+    "level" VARCHAR,
+    depth INTEGER,
+    category VARCHAR);
+
+CREATE TABLE {{ results.table("stored_items") }} (
+    run_id INTEGER,
+    item VARCHAR,
+    kind VARCHAR,
+    "label" VARCHAR,
+    count BIGINT,
+    baskets BIGINT);
+
+CREATE TABLE {{ results.table("stored_itemsets") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    baskets BIGINT,
+    items VARCHAR,
+    labels VARCHAR,
+    size INTEGER,
+    count BIGINT);
+
+CREATE TABLE {{ results.table("stored_partner_rules") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    baskets BIGINT,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT);
+
+CREATE TABLE {{ results.table("stored_recounts") }} (
+    run_id INTEGER,
+    items VARCHAR,
+    count BIGINT);
+
+CREATE TABLE {{ results.table("stored_rhs_values") }} (
+    run_id INTEGER,
+    rhs VARCHAR,
+    median_value DOUBLE);
+
+CREATE TABLE {{ results.table("stored_rules") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    baskets BIGINT,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT);
+
+CREATE TABLE {{ results.table("stored_runs") }} (
+    run_id INTEGER,
+    kind VARCHAR NOT NULL,
+    "name" VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    finished_at TIMESTAMP NOT NULL,
+    settings JSON NOT NULL,
+    summary JSON NOT NULL,
+    PRIMARY KEY(run_id));
+
+CREATE TABLE {{ results.table("stored_segment_features") }} (
+    run_id INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    feature VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    levels VARCHAR[] NOT NULL,
+    weight DOUBLE NOT NULL,
+    scale VARCHAR NOT NULL);
+
+CREATE TABLE {{ results.table("stored_segment_k_distances") }} (
+    run_id INTEGER NOT NULL,
+    rank BIGINT NOT NULL,
+    "distance" DOUBLE NOT NULL);
+
+CREATE TABLE {{ results.table("stored_segment_memberships") }} (
+    run_id INTEGER NOT NULL,
+    id VARCHAR NOT NULL,
+    segment INTEGER NOT NULL,
+    membership DOUBLE NOT NULL);
+
+CREATE TABLE {{ results.table("stored_segment_merges") }} (
+    run_id INTEGER NOT NULL,
+    node INTEGER NOT NULL,
+    left_node INTEGER NOT NULL,
+    right_node INTEGER NOT NULL,
+    height DOUBLE NOT NULL,
+    size BIGINT NOT NULL,
+    segment INTEGER);
+
+CREATE TABLE {{ results.table("stored_segment_models") }} (
+    run_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL);
+
+CREATE TABLE {{ results.table("stored_segment_profiles") }} (
+    run_id INTEGER NOT NULL,
+    "label" VARCHAR NOT NULL,
+    size BIGINT NOT NULL,
+    total_membership DOUBLE NOT NULL,
+    distinctive VARCHAR[] NOT NULL,
+    segment INTEGER,
+    medoid_id VARCHAR,
+    medoid JSON,
+    centroid JSON,
+    revenue DOUBLE,
+    radius DOUBLE,
+    diameter DOUBLE,
+    scaled_radius DOUBLE);
+
+CREATE TABLE {{ results.table("stored_segment_scores") }} (
+    run_id INTEGER NOT NULL,
+    k INTEGER NOT NULL,
+    measure VARCHAR NOT NULL,
+    "value" DOUBLE NOT NULL,
+    chosen BOOLEAN NOT NULL);
+
+CREATE TABLE {{ results.table("stored_segment_traits") }} (
+    run_id INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    contrast DOUBLE NOT NULL,
+    segment INTEGER,
+    "level" VARCHAR,
+    centroid DOUBLE,
+    median DOUBLE,
+    medoid DOUBLE,
+    radius DOUBLE,
+    diameter DOUBLE,
+    overall_centroid DOUBLE,
+    overall_median DOUBLE);
+
+CREATE TABLE {{ results.table("stored_segments") }} (
+    run_id INTEGER NOT NULL,
+    id VARCHAR NOT NULL,
+    membership DOUBLE NOT NULL,
+    map_x DOUBLE NOT NULL,
+    map_y DOUBLE NOT NULL,
+    features DOUBLE[] NOT NULL,
+    segment INTEGER,
+    "role" VARCHAR,
+    leaf INTEGER);
+
+CREATE TABLE {{ results.table("stored_substitutes") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    baskets BIGINT,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT,
+    expected_count DOUBLE,
+    size_p_value DOUBLE);
+
+CREATE TABLE {{ results.table("stored_verdicts") }} (
+    run_id INTEGER,
+    "name" VARCHAR,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_labels VARCHAR,
+    rhs_labels VARCHAR,
+    baskets BIGINT,
+    count BIGINT,
+    lhs_count BIGINT,
+    rhs_count BIGINT,
+    verdict VARCHAR,
+    rank BIGINT,
+    expected_count DOUBLE,
+    size_p_value DOUBLE,
+    evidence DOUBLE,
+    improvement DOUBLE,
+    revenue DOUBLE,
+    open_revenue DOUBLE);
+
+INSERT INTO {{ results.table("basket_version") }} VALUES ({{ revision }})
+{% endmacro %}
