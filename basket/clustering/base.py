@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -20,6 +21,7 @@ class Estimator:
     """Parameters are the constructor's arguments; what `fit` learns ends in an underscore."""
 
     stored: ClassVar[tuple[str, ...]] = ()  # the fitted attributes that a saved model keeps
+    stored_if_set: ClassVar[tuple[str, ...]] = ("feature_names_in_",)
     n_features_in_: int
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -51,6 +53,7 @@ class Estimator:
 
         return utils.Tags(
             estimator_type="clusterer" if isinstance(self, Clusterer) else None,
+            input_tags=utils.InputTags(allow_nan=self._allows_missing()),
             target_tags=utils.TargetTags(required=False),
             transformer_tags=utils.TransformerTags() if hasattr(self, "transform") else None,
         )
@@ -61,17 +64,49 @@ class Estimator:
     def _matrix(self, X: ArrayLike) -> Floats:
         return as_matrix(X, allow_missing=self._allows_missing())
 
-    def _new_rows(self, X: ArrayLike) -> Floats:
-        """Checked input for a fitted estimator."""
+    def _remember_columns(self, X: object, width: int) -> None:
+        self.n_features_in_ = width
+        vars(self).pop("feature_names_in_", None)
+        if names := _column_names(X):
+            self.feature_names_in_ = np.array(names, dtype=object)
+
+    def _require_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
-            raise InputError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+            # Code that catches scikit-learn's own error has imported it.
+            theirs = sys.modules.get("sklearn.exceptions")
+            error = type("NotFittedError", (InputError, theirs.NotFittedError), {}) if theirs else InputError
+            raise error(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+    def _new_rows(self, X: ArrayLike) -> Floats:
+        """Checked input for a fitted estimator. The messages have the words that scikit-learn's checks look for."""
+        self._require_fitted()
+        fitted, given = list(getattr(self, "feature_names_in_", ())), _column_names(X)
+        if fitted and given and fitted != given:
+            raise InputError(_names_mismatch(fitted, given))
         matrix = self._matrix(X)
         if matrix.shape[1] != self.n_features_in_:
             raise InputError(
-                f"The data has {matrix.shape[1]} columns, but the model was fitted on "
-                f"{self.n_features_in_}. Pass the same columns in the same order."
+                f"X has {matrix.shape[1]} features, but {type(self).__name__} is expecting {self.n_features_in_} "
+                f"features as input. It was fitted on {self.n_features_in_} columns; pass the same, in the same order."
             )
         return matrix
+
+
+def _column_names(X: object) -> list[str]:
+    """The names of a DataFrame's or Arrow table's columns; none unless all are text."""
+    names = list(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))  # type: ignore[attr-defined]
+    return names if all(isinstance(name, str) for name in names) else []
+
+
+def _names_mismatch(fitted: list[str], given: list[str]) -> str:
+    faults = {
+        "Feature names unseen at fit time:": sorted(set(given) - set(fitted)),
+        "Feature names seen at fit time, yet now missing:": sorted(set(fitted) - set(given)),
+    }
+    lines = [line for title, names in faults.items() if names for line in (title, *(f"- {n}" for n in names[:5]))]
+    lines = lines or ["Feature names must be in the same order as they were in fit."]
+    remedy = "Pass X[model.feature_names_in_]."
+    return "\n".join(["The feature names should match those that were passed during fit.", *lines, remedy])
 
 
 class Clusterer(Estimator):
@@ -81,8 +116,10 @@ class Clusterer(Estimator):
 
     def fit(self, X: ArrayLike | Rows, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         rows = X if isinstance(X, Rows) else collapse(self._matrix(X), sample_weight)
-        self.labels_ = self._fit(rows)[rows.inverse]
-        self.n_features_in_ = rows.points.shape[1]
+        self.labels_ = self._fit(rows).astype(np.intp, copy=False)[rows.inverse]
+        self._remember_columns(X, rows.points.shape[1])
+        if sample_weight is not None and (weightless := rows.inverse < 0).any():
+            self.labels_[weightless] = self._predict(self._matrix(X)[weightless])  # type: ignore[arg-type]
         return self
 
     def fit_predict(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Ints:
@@ -110,17 +147,6 @@ class SoftClusterer(Clusterer):
 
     def _memberships(self, points: Floats) -> Floats:
         raise NotImplementedError
-
-
-class Transformer(Estimator):
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        raise NotImplementedError
-
-    def transform(self, X: ArrayLike) -> Floats:
-        raise NotImplementedError
-
-    def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
-        return self.fit(X).transform(X)
 
 
 def whole(name: str, value: Any, least: int = 1) -> int:

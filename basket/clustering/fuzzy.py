@@ -47,7 +47,8 @@ class FuzzyCMeans(SoftClusterer):
         sample = rows.points[chosen]
         for fuzziness in wanted:
             self.fuzziness_ = fuzziness
-            starts = (seed_centers(sample, weights, k, rng) for _ in range(whole("n_init", self.n_init)))
+            seeded = (seed_centers(sample, weights, k, rng) for _ in range(whole("n_init", self.n_init)))
+            starts = seeded if rows.start is None else [rows.start_centers(k)]
             best = min((self._settle(sample, weights, start) for start in starts), key=lambda trial: trial[0])
             spread = np.average(cdist(best[1], sample).min(axis=0), weights=weights)
             if (pdist(best[1]) > spread / 5).all():

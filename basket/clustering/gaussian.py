@@ -7,7 +7,7 @@ import numpy as np
 from basket.clustering.base import above, one_of
 from basket.clustering.kmeans import lloyd, seed_centers
 from basket.clustering.mixture import Mixture
-from basket.clustering.rows import Floats, Rows, blocks, group_sums
+from basket.clustering.rows import Floats, Ints, Rows, blocks, group_sums
 from basket.errors import InputError
 
 COVARIANCES = ("full", "tied", "diagonal", "spherical")
@@ -17,6 +17,7 @@ MAX_CORRELATED_COLUMNS = 200
 class GaussianMixture(Mixture):
     """A mixture of `n_clusters` Gaussians. `covariances_` holds a full matrix for each, whatever its kind.
 
+    With no `covariance`, each kind is fitted and the one with the lowest BIC is kept, as `covariance_`.
     No variance falls below `variance_floor` times the square of the column's own spread, so a component
     that closes in on one point keeps a finite likelihood, in any unit.
     """
@@ -33,11 +34,13 @@ class GaussianMixture(Mixture):
         "converged_",
     )
 
+    stored_if_set = (*Mixture.stored_if_set, "chosen_covariance_")
+
     def __init__(
         self,
         n_clusters: int = 1,
         *,
-        covariance: str = "full",
+        covariance: str | None = None,
         n_init: int = 6,
         max_iter: int = 1000,
         tol: float = 1e-6,
@@ -53,11 +56,27 @@ class GaussianMixture(Mixture):
         self.random_state = random_state
 
     @property
+    def covariance_(self) -> str:
+        return self.covariance or self.chosen_covariance_
+
+    @property
     def _correlated(self) -> bool:
-        return self.covariance in ("full", "tied")
+        return self.covariance_ in ("full", "tied")
+
+    def _fit(self, rows: Rows) -> Ints:
+        if self.covariance is not None:
+            return super()._fit(rows)
+        kinds = COVARIANCES if rows.points.shape[1] <= MAX_CORRELATED_COLUMNS else ("diagonal", "spherical")
+        fits = [self.unfitted(covariance=kind).fit(rows) for kind in reversed(kinds)]
+        total = rows.weights.sum()
+        # A component with too few rows for its covariance has a likelihood that only the floor limits.
+        best = min(fits, key=lambda fit: (fit.weights_.min() * total < fit._least_mass(), fit.bic_))
+        vars(self).update({name: value for name, value in vars(best).items() if name.endswith("_")})
+        self.chosen_covariance_: str = best.covariance_
+        return best._predict(rows.points)
 
     def _prepare(self, rows: Rows) -> None:
-        one_of("The covariance", self.covariance, COVARIANCES)
+        one_of("The covariance", self.covariance_, COVARIANCES)
         if self._correlated and rows.points.shape[1] > MAX_CORRELATED_COLUMNS:
             raise InputError(
                 f"A {self.covariance} covariance takes at most {MAX_CORRELATED_COLUMNS} columns, not "
@@ -75,7 +94,7 @@ class GaussianMixture(Mixture):
         self._units = np.sqrt(np.where(variances > 0, variances, 1))
 
     def _least_mass(self) -> float:
-        return {"full": len(self.origin_) + 1.0, "tied": 0.5}.get(self.covariance, 1.5)
+        return {"full": len(self.origin_) + 1.0, "tied": 0.5}.get(self.covariance_, 1.5)
 
     def _statistics(self, points: Floats) -> Floats:
         width = points.shape[1]
@@ -145,7 +164,7 @@ class GaussianMixture(Mixture):
         k, width = means.shape
         triangle = width * (width + 1) // 2
         free = {"full": k * triangle, "tied": triangle, "diagonal": k * width, "spherical": k}
-        return k * width + free[self.covariance]
+        return k * width + free[self.covariance_]
 
 
 def _local_spread(column: Floats) -> float:

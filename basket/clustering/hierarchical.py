@@ -80,7 +80,7 @@ class Hierarchical(Clusterer):
         self.leaf_of_row_ = leaf_of_point[rows.inverse]
         self.leaf_weights_ = np.bincount(leaf_of_point, rows.weights).astype(np.float64)
         edges = self._link(metric.prepare(self.leaves_), self.leaf_weights_)
-        self.merges_ = _number_merges(edges, self.leaf_weights_)
+        self.merges_ = spanning_tree.number_merges(edges, self.leaf_weights_)
         self._cut()
         return self.leaf_labels_[leaf_of_point]
 
@@ -137,24 +137,3 @@ class Hierarchical(Clusterer):
     def nearest_leaf(self, X: ArrayLike) -> Ints:
         points = self._new_rows(X)
         return Index(self.metric_.prepare(self.leaves_), self.metric_).nearest(self.metric_.prepare(points))[1]
-
-
-def _number_merges(edges: spanning_tree.Edges, weights: Floats) -> Floats:
-    """Turn links between leaves into merges of numbered clusters; merge i makes cluster `leaves + i`."""
-    parents, sizes = list(range(len(weights))), weights.tolist()
-
-    def root(node: int) -> int:
-        while parents[node] != node:
-            parents[node] = parents[parents[node]]
-            node = parents[node]
-        return node
-
-    merges = np.empty((len(weights) - 1, 4))
-    for one, other, height in zip(*(column.tolist() for column in edges), strict=True):
-        left, right = sorted((root(one), root(other)))
-        if left != right:
-            node = parents[left] = parents[right] = len(parents)
-            parents.append(node)
-            sizes.append(sizes[left] + sizes[right])
-            merges[node - len(weights)] = left, right, height, sizes[node]
-    return merges

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from basket.clustering.base import Clusterer, above, generator, whole
-from basket.clustering.rows import Floats, Ints, Rows, blocks, group_sums, importance_sample
+from basket.clustering.rows import Floats, Ints, Rows, blocks, group_sums, importance_sample, squared_errors
 from basket.errors import InputError
 
 TRIAL_ROWS = 12_000
@@ -49,17 +49,20 @@ class KMeans(Clusterer):
         squares = np.einsum("ij,ij->i", points, points) * rows.weights
         tolerance = above("tol", self.tol, 0) * squares.sum() / rows.weights.sum() / points.shape[1]
 
-        # Far points are drawn more often, so that a small distant cluster is in the sample.
-        importance = squares + rows.weights * (squares.sum() / rows.weights.sum())
-        chosen, weights = importance_sample(rows.weights, importance, max(TRIAL_ROWS, 100 * k), rng)
-        sample, sampled = points[chosen], len(chosen) < len(points)
-        trials = (
-            lloyd(sample, weights, seed_centers(sample, weights, k, rng), rounds, tolerance * (1 + 9 * sampled))
-            for _ in range(whole("n_init", self.n_init))
-        )
-        best = min(trials, key=lambda trial: trial.inertia)
-        if sampled:
-            best = lloyd(points, rows.weights, best.centers, rounds, tolerance)
+        start = None if rows.start is None else rows.start_centers(k) - self.origin_
+        if start is None:
+            # Far points are drawn more often, so that a small distant cluster is in the sample.
+            importance = squares + rows.weights * (squares.sum() / rows.weights.sum())
+            chosen, weights = importance_sample(rows.weights, importance, max(TRIAL_ROWS, 100 * k), rng)
+            sample, sampled = points[chosen], len(chosen) < len(points)
+            trials = (
+                lloyd(sample, weights, seed_centers(sample, weights, k, rng), rounds, tolerance * (1 + 9 * sampled))
+                for _ in range(whole("n_init", self.n_init))
+            )
+            best = min(trials, key=lambda trial: trial.inertia)
+            start = best.centers if sampled else None
+        if start is not None:
+            best = lloyd(points, rows.weights, start, rounds, tolerance)
         self.cluster_centers_ = best.centers + self.origin_
         self.inertia_, self.n_iter_, self.converged_ = best.inertia, best.rounds, best.converged
         return best.labels
@@ -70,7 +73,7 @@ class KMeans(Clusterer):
     def score(self, X: ArrayLike, y: object = None) -> float:
         """The negated sum of squared distances to the nearest centres: higher is better."""
         points = self._new_rows(X)
-        return -float(_squared_errors(points, self.cluster_centers_, self._predict(points)).sum())
+        return -float(squared_errors(points, self.cluster_centers_, self._predict(points)).sum())
 
 
 @dataclass(frozen=True)
@@ -144,7 +147,7 @@ def lloyd(points: Floats, weights: Floats, centers: Floats, max_rounds: int, tol
             flow = ((new[block] == sides) * 1.0 - (old[block] == sides)) * weights[moved[block]]
             sums += flow @ points[moved[block]]
             mass += flow.sum(axis=1)
-    return Partition(centers, labels, float(_squared_errors(points, centers, labels) @ weights), rounds, converged)
+    return Partition(centers, labels, float(squared_errors(points, centers, labels) @ weights), rounds, converged)
 
 
 def _assign_all(points: Floats, centers: Floats) -> tuple[Floats, Ints, Floats]:
@@ -155,7 +158,7 @@ def _assign_all(points: Floats, centers: Floats) -> tuple[Floats, Ints, Floats]:
         empty = np.flatnonzero(np.bincount(labels, minlength=len(centers)) == 0)
         if not len(empty):
             return centers, labels, margins
-        errors = _squared_errors(points, centers, labels)
+        errors = squared_errors(points, centers, labels)
         if not errors.any():
             raise InputError(f"The rows are too alike to make {len(centers)} clusters. Ask for fewer.")
         centers[empty[0]] = points[errors.argmax()]
@@ -185,11 +188,3 @@ def _nearest(points: Floats, centers: Floats) -> tuple[Ints, Floats]:
             found[close], lead[close] = cdist(part[close], centers, "sqeuclidean").argmin(axis=1), 0
         labels[block], margins[block] = found, lead
     return labels, margins
-
-
-def _squared_errors(points: Floats, centers: Floats, labels: Ints) -> Floats:
-    errors = np.empty(len(points))
-    for block in blocks(len(points), points.shape[1], cells=1 << 15):
-        gaps = points[block] - centers.take(labels[block], axis=0)
-        errors[block] = np.einsum("ij,ij->i", gaps, gaps)
-    return errors

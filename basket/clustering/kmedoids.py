@@ -54,6 +54,14 @@ class KMedoids(Clusterer):
         def search(restarts: int) -> list[Ints]:
             chosen, weights = rows.sample(limit, rng)
             matrix = metric.pairwise(points[chosen])
+            if rows.start is not None and len(set(rows.start[chosen].tolist()) - {-1}) == k:
+                members = [np.flatnonzero(rows.start[chosen] == cluster) for cluster in range(k)]
+                central = [
+                    central_member(points[chosen[own]], weights[own], np.arange(len(own)), metric) for own in members
+                ]
+                return [
+                    chosen[swap(matrix, weights, np.array([own[at] for own, at in zip(members, central, strict=True)]))]
+                ]
             starts = (plus_plus(matrix.__getitem__, weights, k, rng) for _ in range(restarts))
             return [chosen[swap(matrix, weights, start)] for start in starts]
 

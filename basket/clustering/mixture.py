@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from basket.clustering.base import SoftClusterer, above, generator, whole
-from basket.clustering.rows import Flags, Floats, Ints, Rows, blocks
+from basket.clustering.rows import Flags, Floats, Ints, Rows, blocks, group_sums
 
 CACHED_CELLS = 1 << 24  # statistics of up to 128 MB are kept between rounds
 LEAST_LOG_WEIGHT = -100.0  # keeps subnormal numbers, which are slow, out of the products
@@ -80,7 +80,10 @@ class Mixture(SoftClusterer):
         chosen, weights = rows.sample(max(self.trial_rows, 100 * k), rng)
         sample = rows.points[chosen]
         restarts = whole("n_init", self.n_init) if k > 1 else 1
-        starts = np.stack([self._start(sample, weights, restart, rng) for restart in range(restarts)])
+        if rows.start is None:
+            starts = np.stack([self._start(sample, weights, restart, rng) for restart in range(restarts)])
+        else:
+            starts = self._sums_of_start(rows, k)[None]
         runs = self._climb(sample, weights, starts, max(tolerance, self.trial_tolerance))
         finalists = self._ranked(runs)[: self.finalists if len(sample) == len(rows) else 1]
         dearness = len(rows) * starts[0].size / self.cheap_round
@@ -97,6 +100,15 @@ class Mixture(SoftClusterer):
         self.log_likelihood_ = float(densities @ rows.weights)
         self.bic_ = float(self.n_parameters_ * np.log(rows.weights.sum()) - 2 * self.log_likelihood_)
         return memberships.argmax(axis=1)
+
+    def _sums_of_start(self, rows: Rows, k: int) -> Floats:
+        assert rows.start is not None
+        labels, weights = np.maximum(rows.start, 0), rows.weights * (rows.start >= 0)
+        parts = (
+            group_sums(self._statistics(rows.points[block]).T, weights[block], labels[block], k)
+            for block in blocks(len(rows), len(self._statistics(rows.points[:1])))
+        )
+        return sum(parts, np.zeros(1))
 
     def _ranked(self, runs: Runs) -> Ints:
         return np.lexsort((-runs.log_likelihoods, runs.sums[:, :, 0].min(axis=1) < self._least_mass()))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Self
-
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from basket.clustering.base import Transformer, whole
+from basket.clustering.base import whole
 from basket.clustering.rows import Floats, collapse
+from basket.clustering.transformer import Transformer
 from basket.errors import InputError
 
 
@@ -20,8 +19,8 @@ class PCA(Transformer):
     def __init__(self, n_components: float = 2) -> None:
         self.n_components = n_components
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        rows = collapse(self._matrix(X))
+    def _fit(self, matrix: Floats) -> None:
+        rows = collapse(matrix)
         width = rows.points.shape[1]
         self.mean_ = rows.weights @ rows.points / rows.weights.sum()
         centered = (rows.points - self.mean_) * np.sqrt(rows.weights)[:, None]
@@ -36,9 +35,10 @@ class PCA(Transformer):
             raise InputError(f"Cannot keep {count} components of {width} columns. Ask for at most {width}.")
         signs = np.sign(axes[np.arange(width), np.abs(axes).argmax(axis=1)])
         self.components_, self.explained_variance_ratio_ = (axes * signs[:, None])[:count], shares[:count]
-        self.n_features_in_ = width
-        return self
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def _transform(self, matrix: Floats) -> Floats:
         # Not BLAS, whose rounding depends on a row's position: equal rows must stay equal.
-        return np.einsum("ij,kj->ik", self._new_rows(X) - self.mean_, np.ascontiguousarray(self.components_))
+        return np.einsum("ij,kj->ik", matrix - self.mean_, np.ascontiguousarray(self.components_))
+
+    def _names_out(self, names: NDArray[np.object_]) -> NDArray[np.object_]:
+        return np.array([f"pca{at}" for at in range(len(self.components_))], dtype=object)

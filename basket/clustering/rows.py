@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, issparse
 
 from basket.errors import InputError
 
@@ -20,6 +20,10 @@ LARGEST_VALUE = 1e100  # sums of squares must stay finite
 BLOCK_CELLS = 1 << 17  # a megabyte of doubles stays in the cache
 
 
+class NotNumbersError(InputError, TypeError):
+    """scikit-learn's callers expect a TypeError for objects, and a ValueError for text."""
+
+
 def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
     """Slices of `count` rows, each small enough to hold `width` numbers a row."""
     step = max(1, cells // max(1, width))
@@ -27,16 +31,23 @@ def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
         yield slice(start, min(count, start + step))
 
 
-def as_matrix(data: ArrayLike, *, allow_missing: bool = False) -> Floats:
+def as_matrix(data: ArrayLike, *, allow_missing: bool = False, order: Literal["C", "K"] = "C") -> Floats:
     """`data` as a float64 matrix with finite values; NaN stands for a missing value where allowed."""
+    if issparse(data):
+        raise InputError("A sparse matrix is not supported. Pass X.toarray().")
     try:
-        matrix = np.ascontiguousarray(data, dtype=np.float64)
+        given = np.asarray(data)
+        if given.dtype.kind == "c":
+            raise ValueError("Complex data not supported")
+        matrix = np.asarray(given, dtype=np.float64, order=order)
     except (TypeError, ValueError) as error:
-        raise InputError(f"The data must be a table of numbers ({error}). Encode text first.") from error
-    if matrix.ndim != 2 or not matrix.size:
+        raise NotNumbersError(f"The data must be a table of numbers ({error}). Encode text first.") from error
+    if matrix.ndim != 2:
+        raise InputError(f"Reshape your data of shape {matrix.shape} to a row per object and a column per attribute.")
+    if not matrix.size:
         raise InputError(
-            f"The data has shape {matrix.shape}. Pass a row per object and a column per attribute, "
-            "with at least one of each."
+            f"The data has 0 {'feature' if len(matrix) else 'sample'}(s) (shape={matrix.shape}) while a minimum of 1 "
+            "is required. Pass at least one row and one column."
         )
     if matrix.min() > -LARGEST_VALUE and matrix.max() < LARGEST_VALUE:
         return matrix
@@ -49,7 +60,7 @@ def as_matrix(data: ArrayLike, *, allow_missing: bool = False) -> Floats:
             )
         if not allow_missing and np.isnan(column).any():
             raise InputError(
-                f'Column "{name}" has missing values. Fill them, or use the Gower distance or a '
+                f'Column "{name}" has missing values (NaN). Fill them, or use the Gower distance or a '
                 "naive Bayes mixture, which leave them out."
             )
     return matrix
@@ -57,11 +68,16 @@ def as_matrix(data: ArrayLike, *, allow_missing: bool = False) -> Floats:
 
 @dataclass(frozen=True)
 class Rows:
-    """Distinct `points`, the `weights` of their repeats, and for each given row its point (`inverse`)."""
+    """Distinct `points`, the `weights` of their repeats, and for each given row its point (`inverse`).
+
+    A row of weight 0 has no point (-1). `start` gives each point a cluster (or -1) from which a fit begins,
+    in place of its random restarts.
+    """
 
     points: Floats
     weights: Floats
     inverse: Ints
+    start: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.points)
@@ -70,6 +86,16 @@ class Rows:
         if k > len(self):
             found = "is only 1 distinct row" if len(self) == 1 else f"are only {len(self)} distinct rows"
             raise InputError(f"Cannot make {k} clusters: there {found}. Ask for at most {len(self)}.")
+
+    def of_points(self, labels: Ints) -> Ints:
+        """The label of each point, from those of the given rows."""
+        by_point = np.empty(len(self), dtype=np.int32)
+        by_point[self.inverse] = labels
+        return by_point
+
+    def start_centers(self, k: int) -> Floats:
+        assert self.start is not None
+        return group_means(self.points, self.weights * (self.start >= 0), np.maximum(self.start, 0), k)
 
     def sample(self, size: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """About `size` points, with weights that make them stand for all. Heavy points are always in."""
@@ -89,8 +115,15 @@ def importance_sample(weights: Floats, importance: Floats, size: int, rng: np.ra
 def collapse(matrix: Floats, sample_weight: ArrayLike | None = None) -> Rows:
     """Sort rows by a hash of their values and merge the equal ones."""
     weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
-    if weights is not None and (weights.shape != (len(matrix),) or not (np.isfinite(weights) & (weights > 0)).all()):
-        raise InputError(f"sample_weight must hold {len(matrix)} positive numbers, one for each row.")
+    if weights is not None:
+        if weights.shape != (len(matrix),) or not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any():
+            raise InputError(
+                f"sample_weight must hold {len(matrix)} weights, one for each row: none negative, and not all zero."
+            )
+        if not weights.all():
+            rows, point_of_row = collapse(matrix[weights > 0], weights[weights > 0]), np.full(len(matrix), -1)
+            point_of_row[weights > 0] = rows.inverse
+            return Rows(rows.points, rows.weights, point_of_row)
     keys = _hashes(matrix)
     order = np.argsort(keys)
     keys = keys[order]
@@ -123,6 +156,12 @@ def _hashes(matrix: Floats) -> NDArray[np.uint64]:
     return keys
 
 
+def sorted_values(column: Floats) -> Floats:
+    """The values that are not missing, in order."""
+    values = np.sort(column)
+    return values[: np.searchsorted(values, np.nan)]
+
+
 def group_sums(points: Floats, weights: Floats, labels: Ints, k: int) -> Floats:
     """The weighted sum of the points of each of `k` groups."""
     return csc_array((weights, labels, np.arange(len(labels) + 1)), shape=(k, len(labels))) @ points
@@ -130,3 +169,11 @@ def group_sums(points: Floats, weights: Floats, labels: Ints, k: int) -> Floats:
 
 def group_means(points: Floats, weights: Floats, labels: Ints, k: int) -> Floats:
     return group_sums(points, weights, labels, k) / np.bincount(labels, weights, k)[:, None]
+
+
+def squared_errors(points: Floats, centers: Floats, labels: Ints) -> Floats:
+    errors = np.empty(len(points))
+    for block in blocks(len(points), points.shape[1], cells=1 << 15):
+        gaps = points[block] - centers.take(labels[block], axis=0)
+        errors[block] = np.einsum("ij,ij->i", gaps, gaps)
+    return errors

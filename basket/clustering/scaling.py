@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from basket.clustering.base import Transformer, one_of
-from basket.clustering.rows import Floats
+from basket.clustering.base import one_of
+from basket.clustering.rows import Floats, as_matrix, sorted_values
+from basket.clustering.transformer import Transformer
 from basket.errors import InputError
 
 SCALES = ("auto", "none", "minmax", "zscore", "robust", "log")
@@ -24,39 +24,47 @@ class Scaler(Transformer):
     - log: z-scores of sign(x) × log(1 + |x| / c), where c is a tenth of the median non-zero |x|. It takes
       zeros and negative values, and does not depend on the unit.
     - auto: log if the column has a long tail, else zscore; then values beyond ±4 are set to ±4.
+      `logs` makes that choice for each column, so that a refit can keep that of an earlier fit.
     """
 
     stored = ("scales_", "log_units_", "centers_", "spreads_", "limits_")
 
-    def __init__(self, scale: str | Sequence[str] = "auto") -> None:
+    def __init__(self, scale: str | Sequence[str] = "auto", *, logs: Sequence[bool] | None = None) -> None:
         self.scale = scale
+        self.logs = logs
 
     def _allows_missing(self) -> bool:
         return True
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        matrix = self._matrix(X)
+    def _matrix(self, X: ArrayLike) -> Floats:
+        return as_matrix(X, allow_missing=True, order="K")  # it works by column, so it takes any layout as it is
+
+    def _fit(self, matrix: Floats) -> None:
         wanted = [self.scale] * matrix.shape[1] if isinstance(self.scale, str) else list(self.scale)
         if len(wanted) != matrix.shape[1]:
             raise InputError(f"There are {len(wanted)} scales for {matrix.shape[1]} columns. Give one each.")
+        chosen = wanted
+        if self.logs is not None:
+            chosen = [
+                ("log" if log else "zscore") if s == "auto" else s for s, log in zip(wanted, self.logs, strict=True)
+            ]
         fits = [
             _fit_column(column, one_of("The scale", scale, SCALES))
-            for column, scale in zip(matrix.T, wanted, strict=True)
+            for column, scale in zip(matrix.T, chosen, strict=True)
         ]
         self.scales_ = [fit[0] for fit in fits]
         self.log_units_, self.centers_, self.spreads_ = np.array([fit[1:] for fit in fits]).T
         self.limits_ = np.array([FAR if scale == "auto" else 0.0 for scale in wanted])
-        self.n_features_in_ = matrix.shape[1]
-        return self
 
-    def transform(self, X: ArrayLike) -> Floats:
-        scaled = self._new_rows(X).copy()
+    def _transform(self, matrix: Floats) -> Floats:
+        scaled = matrix.copy(order="K")
         for column in np.flatnonzero(self.log_units_):
             scaled[:, column] = _signed_log(scaled[:, column], self.log_units_[column])
         scaled -= self.centers_
         scaled /= self.spreads_
-        limits = np.where(self.limits_ > 0, self.limits_, np.inf)
-        return np.clip(scaled, -limits, limits, out=scaled)
+        for column in np.flatnonzero(self.limits_):
+            np.clip(scaled[:, column], -self.limits_[column], self.limits_[column], out=scaled[:, column])
+        return scaled
 
 
 def _signed_log(values: Floats, unit: float) -> Floats:
@@ -70,7 +78,7 @@ def _skewness(values: Floats) -> float:
 
 def _fit_column(column: Floats, scale: str) -> tuple[str, float, float, float]:
     """The scale taken, the unit of its logarithm (0 for none), its centre and its spread."""
-    values = np.sort(column[~np.isnan(column)])  # sorted, so that sums do not depend on the order of rows
+    values = sorted_values(column)  # sorted, so that sums do not depend on the order of rows
     if scale == "none" or not len(values):
         return "none", 0.0, 0.0, 1.0
     if values[0] == values[-1]:

@@ -9,7 +9,17 @@ from scipy.spatial.distance import cdist
 
 from basket.clustering.base import NOISE, Clusterer, generator, whole
 from basket.clustering.distances import Metric
-from basket.clustering.rows import Floats, Ints, Rows, as_matrix, blocks, collapse, group_means, group_sums
+from basket.clustering.rows import (
+    Floats,
+    Ints,
+    Rows,
+    as_matrix,
+    blocks,
+    collapse,
+    group_means,
+    group_sums,
+    squared_errors,
+)
 from basket.errors import InputError
 
 SAMPLE_ROWS = 5000
@@ -20,39 +30,41 @@ def _clustered(X: ArrayLike, labels: ArrayLike, *, allow_missing: bool = False) 
     points, given = as_matrix(X, allow_missing=allow_missing), np.asarray(labels)
     if given.shape != (len(points),):
         raise InputError(f"There are {given.size} labels for {len(points)} rows. Give one each.")
-    kept = given != NOISE
-    return points if kept.all() else points[kept], np.unique(given[kept], return_inverse=True)[1]
+    if not (kept := given != NOISE).all():
+        points, given = points[kept], given[kept]
+    numbered = given.dtype.kind == "i" and len(given) and given.min() == 0 and given.max() < len(given)
+    return points, given if numbered and np.bincount(given).all() else np.unique(given, return_inverse=True)[1]
 
 
-def _squares(points: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """The centroids, and each row's squared distance to its own."""
-    centroids = group_means(points, np.ones(len(points)), labels, labels.max(initial=-1) + 1)
-    gaps = points - centroids[labels]
-    return centroids, np.einsum("ij,ij->i", gaps, gaps)
+def compactness(X: ArrayLike, labels: ArrayLike) -> dict[str, float]:
+    """`sum_of_squares`, `point_scatter` and, from two clusters on, `davies_bouldin`, in one pass over the rows."""
+    points, groups = _clustered(X, labels)
+    sizes = np.bincount(groups)
+    centroids = group_means(points, np.ones(len(points)), groups, len(sizes))
+    squares = squared_errors(points, centroids, groups)
+    found = {"sum_of_squares": float(squares.sum()), "point_scatter": float(np.bincount(groups, squares) @ sizes)}
+    if len(centroids) > 1:
+        spreads, worst = np.bincount(groups, np.sqrt(squares)) / sizes, 0.0
+        for block in blocks(len(centroids), len(centroids)):
+            apart = cdist(centroids[block], centroids)
+            worst += ((spreads[block, None] + spreads) / np.where(apart > 0, apart, np.inf)).max(axis=1).sum()
+        found["davies_bouldin"] = float(worst / len(centroids))
+    return found
 
 
 def sum_of_squares(X: ArrayLike, labels: ArrayLike) -> float:
     """The sum of squared distances from rows to their centroids."""
-    return float(_squares(*_clustered(X, labels))[1].sum())
+    return compactness(X, labels)["sum_of_squares"]
 
 
 def point_scatter(X: ArrayLike, labels: ArrayLike) -> float:
     """The sum of squared distances over all pairs of rows that share a cluster."""
-    points, groups = _clustered(X, labels)
-    return float(_squares(points, groups)[1] @ np.bincount(groups)[groups])
+    return compactness(X, labels)["point_scatter"]
 
 
 def davies_bouldin(X: ArrayLike, labels: ArrayLike) -> float | None:
     """The mean of each cluster's worst ratio of spread to separation: lower is better. None below two."""
-    points, groups = _clustered(X, labels)
-    centroids, squares = _squares(points, groups)
-    if len(centroids) < 2:
-        return None
-    spreads, worst = np.bincount(groups, np.sqrt(squares)) / np.bincount(groups), 0.0
-    for block in blocks(len(centroids), len(centroids)):
-        apart = cdist(centroids[block], centroids)
-        worst += ((spreads[block, None] + spreads) / np.where(apart > 0, apart, np.inf)).max(axis=1).sum()
-    return float(worst / len(centroids))
+    return compactness(X, labels).get("davies_bouldin")
 
 
 def silhouette(

@@ -12,11 +12,13 @@ from basket.clustering.dbscan import DBSCAN
 from basket.clustering.distances import Metric
 from basket.clustering.fuzzy import FuzzyCMeans
 from basket.clustering.gaussian import GaussianMixture
+from basket.clustering.hdbscan import HDBSCAN
 from basket.clustering.hierarchical import Hierarchical
 from basket.clustering.kmeans import KMeans
 from basket.clustering.kmedoids import KMedoids
 from basket.clustering.naive_bayes import NaiveBayesMixture
 from basket.clustering.pca import PCA
+from basket.clustering.rfm import RFM
 from basket.clustering.scaling import Scaler
 from basket.clustering.subsets import AttributeSearch
 from basket.errors import InputError
@@ -24,7 +26,7 @@ from basket.errors import InputError
 ESTIMATORS: dict[str, type[Estimator]] = {
     kind.__name__: kind
     for kind in (
-        *(KMeans, KMedoids, Hierarchical, DBSCAN, GaussianMixture, NaiveBayesMixture, FuzzyCMeans),
+        *(KMeans, KMedoids, Hierarchical, DBSCAN, HDBSCAN, RFM, GaussianMixture, NaiveBayesMixture, FuzzyCMeans),
         *(Scaler, PCA, AttributeSearch),
     )
 }
@@ -32,12 +34,12 @@ ESTIMATORS: dict[str, type[Estimator]] = {
 
 def to_data(model: Estimator) -> dict[str, Any]:
     """What `from_data` needs to predict or transform. The labels of the fitted rows are not kept."""
-    if not model.__sklearn_is_fitted__():
-        raise InputError(f"This {type(model).__name__} is not fitted yet. Call fit first.")
+    model._require_fitted()
+    names = ["n_features_in_", *model.stored, *(name for name in model.stored_if_set if name in vars(model))]
     return {
         "estimator": type(model).__name__,
         "params": {name: _plain(value) for name, value in model.get_params().items()},
-        "fitted": {name: _plain(getattr(model, name)) for name in ("n_features_in_", *model.stored)},
+        "fitted": {name: _plain(getattr(model, name)) for name in names},
     }
 
 
@@ -45,7 +47,7 @@ def from_data(data: dict[str, Any]) -> Any:
     try:
         kind = ESTIMATORS[data["estimator"]]
         model = kind(**{name: _rich(value) for name, value in data["params"].items()})
-        for name in ("n_features_in_", *kind.stored):
+        for name in ("n_features_in_", *kind.stored, *(set(kind.stored_if_set) & set(data["fitted"]))):
             setattr(model, name, _rich(data["fitted"][name]))
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"This is not a model that this release stored ({error!r}). Fit it again.") from error

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from basket.clustering.base import Transformer, generator, whole
+from basket.clustering.base import generator, whole
 from basket.clustering.kmeans import lloyd, seed_centers
 from basket.clustering.rows import Floats, Ints, collapse, group_means
+from basket.clustering.transformer import Transformer
 from basket.errors import InputError
 
 SAMPLE_ROWS = 1500
@@ -41,8 +41,8 @@ class AttributeSearch(Transformer):
         self.groups = groups
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        rows, rng = collapse(self._matrix(X)), generator(self.random_state)
+    def _fit(self, matrix: Floats) -> None:
+        rows, rng = collapse(matrix), generator(self.random_state)
         width = rows.points.shape[1]
         groups = np.unique(np.arange(width) if self.groups is None else self.groups, return_inverse=True)[1]
         if len(groups) != width:
@@ -56,11 +56,12 @@ class AttributeSearch(Transformer):
         self.gain_, kept = search.run([k for k in ks if 1 < k <= len(sample) / 5])
         self.found_ = self.gain_ > LEAST_GAIN
         self.support_ = np.isin(groups, kept) if self.found_ else np.ones(width, dtype=bool)
-        self.n_features_in_ = width
-        return self
 
-    def transform(self, X: ArrayLike) -> Floats:
-        return self._new_rows(X)[:, self.support_]
+    def _transform(self, matrix: Floats) -> Floats:
+        return matrix[:, self.support_]
+
+    def _names_out(self, names: NDArray[np.object_]) -> NDArray[np.object_]:
+        return names[self.support_]
 
 
 def _smoothed(sample: Floats, rng: np.random.Generator) -> Floats:

@@ -30,6 +30,10 @@ _NOT_INHERITED = {*HOW_TO_RUN, *EvaluateSettings.unused}
 
 def evaluate(target: Target, settings: EvaluateSettings) -> Run:
     """Publishes a run of kind evaluate; the published rules stay as they are."""
+    if settings.segments:
+        from basket.evaluation.segments import evaluate_segments  # loads NumPy and SciPy
+
+        return evaluate_segments(target, settings)
     full = _inherited(target, settings) if settings.inherits else settings
     return perform(target, "evaluate", full, partial(_evaluate, settings=full, inherited=settings.inherits))
 

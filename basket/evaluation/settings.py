@@ -5,19 +5,20 @@ from __future__ import annotations
 from basket.errors import InputError
 from basket.mining.settings import MineSettings
 from basket.recommend.settings import DEFAULT_TOP
+from basket.segments.settings import SegmentTest
 from basket.settings import (
     option,
 )
 
 
-class EvaluateSettings(MineSettings):
+class EvaluateSettings(MineSettings, SegmentTest):
     """Without `table` or `query`, what is not given is taken from the published run of basket mine."""
 
     needs_source = False
-    unused = ("customer", "refresh")
+    unused = ("refresh",)
 
     name: str | None = option(None, "NAME", "Whose settings to test; with --table, a name for the test.")
-    holdout: float = option(0.2, "SHARE", "The share of baskets to test on.")
+    holdout: float = option(0.2, "SHARE", "The share of baskets to test on; with --segments, of days.")
     top: int = option(DEFAULT_TOP, "N", "A hit is a hidden item among this many recommendations.", least=1)
     seed: int = option(0, "N", "Chooses the hidden items, and a split without a time.")
 

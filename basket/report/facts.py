@@ -16,6 +16,7 @@ _LEFT_OUT = {
     "returned": "returned or cancelled",
     "repeated": "repeating an item of their basket",
     "after_as_of": "after the cut-off day",
+    "excluded": "excluded on request",
 }
 _VERDICTS = {
     "mirror": "with the same items as a rule on the short list",
@@ -81,6 +82,7 @@ def _of_segments(run: Run) -> Facts:
     day = f", as of {summary['as_of']}" if summary.get("as_of") else ""
     how = f"the model of run {summary['assigned_from']}" if summary["assigned_from"] else summary["method"]
     done = [f"{counted(summary['customers'], 'customer')} fell into {counted(summary['k'], 'segment')} by {how}{day}."]
+    done += filter(None, [summary.get("structure_sentence")])
     if summary.get("chosen_by"):
         done.append(f"The number of segments was chosen by {summary['chosen_by'].replace('_', ' ')}.")
     left_out = _refunds(summary.get("refunds", {}))

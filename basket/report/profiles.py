@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from basket.report.segments import Segmentation
 from basket.report.words import FEATURES, Row, number, percent
-from basket.segments.labels import CLEAR
-from basket.segments.order_features import SHARE
+from basket.segments.features import SHARE
 
 MOST_FEATURES = 16
+CLEAR = 0.4  # a contrast
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ KINDS = (
         {"segment": "basket.segments.command", "assign": "basket.segments.assign"},
     ),
     Kind("evaluate", "evaluat", {"baskets": "baskets", "rules": "rules"}),
+    Kind("evaluate-segments", "segment_evaluations", {"k": "segments", "customers": "customers"}),
 )
 
 

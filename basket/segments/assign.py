@@ -21,11 +21,12 @@ from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
 from basket.segments import stored
+from basket.segments.descriptions import description_tables, read_descriptors
 from basket.segments.features import Features, report_gaps
 from basket.segments.model import Placement, SegmentModel, place
 from basket.segments.order_features import from_order_lines
 from basket.segments.profiles import describe
-from basket.segments.settings import AssignSettings, SegmentSettings
+from basket.segments.settings import AssignSettings, SegmentSettings, parse_day
 from basket.segments.table_features import from_table_again
 from basket.segments.tables import customer_tables
 
@@ -51,7 +52,7 @@ def _reading(results: Results, run: Run, settings: AssignSettings) -> SegmentSet
     given = {
         name: getattr(settings, name) for name in ("as_of", "results", "schema", "stream", "memory_limit", "threads")
     }
-    return SegmentSettings(name=run.name, **source, **given)
+    return SegmentSettings(name=run.name, exclude=run.settings.get("exclude", ()), **source, **given)
 
 
 def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSettings) -> Outcome:
@@ -66,7 +67,7 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
             f'These lines have a price or amount, and those of "{run.name}" had none. Refit with basket segment.'
         )
     fresh, rows = features.values(attributes), earlier.rows_of(features.ids)
-    gaps = report_gaps(attributes, fresh, filled=model.encoder.distance != "gower")
+    gaps = report_gaps(attributes, fresh, model.encoder.missing_values)
     known, new = rows >= 0, rows < 0
 
     same_source = not was_frame(run.settings["table"]) and all(
@@ -94,13 +95,18 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
     unchanged = np.isclose(values[: len(old)], old, 0, 0, equal_nan=True).all(axis=1)
     placement = _placement(earlier, spaces[0], unchanged)
     k = len(model.numbers)
-    profiles = describe(attributes, values, spaces, model.encoder.metric, model.estimator, placement.clusters, k)
+    profiles = describe(model.encoder, values, spaces, model.estimator, placement.clusters, k)
+    segments = model.segments_of(placement.clusters)
+    moved = np.append(segments[: len(old)] != earlier.segments(), np.zeros(new.sum(), dtype=bool))
+    changed_after = earlier.changed_after(np.append(np.arange(len(old)), rows[new]), moved)
+    described = _described(workspace.database, run, model, ids, segments)
     counts: dict[str, Any] = {
         "assigned_from": run.summary["assigned_from"] or run.run_id,
         "customers": len(ids),
         "noise": len(profiles[-1].members),
         "new_customers": int(new.sum()),
-        "moved_customers": int((model.segments_of(placement.clusters[: len(old)]) != earlier.segments()).sum()),
+        "moved_customers": int(moved.sum()),
+        "refit": None,
         "carried_customers": len(old) - int(known.sum()),
         "gone_customers": gone,
         "kept_numbers": sorted(model.numbers),
@@ -109,14 +115,29 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
         run.name,
         run.settings | {"assign": settings.stored() | {"results": None}},
         run.summary | features.summary | gaps | counts,
-        customer_tables(model, ids, values, spaces[1], placement, profiles) | of_fit | features.tables,
+        customer_tables(model, ids, values, spaces[1], placement, profiles, changed_after)
+        | of_fit
+        | described
+        | features.tables,
     )
+
+
+def _described(database: Database, run: Run, model: SegmentModel, ids: pa.Array, segments: Ints) -> dict[str, pa.Table]:
+    table = run.settings.get("describe")
+    if table is None:
+        return {}
+    if was_frame(table) or not database.origin.find_table(table):
+        log.warning("The fit's --describe table %s is not in the database, so this run has no descriptions.", table)
+        return {}
+    used = [model.encoder.attributes[at].name for at in model.encoder.used]
+    return description_tables(read_descriptors(database, table, model.recipe, ids), segments, used)
 
 
 def _features(database: Database, reading: SegmentSettings, model: SegmentModel) -> Features:
     source = open_source(database, reading)
     if "roles" in model.recipe:
-        return from_order_lines(database, source, replace(reading, **model.recipe["roles"]), model.recipe)
+        settings = replace(reading, **model.recipe["roles"])
+        return from_order_lines(database, source, settings, model.recipe, not_before=parse_day(model.recipe["as_of"]))
     return from_table_again(database, source, model.recipe, model.encoder.attributes)
 
 
@@ -124,9 +145,7 @@ def _placement(earlier: stored.StoredRun, points: Floats, unchanged: Flags) -> P
     """The model's placement, in which a customer whose features have not changed stays just as they were."""
     model, same = earlier.model, np.flatnonzero(unchanged)
     placement = place(model.estimator, points)
-    cluster_of: Ints = np.full(model.last_number + 2, -1)
-    cluster_of[model.numbers] = np.arange(len(model.numbers))
-    placement.clusters[same] = cluster_of[earlier.segments()[same]]
+    placement.clusters[same] = model.clusters_of(earlier.segments()[same])
     if placement.core is not None:
         placement.core[same] = earlier.customers["role"].to_numpy()[same] == "core"
     if placement.leaves is not None:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from basket.clustering import PCA, AttributeSearch, Metric, Scaler, from_data, to_data
-from basket.clustering.rows import Floats
+from basket.clustering.rows import Floats, blocks
 from basket.errors import InputError, did_you_mean
 from basket.lines.source import quoted_names
+from basket.segments import rfm
 from basket.segments.features import Attribute
 from basket.segments.settings import SegmentSettings
 
@@ -19,12 +20,16 @@ log = logging.getLogger("basket")
 
 MOST_VALUES_AS_CATEGORIES = 10
 BANDS = 5
+FILL_ROWS = 100_000  # enough for a median
 MAX_CELLS = 500_000_000
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """`fills` stand in for missing values: a median, or a nominal feature's shares. `bands` are naive Bayes's."""
+    """`fills` stand in for missing values: a median, or a nominal feature's shares. `bands` are naive Bayes's.
+
+    `unscaled` are the positions of the features that RFM takes, in their original units.
+    """
 
     attributes: list[Attribute]
     scaler: Scaler
@@ -34,6 +39,7 @@ class Encoder:
     nominal_as: str
     bands: list[list[float]] | None = None
     pca: PCA | None = None
+    unscaled: list[int] | None = None
 
     @property
     def used(self) -> list[int]:
@@ -49,42 +55,63 @@ class Encoder:
             return Metric("gower", nominal=nominal)
         return Metric("gower", nominal=nominal, weights=tuple(a.weight for a in used))
 
+    @property
+    def missing_values(self) -> str:
+        """What becomes of them, for a message."""
+        if self.unscaled is not None:
+            return "get the lowest score"
+        return "are left out of each comparison" if self.distance == "gower" else "count as typical values"
+
     def spaces(self, values: Floats) -> tuple[Floats, Floats]:
         """The points for the method, and the same customers as complete vectors, for means and the map.
 
-        They differ only under Gower and naive Bayes, which take codes and missing values as they are.
+        They differ only under Gower, naive Bayes and RFM, which take codes and missing values as they are.
         """
-        scaled = self.scaled(values)
-        vectors = self.vectors(scaled)
+        vectors = self.vectors(values)
         if self.pca is not None:
-            vectors = self.pca.transform(vectors)
+            vectors = self.pca.transform_array(vectors)
+        if self.unscaled is not None:
+            return values[:, self.unscaled], vectors
         if self.bands is not None:
             columns = [_banded(values[:, at], self.bands[at]) for at in self.used]
             return np.column_stack(columns), vectors
-        return scaled[:, self.used] if self.distance == "gower" else vectors, vectors
+        return self.scaled(values)[:, self.used] if self.distance == "gower" else vectors, vectors
+
+    def columns(self) -> list[tuple[Attribute, str | None]]:
+        """The feature of each column of the vectors before PCA, and its level if it is nominal."""
+        used = (self.attributes[at] for at in self.used)
+        return [(a, level) for a in used for level in (a.levels if a.kind == "nominal" else (None,))]
 
     def scaled(self, values: Floats) -> Floats:
         steps = [len(a.levels) - 1 if a.kind == "ordinal" else 1 for a in self.attributes]
-        return self.scaler.transform(values) / steps
+        scaled = self.scaler.transform_array(values)
+        scaled /= steps
+        return scaled
 
-    def vectors(self, scaled: Floats) -> Floats:
+    def vectors(self, values: Floats) -> Floats:
         """A weight multiplies a feature's term in the distance; a nominal mismatch is one unit apart."""
-        widths = [len(self.fills[at]) for at in self.used]
-        if len(scaled) * sum(widths) > MAX_CELLS:
+        width = len(self.columns())
+        if len(values) * width > MAX_CELLS:
             raise InputError(
-                f"{len(scaled):,} rows of {sum(widths):,} columns (one for each level of a category) are more "
+                f"{len(values):,} rows of {width:,} columns (one for each level of a category) are more "
                 f"than the {MAX_CELLS:,} values that a run may hold. Name fewer --features."
             )
-        vectors = np.empty((len(scaled), sum(widths)))
-        for at, end in zip(self.used, np.cumsum(widths), strict=True):
-            attribute, column, fill = self.attributes[at], scaled[:, at, None], self.fills[at]
-            weight, part = attribute.weight, column
-            if attribute.kind == "nominal":
-                part = column == np.arange(len(fill))
-                weight /= 2 if self.nominal_as == "match" else 1
-            part = np.where(np.isnan(column), 0 if self.distance == "jaccard" else fill, part)
-            vectors[:, end - len(fill) : end] = part * weight ** (1 / self.power)
+        vectors = np.empty((len(values), width))
+        for block in blocks(len(values), min(width, 32)):
+            scaled = self.scaled(values[block])
+            vectors[block] = np.vstack([self._weighted(at, scaled[:, at]) for at in self.used]).T
         return vectors
+
+    def _weighted(self, at: int, column: Floats) -> Floats:
+        """A row for each of a feature's columns."""
+        attribute, fill = self.attributes[at], np.array(self.fills[at])[:, None]
+        weight, part = attribute.weight, column[None]
+        if attribute.kind == "nominal":
+            part = 1.0 * (column == np.arange(len(fill))[:, None])
+            weight /= 2 if self.nominal_as == "match" else 1
+        if (missing := np.isnan(column)).any():
+            part = np.where(missing, 0 if self.distance == "jaccard" else fill, part)
+        return part if weight == 1 else part * weight ** (1 / self.power)
 
     def to_data(self) -> dict[str, Any]:
         return vars(self) | {
@@ -104,10 +131,19 @@ class Encoder:
 
 
 def fit_encoder(
-    attributes: list[Attribute], values: Floats, settings: SegmentSettings
+    attributes: list[Attribute], values: Floats, settings: SegmentSettings, earlier: Encoder | None = None
 ) -> tuple[Encoder, dict[str, Any]]:
-    """The encoder, and for the run's summary the features that were dropped."""
-    attributes = _as_asked(attributes, settings)
+    """The encoder, and for the run's summary the features that were dropped.
+
+    A refit passes the `earlier` encoder of the same features, whose weights and choice of logarithms are kept.
+    """
+    attributes, logs = _as_asked(attributes, settings), None
+    unscaled = None
+    if settings.method == "rfm":
+        attributes, unscaled = rfm.scored_features(attributes, settings)
+    elif earlier is not None:
+        attributes = [replace(a, weight=old.weight) for a, old in zip(attributes, earlier.attributes, strict=True)]
+        logs = [scale == "log" for scale in earlier.scaler.scales_]
     varies = np.fmin.reduce(values) < np.fmax.reduce(values)
     constant = [a.name for a, differs in zip(attributes, varies, strict=True) if a.weight and not differs]
     if not any(attribute.weight for attribute in attributes):
@@ -118,12 +154,12 @@ def fit_encoder(
     if constant:
         log.warning("Not used, as it is the same for everyone: %s.", quoted_names(constant))
 
-    scaler = Scaler([a.scale for a in attributes]).fit(values)
+    scaler = Scaler([a.scale for a in attributes], logs=logs).fit(values)
     power = {"manhattan": 1.0, "minkowski": settings.power}.get(settings.distance) or 2.0
-    encoder = Encoder(attributes, scaler, [], settings.distance, power, settings.nominal_as)
-    scaled = encoder.scaled(values)
+    encoder = Encoder(attributes, scaler, [], settings.distance, power, settings.nominal_as, unscaled=unscaled)
+    scaled = encoder.scaled(values[:: 1 + len(values) // FILL_ROWS])
     encoder = replace(encoder, fills=[_fill(a, column) for a, column in zip(attributes, scaled.T, strict=True)])
-    noisy = _noisy(encoder, scaled, settings) if settings.select_features else []
+    noisy = _noisy(encoder, values, settings) if settings.select_features and earlier is None else []
     encoder = replace(encoder, attributes=_without(attributes, noisy))
     if settings.method == "naive-bayes":
         encoder = replace(
@@ -131,7 +167,7 @@ def fit_encoder(
         )
     if settings.pca is not None:
         kept = settings.pca if settings.pca < 1 else int(settings.pca)
-        encoder = replace(encoder, pca=PCA(kept).fit(encoder.vectors(scaled)))
+        encoder = replace(encoder, pca=PCA(kept).fit(encoder.vectors(values)))
     return encoder, {"constant_features": constant, "noisy_features": noisy}
 
 
@@ -169,10 +205,10 @@ def _fill(attribute: Attribute, column: Floats) -> list[float]:
     return [float(np.median(known)) if len(known) else 0.0]
 
 
-def _noisy(encoder: Encoder, scaled: Floats, settings: SegmentSettings) -> list[str]:
+def _noisy(encoder: Encoder, values: Floats, settings: SegmentSettings) -> list[str]:
     groups = np.repeat(encoder.used, [len(encoder.fills[at]) for at in encoder.used])
     search = AttributeSearch(settings.k, groups=groups.tolist(), random_state=settings.seed)
-    kept = set(groups[search.fit(encoder.vectors(scaled)).support_])
+    kept = set(groups[search.fit(encoder.vectors(values)).support_])
     names = {at: encoder.attributes[at].name for at in encoder.used}
     if search.found_:
         listed = quoted_names([name for at, name in names.items() if at in kept])

@@ -19,6 +19,7 @@ from basket.lines.source import quoted_names
 log = logging.getLogger("basket")
 
 MAX_LEVELS = 200
+SHARE = "share of "  # starts the name of a category's share of spend
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Features:
         return matrix
 
 
-def report_gaps(attributes: Sequence[Attribute], values: Floats, *, filled: bool) -> dict[str, Any]:
+def report_gaps(attributes: Sequence[Attribute], values: Floats, treatment: str) -> dict[str, Any]:
     """Say which of the features in use have missing values or unknown levels, and count them."""
     missing, unknown = {}, {}
     for attribute, column in zip(attributes, values.T, strict=True):
@@ -84,7 +85,6 @@ def report_gaps(attributes: Sequence[Attribute], values: Floats, *, filled: bool
         if attribute.kind == "nominal" and (count := int((column == len(attribute.levels)).sum())):
             unknown[attribute.name] = count
     if missing:
-        treatment = "count as typical values" if filled else "are left out of each comparison"
         log.warning("Missing values %s: %s.", treatment, _counts(missing))
     if unknown:
         log.warning("Values that the fit never saw match no segment's: %s.", _counts(unknown))

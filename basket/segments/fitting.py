@@ -13,15 +13,20 @@ import pyarrow.compute as pc
 from basket import clustering
 from basket.clustering import Metric, scores
 from basket.clustering.base import NOISE, Clusterer, SoftClusterer
-from basket.clustering.rows import Floats
+from basket.clustering.mixture import Mixture
+from basket.clustering.rows import Floats, Ints
 from basket.errors import InputError
-from basket.segments.settings import SegmentSettings
+from basket.segments import rfm
+from basket.segments.encoding import Encoder
+from basket.segments.settings import DENSITY_METHODS, SegmentSettings
 
 log = logging.getLogger("basket")
 
 # Shoppers form a continuum, in which the silhouette favours a split in two that nobody can act on.
 KS_FOR_ORDER_LINES = (4, 8)
 KS_FOR_TABLES = (2, 10)
+MOST_SEARCHED = 30
+LEAST_MEMBERS = 5
 MAX_SEGMENTS = 10_000
 MAX_MEMBERSHIPS = 200_000_000
 
@@ -34,27 +39,56 @@ class Fit:
     summary: dict[str, Any]
 
 
-def fit(points: Floats, metric: Metric, settings: SegmentSettings, usual_ks: tuple[int, int]) -> Fit:
-    estimator = _estimator(settings, metric)
+def fit(
+    spaces: tuple[Floats, Floats],
+    encoder: Encoder,
+    settings: SegmentSettings,
+    usual_ks: tuple[int, int],
+    earlier: Ints | None = None,
+) -> Fit:
+    """A refit passes each customer's `earlier` cluster, or -1."""
+    (points, vectors), metric = spaces, encoder.metric
+    scored = [encoder.attributes[at].name for at in encoder.unscaled or ()]
+    estimator = rfm.estimator(scored, settings) if scored else _estimator(settings, metric)
     summary: dict[str, Any] = {"method": settings.method, "metric": metric.name, "chosen_by": None}
-    if settings.method == "dbscan" or settings.height is not None:
-        k = int(estimator.fit(points).labels_.max()) + 1
+    if settings.method in (*DENSITY_METHODS, "rfm") or settings.height is not None:
+        k = int(vars(estimator.fit(points))["n_clusters_"])
         if k > MAX_SEGMENTS:
-            wider = "--eps or --min-neighbors" if settings.method == "dbscan" else "--height"
+            wider = {"dbscan": "--eps or --min-neighbors", "hdbscan": "--min-size"}.get(settings.method, "--height")
             raise InputError(f"That makes {k:,} segments, and at most {MAX_SEGMENTS:,} are kept. Raise {wider}.")
-        width = scores.silhouette(points, estimator.labels_, metric, random_state=settings.seed)
+        space = vectors if settings.method == "rfm" else points
+        width = scores.silhouette(space, estimator.labels_, metric, random_state=settings.seed)
         table = {k: {} if width is None else {"silhouette": width}}
     else:
-        ks = _ks(settings, usual_ks, len(points))
-        if isinstance(estimator, SoftClusterer) and ks[-1] * len(points) > MAX_MEMBERSHIPS:
-            raise InputError(
-                f"{ks[-1]} weights for each of {len(points):,} rows are more than the {MAX_MEMBERSHIPS:,} that a "
-                "run may store. Ask for fewer segments, or pass --method kmeans."
-            )
-        choice = clustering.choose_k(estimator, points, ks, criterion=settings.choose_by, metric=metric)
+        by_bic = isinstance(estimator, Mixture) and settings.choose_by != "silhouette"
+        ks, most = _ks(settings, usual_ks, len(points), by_bic=by_bic)
+        if isinstance(estimator, SoftClusterer):
+            most = min(most, MAX_MEMBERSHIPS // len(points))
+            if ks[-1] > most:
+                raise InputError(
+                    f"{ks[-1]} weights for each of {len(points):,} rows are more than the {MAX_MEMBERSHIPS:,} that a "
+                    "run may store. Ask for fewer segments, or pass --method kmeans."
+                )
+        if earlier is not None and not (settings.k or settings.min_k or 1) <= earlier.max() + 1 <= most:
+            earlier = None
+        choice = clustering.choose_k(
+            estimator, points, ks, criterion=settings.choose_by, metric=metric, go_on_to=most, earlier=earlier
+        )
         estimator, k, table = choice.model, choice.k, choice.scores
         summary["chosen_by"] = choice.criterion if len(table) > 1 else None
+        if k == most > ks[-1]:
+            log.warning("The search ended at %d segments, its best. Pass --max-k to try more, or --k for fewer.", k)
     return Fit(estimator, k, table, summary | _caveats(estimator, k))
+
+
+def held(estimator: Clusterer, points: Floats, metric: Metric, refit: Fit, seed: int) -> Fit:
+    """An earlier model in place of a refit with as many segments, scored on today's `points`."""
+    estimator.labels_ = estimator.predict(points)
+    width = scores.silhouette(points, estimator.labels_, metric, random_state=seed)
+    found = {} if width is None else {"silhouette": width}
+    if isinstance(estimator, Mixture):
+        found |= {"log_likelihood": float(estimator.score_samples(points).sum()), "bic": estimator.bic(points)}
+    return Fit(estimator, refit.k, refit.scores | {refit.k: found}, refit.summary | _caveats(estimator, refit.k))
 
 
 def final_scores(
@@ -62,11 +96,7 @@ def final_scores(
 ) -> dict[str, float]:
     """The scores that are measured for the chosen k alone."""
     labels = fitted.estimator.labels_
-    found = {
-        "sum_of_squares": scores.sum_of_squares(vectors, labels),
-        "point_scatter": scores.point_scatter(vectors, labels),
-        "davies_bouldin": scores.davies_bouldin(vectors, labels),
-    }
+    found = scores.compactness(vectors, labels)
     if truth is not None:
         classes = pc.index_in(truth, pc.unique(truth).drop_null()).fill_null(-1).to_numpy()
         known = classes >= 0
@@ -76,15 +106,18 @@ def final_scores(
         found["purity"] = scores.purity(labels[known], classes[known])
     if settings.stability:
         found["stability"] = scores.stability(fitted.estimator, points, settings.stability, settings.seed)
-    return {measure: value for measure, value in found.items() if value is not None}
+    return found
 
 
-def _ks(settings: SegmentSettings, usual: tuple[int, int], rows: int) -> range:
+def _ks(settings: SegmentSettings, usual: tuple[int, int], rows: int, *, by_bic: bool) -> tuple[range, int]:
+    """The numbers of segments to try first, and the most that the search may go on to."""
     if settings.k is not None:
-        return range(settings.k, settings.k + 1)
+        return range(settings.k, settings.k + 1), settings.k
     # A handful of customers should not come out as a segment each.
-    most = settings.max_k or max(min(usual[1], max(2, rows // 5)), (settings.min_k or 0) + 4 * bool(settings.min_k))
-    return range(settings.min_k or (usual[0] if usual[0] <= most else min(2, most)), most + 1)
+    room = max(2, rows // LEAST_MEMBERS)
+    last = settings.max_k or max(min(usual[1], room), (settings.min_k or 0) + 4 * bool(settings.min_k))
+    first = settings.min_k or (1 if by_bic else usual[0] if usual[0] <= last else min(2, last))
+    return range(first, last + 1), settings.max_k or max(last, min(room, MOST_SEARCHED))
 
 
 def _estimator(settings: SegmentSettings, metric: Metric) -> Clusterer:
@@ -93,12 +126,16 @@ def _estimator(settings: SegmentSettings, metric: Metric) -> Clusterer:
         "kmedoids": clustering.KMedoids,
         "hierarchical": clustering.Hierarchical,
         "dbscan": clustering.DBSCAN,
+        "hdbscan": clustering.HDBSCAN,
         "gaussian": clustering.GaussianMixture,
         "naive-bayes": clustering.NaiveBayesMixture,
         "fuzzy": clustering.FuzzyCMeans,
     }
     estimator = kinds[settings.method]()
-    given = {name: getattr(settings, name) for name in ("height", "eps", "min_neighbors", "covariance", "fuzziness")}
+    given = {
+        name: getattr(settings, name)
+        for name in ("height", "eps", "min_neighbors", "min_size", "covariance", "fuzziness")
+    }
     given |= {"metric": metric, "n_init": settings.restarts, "random_state": settings.seed}
     given["linkage"] = settings.linkage or ("ward" if metric.name == "euclidean" else "average")
     known = estimator.get_params()
@@ -123,14 +160,20 @@ def _caveats(estimator: Clusterer, k: int) -> dict[str, Any]:
         summary["fuzziness"] = estimator.fuzziness_
     if isinstance(estimator, clustering.KMedoids):
         summary["sampled"] = estimator.sampled_
-    if isinstance(estimator, clustering.DBSCAN):
+    if isinstance(estimator, clustering.GaussianMixture):
+        summary["covariance"] = estimator.covariance_
+    if isinstance(estimator, clustering.RFM):
+        return summary  # a named group may well be empty
+    if isinstance(estimator, clustering.HDBSCAN):
+        summary |= {"min_size": estimator.min_size_, "min_neighbors": estimator.min_neighbors}
+        if not k:
+            log.warning("Every row is noise. Lower --min-size.")
+    elif isinstance(estimator, clustering.DBSCAN):
         summary |= {"eps": estimator.eps_, "min_neighbors": estimator.min_neighbors}
         if estimator.eps is None:
-            log.info(
-                "Took --eps %.4g, the knee of the distances to neighbour %d.", estimator.eps_, estimator.min_neighbors
-            )
+            log.info("Took --eps %.4g, a radius at which the segments hold steady.", estimator.eps_)
         if np.all(estimator.labels_ == NOISE):
             log.warning("Every row is noise. Raise --eps or lower --min-neighbors; without --eps, one is chosen.")
-    elif empty := k - len(np.unique(estimator.labels_)):
+    elif empty := k - np.count_nonzero(np.bincount(estimator.labels_)):
         log.warning("%d of the %d segments are nobody's likeliest, and have only membership weights.", empty, k)
     return summary

@@ -1,15 +1,24 @@
-"""Names a segment in plain words, from the features that set it apart."""
+"""Names a segment in plain words, from the features that set it apart.
+
+Ranks choose which features to name. A word that claims more than a rank, such as "lapsed", "new" or "buys", must
+also hold in the original units.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 
-from basket.segments.order_features import SHARE
+import numpy as np
+
+from basket.segments.features import SHARE
 from basket.segments.profiles import Profile, Trait
 
 # Degrees of a trait's contrast.
-MILD, CLEAR, EXTREME = 0.15, 0.4, 0.8
+MILD, CLEAR, EXTREME = 0.2, 0.6, 0.9
 USUAL_WORDS = 3
+FAVOURITE_RATIO, FAVOURITE_LEAD = 1.5, 0.03  # a category's share of spend, against that of all customers
+LAPSED_DAYS, COOLING_DAYS = 45, 14
+_MAIN_HABITS = ("recency", "frequency", "spend", "units")
 # For a clearly low, mildly low, mildly high and clearly high value.
 _OF_ORDER_LINES = {
     "recency": ("recent", "fairly recent", "cooling off", "lapsed"),
@@ -24,61 +33,141 @@ _OF_ORDER_LINES = {
 
 def distinctive(profile: Profile) -> list[Trait]:
     """The features in use on which the segment stands out, strongest first. Lacking a level does not count."""
-    traits = [
-        trait
-        for trait in profile.traits
-        if trait.attribute.weight
-        and (trait.contrast >= 2 * MILD if _is_presence(trait) else abs(trait.contrast) >= MILD)
-    ]
-    return sorted(traits, key=lambda trait: -abs(trait.contrast))
+    traits = [trait for trait in profile.traits if trait.attribute.weight and _stands_out(trait)]
+    return sorted(traits, key=lambda trait: -abs(trait.against_rest))
+
+
+def is_favourite(share: float | None, overall: float | None) -> bool:
+    """Whether a segment's share of spend in a category is far enough above everyone's to matter."""
+    return (share or 0) >= max(FAVOURITE_RATIO * (overall or 0), (overall or 0) + FAVOURITE_LEAD)
 
 
 def make_labels(profiles: list[Profile], numbers: list[int], *, order_lines: bool) -> list[str]:
-    """A different label for each segment: those that would be alike get more words, and at last their number."""
-    label = _shopper_label if order_lines else _plain_label
+    """A different label for each segment: those that would be alike get more words, then a figure that parts them."""
+
+    def label(profile: Profile, *, detailed: bool) -> str:
+        if not len(profile.members):
+            return "nobody's likeliest"
+        words = _shopper_words(profile, profiles, detailed) if order_lines else _plain_words(profile, detailed)
+        return ", ".join(words) or _faint_label(profile, profiles)
+
     labels = [label(profile, detailed=False) for profile in profiles]
-    uses = Counter(labels)
-    labels = [label(profile, detailed=uses[short] > 1) for profile, short in zip(profiles, labels, strict=True)]
-    labels = [text if len(p.members) else "nobody's likeliest" for p, text in zip(profiles, labels, strict=True)]
-    uses = Counter(labels)
-    return [text if uses[text] == 1 else f"{text} ({n})" for text, n in zip(labels, numbers, strict=True)]
+    for alike in _alike(labels):
+        for at in alike:
+            labels[at] = label(profiles[at], detailed=True)
+    for alike in _alike(labels):
+        for at, figure in zip(alike, _parting_figures([profiles[at] for at in alike]), strict=False):
+            labels[at] += f", {figure}"
+    for alike in _alike(labels):
+        for at in alike:
+            labels[at] += f" ({numbers[at]})"
+    return labels
 
 
-def _is_presence(trait: Trait) -> bool:
-    return trait.level is not None or trait.attribute.name.startswith(SHARE)
+def _alike(labels: list[str]) -> list[list[int]]:
+    positions = defaultdict(list)
+    for at, label in enumerate(labels):
+        positions[label].append(at)
+    return [alike for alike in positions.values() if len(alike) > 1]
 
 
-def _shopper_label(profile: Profile, *, detailed: bool) -> str:
+def _is_share(trait: Trait) -> bool:
+    return trait.attribute.name.startswith(SHARE)
+
+
+def _stands_out(trait: Trait) -> bool:
+    if _is_share(trait) and not is_favourite(trait.centroid, trait.overall_centroid):
+        return False
+    return trait.against_rest >= 0.3 if trait.level is not None or _is_share(trait) else abs(trait.against_rest) >= MILD
+
+
+def _shopper_words(profile: Profile, everyone: list[Profile], detailed: bool) -> list[str]:
     """Habits in the order recency, frequency, money, then the favourite categories."""
     traits = distinctive(profile)
-    habits = [trait for trait in traits if not _is_presence(trait)]
-    favourites = [trait.attribute.name.removeprefix(SHARE) for trait in traits if _is_presence(trait)]
-    fourth_is_clear = len(habits) > USUAL_WORDS and abs(habits[USUAL_WORDS].contrast) >= CLEAR and not favourites
-    habits = habits[: USUAL_WORDS + (detailed or fourth_is_clear)]
-    words = [_shopper_words(trait, detailed) for trait in profile.traits if trait in habits]
+    favourites = [trait.attribute.name.removeprefix(SHARE) for trait in traits if _is_share(trait)]
+    habits = {t.attribute.name: word for t in traits if not _is_share(t) and (word := _habit(t, detailed))}
+    for trait in profile.traits:
+        name = trait.attribute.name
+        if name in ("spend", "units") and trait.attribute.weight and (extreme := _extreme(trait, everyone)):
+            habits.setdefault(name, f"{extreme} {name}")
+    if habits.get("recency") in ("lapsed", "cooling off") and habits.get("tenure", "").endswith("new"):
+        del habits["tenure"]  # they came late and left early
+    room = USUAL_WORDS + (detailed or habits.get("tenure") == "new")
+    named = sorted(habits, key=lambda name: (name not in _MAIN_HABITS, habits[name] != "new"))[:room]
+    words = [habits[name] for name in _OF_ORDER_LINES if name in named]
     words.sort(key=lambda word: not word.endswith("new"))  # being new explains the rest
-    if favourites:
-        words.append("buys " + " and ".join(favourites[: 2 + detailed]))
-    return ", ".join(words) or "average"
+    return words + ["buys " + " and ".join(favourites[: 2 + detailed])] * bool(favourites)
 
 
-def _shopper_words(trait: Trait, detailed: bool) -> str:
-    if trait.attribute.name == "frequency" and trait.contrast < 0 and (trait.centroid or 0) < 1.25:
+def _habit(trait: Trait, detailed: bool) -> str | None:
+    name, median, overall = trait.attribute.name, trait.median or 0.0, trait.overall_median or 0.0
+    degree = sum(trait.against_rest > edge for edge in (-CLEAR, 0, CLEAR))
+    if name == "frequency" and degree < 2 and (trait.centroid or 0) < 1.25:
         return "one-time"
-    words = _OF_ORDER_LINES[trait.attribute.name][sum(trait.contrast > edge for edge in (-CLEAR, 0, CLEAR))]
-    return f"very {words}" if detailed and abs(trait.contrast) >= EXTREME and words != "lapsed" else words
+    if name == "frequency" and degree >= 2 and median < 3:
+        return "repeat" if median >= 2 else None
+    if name == "recency" and degree >= 2:
+        lapsed = degree == 3 and median >= LAPSED_DAYS
+        return "lapsed" if lapsed else "cooling off" if median >= COOLING_DAYS else None
+    if name == "tenure":  # where nearly all came in the first weeks, the last of them are not new
+        if 0.75 * overall < median < 1.15 * overall:
+            return None
+        degree = max(degree, median > overall / 2)
+    words = _OF_ORDER_LINES[name][degree]
+    return f"very {words}" if detailed and abs(trait.against_rest) >= EXTREME and name != "tenure" else words
 
 
-def _plain_label(profile: Profile, *, detailed: bool) -> str:
-    traits = distinctive(profile)[: USUAL_WORDS + 2 * detailed]
-    return ", ".join(_plain_words(trait, detailed) for trait in traits) or "average"
+def _extreme(trait: Trait, everyone: list[Profile]) -> str | None:
+    """Whether the segment's median is the lowest or the highest of all, by a margin that shows."""
+    others = [t.median for p in everyone for t in p.traits if t.attribute == trait.attribute and t is not trait]
+    known = [median for median in others if median is not None]
+    if not known or trait.median is None or abs(trait.against_rest) < MILD / 4:
+        return None
+    return "lowest" if trait.median < min(known) else "highest" if trait.median > max(known) else None
 
 
-def _plain_words(trait: Trait, detailed: bool) -> str:
-    name, strength = trait.attribute.name, abs(trait.contrast)
+def _faint_label(profile: Profile, everyone: list[Profile]) -> str:
+    """For a segment that stands out in nothing."""
+    if sum(len(other.members) > 0 for other in everyone) == 1:
+        return "everyone" if not any(trait.contrast for trait in profile.traits) else "the main body"
+    numbers = [trait for trait in profile.traits if trait.attribute.weight and trait.attribute.kind == "numeric"]
+    for trait in sorted(numbers, key=lambda trait: -abs(trait.against_rest))[:USUAL_WORDS]:
+        if not _is_share(trait) and (extreme := _extreme(trait, everyone)):
+            return f"{extreme} {trait.attribute.name}"
+    return "average"
+
+
+def _plain_words(profile: Profile, detailed: bool) -> list[str]:
+    return [_plain_trait(trait, detailed) for trait in distinctive(profile)[: USUAL_WORDS + 2 * detailed]]
+
+
+def _plain_trait(trait: Trait, detailed: bool) -> str:
+    name, strength, most_have_it = trait.attribute.name, abs(trait.against_rest), (trait.centroid or 0) > 0.5
     if trait.level is not None:
-        return f"{name} = {trait.level}"
+        return f"{'' if most_have_it else 'often '}{name} = {trait.level}"
     if trait.attribute.levels == ("false", "true"):
-        return name if trait.contrast > 0 else f"not {name}"
+        if trait.against_rest > 0:
+            return name if most_have_it else f"often {name}"
+        return f"less often {name}" if most_have_it else f"not {name}"
     degree = "fairly " if strength < CLEAR else "very " if detailed and strength >= EXTREME else ""
-    return f"{degree}{'high' if trait.contrast > 0 else 'low'} {name}"
+    return f"{degree}{'high' if trait.against_rest > 0 else 'low'} {name}"
+
+
+def _parting_figures(alike: list[Profile]) -> list[str]:
+    """Each segment's typical value, or else spread, of the feature in which they differ most; none if they do not."""
+    features = [traits for traits in zip(*(p.traits for p in alike), strict=False) if traits[0].attribute.weight]
+    features = [traits for traits in features if all(trait.median is not None for trait in traits)]
+    if not features:
+        return []
+    traits = max(features, key=lambda traits: float(np.diff(sorted(t.contrast for t in traits)).min()))
+    name, level = traits[0].attribute.name, traits[0].level
+    if np.ptp([trait.contrast for trait in traits]) < MILD:
+        return [f"{name} ±{_rounded(trait.radius)}" for trait in traits] if level is None else []
+    if level is not None or _is_share(traits[0]):
+        return [f"{t.centroid:.0%} {name if level is None else f'{name} = {level}'}" for t in traits]
+    levels = traits[0].attribute.levels
+    return [f"{name} about {levels[round(t.median or 0)] if levels else _rounded(t.median)}" for t in traits]
+
+
+def _rounded(value: float | None) -> str:
+    return f"{float(f'{value:.2g}'):,g}" if abs(value or 0) < 1e5 else f"{value:,.0f}"

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from basket.clustering import DBSCAN, PCA, Hierarchical, from_data, to_data
+from basket.clustering import DBSCAN, PCA, RFM, Hierarchical, from_data, to_data
 from basket.clustering.base import NOISE, Clusterer, SoftClusterer
 from basket.clustering.rows import Flags, Floats, Ints
 from basket.errors import InputError
@@ -25,6 +25,7 @@ class Placement:
     memberships: Floats | None = None
     core: Flags | None = None
     leaves: Ints | None = None
+    scores: Ints | None = None  # of RFM, a column a feature
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,12 @@ class SegmentModel:
 
     def segments_of(self, clusters: Ints) -> Ints:
         return np.array([*self.numbers, NOISE])[clusters]
+
+    def clusters_of(self, segments: Ints) -> Ints:
+        """The cluster of each segment number; -1 for any that is none of this model's."""
+        cluster_of: Ints = np.full(self.last_number + 2, NOISE)
+        cluster_of[self.numbers] = np.arange(len(self.numbers))
+        return cluster_of[segments]
 
     def to_json(self) -> str:
         parts = {"encoder": self.encoder.to_data(), "estimator": to_data(self.estimator), "map": to_data(self.map)}
@@ -64,7 +71,7 @@ def fitted_placement(estimator: Clusterer, points: Floats) -> Placement:
         return Placement(estimator.labels_, core=core)
     if isinstance(estimator, Hierarchical):
         return Placement(estimator.labels_, leaves=estimator.leaf_of_row_)
-    return place(estimator, points) if isinstance(estimator, SoftClusterer) else Placement(estimator.labels_)
+    return place(estimator, points) if isinstance(estimator, SoftClusterer | RFM) else Placement(estimator.labels_)
 
 
 def place(estimator: Clusterer, points: Floats) -> Placement:
@@ -75,5 +82,7 @@ def place(estimator: Clusterer, points: Floats) -> Placement:
     if isinstance(estimator, Hierarchical):
         leaves = estimator.nearest_leaf(points)
         return Placement(estimator.leaf_labels_[leaves], leaves=leaves)
+    if isinstance(estimator, RFM):
+        return Placement(estimator.predict(points), scores=estimator.scores(points))
     core = np.zeros(len(points), dtype=bool) if isinstance(estimator, DBSCAN) else None
     return Placement(estimator.predict(points), core=core)

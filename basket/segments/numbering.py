@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -10,13 +12,14 @@ from basket.clustering.rows import Floats, Ints
 LEAST_OVERLAP = 1 / 3  # shared customers over the customers of either
 
 
-def number_segments(clusters: Ints, worth: Floats, before: Ints | None, last_number: int) -> list[int]:
-    """The number of each cluster. `before` is each customer's earlier segment: -1 for noise, 0 if unknown.
+def number_segments(clusters: Ints, worth: Floats, guides: Sequence[Ints], last_number: int) -> list[int]:
+    """The number of each cluster. A guide is each customer's earlier segment: -1 for noise, 0 if unknown.
 
-    A cluster that is found again keeps its number. The others get numbers that the name has never used,
+    A cluster that the best guide finds again keeps its number. The others get numbers that the name has never used,
     in the order of their `worth`, so that a campaign aimed at a number never hits different people.
     """
-    numbers = {} if before is None else _found_again(clusters[before != 0], before[before != 0])
+    found = (_found_again(clusters[before != 0], before[before != 0]) for before in guides if before.any())
+    numbers: dict[int, int] = max(found, key=len, default={})
     for cluster in np.argsort(-worth, kind="stable").tolist():
         if cluster not in numbers:
             numbers[cluster] = last_number = last_number + 1

@@ -17,15 +17,16 @@ from basket.lines.purchases import Refunds, match_refunds, read_purchases
 from basket.lines.reopen import frame_tables
 from basket.lines.roles import conventional_columns, find_column, none_fits
 from basket.lines.source import Source, quoted_names
-from basket.segments.features import Attribute, Features
+from basket.segments.exclusions import find_exclusions, require_matches
+from basket.segments.features import SHARE, Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list, parse_day
 
 log = logging.getLogger("basket")
 
-SHARE = "share of "
 MAX_CATEGORIES = 30
-SHARES_WEIGHT = 2.0  # all the category shares together count as this many features
-DEFAULT_WEIGHTS = {"recency": 1.0, "frequency": 1.0, "spend": 1.0, "units": 1.0, "basket_size": 0.5, "tenure": 1.0}
+SHARES_WEIGHT = 2.0  # all the category shares together have this weight
+# Money leads, as it says the most about what a customer spends next (benchmarks/segments.py prediction).
+DEFAULT_WEIGHTS = {"recency": 0.5, "frequency": 1.0, "spend": 2.0, "units": 2.0, "basket_size": 0.1, "tenure": 0.1}
 _ROLES = ("quantity", "price", "amount", "time")
 _REASONS = {
     "no_customer": "with no customer",
@@ -33,13 +34,19 @@ _REASONS = {
     "no_item": "with no item",
     "no_quantity": "with no quantity",
     "after_as_of": "after --as-of",
+    "excluded": "named by --exclude",
 }
 
 
 def from_order_lines(
-    database: Database, source: Source, settings: SegmentSettings, earlier: dict[str, Any] | None = None
+    database: Database,
+    source: Source,
+    settings: SegmentSettings,
+    earlier: dict[str, Any] | None = None,
+    *,
+    not_before: date | None = None,
 ) -> Features:
-    """`earlier` is the recipe of a fit, whose categories are kept and whose day is the earliest to count from."""
+    """`earlier` is the recipe of a fit, whose categories are kept. Recency counts from no day before `not_before`."""
     if settings.nominal or settings.ordinal:
         raise InputError("--nominal and --ordinal are for a table with a row a customer. Pass its id with --id.")
     source = orders_as_lines(database, source, settings) or source
@@ -56,30 +63,38 @@ def from_order_lines(
     as_of = parse_day(settings.as_of)
 
     extra = {name: column for name, column in {"category": category, "truth": truth}.items() if column}
+    exclusions, excluded_by = find_exclusions(source, settings.exclude, category)
     with database.transaction():
         lines = open_lines(
-            database, source, settings, optional=_ROLES, required=["customer"], strict=["time"], extra=extra
+            database,
+            source,
+            settings,
+            optional=_ROLES,
+            required=["customer"],
+            strict=["time"],
+            extra=extra | excluded_by,
         )
+        if earlier is None:  # later data may well lack what the fit left out
+            require_matches(database, lines, exclusions)
         if as_of and not lines.roles.time:
             raise InputError("--as-of needs the date of each sale. Pass its column with --time.")
         given = {"lines": lines, "money": lines.is_priced, "extra": extra, "as_of": as_of}
-        counts = database.row(render("segments/line_counts", **given))
-        kept = render("segments/_lines:is_kept", lines=lines, as_of=as_of)
+        counts = database.row(render("segments/line_counts", exclusions=exclusions, **given))
+        kept = render("segments/_lines:is_kept", lines=lines, as_of=as_of, exclusions=exclusions)
         purchases = read_purchases(database, lines, carried=extra, only=kept)
-    fitted_on = parse_day(earlier["as_of"]) if earlier else None
-    day = as_of or max(filter(None, (counts["last_day"], fitted_on)), default=None)
+    day = as_of or max(filter(None, (counts["last_day"], not_before)), default=None)
     refunds = match_refunds(database, lines, purchases)
     given["purchases"] = purchases
     net_values = given["net_values"] = database.materialize(
         render("segments/net_values", refunds=refunds.table, **given)
     )
-    categories = earlier["categories"] if earlier else _categories(database, net_values) if category else []
+    categories = [] if category is None else earlier["categories"] if earlier else _categories(database, net_values)
     table = database.pull(render("segments/customer_features", **given, day=day, categories=categories))
     summary = _report(database, lines, net_values, refunds, counts, len(table), day)
     if not len(table):
         raise InputError(
             f"{source.title} has no purchase by a known customer among its {counts['lines']:,} lines. "
-            "Check --customer, --where and --as-of."
+            "Check --customer, --where, --exclude and --as-of."
         )
 
     of_items = ["basket_size"] if source.layout == "orders" else ()

@@ -10,12 +10,14 @@ from scipy.spatial.distance import cdist
 from basket.clustering import KMedoids, Metric
 from basket.clustering.base import Clusterer
 from basket.clustering.kmedoids import central_member
-from basket.clustering.rows import Floats, Ints
+from basket.clustering.rows import Floats, Ints, sorted_values
+from basket.segments.encoding import Encoder
 from basket.segments.features import Attribute
 
 EXACT_MEDOID_ROWS = 3000
 MEDOID_CANDIDATES = 300
-MEDOID_SAMPLE = 10_000
+MEDOID_SAMPLE = 3000
+RANKED_MEMBERS = 5000  # evenly spaced ones give a contrast to three decimals
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Trait:
     """One feature within one segment. For a level of a category, `centroid` is the share who have it.
 
     `contrast` is how far the segment stands from everyone, from -1 to 1: twice its members' mean
-    percentile less one or, for a level, the difference in share.
+    percentile less one or, for a level, the difference in share. A large segment is much of everyone, which
+    caps its contrast, so `against_rest` compares it with the other customers alone.
     """
 
     attribute: Attribute
@@ -36,6 +39,7 @@ class Trait:
     overall_centroid: float | None
     overall_median: float | None
     contrast: float
+    against_rest: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -54,17 +58,17 @@ class Profile:
 
 
 def describe(
-    attributes: list[Attribute],
+    encoder: Encoder,
     values: Floats,
     spaces: tuple[Floats, Floats],
-    metric: Metric,
     estimator: Clusterer,
     clusters: Ints,
     k: int,
 ) -> list[Profile]:
     """A profile for each of the `k` clusters, and last one for the noise."""
     points, vectors = spaces
-    metric = getattr(estimator, "metric_", metric).fitted(points)
+    points = points if encoder.unscaled is None else vectors  # distances in RFM's own units would be all money
+    metric = getattr(estimator, "metric_", encoder.metric).fitted(points)
     groups = np.where(clusters < 0, k, clusters).astype(np.int16)
     members = np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups, minlength=k + 1))[:-1])
     profiles = []
@@ -72,13 +76,13 @@ def describe(
         if not len(rows):
             profiles.append(Profile(rows, None, [], None))
             continue
-        own = vectors[rows]
-        squares = cdist(own.mean(axis=0)[None], own, "sqeuclidean")[0]
+        own = vectors.take(rows, axis=0)
+        squares = cdist((np.ones(len(own)) @ own / len(own))[None], own, "sqeuclidean")[0]
         fitted = estimator.cluster_centers_[cluster] if isinstance(estimator, KMedoids) else None
-        medoid = rows[_medoid(points[rows], squares, metric, fitted)]
+        medoid = rows[_medoid(own if points is vectors else points[rows], squares, metric, fitted)]
         profiles.append(Profile(rows, int(medoid), [], float(np.sqrt(squares.mean()))))
     present = [profile for profile in profiles if len(profile.members)]
-    for attribute, column in zip(attributes, values.T, strict=True):
+    for attribute, column in zip(encoder.attributes, values.T, strict=True):
         if attribute.kind != "nominal":
             _add_traits(present, attribute, None, column)
         for code, level in enumerate(attribute.levels if attribute.kind == "nominal" else ()):
@@ -93,35 +97,42 @@ def _medoid(points: Floats, from_centroid: Floats, metric: Metric, fitted: Float
     if len(points) <= EXACT_MEDOID_ROWS:
         return central_member(metric.prepare(points), np.ones(len(points)), np.arange(len(points)), metric)
     candidates = np.argpartition(from_centroid, MEDOID_CANDIDATES)[:MEDOID_CANDIDATES]
-    judges = np.random.default_rng(0).permutation(len(points))[:MEDOID_SAMPLE]
+    judges = np.random.default_rng(0).choice(len(points), MEDOID_SAMPLE, replace=False)
     rows = np.concatenate([candidates, judges])
     weights = np.repeat([0.0, 1.0], [len(candidates), len(judges)])
     return int(rows[central_member(metric.prepare(points[rows]), weights, np.arange(len(candidates)), metric)])
 
 
 def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None, column: Floats) -> None:
-    everyone = np.sort(column[~np.isnan(column)])
-    mean, median = (float(everyone.mean()), float(np.median(everyone))) if len(everyone) else (None, None)
+    everyone = sorted_values(column)
+    mean, median = (float(everyone.mean()), _median(everyone)) if len(everyone) else (None, None)
     for profile in profiles:
-        own = column[profile.members]
-        own = np.sort(own[~np.isnan(own)])
+        own = sorted_values(column.take(profile.members))
         if not len(own):
             profile.traits.append(Trait(attribute, level, None, None, None, None, None, mean, median, 0.0))
             continue
         # Ties count half, so this is the chance of a member being above anyone less that of being below.
-        ranks = np.searchsorted(everyone, own, "left") + np.searchsorted(everyone, own, "right")
+        step = 1 + len(own) // RANKED_MEMBERS
+        spaced = own[step // 2 :: step]
+        ranks = np.searchsorted(everyone, spaced, "left") + np.searchsorted(everyone, spaced, "right")
+        contrast = float(np.mean(ranks) / len(everyone) - 1)
         radius, medoid = float(own.std()), float(column[profile.medoid])
         profile.traits.append(
             Trait(
                 attribute,
                 level,
                 float(own.mean()),
-                float(np.median(own)),
+                _median(own),
                 None if np.isnan(medoid) else medoid,
                 radius,
                 radius * float(np.sqrt(2 * len(own) / max(1, len(own) - 1))),
                 mean,
                 median,
-                float(ranks.mean() / len(everyone) - 1),
+                contrast,
+                contrast * len(everyone) / max(1, len(everyone) - len(own)),
             )
         )
+
+
+def _median(ordered: Floats) -> float:
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

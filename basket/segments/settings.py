@@ -12,18 +12,34 @@ from basket.errors import InputError
 from basket.lines.settings import LineSettings
 from basket.settings import ChosenRun, Resources, ResultsElsewhere, Schema, Settings, Source, flag, option
 
-METHODS = ("kmeans", "kmedoids", "hierarchical", "dbscan", "gaussian", "naive-bayes", "fuzzy")
+METHODS = ("kmeans", "kmedoids", "hierarchical", "dbscan", "hdbscan", "gaussian", "naive-bayes", "fuzzy", "rfm")
+DENSITY_METHODS = ("dbscan", "hdbscan")
 MAX_K = 1000
-_WITH_K = tuple(method for method in METHODS if method != "dbscan")
+_WITH_K = tuple(method for method in METHODS if method not in (*DENSITY_METHODS, "rfm"))
 _METHODS_OF_FLAG = {
-    **dict.fromkeys(("k", "min_k", "max_k", "choose_by"), _WITH_K),
+    "k": (*_WITH_K, "rfm"),
+    **dict.fromkeys(("min_k", "max_k", "choose_by"), _WITH_K),
     **dict.fromkeys(("linkage", "height"), ("hierarchical",)),
-    **dict.fromkeys(("eps", "min_neighbors"), ("dbscan",)),
+    "eps": ("dbscan",),
+    "min_neighbors": DENSITY_METHODS,
+    "min_size": ("hdbscan",),
+    "breaks": ("rfm",),
     "covariance": ("gaussian",),
     "fuzziness": ("fuzzy",),
     "restarts": ("kmeans", "kmedoids", "gaussian", "naive-bayes", "fuzzy"),
 }
-SHOWN = ("profiles", "traits", "members", "memberships", "features", "scores", "merges", "k-distances")
+SHOWN = (
+    "profiles",
+    "traits",
+    "members",
+    "memberships",
+    "features",
+    "scores",
+    "merges",
+    "k-distances",
+    "parameters",
+    "descriptions",
+)
 
 
 class AsOf(Settings):
@@ -41,6 +57,11 @@ class FeatureChoice(Settings):
     features: Sequence[str] = option((), "A,B,C", "The features to cluster on.")
     nominal: Sequence[str] = option((), "A,B", "Numbers to read as categories. Text always is.")
     ordinal: Sequence[str] | dict[str, Any] = option((), "A=LOW,HIGH", "A feature and its levels in order. Repeatable.")
+    exclude: Sequence[str] = option(
+        (), "NAME", "Leave out an item or category, such as fuel; of a ready table, a column. Repeatable."
+    )
+    describe: Any = option(None, "TABLE", "Profile the segments against this table, which has a row a customer.")
+    fresh: bool = option(False, None, "Do not keep the features, k and boundaries of this name's last fit.")
     truth: str | None = option(None, "COLUMN", "Known classes to score the segments against.")
 
 
@@ -60,8 +81,10 @@ class Encoding(Settings):
 
 class SegmentCount(Settings):
     k: int | None = option(None, "N", "The number of segments. Default: the best of a range.", least=1)
-    min_k: int | None = option(None, "N", "The fewest to try. Default: 4 for order lines, else 2.", least=1)
-    max_k: int | None = option(None, "N", "The most to try. Default: 8 for order lines, else 10.", least=1)
+    min_k: int | None = option(None, "N", "The fewest to try. Default: 4 for order lines, else 2; 1 for BIC.", least=1)
+    max_k: int | None = option(
+        None, "N", "The most to try. Default: 8 for order lines, else 10, and more while they score better.", least=1
+    )
     choose_by: str | None = option(None, "NAME", "silhouette, or bic (the default for mixtures).")
 
 
@@ -71,9 +94,17 @@ class Method(Settings):
     power: float | None = option(None, "P", "The power of the Minkowski distance.", least=1)
     linkage: str | None = option(None, "NAME", "ward (default), single, complete, average, centroid or medoid.")
     height: float | None = option(None, "H", "Cut the merge tree at this height instead of at --k.")
-    eps: float | None = option(None, "R", "DBSCAN's radius, in scaled units. Default: the knee.")
-    min_neighbors: int | None = option(None, "N", "Other points within --eps of a core point. Default: 4.", least=0)
-    covariance: str | None = option(None, "NAME", "full (default), tied, diagonal or spherical.")
+    eps: float | None = option(
+        None, "R", "DBSCAN's radius, in scaled units. Default: one at which the segments hold steady."
+    )
+    min_neighbors: int | None = option(None, "N", "Other points near a core point. Default: 4.", least=0)
+    min_size: int | None = option(
+        None, "N", "The smallest segment of hdbscan. Default: about 2 % of the rows.", least=2
+    )
+    breaks: Sequence[str] | dict[str, Any] = option(
+        (), "A=30,90", "For rfm: the upper ends of a feature's bands. Default: its quintiles. Repeatable."
+    )
+    covariance: str | None = option(None, "NAME", "full, tied, diagonal or spherical. Default: the best by BIC.")
     fuzziness: float | None = option(None, "M", "Above 1; higher is softer. Default: 2, or less if need be.")
     restarts: int | None = option(None, "N", "How many starts to try.", least=1)
     stability: int = option(0, "N", "Also score the agreement with N refits on resamples.", least=0)
@@ -99,12 +130,13 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
             if getattr(self, name) is not None:
                 base.one_of(flag(name), getattr(self, name), known)
         for name, methods in _METHODS_OF_FLAG.items():
-            if getattr(self, name) is not None and self.method not in methods:
+            if getattr(self, name) not in (None, (), {}) and self.method not in methods:
                 remedy = f"Pass --method {methods[0]}, or leave" if len(methods) == 1 else "Leave"
                 raise InputError(f"--method {self.method} has no use for {flag(name)}. {remedy} the flag out.")
         self._check_numbers()
         self._check_distance()
         self.ordinal_levels()
+        self.bands()
         for scale in self.scales().values():
             base.one_of("--scale", scale, scaling.SCALES)
 
@@ -141,6 +173,9 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
                 "--method naive-bayes counts categories, so it cannot use a distance, a scale or PCA. "
                 "Leave out --metric, --scale and --pca."
             )
+        for name in ("metric", "pca", "scale", "weight", "select_features", "nominal", "ordinal"):
+            if self.method == "rfm" and getattr(self, name):
+                raise InputError(f"--method rfm scores each feature by itself. Leave out {flag(name)}.")
         if self.pca is not None and self.distance in ("gower", "jaccard"):
             raise InputError(f"--metric {self.metric} needs the features themselves. Leave out --pca.")
         if self.distance == "jaccard" and set(self.scales().values()) - {"auto", "none"}:
@@ -173,6 +208,22 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
                 raise InputError('--weight needs a feature and a number from 0 to a million, as in "spend=2".')
         return weights
 
+    def bands(self) -> dict[str, list[float]]:
+        """The --breaks of each feature."""
+        from basket.clustering.rfm import MOST_SCORES, checked_breaks
+
+        bands = {}
+        for name, given in self.breaks.items() if isinstance(self.breaks, dict) else _split(self.breaks, last=False):
+            try:
+                numbers = [float(part) for part in (comma_list([given]) if isinstance(given, str) else given)]
+                bands[name.strip()] = checked_breaks(numbers).tolist()
+            except (TypeError, ValueError):
+                raise InputError(
+                    f'--breaks "{name}" needs a feature and 1 to {MOST_SCORES - 1} rising numbers, as in '
+                    '"recency=30,90,180,365".'
+                ) from None
+        return bands
+
     def ordinal_levels(self) -> dict[str, tuple[str, ...]]:
         """The levels of each ordinal feature, lowest first."""
         pairs = self.ordinal.items() if isinstance(self.ordinal, dict) else _split(self.ordinal, last=False)
@@ -182,6 +233,22 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
             if len(set(levels)) < max(2, len(levels)):
                 raise InputError(f'--ordinal "{name}" needs its levels once each, lowest first: "size=S,M,L".')
         return orders
+
+
+class SegmentTest(Settings):
+    """What `basket evaluate` takes to test segments."""
+
+    segments: bool = option(
+        False, None, "Test segments, not rules: each one's later spend and return rate, beside RFM."
+    )
+    as_of: str | date | None = option(None, "DATE", "With --segments: fit as of this day. Default: by --holdout.")
+    method: str | None = option(None, "NAME", "With --segments: as in basket segment.")
+    k: int | None = option(None, "N", "With --segments: as in basket segment.", least=1)
+
+    def check(self) -> None:
+        for name in ("as_of", "method", "k"):
+            if getattr(self, name) is not None and not self.segments:
+                raise InputError(f"{flag(name)} is for testing segments. Pass --segments too, or leave it out.")
 
 
 class AssignSettings(Source, AsOf, Schema, ResultsElsewhere, Resources):

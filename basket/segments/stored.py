@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basket.clustering.base import one_of
-from basket.clustering.rows import Floats, Ints
+from basket.clustering.rows import Flags, Floats, Ints
 from basket.db.templates import render
 from basket.runs.runs import Run
 from basket.runs.schema import Results
@@ -26,8 +26,15 @@ SHOWN = {
     "scores": ("segment_scores", ["measure", "k"]),
     "merges": ("segment_merges", ["node"]),
     "k-distances": ("segment_k_distances", ["rank"]),
+    "parameters": ("segment_parameters", ["segment", "parameter", "feature", "level", "other_feature"]),
+    "descriptions": ("segment_descriptions", ["segment", "attribute", "level"]),
 }
-FIT_TABLES = ("stored_segment_scores", "stored_segment_merges", "stored_segment_k_distances")
+FIT_TABLES = (
+    "stored_segment_scores",
+    "stored_segment_merges",
+    "stored_segment_k_distances",
+    "stored_segment_parameters",
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,14 @@ class StoredRun:
 
     def segments(self) -> Ints:
         return np.asarray(self.customers["segment"].fill_null(-1))
+
+    def changed_after(self, rows: Ints, changed: Flags) -> Ints:
+        """For the next run's customers, the last run after which they arrived or moved by their own features.
+
+        `rows` are their rows here, or -1. `changed` flags those who did so just now.
+        """
+        before = np.append(self.customers["changed_after"].fill_null(0).to_numpy(), 0)[rows]
+        return np.where(changed | (rows < 0), self.run.run_id, before)
 
     def values(self) -> Floats:
         flat = pc.list_flatten(self.customers["features"]).to_numpy()
@@ -60,6 +75,9 @@ def stored_rows(results: Results, run: Run, table: str) -> pa.Table:
 
 
 def read(results: Results, run: Run, show: str) -> pa.Table:
-    view, order = SHOWN[one_of("--show", show, SHOWN)]
+    return read_view(results, run, *SHOWN[one_of("--show", show, SHOWN)])
+
+
+def read_view(results: Results, run: Run, view: str, order: list[str]) -> pa.Table:
     sql = render("segments/run_rows", table=results.table(f"{view}_history"), run_id=run.run_id, order=order)
     return results.database.arrow(sql)

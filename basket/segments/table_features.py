@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Collection
 from typing import Any
 
 import pyarrow as pa
@@ -14,11 +15,13 @@ from basket.errors import InputError
 from basket.lines.roles import conventional_columns
 from basket.lines.source import Source, quoted_names, snapshot
 from basket.segments.features import MAX_LEVELS, Attribute, Features
+from basket.segments.identifiers import is_identifier
 from basket.segments.settings import SegmentSettings, comma_list
 
 log = logging.getLogger("basket")
 
 MAX_FEATURES = 1000
+_IF_REPEATED = "Group the rows in --query or, if they are order lines, pass --customer instead of --id."
 _NUMBERS = ("integer", "decimal", "float")
 _OF_LINES = ("basket", "item", "quantity", "price", "time", "category", "as_of", "item_map", "fold_case")
 
@@ -29,7 +32,10 @@ def is_feature_table(source: Source, settings: SegmentSettings) -> bool:
     return settings.id is not None or bool(wanted and wanted <= {name.casefold() for name in names})
 
 
-def from_table(database: Database, source: Source, settings: SegmentSettings) -> Features:
+def from_table(
+    database: Database, source: Source, settings: SegmentSettings, earlier: list[Attribute] | None = None
+) -> Features:
+    """`earlier` are the features of a fit, to which a refit adds none by default."""
     for name in _OF_LINES:
         if getattr(settings, name):
             raise InputError(
@@ -43,13 +49,11 @@ def from_table(database: Database, source: Source, settings: SegmentSettings) ->
     nominal = {source.column(name, "--nominal") for name in comma_list(settings.nominal, names)}
     orders = {source.column(name, "--ordinal"): levels for name, levels in settings.ordinal_levels().items()}
     chosen = list(dict.fromkeys(source.column(name, "--features") for name in comma_list(settings.features, names)))
-    skipped = []
-    if not chosen:
-        chosen = [column for column in source.columns if column not in (key, truth)]
-        skipped = [c.name for c in chosen if c.family in ("time", "other") and c not in nominal and c not in orders]
-        chosen = [column for column in chosen if column.name not in skipped]
-    if skipped:
-        log.warning("Left out %s: neither numbers nor categories.", quoted_names(skipped))
+    excluded = {source.column(name, "--exclude") for name in comma_list(settings.exclude, names)}
+    declared = {*chosen, *nominal, *orders, revenue}
+    chosen = [
+        c for c in chosen or _usual_columns(source, {key, truth, *excluded}, declared, earlier) if c not in excluded
+    ]
     if not 0 < len(chosen) <= MAX_FEATURES:
         raise InputError(f"There are {len(chosen):,} features. Name from 1 to {MAX_FEATURES:,} with --features.")
     for column in (nominal | set(orders)) - set(chosen):
@@ -61,14 +65,59 @@ def from_table(database: Database, source: Source, settings: SegmentSettings) ->
     if revenue is not None and revenue not in chosen:
         attributes.append(Attribute(revenue.name, weight=0))
     ids, columns, classes, summary = _pull(database, source, key, attributes, truth)
-    undeclared = [c.name for c in chosen if c.family == "text" and c not in nominal and c not in orders]
-    if numbers := [name for name in undeclared if _holds_numbers(columns[name])]:
-        log.warning("Read the text in %s as numbers. If they are codes, pass --nominal.", quoted_names(numbers))
-        columns |= {name: columns[name].cast(pa.float64()) for name in numbers}
-        attributes = [Attribute(a.name) if a.name in numbers else a for a in attributes]
-    attributes = [_with_levels(a, columns[a.name]) if a.kind == "nominal" else a for a in attributes]
+    attributes, columns = _as_they_read(attributes, columns, {c.name for c in declared if c}, {c.name for c in nominal})
     summary["columns"] = {"id": key.name}
     return Features(ids, columns, attributes, {"id": key.name}, revenue.name if revenue else None, classes, summary)
+
+
+def descriptive_features(database: Database, source: Source, id_name: str) -> Features:
+    """All the columns of a --describe table that say something about a customer."""
+    keys = [column for column in source.columns if column.name.casefold() == id_name.casefold()]
+    keys = keys or _conventional_ids(source)
+    if len(keys) != 1:
+        raise InputError(f'{source.title} needs a column "{id_name}" for --describe. Rename its id in a view.')
+    chosen = _usual_columns(source, {keys[0]}, set(), None)[:MAX_FEATURES]
+    attributes = [_attribute(column, nominal=column.family == "boolean", order=None) for column in chosen]
+    ids, columns, _, _ = _pull(database, source, keys[0], attributes, None, "Pass --describe a view that groups them.")
+    attributes, columns = _as_they_read(attributes, columns, set(), set())
+    return Features(ids, columns, attributes, {"id": keys[0].name})
+
+
+def _usual_columns(
+    source: Source,
+    others: Collection[Column | None],
+    declared: Collection[Column | None],
+    earlier: list[Attribute] | None,
+) -> list[Column]:
+    """The columns that are features unless some are named. `others` have another role."""
+    columns = [column for column in source.columns if column not in others]
+    if unfit := [c.name for c in columns if c.family in ("time", "other") and c not in declared]:
+        log.warning("Left out %s: neither numbers nor categories.", quoted_names(unfit))
+    by_name = {column.name: column for column in columns if column.name not in unfit}
+    kept = [attribute.name for attribute in earlier or ()]
+    if not kept or not set(kept) <= set(by_name):
+        return list(by_name.values())
+    if added := [name for name in by_name if name not in kept]:
+        log.info("Kept the features of the last fit, without %s. Pass --fresh to choose anew.", quoted_names(added))
+    return [by_name[name] for name in kept]
+
+
+def _as_they_read(
+    attributes: list[Attribute], columns: dict[str, pa.ChunkedArray], declared: set[str], nominal: set[str]
+) -> tuple[list[Attribute], dict[str, pa.ChunkedArray]]:
+    """Text that is all numbers becomes numbers, and other text gets its levels. Undeclared identifiers are dropped."""
+    numbers = [a.name for a in attributes if a.kind == "nominal" and a.name not in nominal]
+    numbers = [name for name in numbers if _holds_numbers(columns[name])]
+    columns = columns | {name: columns[name].cast(pa.float64()) for name in numbers}
+    identifiers = [a.name for a in attributes if a.name not in declared and is_identifier(a.name, columns[a.name])]
+    if identifiers:
+        log.warning("Left out %s: ids, codes or free text.", quoted_names(identifiers))
+    attributes = [Attribute(a.name) if a.name in numbers else a for a in attributes if a.name not in identifiers]
+    if not attributes:
+        raise InputError("No column is left but ids, codes and free text. Pass a table with numbers or categories.")
+    if numbers := [name for name in numbers if name not in identifiers]:
+        log.warning("Read the text in %s as numbers. If they are codes, pass --nominal.", quoted_names(numbers))
+    return [_with_levels(a, columns[a.name]) if a.kind == "nominal" else a for a in attributes], columns
 
 
 def from_table_again(
@@ -89,11 +138,15 @@ def from_table_again(
     return Features(ids, columns, attributes, recipe, summary=summary)
 
 
+def _conventional_ids(source: Source) -> list[Column]:
+    flags = [column for column in source.columns if column.family == "boolean"]
+    return [c for c in source.columns if c.name.casefold() == "id"] + conventional_columns(source, "customer", flags)
+
+
 def _id_column(source: Source, given: str | None) -> Column:
     if given is not None:
         return source.column(given, "--id")
-    flags = [column for column in source.columns if column.family == "boolean"]
-    fits = [c for c in source.columns if c.name.casefold() == "id"] + conventional_columns(source, "customer", flags)
+    fits = _conventional_ids(source)
     if len(fits) != 1:
         names = quoted_names([column.name for column in fits or source.columns])
         raise InputError(f"Which column identifies a row? Pass one of {names} with --id.")
@@ -132,7 +185,12 @@ def _with_levels(attribute: Attribute, column: pa.ChunkedArray) -> Attribute:
 
 
 def _pull(
-    database: Database, source: Source, key: Column, attributes: list[Attribute], truth: Column | None
+    database: Database,
+    source: Source,
+    key: Column,
+    attributes: list[Attribute],
+    truth: Column | None,
+    if_repeated: str = _IF_REPEATED,
 ) -> tuple[pa.Array, dict[str, pa.ChunkedArray], pa.ChunkedArray | None, dict[str, Any]]:
     found = [(source.column(a.name, "--features"), a) for a in attributes]
     wanted = [(column, a.kind == "numeric" and column.family in _NUMBERS) for column, a in found]
@@ -149,8 +207,7 @@ def _pull(
     twice = ids[1:].filter(pc.equal(ids[1:], ids[:-1]))
     if len(twice):
         raise InputError(
-            f'Id "{twice[0]}" occurs twice in "{key.name}", and a feature table needs one row for each. Group '
-            "the rows in --query or, if they are order lines, pass --customer instead of --id."
+            f'Id "{twice[0]}" occurs twice in "{key.name}", and the table needs one row for each. {if_repeated}'
         )
     columns = {a.name: table[f"feature_{position}"] for position, a in enumerate(attributes)}
     return ids, columns, truth and table["truth"], {"left_out": {"no_id": without_id}}

@@ -9,17 +9,24 @@ import numpy as np
 import pyarrow as pa
 
 from basket.clustering import DBSCAN, Hierarchical
-from basket.clustering.rows import Floats
+from basket.clustering.rows import Floats, Ints
 from basket.segments.features import Attribute
 from basket.segments.labels import distinctive
 from basket.segments.model import Placement, SegmentModel
+from basket.segments.parameters import parameter_rows
 from basket.segments.profiles import Profile
 
 _FIGURES = ("centroid", "median", "medoid", "radius", "diameter", "overall_centroid", "overall_median", "contrast")
 
 
 def customer_tables(
-    model: SegmentModel, ids: pa.Array, values: Floats, vectors: Floats, placement: Placement, profiles: list[Profile]
+    model: SegmentModel,
+    ids: pa.Array,
+    values: Floats,
+    vectors: Floats,
+    placement: Placement,
+    profiles: list[Profile],
+    changed_after: Ints | None,
 ) -> dict[str, pa.Table]:
     """What both a fit and an assignment store."""
     attributes = model.encoder.attributes
@@ -29,7 +36,7 @@ def customer_tables(
         for at, a in enumerate(attributes)
     ]
     tables = {
-        "stored_segments": _segments(model, ids, values, vectors, placement),
+        "stored_segments": _segments(model, ids, values, vectors, placement, changed_after),
         "stored_segment_features": pa.Table.from_pylist(features),
         "stored_segment_models": pa.table({"model": pa.array([model.to_json()], pa.large_string())}),
         **_profiles(model, ids, values, placement, profiles),
@@ -47,7 +54,7 @@ def customer_tables(
 
 
 def fit_tables(model: SegmentModel, scores: dict[int, dict[str, float]]) -> dict[str, pa.Table]:
-    """What only a fit finds: its scores, and the merge tree or the curve of neighbour distances."""
+    """What only a fit finds: its scores and parameters, and the merge tree or the curve of neighbour distances."""
     tables = {}
     rows = [
         {"k": k, "measure": measure, "value": value, "chosen": k == len(model.numbers)}
@@ -55,6 +62,7 @@ def fit_tables(model: SegmentModel, scores: dict[int, dict[str, float]]) -> dict
         for measure, value in measures.items()
     ]
     tables["stored_segment_scores"] = pa.Table.from_pylist(rows)
+    tables["stored_segment_parameters"] = parameter_rows(model)
     estimator = model.estimator
     if isinstance(estimator, Hierarchical):
         left, right, height, size = estimator.merges_.T
@@ -78,9 +86,16 @@ def fit_tables(model: SegmentModel, scores: dict[int, dict[str, float]]) -> dict
     return tables
 
 
-def _segments(model: SegmentModel, ids: pa.Array, values: Floats, vectors: Floats, placement: Placement) -> pa.Table:
+def _segments(
+    model: SegmentModel,
+    ids: pa.Array,
+    values: Floats,
+    vectors: Floats,
+    placement: Placement,
+    changed_after: Ints | None,
+) -> pa.Table:
     noise, (count, width) = placement.clusters < 0, values.shape
-    on_map = model.map.transform(vectors)
+    on_map = model.map.transform_array(vectors)
     offsets = np.arange(count + 1, dtype=np.int64) * width
     columns = {
         "id": ids,
@@ -94,6 +109,10 @@ def _segments(model: SegmentModel, ids: pa.Array, values: Floats, vectors: Float
         columns["role"] = pa.array(["core", "border", "noise"]).take(np.where(noise, 2, 1 - placement.core))
     if placement.leaves is not None:
         columns["leaf"] = placement.leaves
+    if placement.scores is not None:
+        columns["rfm"] = pa.array(placement.scores @ 10 ** np.arange(placement.scores.shape[1])[::-1]).cast(pa.string())
+    if changed_after is not None:
+        columns["changed_after"] = changed_after
     return pa.table(columns)
 
 

@@ -4,7 +4,7 @@ WITH compared AS (
 {{ compared }}
 ),
 member AS (
-    SELECT run_id, id, segment, label
+    SELECT run_id, id, segment, label, changed_after
     FROM {{ table("stored_segments") }}
     LEFT JOIN {{ table("stored_segment_profiles") }} USING (run_id, segment)
 ),
@@ -12,7 +12,7 @@ earlier AS (
     SELECT compared.run_id, id, segment, label FROM member JOIN compared ON compared.earlier_run_id = member.run_id
 ),
 later AS (
-    SELECT run_id, id, segment, label FROM member JOIN compared USING (run_id)
+    SELECT run_id, id, segment, label, changed_after FROM member JOIN compared USING (run_id)
 )
 SELECT
     name,
@@ -23,7 +23,13 @@ SELECT
     earlier.segment AS earlier_segment,
     earlier.label AS earlier_label,
     later.segment,
-    later.label
+    later.label,
+    -- `changed_after` is the last run after which the customer's own features took them to another segment.
+    CASE
+        WHEN earlier.id IS NULL THEN NULL
+        WHEN changed_after >= earlier_run_id THEN 'customer'
+        WHEN changed_after < earlier_run_id THEN 'boundary'
+    END AS cause
 FROM earlier
 FULL JOIN later ON later.run_id = earlier.run_id AND {{ d.exact_text("later.id") }} = earlier.id
 JOIN compared ON compared.run_id = coalesce(later.run_id, earlier.run_id)

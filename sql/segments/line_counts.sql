@@ -3,12 +3,12 @@
 WITH judged AS (
     SELECT
         *,
-        {{ line.reason(lines, as_of) }} AS reason
+        {{ line.reason(lines, as_of, exclusions) }} AS reason
     FROM {{ lines.relation }} AS line
 )
 
 SELECT
-{% for reason in ["no_customer", "no_basket", "no_item", "no_quantity", "after_as_of"] %}
+{% for reason in ["no_customer", "no_basket", "no_item", "no_quantity", "after_as_of"] + (["excluded"] if exclusions else []) %}
     count(*) FILTER (WHERE reason = {{ reason }}) AS {{ reason | id }},
 {% endfor %}
 {% if money %}

@@ -1,7 +1,7 @@
 {% from "views/_runs.sql" import current_and_history %}
 -- A row is a customer, with their likeliest segment (NULL for noise) and their weight in it.
 {% call(runs) current_and_history(results, "segments") %}
-SELECT run.name, run_id, id, segment, profile.label, membership, role, leaf, map_x, map_y
+SELECT run.name, run_id, id, segment, profile.label, membership, role, leaf, map_x, map_y, rfm
 FROM stored_segments AS member
 JOIN {{ runs }} AS run USING (run_id)
 LEFT JOIN stored_segment_profiles AS profile USING (run_id, segment)

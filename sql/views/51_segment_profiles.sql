@@ -46,3 +46,23 @@ FROM stored_segment_traits
 JOIN stored_segment_features AS feature USING (run_id, position)
 JOIN {{ runs }} AS run USING (run_id)
 {% endcall %}
+
+-- A row is a column of the --describe table, or one of its levels, within one segment. An index of 100 is average.
+{% call(runs) current_and_history(results, "segment_descriptions") %}
+SELECT
+    run.name,
+    run_id,
+    segment,
+    label,
+    attribute,
+    level,
+    customers,
+    value,
+    overall,
+    CASE WHEN overall > 0 AND value >= 0 THEN 100 * value / overall END AS "index",
+    p_value,
+    beyond_chance
+FROM stored_segment_descriptions
+JOIN stored_segment_profiles USING (run_id, segment)
+JOIN {{ runs }} AS run USING (run_id)
+{% endcall %}

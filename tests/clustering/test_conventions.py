@@ -24,7 +24,7 @@ WITH_K = [
     c.NaiveBayesMixture(3, n_init=4),
     c.FuzzyCMeans(3),
 ]
-ALL = [*WITH_K, c.DBSCAN(1.5), c.DBSCAN(metric=c.Metric("minkowski", p=3))]
+ALL = [*WITH_K, c.GaussianMixture(3, n_init=1), c.HDBSCAN(), c.DBSCAN(1.5), c.DBSCAN(metric=c.Metric("minkowski", p=3))]
 every = pytest.mark.parametrize("estimator", ALL, ids=repr)
 
 

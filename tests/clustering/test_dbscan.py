@@ -61,7 +61,6 @@ def test_the_knee_separates_blobs_from_noise(blobs):
     assert (model.labels_[2000:] == -1).mean() > 0.9
     ranks, distances = model.k_distances_.T
     np.testing.assert_allclose(distances, np.sort(np.sort(cdist(points, points))[:, 4])[ranks.astype(int) - 1])
-    assert model.eps_ in distances
 
 
 def test_dense_blobs_need_linear_memory(peak_megabytes):

@@ -83,6 +83,7 @@ def test_iris_against_sklearn(shop, shared_data):
 def test_latent_classes_from_text(shop, shared_data):
     shop.segment(pd.read_csv(shared_data / "clustering" / "gss82.csv"), id="id", method="naive-bayes", max_k=4)
     found = dict(shop.rows("SELECT k, value FROM mined.segment_scores WHERE measure = 'log_likelihood'"))
+    assert found.pop(1) < found[2]
     assert found == pytest.approx({2: -2783.268, 3: -2754.545, 4: -2746.621}, abs=0.01)
     assert shop.rows("SELECT DISTINCT k FROM mined.segment_scores WHERE chosen") == [(3,)]
     assert shop.rows("SELECT count(*) FROM mined.segment_memberships") == [(3 * 1202,)]

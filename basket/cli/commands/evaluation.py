@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from basket.cli.command import CliSession, SummaryFormat, command
+from basket.cli.commands.segments import print_evaluation
 from basket.cli.output import say, to_json
 from basket.evaluation.settings import EvaluateSettings
 
@@ -17,15 +18,19 @@ def evaluate(db: CliSession, settings: EvaluateSettings, format: SummaryFormat =
     """Mine the earlier baskets, and test rules and recommendations on the later ones.
 
     Without --table or --query, it tests the data and settings of the last basket mine. No rule is replaced.
+    With --segments, it fits the last basket segment at an earlier date, and shows what each segment did later.
 
     \b
     Examples:
       basket evaluate shop.duckdb
       basket evaluate shop.duckdb --table sales --min-support 0.002 --holdout 0.1
+      basket evaluate shop.duckdb --segments --as-of 2024-06-30
     """
     run = db.evaluate(**settings.flags)
     if format == "json":
         say(to_json({"name": run.name, "run_id": run.run_id, **run.summary}))
+    elif settings.segments:
+        print_evaluation(db, run)
     else:
         _print_for_people(run)
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 MOST_SEGMENTS = 40
 MOST_FEATURES = 6
+MOST_DIFFERENCES = 4
+LEAST_CATEGORY_INDEX = 1.15
 _MONEY = ("spend", "order_value")
 _HEADERS = {
     "recency": "days since\nlast order",
@@ -72,10 +74,13 @@ def print_segments(db: CliSession, schema: str, name: str | None = None, run_id:
 
     with open_results(db.results, schema) as results:
         run = find_run(results, stored.KIND, name, run_id)
-        profiles, traits, scores = (
-            stored.read(results, run, show).to_pylist() for show in ("profiles", "traits", "scores")
+        profiles, traits, scores, descriptions = (
+            stored.read(results, run, show).to_pylist() for show in ("profiles", "traits", "scores", "descriptions")
         )
-    say(_headline(run, sorted({score["k"] for score in scores})) + "\n")
+    say(_headline(run, sorted({score["k"] for score in scores})))
+    for sentence in filter(None, (run.summary.get("structure_sentence"), _since_last_run(run))):
+        say(sentence)
+    say()
 
     order_lines = run.summary["source"] == "order lines"
     features = _shown_features(traits, order_lines)
@@ -102,7 +107,12 @@ def print_segments(db: CliSession, schema: str, name: str | None = None, run_id:
         if measure not in ("sum_of_squares", "point_scatter")
     )
     say("\nFeatures are medians." + (f" Scores: {measures}." if measures else ""))
-    say(f"Customers are in {schema}.segments, and profiles in {schema}.segment_profiles and {schema}.segment_traits.")
+    shown = [profile["segment"] for profile in profiles if profile in largest and profile["segment"]]
+    if order_lines:
+        _print_categories(traits, shown)
+    if descriptions:
+        _print_descriptions(descriptions, shown, schema)
+    say(f"\nCustomers are in {schema}.segments, and profiles in {schema}.segment_profiles and {schema}.segment_traits.")
 
 
 def _headline(run: Run, ks: list[int]) -> str:
@@ -114,13 +124,110 @@ def _headline(run: Run, ks: list[int]) -> str:
             f"{start}, by the model of run {summary['assigned_from']}: "
             f"{summary['new_customers']:,} new, {summary['moved_customers']:,} moved."
         )
-    choice = f", the best k from {ks[0]} to {ks[-1]} by {summary['chosen_by']}" if summary["chosen_by"] else ""
-    return f"{start} ({summary['method']}{choice})."
+    how = [summary["method"]] + [f"{summary.get('covariance')} covariance"] * ("covariance" in summary)
+    refit = summary.get("refit") or {}
+    if summary["chosen_by"] and refit.get("kept_features") and refit["earlier_k"] == summary["k"]:
+        how.append(f"k as before: none from {ks[0]} to {ks[-1]} is clearly better")
+    elif summary["chosen_by"]:
+        how.append(f"the best k from {ks[0]} to {ks[-1]} by {summary['chosen_by']}")
+    return f"{start} ({', '.join(how)})."
+
+
+def _since_last_run(run: Run) -> str | None:
+    if not (refit := run.summary.get("refit")):
+        return None
+    moved, by_boundaries = refit["moved_customers"], refit["moved_by_boundaries"]
+    sentence = f"Since run {refit['earlier_run_id']}, {moved:,} customers are in another segment"
+    if refit["kept_boundaries"]:
+        return f"{sentence}. The boundaries stay, as new ones would fit little better; --fresh draws them anew."
+    if moved and by_boundaries is not None:
+        sentence += f": {moved - by_boundaries:,} changed, and for {by_boundaries:,} only a boundary moved"
+    if refit["kept_features"] and refit["earlier_k"] != run.summary["k"] and refit["earlier_score"] is not None:
+        measure = run.summary["chosen_by"]
+        sentence += (
+            f". {run.summary['k']} segments are now clearly better than the earlier {refit['earlier_k']} "
+            f"({measure} {run.summary['scores'][measure]:,.2f} against {refit['earlier_score']:,.2f})"
+        )
+    return sentence + "."
+
+
+def _print_categories(traits: list[dict[str, Any]], segments: list[int]) -> None:
+    """Where each segment's money goes more than everyone's: the largest leads in share of spend."""
+    from basket.segments.features import SHARE
+
+    shares = [t for t in traits if t["feature"].startswith(SHARE) and t["centroid"] and t["overall_centroid"]]
+    if not shares:
+        return
+    shares.sort(key=lambda trait: trait["overall_centroid"] - trait["centroid"])
+    say("\nCategories with a larger share of spend than among all customers:")
+    for segment in segments:
+        leads = [
+            f"{t['feature'].removeprefix(SHARE)} {t['centroid']:.1%} against {t['overall_centroid']:.1%}"
+            for t in shares
+            if t["segment"] == segment and t["centroid"] >= LEAST_CATEGORY_INDEX * t["overall_centroid"]
+        ]
+        say(f"{segment:>3}  {'; '.join(leads[: MOST_DIFFERENCES - 1]) or 'none'}")
+
+
+def _print_descriptions(descriptions: list[dict[str, Any]], segments: list[int], schema: str) -> None:
+    def difference(row: dict[str, Any]) -> str:
+        style = ",.4g" if row["level"] is None else ".0%"
+        what = row["attribute"] if row["level"] is None else f"{row['attribute']} = {row['level']}"
+        index = "" if row["index"] is None else f" (index {row['index']:.0f})"
+        return f"{what} {row['value']:{style}} against {row['overall']:{style}}{index}"
+
+    marked = sorted((row for row in descriptions if row["beyond_chance"]), key=lambda row: row["p_value"])
+    say(f"\nDifferences from the average customer that are beyond chance (all are in {schema}.segment_descriptions):")
+    for segment in segments:
+        own = [difference(row) for row in marked if row["segment"] == segment]
+        say(f"{segment:>3}  {'; '.join(own[:MOST_DIFFERENCES]) or 'none'}")
+
+
+def print_evaluation(db: CliSession, run: Run) -> None:
+    """The result of `basket evaluate --segments`."""
+    from basket.runs.runs import open_results
+    from basket.segments import stored
+
+    found, schema = run.summary, run.settings["schema"]
+    with open_results(db.results, schema) as results:
+        rows = stored.read_view(results, run, "segment_evaluations", ["segment"]).to_pylist()
+    what = {"frequency": "orders"}.get(found["measure"], found["measure"])
+    say(f"Fitted {found['customers']:,} customers as of {found['as_of']}, and followed them to {found['last_day']}.")
+    for side, title in {"segments": f"segment ({found['method']})", "rfm": "RFM tier"}.items():
+        say()
+        print_table(
+            [
+                "#",
+                title,
+                "customers",
+                f"mean {what}\nbefore",
+                f"mean {what}\nlater",
+                "share of\nlater",
+                "bought\nagain",
+            ],
+            (
+                [
+                    *(row[name] for name in ("segment", "label", "customers", "mean_spend", "mean_later_spend")),
+                    f"{row['later_spend_share'] or 0:.0%}",
+                    f"{row['return_rate']:.0%}",
+                ]
+                for row in rows
+                if row["segmentation"] == side
+            ),
+        )
+    gain, margin = found["spend_r2"] - found["rfm_spend_r2"], found["gain_margin"]
+    verdict = "about as well as" if abs(gain) <= margin else "better than" if gain > 0 else "worse than"
+    say(
+        f"\nThe segments predict later {what} {verdict} RFM: R² of its logarithm is {found['spend_r2']:.3f} against "
+        f"{found['rfm_spend_r2']:.3f} ({gain:+.3f} ± {margin:.3f}, 95% interval)."
+    )
+    say(f"For who buys again, R² is {found['return_r2']:.3f} against {found['rfm_return_r2']:.3f}.")
+    say(f'Published "{run.name}" as run {run.run_id}. See {schema}.segment_evaluations.')
 
 
 def _shown_features(traits: list[dict[str, Any]], order_lines: bool) -> list[str]:
     """The habits of order lines; of a table, the features that tell its segments apart best."""
-    from basket.segments.order_features import SHARE
+    from basket.segments.features import SHARE
 
     strength: dict[str, float] = {}
     for trait in traits:

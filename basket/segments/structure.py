@@ -1,0 +1,51 @@
+"""Tests whether a run's segments are groups or tiers of a continuum, and says so."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from basket.clustering.rows import Floats, Ints
+from basket.clustering.structure import Structure, find_structure, sample_rows
+from basket.segments.encoding import Encoder
+from basket.segments.settings import DENSITY_METHODS, SegmentSettings
+
+
+def structure_summary(
+    encoder: Encoder, values: Floats, segments: Ints, k: int, settings: SegmentSettings
+) -> dict[str, Any]:
+    rows = sample_rows(len(values), settings.seed)
+    # Before PCA, which would hide that a column is a count or a level.
+    vectors = encoder.vectors(values[rows])
+    one_hot = [level is not None for _, level in encoder.columns()]
+    if encoder.distance in ("cosine", "jaccard"):
+        vectors = encoder.metric.prepare(vectors)[:, : len(one_hot)]
+    curved = settings.method in (*DENSITY_METHODS, "gaussian") or settings.linkage == "single"
+    found = find_structure(vectors, segments[rows], curved=curved, one_hot=one_hot, random_state=settings.seed)
+    return {
+        "structure": found.kind,
+        "structure_sentence": _sentence(found, k),
+        "structure_test": {"groups": found.groups, "depth": found.depth, "chance": found.chance},
+    }
+
+
+def _sentence(found: Structure, k: int) -> str:
+    if k < 2:
+        return "The customers form a continuum: this method finds no distinct groups among them."
+    if found.kind == "continuum":
+        apart = sorted(segment for group in found.groups[1:] for segment in group)
+        return (
+            f"{f'Apart from {_named(apart)}, these' if apart else 'These'} segments are tiers cut from a continuum: "
+            "useful as bands, but no gap divides them."
+        )
+    joined = [_named(group) for group in sorted(found.groups) if len(group) > 1]
+    if not joined:
+        return "These segments are distinct groups: few customers lie between them."
+    return (
+        f"The customers form {len(found.groups)} distinct groups, but no gap divides {', nor '.join(joined[:3])}"
+        f"{', nor some others' if joined[3:] else ''}."
+    )
+
+
+def _named(segments: list[int]) -> str:
+    *others, last = map(str, segments)
+    return f"segments {', '.join(others)} and {last}" if others else f"segment {last}"
