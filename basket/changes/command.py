@@ -5,19 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from basket.changes.differences import changed_settings
 from basket.changes.settings import SHOWN, DiffSettings
 from basket.db.connect import Target
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
 from basket.runs.runs import Run, find_run, open_results, published_runs
 from basket.runs.schema import Results
-from basket.settings import HOW_TO_RUN
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-# Settings that have no bearing on what a run finds.
-_INCIDENTAL = {*HOW_TO_RUN, "name", "job", "refresh", "assign"}
 
 
 @dataclass(frozen=True)
@@ -28,14 +25,11 @@ class Comparison:
     counts: dict[str, int]  # by sort of change, whatever the limit
     rows: pa.Table  # as in the view rule_changes or segment_moves
     flows: list[dict[str, Any]]  # customers by the segments that they moved between
+    untrusted: int = 0  # changes left out, of rules that neither run trusts
 
     @property
     def changed_settings(self) -> dict[str, tuple[Any, Any]]:
-        before, after = (self.earlier or self.run).settings, self.run.settings
-        # A job's window moves its `where` every night.
-        ignored = _INCIDENTAL | ({"where"} if self.run.job else set())
-        names = [name for name in before if name in after and name not in ignored]
-        return {name: (before[name], after[name]) for name in names if before[name] != after[name]}
+        return changed_settings(self.earlier or self.run, self.run)
 
 
 def diff(target: Target, settings: DiffSettings) -> pa.Table:
@@ -91,8 +85,9 @@ def _earlier_run(results: Results, run: Run, settings: DiffSettings) -> Run | No
 
 def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> Comparison:
     database, earlier = results.database, _earlier_run(results, run, settings)
+    chosen = {"only": settings.change, "trusted_only": not settings.all and _have_short_lists(earlier, run)}
     changes = database.materialize(
-        render("changes/compared", results=results, show=show, run=run, earlier=earlier, only=settings.change)
+        render("changes/compared", results=results, show=show, run=run, earlier=earlier, **chosen)
     )
     counted = {row["sort"]: row["changes"] for row in database.rows(render("changes/totals:by_sort", changes=changes))}
     sorts = SHOWN[show][1]
@@ -101,4 +96,11 @@ def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> C
         render("changes/listed", changes=changes, columns=columns, show=show, sorts=sorts, limit=settings.limit)
     )
     flows = database.rows(render("changes/totals:flows", changes=changes)) if show == "segments" else []
-    return Comparison(show, run, earlier, {sort: counted[sort] for sort in sorts if sort in counted}, rows, flows)
+    counts = {sort: counted[sort] for sort in sorts if sort in counted}
+    return Comparison(show, run, earlier, counts, rows, flows, changes.rows - sum(counts.values()))
+
+
+def _have_short_lists(earlier: Run | None, run: Run) -> bool:
+    """Whether both runs were judged, and either trusts a rule."""
+    verdicts = [one.summary.get("verdicts") for one in (earlier or run, run)]
+    return None not in verdicts and any(counts and counts.get("top") for counts in verdicts)

@@ -11,9 +11,21 @@ from basket.settings import (
     option,
 )
 
+_SORTS = (
+    "collapsed",
+    "weaker",
+    "stronger",
+    "new",
+    "sales fell",
+    "sales rose",
+    "slipped",
+    "too rare",
+    "settings",
+    "gone",
+)
 # What can be shown: the kind of run, and the changes that it has.
 SHOWN = {
-    "rules": ("mine", ("collapsed", "weaker", "stronger", "new", "slipped", "gone")),
+    "rules": ("mine", _SORTS),
     "segments": ("segment", ("moved", "new", "gone")),
 }
 
@@ -23,8 +35,12 @@ class DiffSettings(ChosenRun):
     against: int | None = option(None, "ID", "Compare with this run, not the one before.")
     since: str | None = option(None, "AGE", 'Compare with the run of that long ago, such as "30 days".')
     change: Sequence[str] = option(
-        (), "SORT", "Only new, gone, collapsed, slipped, stronger, weaker or moved. Repeatable."
+        (),
+        "SORT",
+        'Only new, gone, collapsed, weaker, stronger, "sales fell", "sales rose", slipped, "too rare", settings or '
+        "moved. Repeatable.",
     )
+    all: bool = option(False, None, "Every rule, not only those that are or were on the short list.")
     limit: int | None = option(
         None, "N", "How many of each sort; 0 for all. Default: 5 in a table, otherwise all.", least=0
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from basket.changes.command import compare
+from basket.changes.differences import describe_differences
 from basket.changes.settings import DiffSettings
 from basket.db.connect import Target
 from basket.errors import InputError
@@ -127,11 +128,15 @@ def _chosen_runs(results: Results, settings: ShownSettings) -> tuple[Run | None,
 
 
 def _changes(target: Target, run: Run, show: str, settings: ShownSettings) -> Changes | None:
-    (compared,) = compare(target, DiffSettings(show=show, run=run.run_id, limit=MOST_CHANGES, schema=settings.schema))
+    (compared,) = compare(
+        target, DiffSettings(show=show, run=run.run_id, limit=MOST_CHANGES, all=True, schema=settings.schema)
+    )
     if compared.earlier is None:
         return None
     rows = compared.rows.to_pylist() if show == "rules" else compared.flows
-    return Changes(compared.earlier, compared.counts, rows, list(compared.changed_settings))
+    return Changes(
+        compared.earlier, compared.counts, rows, describe_differences(compared.earlier, run, with_values=False)
+    )
 
 
 def _rule_changes(target: Target, mined: MinedRules, settings: ShownSettings) -> Changes | None:

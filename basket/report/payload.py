@@ -74,7 +74,7 @@ def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
         "scatter": scatter(mined.rules) if mined.rules else None,
         "all": view(None),
         "views": [[item, view(item)] for item in mined.by_item],
-        "changes": [_picked(row, _CHANGE) | {"change": row["cause"] or row["change"]} for row in changes],
+        "changes": [_picked(row, _CHANGE) | {"change": row["sort"]} for row in changes],
         "votes": {
             "lhs": [[place[code] for code in vote["lhs"]] for vote in votes.rows],
             "rhs": [place[vote["rhs"]] for vote in votes.rows],

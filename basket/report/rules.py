@@ -19,7 +19,7 @@ class Changes:
     earlier: Run
     counts: dict[str, int]  # by sort of change
     rows: list[Row]  # changed rules, or the flows of customers between segments
-    settings: list[str]  # the names of those that differ
+    settings: list[str]  # how they differ, in sentences
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 {% macro by_sort(changes) %}
 -- A row is a sort of change.
-SELECT sort, count(*) AS changes FROM {{ changes }} GROUP BY sort
+SELECT sort, count(*) AS changes FROM {{ changes }} WHERE listed GROUP BY sort
 {% endmacro %}
 
 {% macro flows(changes) %}

@@ -1,11 +1,13 @@
 import random
 
 import duckdb
+import pyarrow.compute as pc
 import pytest
 
 import basket
 from basket.changes.command import compare, diff
 from basket.changes.settings import DiffSettings
+from basket.cli.commands.changes import print_comparison
 from basket.errors import InputError
 from tests.faults.harness import after_each_statement
 
@@ -51,7 +53,8 @@ def test_changes_equal_brute_force(connection, seed, more):
         assert (row["earlier_count"], row["count"]) == (count(row["lhs"] + row["rhs"], before), both)
         assert row["confidence"] == (pytest.approx(both / lhs) if lhs else None)
         assert row["lift"] == (pytest.approx(both * len(after) / lhs / rhs) if lhs and rhs else None)
-        assert row["cause"] in ("slipped", "collapsed")
+        near = both * 3 >= 5 * 2 and both * 3 >= lhs * 0.4 * 2
+        assert row["cause"] in ("collapsed", "sales fell", "slipped" if near else "too rare")
 
 
 def shop(**pairs):
@@ -75,19 +78,98 @@ def test_each_sort_of_change(connection):
         shop(ab=(48, 9), cd=(20, 1), ef=(170, 30), gh=(120, 80), ij=(128, 72), mn=(90, 0), op=(97, 103), qr=(60, 140)),
         **flags,
     )
-    found = {row["lhs"][0]: row["cause"] or row["change"] for row in diff(connection, DiffSettings()).to_pylist()}
-    assert found == {
-        "a": "slipped",  # under the count
-        "o": "slipped",  # under the confidence
-        "c": "collapsed",
-        "q": "collapsed",
-        "k": "collapsed",  # sold no more
-        "e": "stronger",
-        "g": "weaker",
-        "m": "new",
+    assert sorts(connection, all=True) == {
+        "a": ("slipped", "slipped", None),  # under the count
+        "o": ("slipped", "slipped", None),  # under the confidence
+        "c": ("sales fell", "sales fell", "sales"),
+        "q": ("collapsed", "collapsed", "link"),
+        "k": ("sales fell", "collapsed", "sales"),  # sold no more
+        "e": ("stronger", None, "link"),
+        "g": ("weaker", None, "link"),
+        "m": ("new", None, "sales"),
     }
-    (comparison,) = compare(connection, DiffSettings(change=("gone",), limit=1))
-    assert (comparison.counts, len(comparison.rows)) == ({"collapsed": 3, "slipped": 2}, 2)
+    (comparison,) = compare(connection, DiffSettings(change=("gone",), limit=1, all=True))
+    assert (comparison.counts, len(comparison.rows)) == ({"collapsed": 1, "sales fell": 2, "slipped": 2}, 3)
+    assert set(sorts(connection, change="collapsed", all=True)) == {"q", "k"}
+    assert set(sorts(connection, change="sales fell", all=True)) == {"c", "k"}
+
+
+def sorts(connection, **flags):
+    rows = diff(connection, DiffSettings(**flags)).to_pylist()
+    return {row["lhs"][0]: (row["sort"], row["cause"], row["driver"]) for row in rows}
+
+
+def season(total=6000, **pairs):
+    """For each pair, the baskets with both items, with the first and with the second. Each basket has two items."""
+    baskets = [
+        items
+        for (a, b), (both, first, second) in pairs.items()
+        for items in [a + b] * both + [a] * (first - both) + [b] * (second - both)
+    ]
+    baskets += [""] * (total - len(baskets))
+    return [[*items, f"{number % 401}", f"{number % 397}."][:2] for number, items in enumerate(baskets)]
+
+
+def printed(connection, capsys, **flags):
+    (comparison,) = compare(connection, DiffSettings(**flags))
+    print_comparison(comparison, 0)
+    return capsys.readouterr().out
+
+
+def test_sales_that_moved_are_told_from_links_that_moved(connection, capsys):
+    flags = {"min_count": 80, "min_confidence": 0.2, "lhs": list("acegik")}
+    before = {"ab": (200, 400, 400), "cd": (360, 400, 400), "ef": (90, 200, 200), "gh": (300, 400, 400)}
+    after = {"ab": (50, 200, 200), "cd": (90, 200, 200), "ef": (360, 400, 400), "gh": (50, 400, 400)}
+    mine(connection, season(**before, ij=(20, 300, 300), kl=(20, 40, 300)), **flags)
+    mine(connection, season(**after, ij=(200, 300, 300), kl=(150, 300, 300)), **flags)
+    assert sorts(connection) == {
+        "a": ("sales fell", "sales fell", "sales"),  # both items halve their sales, and keep their lift
+        "c": ("sales fell", None, "sales"),  # the same, and the rule remains
+        "e": ("sales rose", None, "sales"),
+        "g": ("collapsed", "collapsed", "link"),
+        "i": ("new", None, "link"),
+        "k": ("new", None, "sales"),
+    }
+    (halved,) = diff(connection, DiffSettings(change="gone")).filter(pc.field("driver") == "sales").to_pylist()
+    assert halved["lift"] == pytest.approx(halved["earlier_lift"])
+    assert (halved["lhs_sales_ratio"], halved["rhs_sales_ratio"], halved["earlier_verdict"]) == (0.5, 0.5, "top")
+    assert printed(connection, capsys).count("sales fell (-50% and -50%); the link held") == 2
+    assert set(sorts(connection, change="weaker")) == {"c"}
+
+
+def test_only_rules_that_are_or_were_trusted_are_listed(connection, capsys):
+    flags = {"min_count": 20, "min_confidence": 0.2, "lhs": list("ace")}
+    mine(connection, season(ab=(90, 100, 100), cd=(24, 60, 2400), ef=(0, 90, 90)), **flags)
+    mine(connection, season(ab=(0, 100, 100), cd=(18, 60, 2400), ef=(80, 90, 90)), **flags)
+    assert (set(sorts(connection)), set(sorts(connection, all=True))) == ({"a", "e"}, {"a", "c", "e"})
+    assert "rules that neither run trusts (1)" in printed(connection, capsys)
+    assert connection.execute("SELECT count(*) FROM mined.rule_changes").fetchall() == [(3,)]
+    mine(connection, season(ab=(0, 100, 100), cd=(24, 60, 2400), ef=(80, 90, 90)), examine="none", **flags)
+    assert set(sorts(connection)) == {"c"}  # nothing says which are trusted
+
+
+def test_other_settings_are_named_and_nothing_far_from_the_threshold_slipped(connection, capsys):
+    flags = {"min_confidence": 0.2, "lhs": list("acegi")}
+    others = {"gh": (200, 300, 300), "ij": (100, 300, 300)}
+    mine(connection, season(ab=(20, 30, 30), cd=(50, 90, 90), ef=(62, 90, 90), **others), min_count=15, **flags)
+    baskets = season(ab=(20, 30, 30), cd=(45, 90, 90), ef=(58, 90, 90), **others)
+    mine(connection, baskets, min_count=60, where="order_id >= 0", exclude="j", **flags)
+    assert sorts(connection, all=True) == dict.fromkeys("acei", ("settings", "settings", "settings"))
+    text = printed(connection, capsys)
+    assert "a rule needed 15 baskets (0.25% of 6,000) before, and needs 60 baskets (1% of 6,000) now" in text
+    assert 'The runs read different lines: --where was not given, and is now "order_id >= 0".' in text
+    assert 'The runs leave out different items: --exclude was not given, and is now "j".' in text
+    mine(connection, baskets, min_count=15, **flags)
+    assert sorts(connection, all=True) == dict.fromkeys("acei", ("new", None, "settings"))
+    # A third of the baskets, and so a third of the count.
+    mine(
+        connection,
+        season(2000, ab=(5, 10, 10), cd=(14, 30, 30), ef=(19, 30, 30), gh=(67, 99, 99), ij=(33, 99, 99)),
+        min_count=15,
+        **flags,
+    )
+    assert sorts(connection, all=True) == {"a": ("too rare", "too rare", None), "c": ("slipped", "slipped", None)}
+    assert "differ" not in printed(connection, capsys)
 
 
 def test_noise_is_no_change(connection):
@@ -100,7 +182,7 @@ def test_noise_is_no_change(connection):
         ).fetchall()
     )
     assert not {"stronger", "weaker"} & set(counts)
-    assert counts.get("collapsed", 0) < counts["slipped"] / 50
+    assert counts.get("collapsed", 0) + counts.get("sales fell", 0) < counts["slipped"] / 50
 
 
 def test_choosing_the_runs(connection):

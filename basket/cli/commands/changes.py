@@ -15,11 +15,17 @@ if TYPE_CHECKING:
 
 ROWS_OF_A_SORT = 5
 FLOWS = 20
+WITHIN_NOISE = {
+    "new": "",
+    "slipped": "just under a threshold; may be chance",
+    "too rare": "too few baskets to tell",
+    "gone": "not counted again",
+}
 
 
 @command
 def diff(db: CliSession, settings: DiffSettings, format: Format = "table") -> None:
-    """Show what changed since the run before: rules, and customers who moved between segments.
+    """Show what changed since the run before: trusted rules, and customers who moved between segments.
 
     \b
     Examples:
@@ -37,10 +43,12 @@ def diff(db: CliSession, settings: DiffSettings, format: Format = "table") -> No
     ):
         if position:
             say()
-        _print(comparison, FLOWS if limit is None else limit)
+        print_comparison(comparison, FLOWS if limit is None else limit)
 
 
-def _print(comparison: Comparison, flows: int) -> None:
+def print_comparison(comparison: Comparison, flows: int) -> None:
+    from basket.changes.differences import describe_differences
+
     run, earlier = comparison.run, comparison.earlier
     title = f'{comparison.show.capitalize()} of "{run.name}"'
     if earlier is None:
@@ -48,16 +56,15 @@ def _print(comparison: Comparison, flows: int) -> None:
         return
     counts = ", ".join(f"{count:,} {sort}" for sort, count in comparison.counts.items()) or "no changes"
     say(f"{title}, run {run.run_id} against run {earlier.run_id} of {earlier.started_at:%Y-%m-%d}: {counts}.")
-    for setting, (before, after) in comparison.changed_settings.items():
-        say(f"The setting {setting} changed from {_shown(before)} to {_shown(after)}.")
+    for sentence in describe_differences(earlier, run):
+        say(sentence)
     if comparison.flows:
         print_table(["from", "to", "customers"], map(_flow, comparison.flows[: flows or None]))
     elif comparison.counts:
-        print_table(["change", "if", "then", "baskets", "confidence", "lift"], map(_rule, comparison.rows.to_pylist()))
-
-
-def _shown(setting: object) -> str:
-    return "its default" if setting in (None, []) else str(setting)
+        headers = ["change", "baskets with", "also have", "count", "confidence", "lift", "why"]
+        print_table(headers, map(_rule, comparison.rows.to_pylist()))
+    if comparison.untrusted:
+        say(f"\nNot shown: changes of rules that neither run trusts ({comparison.untrusted:,}). --all lists them.")
 
 
 def _rule(row: dict[str, Any]) -> list[Any]:
@@ -66,7 +73,24 @@ def _rule(row: dict[str, Any]) -> list[Any]:
         return " -> ".join("-" if value is None else format(value, style) for value in values)
 
     measures = both("count", ","), both("confidence", ".0%"), both("lift", ".1f")
-    return [row["cause"] or row["change"], row["lhs_labels"], row["rhs_labels"], *measures]
+    return [row["sort"], row["lhs_labels"], row["rhs_labels"], *measures, _why(row)]
+
+
+def _why(row: dict[str, Any]) -> str:
+    rose, ratios = row["change"] in ("new", "stronger"), (row["lhs_sales_ratio"], row["rhs_sales_ratio"])
+    if row["driver"] == "link":
+        return "the link grew stronger" if rose else "the link weakened"
+    if row["driver"] == "settings":
+        return "the settings changed"
+    if row["driver"] is None:
+        return WITHIN_NOISE[row["sort"]]
+    if 0 in ratios:
+        return "no longer sold" if len(row["lhs" if ratios[0] == 0 else "rhs"]) == 1 else "sales fell"
+    sales = "sales rose" if rose else "sales fell"
+    if None not in ratios:
+        sales += " ({:+.0%} and {:+.0%})".format(*(ratio - 1 for ratio in ratios))
+    # The earlier link of a new rule is not known.
+    return sales if row["change"] == "new" else f"{sales}; the link held"
 
 
 def _flow(row: dict[str, Any]) -> list[Any]:
