@@ -18,7 +18,7 @@ FLOWS = 20
 WITHIN_NOISE = {
     "new": "",
     "slipped": "just under a threshold; may be chance",
-    "too rare": "too few baskets to tell",
+    "too rare": "well under a threshold; may still be chance",
     "gone": "not counted again",
 }
 
