@@ -8,7 +8,7 @@ from basket.lines.lines import Lines
 
 
 def personal_attributes(database: Database, lines: Lines) -> dict[str, bool]:
-    """Whether most of an attribute's values belong to one customer each. It is left out where too few are known."""
+    """Whether an attribute's values belong to one customer each. It is left out where too few customers are known."""
     personal = {}
     for position, attribute in enumerate(lines.attributes, 1):
         if attribute.column is None:
@@ -16,5 +16,7 @@ def personal_attributes(database: Database, lines: Lines) -> dict[str, bool]:
         elif lines.roles.customer:
             values = database.row(render("lines/attribute_holders", lines=lines, position=position))
             if 2 * values["with_customers"] > values["in_all"]:
-                personal[attribute.name] = 2 * values["with_one_customer"] > values["with_customers"]
+                # Half of a chain's stores may each have seen one known customer, but on few of the lines.
+                nearly_all_values = 10 * values["with_one_customer"] > 9 * values["with_customers"]
+                personal[attribute.name] = nearly_all_values or 2 * values["one_customer_lines"] > values["known_lines"]
     return personal

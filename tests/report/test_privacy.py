@@ -19,7 +19,7 @@ def connection():
         FROM range(180) AS person(n);
         CREATE TABLE sales AS
         SELECT n AS order_id, id AS customer_id, 's' || (n % 3 + line) AS sku, 1.0 + id AS price, contact, x7,
-            DATE '2024-01-01' + CAST(n AS INTEGER) AS order_date, 'till ' || n % 41 AS till
+            DATE '2024-01-01' + CAST(n AS INTEGER) AS order_date, 'till ' || CASE WHEN n < 60 THEN 100 + n ELSE n % 41 END AS till
         FROM range(400) AS baskets(n), range(2) AS lines(line), people WHERE id = n % 20"""
     )
     return connection
@@ -55,6 +55,7 @@ def test_customers_as_items_are_refused(connection, tmp_path, flags):
 
 
 def test_an_attribute_that_customers_share_is_shown(connection, tmp_path):
+    """Most tills have seen one customer, but on few of the lines."""
     basket.connect(connection).mine("sales", name="tills", min_count=5, examine="none", attribute="till")
     assert "till 40" in all_text_of(write_report(connection, tmp_path, name="tills"))
 
