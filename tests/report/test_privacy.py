@@ -19,7 +19,8 @@ def connection():
         FROM range(180) AS person(n);
         CREATE TABLE sales AS
         SELECT n AS order_id, id AS customer_id, 's' || (n % 3 + line) AS sku, 1.0 + id AS price, contact, x7,
-            DATE '2024-01-01' + CAST(n AS INTEGER) AS order_date, 'till ' || CASE WHEN n < 60 THEN 100 + n ELSE n % 41 END AS till
+            DATE '2024-01-01' + CAST(n AS INTEGER) AS order_date,
+            'till ' || CASE WHEN n < 60 THEN 100 + n ELSE n % 41 END AS till
         FROM range(400) AS baskets(n), range(2) AS lines(line), people WHERE id = n % 20"""
     )
     return connection

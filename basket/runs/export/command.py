@@ -101,7 +101,8 @@ def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Query
         "runs/export/view_rows", view=results.table(view), run=run, where=Sql(settings.where or ""), order=order
     )
     if settings.where:
-        database.check_one_select(f"SELECT 1 WHERE {settings.where}", "--where")
+        # Without brackets too, so that the condition cannot close ours and reach other runs.
+        database.check_one_select(f"SELECT 1 FROM {results.table(view)} WHERE {settings.where}", "--where")
         database.check_one_select(rows, "--where")
         try:
             database.columns(bracketed(rows))
