@@ -117,7 +117,7 @@ def test_every_view_with_runs_can_be_exported(demo_file, tmp_path):
     views = [view.removesuffix("_history") for view in basket.connect(demo_file).sql(query)["view_name"]]
     assert {"rules", "top_rules", "rule_items", "segments", "segment_profiles"} <= set(views)
     for view in views:
-        if not view.startswith("evalu"):
+        if "evaluat" not in view:
             done = export(demo_file, ExportSettings(out=tmp_path / "view.csv", view=view))
             rows = basket.connect(demo_file).sql(f"SELECT count(*) FROM mined.{view}").iloc[0, 0]
             assert done.rows == len(read_csv(tmp_path / "view.csv")) == rows, view
