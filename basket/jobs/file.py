@@ -139,7 +139,7 @@ def _step(
     step_type: StepType, title: str, section: dict[str, Any], header: Header, shared: dict[str, Any], folder: Path
 ) -> Step:
     keys = step_type.keys
-    allowed = [*keys, *(_names(Terms) if step_type.publishes else ())]
+    allowed = [*keys, *(_names(Terms) if step_type.publishes else ["max_shrink"] * (step_type.name == "load"))]
     own = _by_field(section, [key for key in allowed if key not in ("results", "schema")], at_top=_names(Header))
     terms = Terms.from_flags({key: own.pop(key, getattr(header, key)) for key in _names(Terms)})
     window = Window.parse(terms.window, terms.window_end) if step_type.publishes else None

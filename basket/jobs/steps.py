@@ -48,7 +48,7 @@ class StepType:
 STEP_TYPES = {
     step.name: step
     for step in (
-        StepType("load", "basket.load.command", ("table", "basket")),
+        StepType("load", "basket.load.command", ("table", "basket", "memory_limit", "threads")),
         *(StepType(name, module, SHARED, kind.name) for kind in KINDS for name, module in kind.steps.items()),
         StepType("export", "basket.runs.export.command", ("name", "schema"), reads_results=True),
         StepType("report", "basket.report.command", ("name", "schema"), reads_results=True),

@@ -12,8 +12,9 @@ from basket.db.database import Column
 from basket.db.duckdb.database import DuckDB
 from basket.db.templates import Query, render
 from basket.errors import InputError, StatementError
+from basket.lines.conventions import export_roles
 from basket.lines.source import quoted_names
-from basket.load.grid import EDGE_SPACE, NO_BREAK_SPACES, TOTAL, counted, shown, tidy
+from basket.load.grid import EDGE_SPACE, LIST, NO_BREAK_SPACES, TOTAL, counted, shown, tidy
 from basket.load.header import position_of
 from basket.load.names import ID_ROLES, names_an_id, role_of
 from basket.load.parts import Part, Parts
@@ -33,19 +34,19 @@ _SKIPPED = {"total": "totals row", "header": "repeated header"}
 def sql(template: str, **values: object) -> Query:
     """A template of sql/load/, with the constants that its macros share."""
     shared = {"edge_space": EDGE_SPACE, "no_break_spaces": NO_BREAK_SPACES, "total": TOTAL, "no_value": NO_VALUE}
-    return render(f"load/{template}", no_id=NO_ID, **shared, **values)
+    return render(f"load/{template}", no_id=NO_ID, list_pattern=f"^{LIST.pattern}$", **shared, **values)
 
 
 @dataclass(frozen=True)
 class Profile:
     """Counts of a text column's cells; see sql/load/profile.sql."""
 
+    cells: int = 0
     untidy: int = 0
     filled: int = 0
     no_value: int = 0
     no_id: int = 0
-    digits: int = 0
-    point_zero: int = 0
+    with_point: int = 0
     rounded: int = 0
     figures: int = 0
 
@@ -58,6 +59,8 @@ class Cells:
         self.parts = parts.all
         self._positions = [self._aligned(part) for part in self.parts]
         self.names = [name or f"column_{n + 1}" for n, name in enumerate(self.parts[0].names)]
+        in_export = export_roles(self.names)
+        self.roles = [in_export.get(name) or role_of(name) for name in self.names]
         self.typed = {n: column for n in range(len(self.names)) if (column := self._own_type(n, as_text))}
         self.skipped: dict[str, int] = {}
         self._uniform = self._uniform_columns([*settings.date, *dated], settings) if self.parts[0].is_scanned else {}
@@ -94,7 +97,9 @@ class Cells:
             or any(c is None or c.type != first.type for c in columns)
         ):
             return None
-        if first.family in ("integer", "decimal", "float") and (names_an_id(name) or role_of(name) == "time"):
+        if first.family in ("integer", "decimal", "float") and (
+            self.holds_ids(position) or self.roles[position] == "time"
+        ):
             return None
         return None if position_of(name, list(as_text)) is not None else first
 
@@ -106,7 +111,7 @@ class Cells:
             values = {tidy(cells[position]) for cells in head}
             if 2 * len(values) < _SAMPLE_ROWS:
                 continue
-            if all(map(str.isdigit, values)) and role_of(name) != "time" and position_of(name, dated) is None:
+            if all(map(str.isdigit, values)) and self.roles[position] != "time" and position_of(name, dated) is None:
                 found[position] = "integer"
             elif settings.date_format is None and (iso := _ISO_TIME.fullmatch(max(values))):
                 found[position] = f"%Y-%m-%d{iso[1]}%H:%M:%S"
@@ -119,7 +124,9 @@ class Cells:
         ]
         self.relation = sql("cells", parts=parts, width=len(self.names), typed=self.typed)
         self._read_spellings()
-        if 0 in self.typed or not self.database.value(self.sql("may_skip", first_name=self.names[0])):
+        if 0 in self.typed or not self.database.value(
+            render("load/column:may_skip", spellings=self.spellings, first_name=self.names[0], total=TOTAL)
+        ):
             return
         first = self.names[0]
         kinds = sql(
@@ -128,32 +135,40 @@ class Cells:
             names=self.names,
             typed=self.typed,
             # An item or a shop may well be called Total, but not a basket or a day.
-            first_is_key=role_of(first) in ("basket", "customer", "time")
-            or (names_an_id(first) and role_of(first) not in ID_ROLES),
-            basket=next((n for n, name in enumerate(self.names) if role_of(name) == "basket"), None),
+            first_is_key=self.roles[0] in ("basket", "customer", "time")
+            or (names_an_id(first) and self.roles[0] not in ID_ROLES),
+            basket=next((n for n, role in enumerate(self.roles) if role == "basket"), None),
         )
-        counts = {row["kind"]: row["rows"] for row in self.database.rows(sql("count_kinds", kinds=kinds))}
-        if counts.pop("doubtful", 0) and role_of(first) not in ("item", "label"):
+        counts = {row["kind"]: row["rows"] for row in self.database.rows(render("load/scan:count_kinds", kinds=kinds))}
+        if counts.pop("doubtful", 0) and self.roles[0] not in ("item", "label"):
             log.warning('A row starts with "Total" or the like, and was loaded. Delete it if it is a totals row.')
         self.skipped = {kind: rows for kind, rows in counts.items() if kind != "data"}
         for kind in self.skipped.keys() & _SKIPPED.keys():
             log.info("Skipped %s.", counted(self.skipped[kind], _SKIPPED[kind]))
         if self.skipped:
-            self.relation = sql("data_rows", kinds=kinds)
+            self.relation = render("load/scan:data_rows", kinds=kinds)
             self._read_spellings()
 
     def _read_spellings(self) -> None:
         positions = [n for n in range(len(self.names)) if n not in self.typed]
         spellings = sql("spellings", cells=self.relation, positions=positions, uniform=self._uniform)
-        self._spellings = self.database.materialize(spellings)
+        self.spellings = self.database.materialize(spellings)
         self.profiles = dict.fromkeys(positions, Profile())
-        for row in self.database.rows(self.sql("profile")):
+        for row in self.database.rows(sql("profile", spellings=self.spellings)):
             position = row.pop("position")
             self.profiles[position] = Profile(**row)
 
-    def sql(self, template: str, **values: object) -> Query:
-        """A template that asks about the spellings."""
-        return sql(template, spellings=self._spellings, **values)
+    def ask(self, question: str, position: int, **arguments: object) -> Query:
+        """A macro of sql/load/column.sql, about the spellings of a column that stand for a value."""
+        values = render("load/column:values_of", spellings=self.spellings, position=position, no_value=NO_VALUE)
+        return render(f"load/column:{question}", values=values, **arguments)
+
+    def holds_ids(self, position: int) -> bool:
+        return self.roles[position] in ID_ROLES or names_an_id(self.names[position])
+
+    def filled_share(self, position: int) -> float:
+        profile = self.profiles.get(position, Profile())
+        return (profile.filled - profile.no_id) / profile.cells if profile.cells else 1
 
     def has_fractions(self, position: int) -> bool:
         """Whether a format with types gave the column a fraction, which we then spelled with a point."""

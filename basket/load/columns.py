@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass, replace
 
 from basket.db.database import Column
+from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
 from basket.lines.source import quoted_names
 from basket.load import dates
-from basket.load.cells import NO_ID, NO_VALUE, Cells
-from basket.load.grid import counted, shown
+from basket.load.cells import NO_ID, NO_VALUE, Cells, sql
+from basket.load.grid import LIST, counted, shown
 from basket.load.header import position_of
-from basket.load.names import NUMBER_ROLES, names_an_id, role_of
+from basket.load.ledger import Settled
+from basket.load.names import NUMBER_ROLES, folded, names_items
 from basket.load.numbers import decimal_mark, survey_numbers
 from basket.load.settings import LoadSettings
+from basket.load.target import TargetTable
 from basket.settings import flag
 
 log = logging.getLogger("basket")
@@ -23,6 +26,7 @@ log = logging.getLogger("basket")
 _KIND_OF_FAMILY = {"integer": "number", "decimal": "number", "float": "number", "time": "date"}
 # With this share of its cells readable, a column was surely meant to hold numbers or dates.
 _NEARLY_ALL = 0.9
+_ROUNDED = r"\d([.,]\d+)?[eE]\+[1-9]\d"
 _ASCII = "".join(map(chr, range(0x21, 0x7F)))
 _LOOKALIKES = {
     "typographic": "‘’“”–—" + "".join(chr(ord(character) + 0xFEE0) for character in _ASCII),
@@ -37,7 +41,7 @@ class Plan:
     position: int
     name: str
     type: str = "VARCHAR"
-    how: str = "text"  # or stored, id, plain_number, number, date, clock
+    how: str = "text"  # or stored, id, list, plain_number, number, date, clock
     tidy: bool = False
     missing: tuple[str, ...] = ()
     mark: str = "."
@@ -53,10 +57,12 @@ def find_position(cells: Cells, name: str, setting: str) -> int:
 
 
 class Planner:
-    def __init__(self, cells: Cells, settings: LoadSettings, existing: Mapping[int, Column]) -> None:
+    def __init__(self, cells: Cells, settings: LoadSettings, table: TargetTable, settled: Settled) -> None:
+        """`settled` is how the table's earlier files were read. It gains what these files settle."""
         self._cells = cells
         self._settings = settings
-        self._existing = existing
+        self._table, self._settled = table, settled
+        self._existing = existing = table.matching(cells.names)
         self._kinds = {position: self._kind(position, existing.get(position)) for position in cells.profiles}
         if settings.layout == "lines":
             for setting, kind in (("key", "id"), ("text", "text"), ("number", "number"), ("date", "date")):
@@ -70,9 +76,12 @@ class Planner:
         }
 
     def _kind(self, position: int, existing: Column | None) -> str:
-        """What the column must hold: id, text, number or date; or open, if its values decide."""
-        name, profile = self._cells.names[position], self._cells.profiles[position]
-        if names_an_id(name):
+        """What the column must hold: id, list, text, number or date; or open, if its values decide."""
+        profile = self._cells.profiles[position]
+        role = self._cells.roles[position]
+        if self._holds_lists(position, existing):
+            return "list"
+        if self._cells.holds_ids(position):
             return "id"
         if existing is not None and existing.family in _KIND_OF_FAMILY:
             return _KIND_OF_FAMILY[existing.family]
@@ -80,18 +89,31 @@ class Planner:
             return "text"
         # Units may be kg and each, and an order_time may be morning.
         if profile.figures or profile.filled == profile.no_value:
-            if role_of(name) in NUMBER_ROLES:
+            if role in NUMBER_ROLES:
                 return "number"
-            if role_of(name) == "time":
+            if role == "time":
                 return "date"
         is_parquet = all(part.types for part in self._cells.parts)
         return "text" if is_parquet and not self._cells.has_fractions(position) else "open"
+
+    def _holds_lists(self, position: int, existing: Column | None) -> bool:
+        """Whether each cell is a basket's items, such as ['tea', 'jam']."""
+        cells, name = self._cells, self._cells.names[position]
+        if existing is not None and not existing.type.endswith("[]"):
+            return False
+        is_named_so = names_items(name) or folded(name) in ("basket", "cart", "transaction") or len(cells.names) < 3
+        if existing is None and not is_named_so:
+            return False
+        question = cells.ask("all_lists", position, pattern=LIST.pattern)
+        return bool(cells.database.value(question))
 
     def plans(self) -> list[Plan]:
         cells = self._cells
         for position, kind in self._kinds.items():
             if kind == "id":
                 self._plan_id(position)
+            elif kind == "list":
+                self._set(position, "VARCHAR[]", "list")
         self._plan_numbers()
         self._plan_dates()
         plans = self._plans | {n: Plan(n, cells.names[n], column.type, "stored") for n, column in cells.typed.items()}
@@ -122,27 +144,60 @@ class Planner:
     def _plan_id(self, position: int) -> None:
         cells, profile, name = self._cells, self._cells.profiles[position], self._cells.names[position]
         if profile.rounded:
-            examples = cells.database.value(cells.sql("rounded_ids", position=position))
+            examples = cells.database.value(cells.ask("matching", position, pattern=_ROUNDED))
             raise InputError(
                 f"{cells.describe(position, examples)} is an id that a spreadsheet has rounded. Export the column "
                 f'as text, or pass --text "{name}" to load it as it is.'
             )
-        ids = profile.filled - profile.no_id
+        settled, key = self._settled, folded(name)
         # NA may be a product or a region, but not a customer, and not one of a column of numbers.
-        has_gaps = role_of(name) in ("basket", "customer") or 0 < ids == profile.digits + profile.point_zero
-        self._set(position, "VARCHAR", "id" if 0 < ids == profile.point_zero else "text", NO_ID if has_gaps else ())
+        if cells.roles[position] in ("basket", "customer"):
+            settled.na_is_empty[key] = True
+        if profile.with_point and key not in settled.drops_point_zero and self._has_stored_point_zero(position):
+            settled.drops_point_zero[key] = False
+        open_questions = {
+            question: answers
+            for question, answers, is_raised in (
+                ("drops_point_zero", settled.drops_point_zero, profile.with_point),
+                ("na_is_empty", settled.na_is_empty, profile.no_id),
+            )
+            if is_raised and key not in answers
+        }
+        if open_questions:
+            spellings = cells.spellings if len(cells.parts) == 1 else None
+            found = cells.database.row(
+                sql("id_spellings", cells=cells.relation, spellings=spellings, position=position)
+            )
+            for question, answers in open_questions.items():
+                answers[key] = bool(found[question])
+        how = "id" if profile.with_point and settled.drops_point_zero[key] else "text"
+        self._set(position, "VARCHAR", how, NO_ID if settled.na_is_empty.get(key) else ())
+
+    def _has_stored_point_zero(self, position: int) -> bool:
+        """Whether the table had ids such as 17850.0 before it had a ledger. Later ones have to match them."""
+        column = self._existing.get(position)
+        if not self._settled.is_inherited or column is None or column.family != "text":
+            return False
+        question = render("load/table:has_point_zero", table=self._table.relation, name=column.name)
+        return bool(self._cells.database.value(question))
 
     def _plan_numbers(self) -> None:
         cells, candidates = self._cells, self._candidates("number")
+        earlier_marks = dict(self._settled.decimal_marks)
         surveys = survey_numbers(cells, candidates)
         readable = [survey for survey in surveys.values() if not survey.unreadable and not survey.has_codes]
         for position in candidates:
             name, required = cells.names[position], self._kinds[position] == "number"
-            is_money = role_of(name) in ("price", "amount")
+            is_money = cells.roles[position] in ("price", "amount")
             if (survey := surveys.get(position)) is None:
                 self._set(position, "DOUBLE" if is_money else "BIGINT", "plain_number")
             elif survey.unreadable:
                 self._unreadable(position, survey.unreadable, survey.unreadable_cells, "a number", required)
+            elif survey.has_codes and (codes := self._codes_among_numbers(position)):
+                raise InputError(
+                    f"{cells.describe(position, codes)} is a code, but earlier files had numbers there. "
+                    f'Pass --text "{name}" to keep the column as text, or --number "{name}".'
+                )
             elif len(survey.currencies or ()) > 1:
                 if required:
                     raise InputError(
@@ -150,29 +205,42 @@ class Planner:
                         f'be added up. Convert them to one, or pass --text "{name}".'
                     )
             elif required or not (survey.has_codes or (survey.point_only and survey.comma_only)):
-                mark = decimal_mark(cells, survey, readable, self._settings.decimal)
+                mark = decimal_mark(cells, survey, readable, self._settings.decimal, earlier_marks)
+                if (survey.point_only or survey.comma_only or survey.either) and not cells.has_fractions(position):
+                    self._settled.decimal_marks.setdefault(folded(name), mark)
                 is_whole = (survey.whole_by_point if mark == "." else survey.whole_by_comma) and not is_money
                 how = "plain_number" if survey.is_plain and mark == "." else "number"
                 self._set(position, "BIGINT" if is_whole else "DOUBLE", how, mark=mark)
 
+    def _codes_among_numbers(self, position: int) -> list[str] | None:
+        """Values such as 007 in a column that holds numbers only because its earlier values were."""
+        cells = self._cells
+        is_stated = cells.roles[position] or position_of(cells.names[position], list(self._settings.number)) is not None
+        if is_stated or position not in self._existing:
+            return None
+        codes: list[str] | None = cells.database.value(cells.ask("matching", position, pattern=r"0\d+|\d{16,}"))
+        return codes
+
     def _plan_dates(self) -> None:
-        cells, found = self._cells, {}
+        cells, orders, found = self._cells, self._settled.date_orders, {}
         for position in self._candidates("date"):
             required, given = self._kinds[position] == "date", self._settings.date_format
-            shapes = cells.database.value(cells.sql("date_shapes", position=position, most=dates.MOST_SHAPES)) or []
+            shapes = cells.database.value(cells.ask("date_shapes", position, most=dates.MOST_SHAPES)) or []
             if not shapes:
                 self._set(position, "TIMESTAMP", "date", reading=dates.Reading())
             elif all(map(dates.is_clock, shapes)):
-                formats = sorted(set(map(dates.clock_format, shapes)))
-                if not cells.database.value(cells.sql("unreadable_clocks", position=position, formats=formats)):
-                    self._set(position, "TIME", "clock", reading=dates.Reading(formats))
+                reading = dates.tried(cells, position, set(map(dates.clock_format, shapes)), keeps_clock=True)
+                if not reading.unreadable:
+                    self._set(position, "TIME", "clock", reading=replace(reading, is_iso=False))
             elif required or any(dates.is_moment(shape) and not shape.isdigit() for shape in shapes):
-                options = dates.readings(cells, position, shapes, given)
+                options = dates.readings(cells, position, shapes, given, self._keeps_clock(position))
+                if given is None and (order := orders.get(folded(cells.names[position]))):
+                    options = dates.as_settled(cells, position, options, order)
                 if fits := dates.fitting(options, shapes):
                     found[position] = fits, shapes
                 elif required and (count := dates.as_count(cells, position)) and count.count:
                     log.info('Column "%s": read the numbers as %s.', cells.names[position], count.count[0])
-                    self._set_date(position, count)
+                    self._set_date(position, count, shapes)
                 elif self._holds_counts(position, shapes):
                     log.info('Column "%s" holds numbers, not dates.', cells.names[position])
                     self._set(position, "BIGINT", "plain_number")
@@ -181,7 +249,16 @@ class Planner:
                     self._unreadable(position, best.unreadable or [], best.unreadable_cells, "a date", required)
         shown_orders = {order for fits, _ in found.values() if len(fits) == 1 for order in fits if order}
         for position, (fits, shapes) in found.items():
-            self._set_date(position, dates.choose(cells, position, fits, shapes, shown_orders))
+            order = dates.choose(cells, position, fits, shapes, shown_orders or set(orders.values()))
+            self._set_date(position, fits[order], shapes)
+            if order := order or dates.order_of(self._settings.date_format or ""):
+                orders.setdefault(folded(cells.names[position]), order)
+
+    def _keeps_clock(self, position: int) -> bool:
+        """Whether 23:30 -0500 is stored as 23:30. A column that basket did not begin so holds moments in UTC."""
+        existing = self._existing.get(position)
+        is_ours = existing is None or not (self._settled.is_inherited or existing.type == dates.ZONED)
+        return self._settled.keeps_clock.setdefault(folded(self._cells.names[position]), is_ours)
 
     def _holds_counts(self, position: int, shapes: list[str]) -> bool:
         """Whether a column that is only named like a date has small whole numbers, such as days or hours."""
@@ -189,8 +266,13 @@ class Planner:
         is_stated = position in self._existing or position_of(name, list(self._settings.date)) is not None
         return not is_stated and all(shape.isascii() and shape.isdigit() and len(shape) < 5 for shape in shapes)
 
-    def _set_date(self, position: int, reading: dates.Reading) -> None:
-        self._set(position, "TIMESTAMP" if reading.has_clock else "DATE", "date", reading=reading)
+    def _set_date(self, position: int, reading: dates.Reading, shapes: list[str]) -> None:
+        cells, type = self._cells, "TIMESTAMP" if reading.has_clock else "DATE"
+        # UTC is nobody's clock, so it stays a moment that --timezone can place.
+        may_be_utc = reading.has_clock and re.fullmatch(dates.IN_UTC, shapes[0])
+        if may_be_utc and cells.database.value(cells.ask("all_match", position, pattern=dates.IN_UTC)):
+            type = dates.ZONED
+        self._set(position, type, "date", reading=reading)
 
     def _unreadable(self, position: int, examples: list[str], count: int, wanted: str, required: bool) -> None:
         profile, name = self._cells.profiles[position], self._cells.names[position]
@@ -207,10 +289,10 @@ class Planner:
 
 def note_lookalikes(cells: Cells, plans: list[Plan]) -> None:
     """Name items that differ only as typing and pasting make them differ. Ids are exact, so they stay apart."""
-    positions = [plan.position for plan in plans if role_of(plan.name) == "item"]
-    if positions and (groups := cells.database.rows(cells.sql("lookalikes", position=positions[0], **_LOOKALIKES))):
+    positions = [plan.position for plan in plans if cells.roles[plan.position] == "item" and plan.type == "VARCHAR"]
+    if positions and (groups := cells.database.rows(cells.ask("lookalikes", positions[0], **_LOOKALIKES))):
         log.warning(
             "Some items differ only in punctuation or character width, such as %s. They stay apart; "
             "basket mine --item-map merges them.",
-            " and ".join(map(shown, groups[0]["spellings"][:2])),
+            " and ".join(map(shown, groups[0]["spellings"])),
         )

@@ -5,22 +5,30 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from pathlib import Path
 
 from basket.db.connect import Target, file_of, open_embedded
 from basket.db.duckdb.database import DuckDB
 from basket.db.scratch import scratch_folder
+from basket.db.templates import render
 from basket.errors import InputError
-from basket.load.cells import Cells, sql
-from basket.load.columns import Planner, note_lookalikes
-from basket.load.parts import Parts, open_grids
-from basket.load.paths import Watch, find_files, without_copies
+from basket.load.arrivals import Arrival, sort_out
+from basket.load.cells import Cells
+from basket.load.columns import Plan, Planner, note_lookalikes
+from basket.load.grid import EmptyFileError
+from basket.load.ledger import Ledger
+from basket.load.numbering import Numbering
+from basket.load.parts import Parts
+from basket.load.paths import find_files
 from basket.load.settings import LoadSettings
-from basket.load.store import store
-from basket.load.target import find_target, matching_columns
+from basket.load.store import Stored, store
+from basket.load.target import TargetTable, find_target
+from basket.runs.perform import JobGuard
 
 __all__ = ["LoadSettings", "LoadSummary", "load"]
 
+log = logging.getLogger("basket")
 progress = logging.getLogger("basket.progress")
 
 
@@ -28,50 +36,98 @@ progress = logging.getLogger("basket.progress")
 class LoadSummary:
     table: str
     files: list[str]
+    files_skipped: int  # those that the table had taken before, which were not read
     columns: dict[str, str]  # the table's, with their types
     rows_read: int
     rows_loaded: int  # fewer than were read where baskets were there already
     rows_removed: int  # the earlier lines of replaced baskets
-    rows_skipped: dict[str, int]  # rows of the files that are not data: blank, total, header
+    rows_skipped: dict[str, int]  # blank, total and header rows, and repeated ones that are in no skipped basket
     baskets_skipped: int
     baskets_replaced: int
+    baskets_joined: int  # with a part that came earlier
+    baskets_outdated: int  # skipped, since the table has them corrected or deleted
     table_rows: int
 
 
-def load(target: Target, settings: LoadSettings) -> LoadSummary:
-    paths = without_copies(find_files(settings.file))
-    watch = Watch(paths)
+def load(target: Target, settings: LoadSettings, job: JobGuard | None = None) -> LoadSummary:
+    paths = find_files(settings.file)
     with _opened(target) as database, scratch_folder(file_of(target)) as scratch:
+        database.limit(settings.memory_limit, settings.threads)
+        database.configure(TimeZone="UTC")  # so that no cast moves a time
         table = find_target(database, settings)
-        first_number = 1
-        if settings.layout != "lines" and settings.compares_nothing and "basket_id" in (c.name for c in table.columns):
-            first_number = database.value(sql("next_basket_number", table=table.relation))
-        parts = Parts(database, settings, scratch, first_number)
+        ledger = Ledger(database, table)
+        arrivals, applied = sort_out(paths, ledger, settings)
         try:
-            for path in paths:
-                progress.info("Reading %s", path.name)
-                for grid in open_grids(path, settings):
-                    parts.add(grid)
-            cells = Cells(
-                database, parts, settings, [column.name for column in table.columns if column.family == "time"]
-            )
-            plans = Planner(cells, settings, matching_columns(table, cells)).plans()
-            note_lookalikes(cells, plans)
+            read = _read(database, table, ledger, arrivals, settings, scratch)
         except InputError:
-            watch.require_unchanged()  # the last row of a file that is still being written looks broken
+            _require_unchanged(arrivals)  # the last row of a file that is still being written looks broken
             raise
         progress.info("Writing %s", table.name)
         with database.transaction():
-            stored = store(database, table, cells, plans, settings)
-            watch.require_unchanged()
+            stored = store(table, ledger, *read, settings) if read else Stored()
+            rows = table.rows * bool(table.columns) + stored.rows_loaded - stored.rows_removed
+            if not table.columns and table.rows:
+                _require_replacement(table, rows, paths, job)
+            if read or not ledger.is_new:
+                ledger.close([part.arrival.record for part in read[0].parts] if read else [], rows)
+            _require_unchanged(arrivals)
+            changes = stored.changes
+            repeated = {"repeated": changes.repeated_lines} if changes.repeated_lines else {}
             return LoadSummary(
                 table=table.name,
                 files=list(map(str, paths)),
+                files_skipped=len(applied),
                 columns={column.name: column.type for column in database.columns(table.relation)},
-                rows_skipped=cells.skipped,
-                table_rows=database.value(sql("count_rows", table=table.relation)),
-                **asdict(stored),
+                rows_read=stored.rows_read,
+                rows_loaded=stored.rows_loaded,
+                rows_removed=stored.rows_removed,
+                rows_skipped=(read[0].skipped if read else {}) | repeated,
+                baskets_skipped=changes.baskets_skipped + sum(file.baskets for file in applied),
+                baskets_replaced=changes.baskets_replaced,
+                baskets_joined=changes.baskets_joined,
+                baskets_outdated=changes.baskets_outdated,
+                table_rows=rows,
             )
+
+
+def _read(
+    database: DuckDB, table: TargetTable, ledger: Ledger, arrivals: list[Arrival], settings: LoadSettings, scratch: Path
+) -> tuple[Cells, list[Plan]] | None:
+    """The cells of the arriving files, and how to read each column. None if there are none."""
+    parts = Parts(database, settings, scratch, Numbering(database, table, ledger, settings))
+    empty = []
+    for arrival in arrivals:
+        progress.info("Reading %s", arrival.path.name)
+        arrival.number_as(len(ledger.files) + len(parts.all) + 1)
+        try:
+            parts.add(arrival)
+        except EmptyFileError as error:
+            empty.append(error)
+    if not parts.all and not table.columns:
+        raise empty[0]
+    for fault in empty:
+        log.warning("Skipped %s, which is empty.", fault.title)
+    if not parts.all:
+        return None
+    cells = Cells(database, parts, settings, [column.name for column in table.columns if column.family == "time"])
+    plans = Planner(cells, settings, table, ledger.settled).plans()
+    note_lookalikes(cells, plans)
+    return cells, plans
+
+
+def _require_unchanged(arrivals: list[Arrival]) -> None:
+    for arrival in arrivals:
+        arrival.require_unchanged()
+
+
+def _require_replacement(table: TargetTable, rows: int, paths: list[Path], job: JobGuard | None) -> None:
+    if not rows:
+        raise InputError(
+            f'"{paths[0]}" has no rows, so table "{table.name}" was kept. Export the file again, '
+            "or drop the table if it should be empty."
+        )
+    if job is not None:
+        job.check_size({"lines": rows}, {"lines": table.rows})
 
 
 @contextmanager
@@ -84,7 +140,7 @@ def _opened(target: Target) -> Iterator[DuckDB]:
             yield database
         except InputError:
             # While we hold its lock, no other process can have begun to use it.
-            if new_file is not None and not database.value(sql("has_tables")):
+            if new_file is not None and not database.value(render("load/table:has_tables")):
                 with suppress(OSError):
                     new_file.unlink()
             raise

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from basket.errors import InputError, StatementError
@@ -31,7 +31,10 @@ _COUNTS = {
     "Unix milliseconds": (6e11, 2e12, 0, 0.001),
 }
 _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "dmy", "mdy", "ymd"
+_ORDER_NAMES = {_DAY_FIRST: "day first", _MONTH_FIRST: "month first", _YEAR_FIRST: "year first"}
 MOST_SHAPES = 2_000
+ZONED = "TIMESTAMP WITH TIME ZONE"
+IN_UTC = r".*:\d\d.*(Z|UTC|GMT|[-+]00(:?00)?)"
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Reading:
 
     formats: list[str] = field(default_factory=list)
     count: tuple[str, int, float] | None = None  # or as a count: its name, origin and unit in seconds
+    drops_offset: bool = False  # a time such as 23:30 -0500 is read as 23:30, not as a moment in UTC
     unreadable: list[str] | None = None
     unreadable_cells: int = 0
     has_clock: bool = False
@@ -108,66 +112,88 @@ def _code(part: str, value: str) -> str | None:
     return f"%{part}" if len(value) <= 2 else None
 
 
-def _tried(cells: Cells, position: int, formats: Collection[str]) -> Reading:
+def order_of(format: str) -> str | None:
+    order = "".join(re.findall("%-?([dmbByY])", format)).lower().replace("b", "m")
+    return order if order in _ORDER_NAMES else None
+
+
+def tried(cells: Cells, position: int, formats: Collection[str], keeps_clock: bool) -> Reading:
+    drops_offset = keeps_clock and any("%z" in format for format in formats)
+    usable = {format.replace("%z", "") if drops_offset else format for format in formats}
     # %Y would take 24 for the year 24.
-    ordered = sorted(formats, key=lambda format: ("%y" not in format, format))
-    if any("%z" in format for format in formats):
-        cells.database.configure(TimeZone="UTC")
-    return Reading(
-        ordered, **cells.database.row(cells.sql("try_dates", position=position, formats=ordered, count=None))
-    )
+    ordered = sorted(usable, key=lambda format: ("%y" not in format, format))
+    return _judged(cells, position, Reading(ordered, drops_offset=drops_offset))
 
 
-def readings(cells: Cells, position: int, shapes: list[str], given: str | None) -> dict[str, Reading]:
+def _judged(cells: Cells, position: int, reading: Reading) -> Reading:
+    return replace(reading, **cells.database.row(cells.ask("try_dates", position, reading=reading)))
+
+
+def readings(
+    cells: Cells, position: int, shapes: list[str], given: str | None, keeps_clock: bool
+) -> dict[str, Reading]:
     """The readings that differ, by order of day and month; the key is empty if the order is not in question."""
     orders = [_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST]
     if given is not None:
         try:
-            exact = _tried(cells, position, [given])
+            exact = tried(cells, position, [given], keeps_clock)
         except StatementError as error:
             raise InputError(f'--date-format "{given}" cannot be used. {error.cause} Pass one like %d/%m/%Y.') from None
         if not exact.unreadable:
             return {"": exact}
         # The format may leave out the time of day, or fit another column: it still settles the order.
-        wanted = re.sub("b", "m", "".join(re.findall("%-?([dmbByY])", given)).lower())
-        orders = [wanted] if wanted in orders else orders
+        orders = [wanted] if (wanted := order_of(given)) else orders
     formats = {order: frozenset(filter(None, (_format(shape, order) for shape in shapes))) for order in orders}
     if len({formats[order] for order in orders[:2]}) == 1:
-        return {"": _tried(cells, position, formats[orders[0]])}
-    return {order: _tried(cells, position, formats[order]) for order in orders}
+        return {"": tried(cells, position, formats[orders[0]], keeps_clock)}
+    return {order: tried(cells, position, formats[order], keeps_clock) for order in orders}
 
 
 def as_count(cells: Cells, position: int) -> Reading | None:
     """The reading of a column of numbers that are all in the range of one kind of date count."""
     for name, (least, most, origin, unit) in _COUNTS.items():
-        if cells.database.value(cells.sql("all_between", position=position, least=least, most=most)):
-            count = name, origin, unit
-            return Reading(count=count, **cells.database.row(cells.sql("try_dates", position=position, count=count)))
+        if cells.database.value(cells.ask("all_between", position, least=least, most=most)):
+            return _judged(cells, position, Reading(count=(name, origin, unit)))
     return None
 
 
 def fitting(options: dict[str, Reading], shapes: list[str]) -> dict[str, Reading]:
     """The readings that take every value, less those that custom rules out."""
     fits = {order: reading for order, reading in options.items() if not reading.unreadable}
-    if _YEAR_FIRST in fits and len(fits) > 1:
-        # 24/01/31 is rarely meant year first. It stays in question if that reading keeps the dates closer together.
-        span = fits[_YEAR_FIRST].span or timedelta()
-        if any((other.span or timedelta()) <= span for order, other in fits.items() if order != _YEAR_FIRST):
-            del fits[_YEAR_FIRST]
     if _DAY_FIRST in fits and all(re.match(r"\d+\.", shape) for shape in shapes):
         fits.pop(_MONTH_FIRST, None)
+        if fits.get(_YEAR_FIRST, Reading()).span == fits[_DAY_FIRST].span:
+            fits.pop(_YEAR_FIRST, None)
+    if _YEAR_FIRST in fits:
+        # 24/01/31 is out of the question as year first only if another order keeps the dates closer together.
+        span = fits[_YEAR_FIRST].span or timedelta()
+        if any((other.span or timedelta()) < span for other in fits.values()):
+            del fits[_YEAR_FIRST]
     return fits
 
 
-def choose(cells: Cells, position: int, fits: dict[str, Reading], shapes: list[str], shown: set[str]) -> Reading:
-    """The one reading that fits, or the one in the order that the other columns have `shown`."""
+def as_settled(cells: Cells, position: int, options: dict[str, Reading], order: str) -> dict[str, Reading]:
+    """The reading in the order of the table's earlier files, unless the dates leave no order in question."""
+    if order not in options:
+        return options
+    others = [other for other, reading in options.items() if not reading.unreadable]
+    if (unreadable := options[order].unreadable) and others:
+        raise InputError(
+            f"{cells.describe(position, unreadable)} is not {_ORDER_NAMES[order]}, as the dates of the table's earlier "
+            "files were. Export it as they were, or load it alone with "
+            f'--date-format "{_format(unreadable[0], others[0])}".'
+        )
+    return {order: options[order]}
+
+
+def choose(cells: Cells, position: int, fits: dict[str, Reading], shapes: list[str], shown: set[str]) -> str:
+    """The one order that fits, or the one that the other columns have `shown`."""
     if len(fits) > 1 and len(shown) == 1:
         fits = {order: reading for order, reading in fits.items() if order in shown} or fits
     if len(fits) == 1:
-        return next(iter(fits.values()))
-    names = {_DAY_FIRST: "day first", _MONTH_FIRST: "month first", _YEAR_FIRST: "year first"}
+        return next(iter(fits))
     example = next(shape for shape in shapes if len({_format(shape, order) for order in fits}) > 1)
-    choices = [f'--date-format "{_format(example, order)}" for {names[order]}' for order in fits]
+    choices = [f'--date-format "{_format(example, order)}" for {_ORDER_NAMES[order]}' for order in fits]
     raise InputError(
         f"{cells.describe(position, [example])} can be read in more than one way, like every date there. "
         f'Pass {", or ".join(choices)}. If these are not dates, pass --text "{cells.names[position]}".'

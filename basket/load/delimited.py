@@ -12,13 +12,16 @@ from itertools import islice
 from pathlib import Path
 
 from basket.errors import InputError
+from basket.load.arff import open_arff
 from basket.load.grid import HEAD_ROWS, Grid, Row
 from basket.load.paths import LONGEST_LINE, extension, read_lines, wrong_encoding
 from basket.load.settings import LoadSettings
+from basket.load.spmf import open_spmf
 
 # The earlier a character is, the less likely it is to be part of a name or a number.
 _DELIMITERS = "\t;|,"
 _EXCEL_HINT = re.compile(r'(?i)"?sep=(.)"?[\r\n]*')
+_BARE_LIST = re.compile(r"\s*[\[({].*[\])}],?\s*")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -28,6 +31,13 @@ def open_delimited(path: Path, settings: LoadSettings) -> Grid:
     head = list(islice(read_lines(path, settings.encoding), skip, skip + HEAD_ROWS))
     if head and head[0].count("\0") * 3 > len(head[0]):
         raise wrong_encoding(path, skip + 1, settings.encoding)
+    first = next((line.strip().upper() for line in head if line.strip()[:1] not in "%#"), "")
+    if first.startswith("@RELATION"):
+        return open_arff(path, settings)
+    if re.match("@(CONVERTED_FROM_|ITEM=|NAME[ =]|FILETYPE=|SOURCE=)", first):
+        return open_spmf(path, settings)
+    if settings.layout == "baskets" and first and all(_BARE_LIST.fullmatch(line) for line in head if line.strip()):
+        return Grid(path, f'"{path}"', "line", partial(_whole_lines, path, settings))
     delimiter = settings.separator
     if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
         delimiter, skip = delimiter or hint[1], skip + 1
@@ -61,6 +71,11 @@ def _between_items(path: Path, lines: Iterator[str]) -> str:
     if not rows:
         return {".csv": ",", ".tsv": "\t"}.get(extension(path), " ")
     return next(delimiter for delimiter in _DELIMITERS if 2 * rows[delimiter] > max(rows.values()))
+
+
+def _whole_lines(path: Path, settings: LoadSettings) -> Iterator[Row]:
+    lines = islice(enumerate(read_lines(path, settings.encoding), 1), settings.skip, None)
+    return ((number, [line.strip().removesuffix(",")]) for number, line in lines)
 
 
 def _rows(path: Path, settings: LoadSettings, delimiter: str, skip: int) -> Iterator[Row]:

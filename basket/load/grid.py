@@ -21,9 +21,17 @@ HEAD_ROWS = 1_000
 TOTAL = r"(?i)(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis)( général)? ?:?"
 EDGE_SPACE = "[\\x00-\\x20\u200b\ufeff]+"
 NO_BREAK_SPACES = "\u00a0\u2007\u2009\u202f\u3000"
+# A flat list as JSON, Python, R or PostgreSQL writes it. This pattern too serves both.
+LIST = re.compile(r"(?s)(?:frozenset\(\{|c?\(|\[|\{)([^\[{].*?|)(?:\}\)|[\])}])")
 
 _EDGES = re.compile(f"^{EDGE_SPACE}|(?<![\\x00-\\x20\u200b\ufeff]){EDGE_SPACE}$")
 _PLAIN_SPACES = str.maketrans(dict.fromkeys(NO_BREAK_SPACES, " "))
+
+
+class EmptyFileError(InputError):
+    def __init__(self, title: str) -> None:
+        super().__init__(f"{title} is empty. Export it again.")
+        self.title = title
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class Grid:
     rows: Callable[[], Iterator[Row]]  # from the top, each time it is called
     delimiter: str | None = None  # of a text file
     names: list[str] | None = None  # where the format itself names the columns
+    layout: str | None = None  # where the format itself tells it
 
     def fault(self, number: int, text: str) -> InputError:
         return InputError(f"{self.title}, {self.unit} {number}: {text}")

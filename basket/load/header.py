@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from basket.errors import InputError
-from basket.load.grid import HEAD_ROWS, Grid, Row, counted, is_blank, is_total, shown, tidy
+from basket.load.grid import HEAD_ROWS, EmptyFileError, Grid, Row, counted, is_blank, is_total, shown, tidy
 from basket.load.names import folded, role_of
 from basket.load.settings import LoadSettings
 
@@ -51,7 +51,7 @@ def find_header(grid: Grid, settings: LoadSettings) -> Header:
     if not names:
         head = head_of(grid)
         if not head:
-            raise InputError(f"{grid.title} has no rows. Export it again.")
+            raise EmptyFileError(grid.title)
         position = 0 if settings.skip is not None else _header_position(grid, head, settings.layout == "matrix")
         if position:
             log.info("%s: skipped %s above the header.", grid.title, counted(position, grid.unit))
@@ -85,6 +85,8 @@ def _header_position(grid: Grid, head: list[tuple[int, list[str]]], is_matrix: b
         recurs = any(
             a and a == b for below in rows[position + 1 :] if below != cells for a, b in zip(cells, below, strict=False)
         )
+        # The rows above a header are titles. If they have its words, all of them are baskets.
+        recurs = recurs or any(set(above) - {""} <= set(cells) for above in rows[:position])
         if not _has_figures(cells) and (not recurs or any(map(role_of, cells))):
             return position
     raise grid.fault(

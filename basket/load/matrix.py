@@ -24,7 +24,7 @@ _WITH_UNIT = re.compile(r"[$€£¥] ?[01]|[01] ?[^\d\s]{1,4}")
 _MOST_REMEMBERED = 100_000
 
 
-class _Marks(dict[Any, bool]):
+class Marks(dict[Any, bool]):
     """Whether a cell says that the item was bought. Raises KeyError for a cell that says neither."""
 
     def __missing__(self, cell: Any) -> bool:
@@ -53,7 +53,7 @@ class Matrix:
     def __init__(self, grid: Grid, settings: LoadSettings) -> None:
         self.grid = grid
         self._header = find_header(grid, settings)
-        self._marks = _Marks()
+        self._marks = Marks()
         names = self._header.names
         rows = (cells for _, cells in body(grid, self._header) if not is_blank(cells) and not is_total(cells[0]))
         head = list(islice(rows, max(20, min(HEAD_ROWS, 500_000 // len(names)))))

@@ -8,6 +8,7 @@ from basket.lines.conventions import CONVENTIONAL, plain_name
 
 ID_ROLES = ("basket", "item", "label", "customer", "category", "store")
 NUMBER_ROLES = ("quantity", "price", "amount")
+_ITEM_HEADING = re.compile(r"(item|product|article|sku|itemlist|(item|product)(name|id)|column|col)s?\d*|v\d+")
 _ID_WORD = re.compile(r"id|no|nr|number|key|code|sku|upc|ean|gtin|isbn|zip|zipcode|postcode|phone|ref|reference")
 
 
@@ -28,6 +29,11 @@ def role_of(name: str) -> str | None:
 def names_an_id(name: str) -> bool:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
     return role_of(name) in ID_ROLES or (bool(words) and _ID_WORD.fullmatch(words[-1]) is not None)
+
+
+def names_items(name: str) -> bool:
+    """Whether a name is one such as Item 1, V2 or products."""
+    return _ITEM_HEADING.fullmatch(folded(name)) is not None
 
 
 def names_a_basket(name: str) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from basket.errors import InputError
-from basket.load.cells import Cells
+from basket.load.cells import Cells, sql
+from basket.load.names import folded
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,16 @@ class Numbers:
 
 
 def survey_numbers(cells: Cells, positions: Collection[int]) -> dict[int, Numbers]:
-    rows = cells.database.rows(cells.sql("numbers", positions=list(positions))) if positions else []
+    rows = (
+        cells.database.rows(sql("numbers", spellings=cells.spellings, positions=list(positions))) if positions else []
+    )
     return {row["position"]: Numbers(**row) for row in rows}
 
 
-def decimal_mark(cells: Cells, column: Numbers, others: Collection[Numbers], given: str | None) -> str:
-    """The column's decimal mark: the user's, or the one that it shows, or the one that the other columns show."""
+def decimal_mark(
+    cells: Cells, column: Numbers, others: Collection[Numbers], given: str | None, settled: Mapping[str, str]
+) -> str:
+    """The column's decimal mark: the user's, or that of earlier files, or the one that it or other columns show."""
     position = column.position
     if cells.has_fractions(position):
         if column.comma_only:
@@ -48,6 +53,14 @@ def decimal_mark(cells: Cells, column: Numbers, others: Collection[Numbers], giv
                 "Mend the cell, or leave out --decimal."
             )
         return given
+    if earlier := settled.get(folded(cells.names[position])):
+        if contrary := column.comma_only if earlier == "." else column.point_only:
+            other = "," if earlier == "." else "."
+            raise InputError(
+                f'{cells.describe(position, contrary)} does not have the decimal mark "{earlier}" of the table\'s '
+                f"earlier files. Export it as they were, or load it alone with --decimal {other}"
+            )
+        return earlier
     if column.point_only and column.comma_only:
         raise InputError(
             f"{cells.describe(position, column.comma_only)} has a decimal comma, but "
@@ -55,6 +68,8 @@ def decimal_mark(cells: Cells, column: Numbers, others: Collection[Numbers], giv
         )
     if column.point_only or column.comma_only or not column.either:
         return "," if column.comma_only else "."
+    if len(usual := set(settled.values())) == 1:
+        return usual.pop()
     points = any(other.point_only or cells.has_fractions(other.position) for other in others)
     commas = any(other.comma_only for other in others)
     delimiters = {part.grid.delimiter for part in cells.parts}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import glob
+import logging
 import shutil
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,24 +18,30 @@ from basket.db.database import Column, Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, all_rows, render
 from basket.errors import InputError, StatementError
+from basket.load.arrivals import Arrival
 from basket.load.baskets import Baskets
 from basket.load.delimited import open_delimited
-from basket.load.grid import Grid, Row, as_text
+from basket.load.grid import EmptyFileError, Grid, Row, as_text
 from basket.load.header import Header, body, find_header, unique_names
 from basket.load.json_lines import open_json
+from basket.load.layouts import other_layout
 from basket.load.matrix import Matrix
-from basket.load.paths import LONGEST_LINE, extension, is_gzipped, is_utf8, open_text, read_lines
+from basket.load.numbering import Numbering
+from basket.load.paths import LONGEST_LINE, WORKBOOKS, extension, is_gzipped, is_utf8, open_text, read_lines
 from basket.load.settings import LoadSettings
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+log = logging.getLogger("basket")
+
 _PARQUET = (".parquet", ".pq")
 _JSON = (".jsonl", ".ndjson", ".json")
 _UNREADABLE = (".zip", ".7z", ".rar", ".tar", ".bz2", ".xz", ".zst", ".pdf", ".numbers", ".duckdb", ".db", ".sqlite")
 _BATCH_CELLS = 400_000
+_ROWS_TO_JUDGE = 100
 
 
 @dataclass
 class Part:
+    arrival: Arrival
     grid: Grid
     names: list[str]
     rows: Callable[[], Iterator[Row]]  # the same cells as `relation`, to find the line of a fault
@@ -45,44 +52,52 @@ class Part:
     is_numbered: bool = False  # the file has no basket ids, so we count its baskets
 
 
-def open_grids(path: Path, settings: LoadSettings) -> list[Grid]:
+def open_grid(path: Path, sheet: str | None, settings: LoadSettings) -> Grid:
     suffix = extension(path)
-    if suffix in _UNREADABLE or (is_gzipped(path) and suffix in _WORKBOOKS + _PARQUET):
+    if not path.stat().st_size:
+        raise EmptyFileError(f'"{path}"')
+    if suffix in _UNREADABLE or (is_gzipped(path) and suffix in WORKBOOKS + _PARQUET):
         raise InputError(
             f'"{path}" is not in a format that basket load reads. Unpack it, or export it as CSV, TSV or JSON Lines '
             "(which may be gzipped), Parquet or an Excel workbook."
         )
     # The last two libraries are slow to import.
-    if suffix in _WORKBOOKS:
+    if suffix in WORKBOOKS:
         from basket.load.workbook import open_workbook
 
-        return open_workbook(path, settings)
+        return open_workbook(path, sheet, settings.skip or 0)
     if suffix in _PARQUET:
         from basket.load.parquet import open_parquet
 
-        return [open_parquet(path)]
-    return [open_json(path, settings) if suffix in _JSON else open_delimited(path, settings)]
+        return open_parquet(path)
+    return open_json(path, settings) if suffix in _JSON else open_delimited(path, settings)
 
 
 class Parts:
     """The parts of one load, in the order of the files."""
 
-    def __init__(self, database: Database, settings: LoadSettings, scratch: Path, first_number: int) -> None:
+    def __init__(self, database: Database, settings: LoadSettings, scratch: Path, numbering: Numbering) -> None:
         self._database = database
         self._settings = settings
         self._scratch = scratch
-        self._basket_numbers = count(first_number)
-        self._table_numbers = count()
+        self._numbering = numbering
         self.all: list[Part] = []
 
-    def add(self, grid: Grid) -> None:
-        self.all.append(self._lines(grid) if self._settings.layout == "lines" else self._baskets(grid))
+    def add(self, arrival: Arrival) -> None:
+        grid = open_grid(arrival.path, arrival.record.sheet, self._settings)
+        layout = grid.layout or self._settings.layout
+        if layout == "lines":
+            self.all.append(self._lines(arrival, grid))
+        else:
+            self.all.append(self._baskets(arrival, (Baskets if layout == "baskets" else Matrix)(grid, self._settings)))
 
-    def _lines(self, grid: Grid) -> Part:
+    def _lines(self, arrival: Arrival, grid: Grid) -> Part:
         header = find_header(grid, self._settings)
-        part = Part(grid, unique_names(grid, header.names), lambda: body(grid, header))
+        part = Part(arrival, grid, unique_names(grid, header.names), lambda: body(grid, header))
+        if not self.all and "layout" not in self._settings.given:
+            _name_other_layout(part)
         if extension(grid.path) in _PARQUET:
-            scan = render("load/scan_parquet", path=_literal_path(grid.path), width=len(header.names))
+            scan = render("load/scan:parquet", path=_literal_path(grid.path), width=len(header.names))
             try:
                 part.types = dict(enumerate(self._database.columns(scan)))
             except StatementError as error:
@@ -91,14 +106,14 @@ class Parts:
         elif grid.delimiter not in (None, " ") and len(header.names) > 1 and not self._settings.columns:
             part.relation, part.is_scanned = self._scan_text(grid, header), True
         else:
-            self._stage(part)
+            self._stage(part, part.rows())
         return part
 
     def _scan_text(self, grid: Grid, header: Header) -> Query:
         path, encoding = grid.path, self._settings.encoding
         # DuckDB reads few encodings, counts lines its own way, and takes a cut gzip file for a whole one.
         if header.number > 1 or is_gzipped(path) or not is_utf8(encoding) or not _is_text(str(path.absolute())):
-            plain = self._scratch / f"{next(self._table_numbers)}.csv"
+            plain = self._scratch / f"{len(self.all)}.csv"
             try:
                 with open_text(path, encoding) as text, plain.open("w", encoding="utf-8", newline="") as copy:
                     deque(islice(text, header.number - 1), maxlen=0)
@@ -108,7 +123,7 @@ class Parts:
                 raise
             path = plain
         return render(
-            "load/scan_text",
+            "load/scan:text",
             path=_literal_path(path),
             width=len(header.names),
             delimiter=grid.delimiter,
@@ -116,16 +131,15 @@ class Parts:
             longest_line=LONGEST_LINE,
         )
 
-    def _baskets(self, grid: Grid) -> Part:
-        reader = (Baskets if self._settings.layout == "baskets" else Matrix)(grid, self._settings)
-
-        def rows() -> Iterator[Row]:
+    def _baskets(self, arrival: Arrival, reader: Baskets | Matrix) -> Part:
+        def rows(numbers: Iterator[int] | None = None) -> Iterator[Row]:
             for number, key, items in reader:
-                key = key if reader.has_ids else str(next(self._basket_numbers))
+                key = key if numbers is None else str(next(numbers))
                 yield from [(number, [key, item]) for item in items]
 
-        part = Part(grid, ["basket_id", "item"], rows, is_numbered=not reader.has_ids)
-        self._stage(part)
+        part = Part(arrival, reader.grid, ["basket_id", "item"], rows, is_numbered=not reader.has_ids)
+        numbers = None if reader.has_ids else self._numbering.numbers(arrival, (items for _, _, items in reader))
+        self._stage(part, rows(numbers))
         return part
 
     def stage_irregular(self) -> bool:
@@ -136,25 +150,34 @@ class Parts:
         found = False
         for part in filter(lambda part: part.is_scanned, self.all):
             try:
-                self._database.run(render("load/probe", relation=part.relation))
+                self._database.run(render("load/scan:probe", relation=part.relation))
             except StatementError as error:
                 if part.types:
                     raise InputError(f"{part.grid.title} cannot be read. {error.cause} Export it again.") from None
-                self._stage(part)
+                self._stage(part, part.rows())
                 found = True
         return found
 
-    def _stage(self, part: Part) -> None:
+    def _stage(self, part: Part, numbered_rows: Iterator[Row]) -> None:
         width = len(part.names)
         schema = pa.schema([(f"c{n}", pa.large_string()) for n in range(width)])
         table = self._database.materialize(all_rows(self._database.register("cells", schema.empty_table())))
         part.relation, part.is_scanned = table, False
-        rows = (cells for _, cells in part.rows())
+        rows = (cells for _, cells in numbered_rows)
         while batch := list(islice(rows, _BATCH_CELLS // width)):
             columns = [_text_array(part, position, [cells[position] for cells in batch]) for position in range(width)]
             source = self._database.register("batch", pa.table(columns, schema=schema))
             self._database.append(table, all_rows(source))
             self._database.drop(source)
+
+
+def _name_other_layout(part: Part) -> None:
+    if layout := other_layout(part.names, list(islice(part.rows(), _ROWS_TO_JUDGE))):
+        log.warning(
+            "%s seems to have a basket in each row, and was read as a plain table. To read its items, load it again "
+            "with --layout %s --replace.",
+            *(part.grid.title, layout),
+        )
 
 
 def _text_array(part: Part, position: int, cells: list[Any]) -> pa.Array:

@@ -5,23 +5,19 @@ from __future__ import annotations
 import codecs
 import glob
 import gzip
-import hashlib
-import logging
 import os
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from basket.errors import BusyError, InputError
-
-log = logging.getLogger("basket")
+from basket.errors import InputError
 
 LONGEST_LINE = 2_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def find_files(patterns: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -53,38 +49,6 @@ def _require_readable(path: Path) -> None:
         raise InputError(f'"{path}" is not a regular file. Save the data to a file, and load that.')
     if not os.access(path, os.R_OK):
         raise InputError(f'"{path}" cannot be read. Check its permissions.')
-    if not path.stat().st_size:
-        raise InputError(f'"{path}" is empty. Export it again.')
-
-
-def without_copies(paths: list[Path]) -> list[Path]:
-    sizes = Counter(path.stat().st_size for path in paths)
-    originals: dict[object, Path] = {}
-    for path in paths:
-        content: object = path
-        if sizes[path.stat().st_size] > 1:
-            with path.open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").digest()
-        if originals.setdefault(content, path) != path:
-            log.info('Skipped "%s", a copy of "%s".', path, originals[content])
-    return list(originals.values())
-
-
-class Watch:
-    """Notices a file that is written to while it is read, as when an export is still running."""
-
-    def __init__(self, paths: list[Path]) -> None:
-        self._before = {path: self._state(path) for path in paths}
-
-    @staticmethod
-    def _state(path: Path) -> tuple[int, int]:
-        status = path.stat()
-        return status.st_size, status.st_mtime_ns
-
-    def require_unchanged(self) -> None:
-        for path, state in self._before.items():
-            if self._state(path) != state:
-                raise BusyError(f'"{path}" changed while it was read. Load it again once it is complete.')
 
 
 def is_gzipped(path: Path) -> bool:
@@ -129,6 +93,7 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
 
 def wrong_encoding(path: Path, line: int, encoding: str) -> InputError:
     return InputError(
-        f'"{path}", line {line} is not {encoding.upper()} text. Name its encoding with --encoding: cp1252 for '
-        'CSV from Excel in Western Europe and America, utf-16 for Excel\'s "Unicode text".'
+        f'"{path}", line {line} is not {encoding.upper()} text. Pass --encoding with the one that the file was saved '
+        "in, such as cp1252 (Western Europe, America), cp1250 (Central Europe), cp1251 (Cyrillic), gbk (Chinese), "
+        'cp932 (Japanese), cp949 (Korean) or utf-16 (Excel\'s "Unicode text"). Or save the file as UTF-8.'
     )

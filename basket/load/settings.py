@@ -9,13 +9,13 @@ from dataclasses import KW_ONLY
 from typing import Any
 
 from basket.errors import InputError
-from basket.settings import REQUIRED, Settings, flag, option
+from basket.settings import REQUIRED, Resources, flag, option
 
 LAYOUTS = ("lines", "baskets", "matrix")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-class LoadSettings(Settings, kw_only=False):
+class LoadSettings(Resources, kw_only=False):
     file: Any = option(REQUIRED, "FILE...", "CSV, TSV, JSON Lines, Parquet or Excel files, or globs.", argument=True)
     table: str = option(REQUIRED, "NAME", "The table to load into.")
     _: KW_ONLY
@@ -28,11 +28,14 @@ class LoadSettings(Settings, kw_only=False):
     append: bool = option(False, None, "Add to the table. Baskets that it has are skipped.")
     replace: bool = option(False, None, "Overwrite the table.")
     replace_baskets: bool = option(False, None, "Add to the table, and overwrite baskets whose lines have changed.")
+    split_baskets: bool = option(
+        False, None, "Add to the table, and join the parts of baskets that several files share."
+    )
     basket: Sequence[str] = option(
-        (), "COLUMN", 'The basket key; repeat it for several columns. "none" adds every row.'
+        (), "COLUMN", 'The basket key; repeat it for several columns. "none" adds every row of each new file.'
     )
     sheet: Sequence[str] = option((), "NAME", "The sheet to read. Repeatable.")
-    encoding: str = option("utf-8", "NAME", "Such as cp1252 or utf-16.")
+    encoding: str = option("utf-8", "NAME", "The one that the file was saved in, such as cp1252, gbk or utf-16.")
     delimiter: str | None = option(None, "CHAR", "A character, tab or space. Default: found from the file.")
     no_quotes: bool = option(False, None, "Take quotes for ordinary characters.")
     skip: int | None = option(None, "N", "The number of lines above the table. Default: found from the file.", least=0)
@@ -51,8 +54,11 @@ class LoadSettings(Settings, kw_only=False):
             raise InputError("--table is empty. Name the table to load into, such as sales.")
         if self.append and self.replace:
             raise InputError("Pass --append or --replace, not both.")
-        if self.replace_baskets and self.compares_nothing:
-            raise InputError("--replace-baskets goes by basket key. Leave out --basket none.")
+        if self.replace_baskets and self.split_baskets:
+            raise InputError("Pass --replace-baskets or --split-baskets, not both.")
+        for name in ("replace_baskets", "split_baskets"):
+            if getattr(self, name) and self.compares_nothing:
+                raise InputError(f"{flag(name)} goes by basket key. Leave out --basket none.")
         for name in ("basket", "sheet", "columns", "text", "number", "date"):
             if not all(isinstance(value, str) for value in getattr(self, name)):
                 raise InputError(f"{flag(name)} must be a list of names.")
@@ -96,4 +102,9 @@ class LoadSettings(Settings, kw_only=False):
 
     @property
     def adds_to_table(self) -> bool:
-        return self.append or (self.replace_baskets and not self.replace)
+        return self.append or ((self.replace_baskets or self.split_baskets) and not self.replace)
+
+    @property
+    def names_a_correction(self) -> bool:
+        """Whether baskets are to be replaced from one file that is named outright, not by a glob."""
+        return self.replace_baskets and len(self.file) == 1 and os.path.isfile(os.path.expanduser(self.file[0]))

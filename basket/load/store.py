@@ -1,135 +1,97 @@
-"""Writes the typed rows to the table, going by basket key so that no sale is stored twice."""
+"""Writes the typed rows to the table, and their files to its ledger."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from basket.db.duckdb.database import DuckDB
-from basket.db.quoting import Sql
-from basket.db.templates import Query
+from basket.db.templates import Query, all_rows, render
 from basket.errors import InputError, StatementError
-from basket.lines.source import quoted_names
+from basket.load.arrivals import Arrival
 from basket.load.cells import Cells, sql
 from basket.load.columns import Plan, find_position
-from basket.load.grid import counted, shown
-from basket.load.names import folded, role_of
+from basket.load.compare import Changes, Comparison
+from basket.load.editions import changes_by_edition
+from basket.load.fitting import make_room, require_same_columns
+from basket.load.header import position_of
+from basket.load.key import Compared, guess_key
+from basket.load.ledger import Ledger
 from basket.load.settings import LoadSettings
-from basket.load.target import TargetTable, make_room, require_same_columns
+from basket.load.target import TargetTable
 
 
 @dataclass(frozen=True)
 class Stored:
-    rows_read: int
-    rows_loaded: int
+    rows_read: int = 0
+    rows_loaded: int = 0
     rows_removed: int = 0
-    baskets_skipped: int = 0
-    baskets_replaced: int = 0
+    changes: Changes = field(default_factory=Changes)
 
 
-def store(database: DuckDB, target: TargetTable, cells: Cells, plans: list[Plan], settings: LoadSettings) -> Stored:
+def store(target: TargetTable, ledger: Ledger, cells: Cells, plans: list[Plan], settings: LoadSettings) -> Stored:
     """Call inside a transaction."""
-    typed = sql("typed", cells=cells.relation, plans=plans)
-    key = _key(cells, plans, settings, required=bool(target.columns))
+    arrivals = [part.arrival for part in cells.parts]
+    database, first_file = cells.database, arrivals[0].record.file
+    typed = sql("typed", cells=cells.relation, plans=plans, first_file=first_file)
+    key = _key(cells, plans, ledger, settings, required=bool(target.columns) or len(arrivals) > 1)
+    if not target.columns and len(arrivals) == 1:
+        rows = database.value(render("load/table:create", table=target.relation, incoming=typed, is_empty=False))
+        columns = Compared.of(database.columns(target.relation), key, ())
+        ledger.open(columns)
+        ledger.add_table(columns, first_file)
+        _count(database, arrivals, ledger.lines)
+        return Stored(rows, rows)
+
     if target.columns:
         require_same_columns(target, cells, plans)
-    elif not key or len(cells.parts) == 1 or cells.parts[0].is_numbered:
-        return _create(database, target, typed, cells)
-    incoming = database.materialize(sql("incoming", typed=typed))
+    incoming = database.materialize(all_rows(typed))
     if target.columns:
-        columns = make_room(database, target, cells, plans, incoming)
+        stored_as = make_room(target, cells, plans, incoming, ledger.settled, settings)
     else:
-        columns = [{"incoming": plan.name, "name": plan.name, "type": Sql(plan.type)} for plan in plans]
-    names = {plan.name: column["name"] for plan, column in zip(plans, columns, strict=True)}
-    values: dict[str, object] = {"table": target.relation, "columns": columns, "key": [names[name] for name in key]}
-    values["rows"] = sql("incoming_rows", incoming=incoming, columns=columns)
-    counts = {"skipped": 0, "replaced": 0}
-    if key:
-        # Two baskets that share a number are told from one that was corrected by where and when they were sold.
-        marks = [plan for plan in plans if role_of(plan.name) in ("store", "time") and plan.type != "TIME"]
-        marked = [{"name": names[plan.name], "is_time": plan.type in ("DATE", "TIMESTAMP")} for plan in marks]
-        versions = database.materialize(sql("versions", stored=bool(target.columns), marks=marked, **values))
-        values["versions"] = versions
-        counts = database.row(sql("count_versions", versions=versions))
-        _require_agreement(versions, counts, cells, target, key, [plan.name for plan in marks], settings)
-    new_rows = sql("new_rows", **values)
-    if not target.columns:
-        loaded, removed = _create(database, target, new_rows, cells).rows_loaded, 0
+        database.run(render("load/table:create", table=target.relation, incoming=incoming, is_empty=True))
+        stored_as = {column.name: column for column in database.columns(target.relation)}
+    key = [stored_as[name].name for name in key]
+    columns = Compared.of(database.columns(target.relation), key, ledger.settled.sale_columns)
+    ledger.open(columns)
+    records = render("load/table:as_stored", incoming=incoming, columns=stored_as)
+    arriving = database.materialize(render("load/digests:arriving", records=records, columns=columns))
+    _count(database, arrivals, arriving)
+    if settings.compares_nothing and not cells.parts[0].is_numbered:
+        changes = changes_by_edition(database, target, ledger, columns, arrivals, arriving)
     else:
-        try:
-            removed = database.value(sql("delete_replaced", **values)) if counts["replaced"] else 0
-            loaded = database.value(sql("insert", new_rows=new_rows, **values))
-        except StatementError as error:
-            if "Constraint" not in error.cause:
-                raise
-            raise InputError(f'Table "{target.name}" refuses the rows. {error.cause} Mend the file.') from None
-    return Stored(incoming.rows, loaded, removed, counts["skipped"], counts["replaced"])
+        changes = Comparison(database, target, ledger, columns, arrivals, settings).changes(arriving)
+    return Stored(incoming.rows, *_apply(database, target, records, incoming.rows, changes), changes)
 
 
-def _create(database: DuckDB, target: TargetTable, rows: Query, cells: Cells) -> Stored:
-    had_rows = target.exists and database.value(sql("count_rows", table=target.relation))
-    loaded = database.value(sql("create", table=target.relation, rows=rows, replace=target.exists))
-    if had_rows and not loaded:
-        raise InputError(
-            f'{cells.parts[0].grid.title} has no rows, so table "{target.name}" was kept. Export the file again, '
-            "or drop the table if it should be empty."
-        )
-    return Stored(loaded, loaded)
-
-
-def _key(cells: Cells, plans: list[Plan], settings: LoadSettings, *, required: bool) -> list[str]:
-    if settings.compares_nothing:
-        return []
-    if settings.layout != "lines":
+def _key(cells: Cells, plans: list[Plan], ledger: Ledger, settings: LoadSettings, *, required: bool) -> list[str]:
+    """The key by the files' names for its columns: the stated one, or the table's, or a guess."""
+    if (cells.parts[0].grid.layout or settings.layout) != "lines":
         return ["basket_id"]
     if settings.key:
         return [cells.names[find_position(cells, name, "basket")] for name in settings.key]
     names = [plan.name for plan in plans]
-    fits = [name for name in names if role_of(name) == "basket"] or [name for name in names if folded(name) == "id"]
-    if len(fits) != 1 and (required or len(cells.parts) > 1):
-        raise InputError(
-            f"To load no sale twice, basket load needs the basket key. Pass one of {quoted_names(fits or names)} "
-            "with --basket, or --basket none to add every row."
-        )
-    return fits[:1]
+    settled = [names[position] for name in ledger.settled.key if (position := position_of(name, names)) is not None]
+    if settled and len(settled) == len(ledger.settled.key):
+        return settled
+    filled = {plan.name: cells.filled_share(plan.position) for plan in plans}
+    return guess_key(filled, required=required and not settings.compares_nothing)
 
 
-def _require_agreement(
-    versions: Query,
-    counts: dict[str, Any],
-    cells: Cells,
-    target: TargetTable,
-    key: list[str],
-    marks: list[str],
-    settings: LoadSettings,
-) -> None:
-    if not counts["changed"]:
-        return
-    if cells.parts[0].is_numbered:
-        raise InputError(
-            f"{cells.parts[0].grid.title} has no basket ids, and its rows are not those at the start of table "
-            f'"{target.name}". Pass --basket none if all its baskets are new, or --replace.'
-        )
-    is_doubtful = counts["moved"] and not settings.key
-    if settings.replace_baskets and not is_doubtful:
-        return
-    example = cells.database.row(sql("changed_basket", versions=versions, key=key, moved=bool(is_doubtful)))
-    earlier, later = (
-        cells.parts[part].grid.title if part >= 0 else f'table "{target.name}"' for part in example["parts"]
-    )
-    text = (
-        f"{counted(counts['changed'], 'basket')} came before with other lines, such as {quoted_names(key)} "
-        f"{', '.join(shown(str(value)) for value in example['key'])}, which differs between {earlier} and {later}. "
-        "Nothing was loaded. "
-    )
-    if is_doubtful:
-        same = " ".join(f'--basket "{name}"' for name in key)
-        whole = " ".join(f'--basket "{name}"' for name in [*marks, *key])
-        raise InputError(
-            f"{text}Its store or day differs too. If numbers restart, pass the whole key, such as {whole}. "
-            f"If it is one basket, corrected, pass {same} --replace-baskets."
-        )
-    raise InputError(
-        f"{text}Pass --replace-baskets to keep the later lines, or --basket none if the files split baskets "
-        "and all their rows are new."
-    )
+def _count(database: DuckDB, arrivals: list[Arrival], lines: Query) -> None:
+    records = {arrival.record.file: arrival.record for arrival in arrivals}
+    for row in database.rows(render("load/ledger:count_baskets", rows=lines)):
+        records[row["file"]].rows, records[row["file"]].baskets = row["rows"], row["baskets"]
+
+
+def _apply(database: DuckDB, target: TargetTable, records: Query, rows: int, changes: Changes) -> tuple[int, int]:
+    """The numbers of rows added and removed."""
+    table, removed = target.relation, 0
+    chosen = changes.to_add if changes.to_add is not None and changes.to_add.rows < rows else None
+    try:
+        if changes.to_remove is not None:
+            removed = database.value(render("load/table:delete", table=table, chosen=changes.to_remove))
+        return database.value(render("load/table:insert", table=table, records=records, chosen=chosen)), removed
+    except StatementError as error:
+        if "Constraint" not in error.cause:
+            raise
+        raise InputError(f'Table "{target.name}" refuses the rows. {error.cause} Mend the file.') from None

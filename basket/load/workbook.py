@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+from xml.etree.ElementTree import iterparse
 
 from python_calamine import (
     CalamineError,
@@ -24,7 +25,6 @@ from basket.errors import InputError, did_you_mean
 from basket.lines.source import quoted_names
 from basket.load.grid import Grid, Row, tidy
 from basket.load.names import NUMBER_ROLES, role_of
-from basket.load.settings import LoadSettings
 
 log = logging.getLogger("basket")
 
@@ -32,29 +32,52 @@ log = logging.getLogger("basket")
 MOST_CELLS = 50_000_000
 MOST_UNPACKED_BYTES = 2_000_000_000
 _ROWS_TO_JUDGE = 50
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
-def open_workbook(path: Path, settings: LoadSettings) -> list[Grid]:
+def open_workbook(path: Path, sheet_name: str | None, skip: int) -> Grid:
+    has_merges = path.suffix.lower() != ".ods"  # calamine reads none from OpenDocument
     try:
         _require_within_limits(path)
         with CalamineWorkbook.from_path(path) as book:
-            for name in settings.sheet:
-                if name not in book.sheet_names:
-                    hint = did_you_mean(name, book.sheet_names) or f" It has {quoted_names(book.sheet_names)}."
-                    raise InputError(f'"{path}" has no sheet "{name}".{hint} Pass it with --sheet.')
-            names = dict.fromkeys(settings.sheet) or [
+            if sheet_name is not None and sheet_name not in book.sheet_names:
+                hint = did_you_mean(sheet_name, book.sheet_names) or f" It has {quoted_names(book.sheet_names)}."
+                raise InputError(f'"{path}" has no sheet "{sheet_name}".{hint} Pass it with --sheet.')
+            visible = [
                 sheet.name
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
             ]
-            sheets = [book.get_sheet_by_name(name) for name in names]
+            names = visible if sheet_name is None else [sheet_name]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in names]
     except PasswordError:
         raise InputError(f'"{path}" is protected by a password. Save a copy without one.') from None
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f'"{path}" is not a workbook that can be read ({error}). Save it again as .xlsx.') from None
-    if not settings.sheet:
-        sheets = [_data_sheet(path, sheets)]
-    return [Grid(path, f'"{path}", sheet "{s.name}"', "row", partial(_rows, s, settings.skip or 0)) for s in sheets]
+    sheet = _data_sheet(path, sheets) if sheet_name is None else sheets[0]
+    merges = sheet.merged_cell_ranges if has_merges else _ods_merges(path, sheet.name)
+    return Grid(path, f'"{path}", sheet "{sheet.name}"', "row", partial(_rows, sheet, skip, merges))
+
+
+def _ods_merges(path: Path, sheet_name: str) -> list[Merge]:
+    """The cells of an OpenDocument sheet that span several rows."""
+    merges, row, is_wanted = list[Merge](), 0, False
+    with zipfile.ZipFile(path) as archive, archive.open("content.xml") as content:
+        for event, element in iterparse(content, ("start", "end")):
+            if event == "start" and element.tag == f"{_ODS}table":
+                row, is_wanted = 0, element.get(f"{_ODS}name") == sheet_name
+            elif event == "end" and element.tag == f"{_ODS}table-row":
+                column = 0
+                for cell in element:
+                    rows, columns = (int(cell.get(f"{_ODS}number-{what}-spanned", 1)) for what in ("rows", "columns"))
+                    if is_wanted and rows > 1:
+                        merges.append(((row, column), (row + rows - 1, column + columns - 1)))
+                    column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+                row += int(element.get(f"{_ODS}number-rows-repeated", 1))
+                element.clear()
+    return merges
 
 
 def _require_within_limits(path: Path) -> None:
@@ -97,7 +120,7 @@ def _data_sheet(path: Path, sheets: list[CalamineSheet]) -> CalamineSheet:
     """The one sheet that holds a table, among notes and summaries."""
 
     def holds_order_lines(sheet: CalamineSheet) -> bool:
-        head = islice(_rows(sheet, 0), _ROWS_TO_JUDGE)
+        head = islice(_rows(sheet, 0, []), _ROWS_TO_JUDGE)
         return any({"basket", "item"} <= {role_of(tidy(cell)) for cell in cells} for _, cells in head)
 
     filled = [sheet for sheet in sheets if sheet.height]
@@ -116,13 +139,13 @@ def _data_sheet(path: Path, sheets: list[CalamineSheet]) -> CalamineSheet:
     return tables[0]
 
 
-def _rows(sheet: CalamineSheet, skip: int) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, skip: int, merges: list[Merge]) -> Iterator[Row]:
     """The rows from row 1, less the empty columns on the left. An id merged over rows counts for each."""
     if sheet.start is None:
         return
     left = sheet.start[1]
     merged: dict[int, list[tuple[int, int]]] = {}
-    for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, right) in merges:
         if column == right and 0 <= column - left < sheet.width:
             merged.setdefault(top, []).append((column - left, bottom))
     carried: dict[int, tuple[int, Any]] = {}

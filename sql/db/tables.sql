@@ -8,5 +8,5 @@ SELECT
     table_catalog = 'temp' OR (table_catalog = current_database() AND table_schema = current_schema()) AS on_path,
     bool_or(table_name = 'basket_version') OVER (PARTITION BY table_catalog, table_schema) AS results
 FROM information_schema.tables
-WHERE NOT starts_with(table_name, {{ prefix }})
+WHERE NOT starts_with(table_name, {{ prefix }}) AND table_schema <> 'basket_ledger'
 ORDER BY table_catalog <> 'temp', on_path DESC, table_schema, table_name

@@ -1,4 +1,4 @@
-{# Expressions that read a text cell. Import with context: basket/sources/files/cells.py supplies the constants. #}
+{# Expressions that read a text cell. For `tidy`, import with context: basket/load/cells.py supplies the constants. #}
 
 {#
 Trimmed, with ordinary spaces and composed accents; NULL if nothing is left. The test spares most cells the work.
@@ -15,20 +15,34 @@ nullif(nfc_normalize(regexp_replace(regexp_replace(
 lower({{ value }}) IN ({{ words | join }})
 {%- endmacro %}
 
-{# The spellings of one column that stand for a value. #}
-{% macro values_of(position) -%}
-(SELECT value, cells FROM {{ spellings }} WHERE position = {{ position }} AND NOT {{ is_among("value" | sql, no_value) }})
-{%- endmacro %}
-
-{# A timestamp, from strptime formats or from a count of days or seconds; NULL where it cannot be read. #}
-{% macro moment(value, formats, count) -%}
-{% if count -%}
+{# A timestamp, by a `Reading` of basket/load/dates.py; NULL where it cannot be read. #}
+{% macro moment(value, reading) -%}
+{% if reading.count -%}
+{% set origin, unit = reading.count[1:] -%}
 {# A fraction of a day is no more exact than a second. #}
-{% set step = 1000000 if count[2] > 1 else 1000 -%}
-make_timestamp(CAST((TRY_CAST(replace({{ value }}, ',', '.') AS DOUBLE) - {{ count[1] }}) * {{ count[2] * 1000000 / step }} AS BIGINT) * {{ step }})
-{%- elif formats -%}
-CAST(try_strptime({{ value }}, [{{ formats | join }}]) AS TIMESTAMP)
+{% set step = 1000000 if unit > 1 else 1000 -%}
+make_timestamp(CAST((TRY_CAST(replace({{ value }}, ',', '.') AS DOUBLE) - {{ origin }}) * {{ unit * 1000000 / step }} AS BIGINT) * {{ step }})
+{%- elif reading.drops_offset -%}
+CAST(try_strptime(regexp_replace({{ value }}, '(:\d\d[\d.,]*(?: ?[AaPp][Mm])? ?)[-+]\d\d(?::?\d\d)?$', '\1'), [{{ reading.formats | join }}]) AS TIMESTAMP)
+{%- elif reading.formats -%}
+CAST(try_strptime({{ value }}, [{{ reading.formats | join }}]) AS TIMESTAMP)
 {%- else -%}
 CAST(NULL AS TIMESTAMP)
 {%- endif %}
+{%- endmacro %}
+
+{# The items of a list, without empty ones. NumPy writes no commas between them. #}
+{% macro items(value) -%}
+list_filter(
+    list_transform(
+        CASE
+            WHEN json_valid({{ value }}) THEN json_extract_string({{ value }}, '$[*]')
+            ELSE CAST('[' || regexp_replace(
+                regexp_extract({{ value }}, {{ list_pattern }}, 1), '([''"])\s+([''"])', '\1,\2', 'g'
+            ) || ']' AS VARCHAR[])
+        END,
+        lambda item: nfc_normalize(trim(item))
+    ),
+    lambda item: item <> ''
+)
 {%- endmacro %}

@@ -1,9 +1,11 @@
-{# A row is a record with its final names and types, after the number of its part. #}
+{# A row is a record with its final names and types, after the number of its file. #}
 {% import "load/_cells.sql" as cell with context %}
 {% import "load/_numbers.sql" as number %}
 {% macro read(plan, value) -%}
 {% if plan.how == "id" -%}
-split_part({{ value }}, '.', 1)
+CASE WHEN ends_with({{ value }}, '0') THEN regexp_replace({{ value }}, '^(\d+)\.0+$', '\1') ELSE {{ value }} END
+{%- elif plan.how == "list" -%}
+{{ cell.items(value) }}
 {%- elif plan.how == "plain_number" -%}
 {{ value }}
 {%- elif plan.how == "number" -%}
@@ -11,14 +13,14 @@ split_part({{ value }}, '.', 1)
 {%- elif plan.reading and plan.reading.is_iso -%}
 CAST({{ value }} AS TIMESTAMP)
 {%- elif plan.reading -%}
-{{ cell.moment(value, plan.reading.formats, plan.reading.count) }}
+{{ cell.moment(value, plan.reading) }}
 {%- else -%}
 {{ value }}
 {%- endif %}
 {%- endmacro %}
 (
     SELECT
-        part AS basket_work_part,
+        part + {{ first_file }} AS basket_work_file,
 {% for plan in plans %}
 {% set value = "c%d" | format(plan.position) | sql %}
 {% if plan.how == "stored" %}

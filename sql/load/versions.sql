@@ -1,44 +1,93 @@
--- A row is a basket as one file has it, or the table (part -1), compared with the version before it.
-{% import "load/_baskets.sql" as basket with context %}
-{% macro versions_in(lines) %}
-    SELECT
-        line.basket_work_part AS part,
-{% for name in key %}
-        line.{{ name | id }} AS key_{{ loop.index }},
-{% endfor %}
-        {{ basket.loose("line") }} AS loose,
-        -- A sum ignores the order of the lines and counts their repeats.
-        sum({{ basket.digest("line") }}) AS content,
-        [{% for mark in marks %}min(CAST({% if mark.is_time %}TRY_CAST(line.{{ mark.name | id }} AS DATE){% else %}line.{{ mark.name | id }}{% endif %} AS TEXT)), {% endfor %}''] AS place
-    FROM {{ lines }} AS line
-    GROUP BY ALL
+{#
+Compares baskets. A version is a basket as one file gives it, or as the table has it (file -1).
+The files of this load have the numbers from `first` on.
+#}
+
+{% macro baskets_met(arriving, recorded, unfinished) %}
+-- A row is a basket of the files, or of an unfinished edition that one of them completes.
+SELECT DISTINCT basket FROM {{ arriving }}
+{% if unfinished %}
+UNION
+SELECT basket FROM {{ recorded }} WHERE file IN ({{ unfinished | join }})
+{% endif %}
 {% endmacro %}
-WITH arriving AS (
-{{ versions_in(rows) }}
-),
-{% if stored %}
-met_again AS (
-    SELECT -1 AS basket_work_part, line.*
-    FROM {{ table }} AS line
-    SEMI JOIN arriving ON {{ basket.is_in("line", "arriving") }}
-),
-{% endif %}
-versions AS (
-    SELECT * FROM arriving
-{% if stored %}
+
+{% macro all_lines(arriving, stored, recorded, baskets) %}
+(
+    SELECT file, basket, digest, item, store, day FROM {{ arriving }}
     UNION ALL
-{{ versions_in("met_again" | sql) }}
-{% endif %}
+    SELECT file, basket, digest, item, store, day FROM {{ stored }}
+    UNION ALL
+    SELECT file, basket, digest, NULL, NULL, NULL FROM {{ recorded }} WHERE basket IN (SELECT basket FROM {{ baskets }})
+)
+{% endmacro %}
+
+{% macro versions(lines, first) %}
+-- A row is an arriving version, or one of a basket that no longer arrives.
+WITH versions AS (
+    -- A sum ignores the order of the lines and counts their repeats.
+    SELECT basket, file, sum(digest) AS content, count(*) AS lines FROM {{ lines }} GROUP BY basket, file
+),
+baskets AS (
+    SELECT
+        basket,
+        min(file) AS first_file,
+        max(file) AS last_file,
+        min(content) FILTER (file = -1 OR file >= {{ first }}) = max(content) FILTER (file = -1 OR file >= {{ first }}) AS agrees_now,
+        arg_max(content, file) FILTER (file BETWEEN 0 AND {{ first - 1 }}) AS last_recorded
+    FROM versions
+    GROUP BY basket
 )
 SELECT
-    *,
-    lag(part) OVER history AS earlier_part,
-    coalesce(content <> lag(content) OVER history, false) AS changed,
-    coalesce(place <> lag(place) OVER history, false) AS moved,
-    lead(part) OVER history IS NULL AS is_last,
-    min(content) OVER history <> max(content) OVER history AS has_changed,
-    -- The last version is the one to keep, and the table may have it already.
-    first(part) OVER history = -1 AS is_stored,
-    first(part) OVER history = -1 AND first(content) OVER history = content AS equals_stored
-FROM versions
-WINDOW history AS (PARTITION BY {% for name in key %}key_{{ loop.index }}, {% endfor %}loose ORDER BY part)
+    basket,
+    file,
+    lines,
+    file = first_file AND file >= {{ first }} AS is_new,
+    -- It no longer arrives, or its versions differ, or the table has lost it.
+    last_file < {{ first }} OR NOT agrees_now OR first_file BETWEEN 0 AND {{ first - 1 }} AS is_contested,
+    -- A version that repeats the one before it adds nothing to the ledger.
+    file >= {{ first }} AND content IS DISTINCT FROM lag(content, 1, last_recorded) OVER (PARTITION BY basket ORDER BY file) AS is_news
+FROM versions JOIN baskets USING (basket)
+WHERE file >= {{ first }} OR file = last_file
+{% endmacro %}
+
+{% macro count_repeats(versions) %}
+-- The one row counts what came again unchanged: baskets, and lines without a key.
+SELECT
+    count(*) FILTER (NOT starts_with(basket, chr(31))) AS baskets,
+    coalesce(sum(lines) FILTER (starts_with(basket, chr(31))), 0) AS keyless_lines
+FROM {{ versions }}
+WHERE NOT is_new AND NOT is_contested
+{% endmacro %}
+
+{% macro contested_lines(lines, versions) %}
+-- A row is a line of any version of a basket whose versions differ.
+SELECT basket, file, digest, item, store, day
+FROM {{ lines }}
+WHERE basket IN (SELECT basket FROM {{ versions }} WHERE is_contested)
+ORDER BY basket, file
+{% endmacro %}
+
+{% macro news(arriving, versions) %}
+{# A row is a line of a version that the ledger lacks. #}
+(SELECT * FROM {{ arriving }} SEMI JOIN (SELECT basket, file FROM {{ versions }} WHERE is_news) AS news USING (basket, file))
+{% endmacro %}
+
+{% macro changed_lines(lines, changes, count) %}
+-- A row is a line that a change takes: of equal lines, the first `count`.
+SELECT line
+FROM (
+    SELECT line, {{ count | id }} AS wanted, row_number() OVER (PARTITION BY basket, digest ORDER BY line) AS copy
+    FROM {{ lines }} JOIN {{ changes }} USING (basket, digest)
+)
+WHERE copy <= wanted
+{% endmacro %}
+
+{% macro lines_to_add(arriving, versions, changes) %}
+-- A row is an arriving line that the table takes: those of new baskets, and those that changes add.
+SELECT line
+FROM {{ arriving }}
+SEMI JOIN (SELECT basket, file FROM {{ versions }} WHERE is_new AND NOT is_contested) AS new USING (basket, file)
+UNION ALL
+{{ changed_lines(arriving, changes, "added") }}
+{% endmacro %}

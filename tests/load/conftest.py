@@ -23,6 +23,12 @@ class Shop:
     def load_file(self, file, table="sales", **flags):
         return load(self.connection, LoadSettings(file=file, table=table, **flags))
 
+    def night(self, files=(), **flags):
+        """What a job does: these files arrive in its folder, and it loads all that are there."""
+        for name, content in dict(files).items():
+            self.write(content, f"exports/{name}")
+        return self.load_file(str(self.folder / "exports" / "*"), append=True, **flags)
+
     def read(self, content, name="sales.csv", **flags):
         self.load(content, name, replace=True, **flags)
         return self.rows()

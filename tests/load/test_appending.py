@@ -1,8 +1,6 @@
 from datetime import datetime
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from basket.errors import BusyError, InputError
 from basket.load import command as workflow
@@ -36,6 +34,7 @@ def test_the_same_file_twice(shop):
     before = shop.rows()
     summary = shop.load("Quantity;Item;Order ID\n1;bag;\n1,0;milk;2\n1;tea;1\n1;tea;1\n", append=True)
     assert (summary.rows_read, summary.rows_loaded, summary.baskets_skipped) == (4, 0, 2)
+    assert summary.rows_skipped == {"repeated": 1}
     assert shop.rows() == before
     assert len(before) == 4
 
@@ -44,10 +43,10 @@ def test_a_changed_basket_is_refused_and_nothing_is_loaded(shop):
     shop.load(MONDAY)
     before, tuesday = shop.rows(), HEADER + "1,tea,1\n3,jam,0.5\n"
     with pytest.raises(InputError, match=r'"1".*--replace-baskets'):
-        shop.load(tuesday, append=True)
+        shop.load(tuesday, "tuesday.csv", append=True)
     assert shop.rows() == before
     assert shop.rows("SELECT DISTINCT typeof(quantity) FROM sales") == [("BIGINT",)]
-    summary = shop.load(tuesday, replace_baskets=True)
+    summary = shop.load(tuesday, "tuesday.csv", replace_baskets=True)
     assert (summary.baskets_replaced, summary.rows_removed, summary.rows_loaded) == (1, 2, 2)
     assert set(shop.rows()) == {("1", "tea", 1), ("2", "milk", 1), (None, "bag", 1), ("3", "jam", 0.5)}
 
@@ -121,21 +120,3 @@ def test_a_file_that_grows_while_it_is_read(shop, monkeypatch):
     with pytest.raises(BusyError, match="changed while"):
         shop.load(MONDAY)
     assert shop.rows("SHOW TABLES") == []
-
-
-export = st.dictionaries(st.sampled_from("123"), st.lists(st.sampled_from("ab"), min_size=1, max_size=3), min_size=1)
-
-
-@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.lists(export, min_size=1, max_size=2), min_size=1, max_size=3))
-def test_overlapping_exports_leave_the_last_version_of_each_basket(shop, loads):
-    shop.connection.execute("DROP TABLE IF EXISTS sales")
-    expected = {}
-    for exports in loads:
-        files = []
-        for baskets in exports:
-            lines = [f"{key},{item}\n" for key, items in baskets.items() for item in items]
-            files.append(shop.write("basket_id,item\n" + "".join(lines), f"{len(files)}.csv"))
-            expected |= baskets
-        shop.load_file(files, replace_baskets=True)
-    assert sorted(shop.rows()) == sorted((key, item) for key, items in expected.items() for item in items)

@@ -23,7 +23,7 @@ def test_load_then_append(run):
     assert "Skipped 1 basket " in run("sales.csv --table sales --append")[1]
     assert json.loads(run("*.csv --table sales --replace --format json")[1])["table_rows"] == 2
     with duckdb.connect("shop.duckdb") as connection:
-        assert connection.sql("SELECT name FROM (SHOW ALL TABLES)").fetchall() == [("sales",)]
+        assert connection.sql("SHOW TABLES").fetchall() == [("sales",)]
 
 
 @pytest.mark.parametrize(

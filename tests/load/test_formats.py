@@ -1,4 +1,5 @@
 import json
+import zipfile
 from datetime import datetime
 from decimal import Decimal
 
@@ -84,6 +85,35 @@ def test_a_matrix_in_a_workbook(shop):
     assert shop.baskets() == {"7": ["101"], "8": ["101", "tea"]}
 
 
+def test_an_open_document_workbook_with_a_merged_id(shop):
+    def row(*texts, first=""):
+        cells = (
+            f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>' for text in texts
+        )
+        return f"<table:table-row>{first}{''.join(cells)}</table:table-row>"
+
+    merged = '<table:table-cell table:number-rows-spanned="2" office:value-type="float" office:value="7"/>'
+    rows = row("order_id", "item") + row("tea", first=merged) + row("jam", first="<table:covered-table-cell/>")
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    with zipfile.ZipFile(shop.folder / "sales.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="May">'
+            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    shop.load_file(shop.folder / "sales.ods")
+    assert shop.rows() == [("7", "tea"), ("7", "jam")]
+
+
+def test_the_sheets_of_one_workbook_are_each_applied_once(shop):
+    path = workbook(shop, May=[NAMES, CELLS[0]], June=[NAMES, CELLS[1]])
+    for sheets in (["May"], ["June"], ["May", "June"]):
+        shop.load_file(path, sheet=sheets, append=True, basket="none")
+    assert shop.rows() == ROWS
+
+
 def test_json_lines_and_arrays(shop):
     records = [{name: cell for name, cell in zip(NAMES, row, strict=True) if cell is not None} for row in CELLS]
     records[1] = dict(reversed(records[1].items()))
@@ -119,7 +149,7 @@ def test_parquet_keeps_its_types_except_for_ids(shop):
 
 
 def test_parquet_with_lists_of_items(shop):
-    shop.load_file(parquet(shop, order_id=[5, 6], items=[[1, 2], [3]]), layout="baskets")
+    shop.load_file(parquet(shop, order_id=[5, 6], bought=[[1, 2], [3]], note=["a", "b"]), layout="baskets")
     assert shop.baskets() == {"5": ["1", "2"], "6": ["3"]}
 
 

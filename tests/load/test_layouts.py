@@ -1,5 +1,6 @@
 import csv
 import gzip
+import re
 
 import pytest
 
@@ -35,6 +36,100 @@ def test_one_basket_a_row(shop, name, content):
 def test_rows_that_grow_longer_further_down(shop, name):
     shop.load("whole milk\n" * 30_000 + ",".join(map(str, range(500))), name, layout="baskets")
     assert shop.rows("SELECT count(*), count(DISTINCT basket_id) FROM sales") == [(30_500, 30_001)]
+
+
+TEA_AND_JAM = [["tea", "jam"], ["oil"], ["tea", "rice", "jam"]]
+ARFF = "% A shop\n@RELATION shop\n" + "".join(
+    f"@attribute '{item}' {{KIND}}\n" for item in ["tea", "rice", "jam", "oil"]
+)
+DECLARED = {
+    "dense": ARFF.replace("KIND", "t")
+    + "@attribute total {low, high}\n@data\nt,?,t,?,low\n?,?,?,t,low\nt,t,t,?,high\n",
+    "sparse": ARFF.replace("KIND", "0, 1") + "@DATA\n{0 1, 2 1}\n% so far\n{3 1}, {2}\n{0 1,1 1,2 1}\n",
+    "spmf": "@CONVERTED_FROM_TEXT\n@ITEM=1=tea\n@ITEM=2=rice\n@ITEM=3=jam\n1 3\n# so far\n4\n1 2 3\n@ITEM=4=oil\n",
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,items,note\n1,\"['tea', 'jam']\",a\n2,['oil'],b\n3,\"['tea', 'rice', 'jam']\",c\n",
+        ',bought\n0,"[""tea"", ""jam""]"\n1,"[""oil""]"\n2,"[""tea"",""rice"",""jam""]"\n',
+        "['tea', 'jam']\n['oil']\n['tea' 'rice' 'jam']\n",
+        '"items"\n"{tea,jam}"\n"{oil}"\n"{tea,rice,jam}"\n',
+        '"tea,jam"\noil\n"tea,rice,jam"\n',
+        "Item(s),Item 1,Item 2,Item 3\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
+        "2,tea,jam\n1,oil\n3,tea,rice,jam\n",
+        "0,tea,jam\n1,oil\n2,tea,rice,jam\n",
+        "T100,tea,jam\nT200,oil\nT300,tea,rice,jam\n",
+        "1/1/2024,tea,jam\n1/1/2024,oil\n2/1/2024,tea,rice,jam\n",
+        "0,1,2\ntea,jam,\noil,,\ntea,rice,jam\n",
+        ",0,1,2\n0,tea,jam,\n1,oil,,\n2,tea,rice,jam\n",
+        "V1,V2,V3\ntea,jam,\noil,,\ntea,rice,jam\n",
+        *DECLARED.values(),
+    ],
+)
+def test_only_items_are_items(shop, content):
+    shop.load(content, layout="baskets")
+    assert [items for _, items in sorted(shop.baskets().items())] == TEA_AND_JAM
+
+
+@pytest.mark.parametrize("name", DECLARED)
+def test_a_format_that_tells_its_layout_needs_no_flag(shop, name):
+    shop.load(DECLARED[name], "baskets.txt")
+    assert [items for _, items in sorted(shop.baskets().items())] == TEA_AND_JAM
+
+
+def test_an_arff_table_stays_a_table(shop):
+    content = "@relation r\n@attribute size real\n@attribute 'the kind' string\n@data\n1.5,'it\\'s, so'\n?,b\n"
+    assert shop.read(content, "r.arff") == [(1.5, "it's, so"), (None, "b")]
+
+
+@pytest.mark.parametrize(
+    "cell", ["['tea', \"Bob's, big\"]", '["tea","Bob\\u0027s, big"]', '{tea,"Bob\'s, big"}', "('tea' \"Bob's, big\")"]
+)
+def test_a_list_in_a_cell_is_stored_as_a_list(shop, cell):
+    quoted = cell.replace('"', '""')
+    content = f'order_id,items,total\n1,"{quoted}",5\n2,[],0\n'
+    assert shop.read(content) == [("1", ["tea", "Bob's, big"], 5), ("2", [], 0)]
+    assert shop.load(content + "3,[jam],1\n", "more.csv", append=True).rows_loaded == 1
+
+
+def test_rows_that_share_ids_are_asked_about(shop):
+    content = "Transaction,Item 1,Item 2\n" + "7,tea,jam\n8,oil,rice\n" * 5
+    with pytest.raises(InputError, match=r'10 rows share 2 values.*--basket none.*--basket "Transaction"'):
+        shop.load(content, layout="baskets")
+    for basket, baskets in [("none", 10), ("Transaction", 2)]:
+        shop.load(content, layout="baskets", basket=basket, replace=True)
+        assert len(shop.baskets()) == baskets
+
+
+def test_numbers_before_words_are_asked_about(shop):
+    with pytest.raises(InputError, match="starts with a number"):
+        shop.load("7,tea,jam\n7,oil\n9,tea\n", layout="baskets")
+
+
+@pytest.mark.parametrize(
+    ("content", "layout"),
+    [
+        ("Item 1,Item 2\ntea,jam\noil,\n", "baskets"),
+        ("tea,jam\njam,oil\nrice,tea\n", "baskets"),
+        ("tea,jam\noil\nrice,tea,jam\n", "baskets"),
+        ('id,items\n1,"tea,jam"\n2,oil\n', "baskets"),
+        ("tea jam\noil\nrice tea jam\n", "baskets"),
+        ("id,tea,jam\n1,1,0\n2,0,1\n", "matrix"),
+        ("tea,jam,oil\nTrue,False,True\nFalse,True,True\n", "matrix"),
+        ("order_id,item\n1,tea\n", None),
+        ("customer_id,visits,spend\n1,1,20\n2,3,0\n", None),
+    ],
+)
+def test_a_file_of_another_layout_is_told_so(shop, caplog, content, layout):
+    try:
+        shop.load(content, "sales.txt")
+        said = caplog.text
+    except InputError as error:
+        said = str(error)
+    assert re.findall(r"--layout (\w+)", said) == ([layout] if layout else [])
 
 
 def test_a_first_row_that_may_be_a_title_needs_the_flag(shop):

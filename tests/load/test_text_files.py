@@ -86,6 +86,13 @@ def test_another_encoding_needs_its_flag(shop, encoding):
     assert shop.read(CLEAN.encode(encoding), encoding=encoding) == ROWS
 
 
+def test_the_advice_on_encodings_is_for_every_script(shop):
+    content = "order_id,item\n1,牛奶\n".encode("gbk")
+    with pytest.raises(InputError, match=r"line 2.*was saved in.*cp1251.*gbk"):
+        shop.load(content)
+    assert shop.read(content, encoding="gbk") == [("1", "牛奶")]
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [

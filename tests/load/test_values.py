@@ -1,4 +1,4 @@
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 
 import pytest
 
@@ -115,10 +115,9 @@ def test_spellings_of_days(shop, written):
     [
         "2024-01-31T14:05",
         "2024-01-31 14:05:00.000",
-        "2024-01-31T14:05:00Z",
-        "2024-01-31 14:05:00 UTC",
-        "2024-01-31T19:35:00+05:30",
-        "2024-01-31 09:05:00 -0500",
+        "2024-01-31T14:05:00+05:30",
+        "2024-01-31 14:05:00 -0500",
+        "1/31/2024 2:05 PM -05",
         "1/31/2024 2:05 PM",
         "20240131140500",
         "45322.586806",
@@ -129,6 +128,18 @@ def test_spellings_of_moments(shop, written):
     shop.connection.execute("SET TimeZone = 'Asia/Tokyo'")
     assert shop.column("InvoiceDate", [written]) == [datetime(2024, 1, 31, 14, 5)]
     assert shop.rows("SELECT current_setting('TimeZone')") == [("Asia/Tokyo",)]
+
+
+@pytest.mark.parametrize("zone", ["Z", " UTC", "+00:00"])
+def test_times_in_utc_stay_moments(shop, zone):
+    shop.connection.execute("SET TimeZone = 'Asia/Tokyo'")
+    assert shop.column("date", [f"2024-01-31T14:05:00{zone}"]) == [datetime(2024, 1, 31, 14, 5, tzinfo=UTC)]
+
+
+def test_a_shop_in_london_keeps_its_clock_in_summer(shop):
+    shop.load("order_id,date\n1,2024-03-30 23:30:00 +0000\n", "1.csv")
+    shop.load("order_id,date\n1,2024-03-30 23:30:00 +0000\n2,2024-04-01 00:30:00 +0100\n", "2.csv", append=True)
+    assert shop.rows() == [("1", datetime(2024, 3, 30, 23, 30)), ("2", datetime(2024, 4, 1, 0, 30))]
 
 
 def test_ambiguous_dates_need_the_flag(shop):

@@ -1,0 +1,69 @@
+"""Fits the columns of the files to those of a table that exists."""
+
+from __future__ import annotations
+
+import logging
+
+from basket.db.database import Column
+from basket.db.quoting import Sql
+from basket.db.templates import render
+from basket.errors import InputError
+from basket.lines.source import quoted_names
+from basket.load.cells import Cells
+from basket.load.columns import Plan
+from basket.load.dates import ZONED
+from basket.load.header import position_of
+from basket.load.ledger import Settled
+from basket.load.names import folded
+from basket.load.settings import LoadSettings
+from basket.load.target import TargetTable
+
+log = logging.getLogger("basket")
+
+# The types that a first file gives where it has only whole numbers, or only days.
+_WIDER = {("BIGINT", "DOUBLE"), ("DATE", "TIMESTAMP"), ("DATE", ZONED)}
+
+
+def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -> None:
+    matched = target.matching(cells.names)
+    used = [matched.get(plan.position) for plan in plans]
+    faults = []
+    if extra := [plan.name for n, plan in enumerate(plans) if used[n] is None or used[n] in used[:n]]:
+        faults.append(f"has {quoted_names(extra)}")
+    if lacking := [column.name for column in target.columns if column not in used]:
+        faults.append(f"lacks {quoted_names(lacking)}")
+    if faults:
+        raise InputError(
+            f'Compared with table "{target.name}", {cells.parts[0].grid.title} {" and ".join(faults)}. '
+            "Export the same columns, alter the table, or load into another."
+        )
+
+
+def make_room(
+    target: TargetTable, cells: Cells, plans: list[Plan], incoming: Sql, settled: Settled, settings: LoadSettings
+) -> dict[str, Column]:
+    """The table's column for each incoming one. Widens a column, or refuses, before any value is rounded."""
+    database, matched, stored = cells.database, target.matching(cells.names), {}
+    for plan in plans:
+        column = stored[plan.name] = matched[plan.position]
+        if column.type in (plan.type, "VARCHAR"):
+            continue
+        own, wider = Sql(column.type), Sql(plan.type)
+        lost = database.value(
+            render("load/table:lost_value", incoming=incoming, name=plan.name, own=wider, stored=column)
+        )
+        # London's winter is +00:00 too: only its summer shows that the times were the shop's clock all along.
+        was_clock = (own, wider) == (ZONED, "TIMESTAMP") and settled.keeps_clock.get(folded(plan.name))
+        if lost is None and not was_clock:
+            continue
+        is_asked_for = wider == "VARCHAR" and position_of(plan.name, list(settings.text)) is not None
+        changed = render("load/table:lost_in_table", table=target.relation, name=column.name, own=own, wider=wider)
+        if not (was_clock or is_asked_for or (own, wider) in _WIDER) or database.value(changed):
+            raise InputError(
+                f'Column "{column.name}" of table "{target.name}" is {own}, which cannot hold {lost} as it '
+                "is. Alter the column's type, or load into another table."
+            )
+        database.run(render("load/table:widen", table=target.relation, name=column.name, type=wider))
+        log.info('Column "%s" is now %s, to hold %s.', column.name, wider, lost or "the times as they are written")
+        stored[plan.name] = Column(column.name, plan.type)
+    return stored
