@@ -6,9 +6,11 @@ from functools import partial
 
 from basket.changes.recounts import earlier_itemsets, recount_lost
 from basket.db.connect import Target
-from basket.groups.mining import Grouping, find_grouping, mine_groups, read_groups
+from basket.groups.grouping import Grouping, find_grouping, read_groups
+from basket.groups.mining import mine_groups
 from basket.judging.money import value_rules
 from basket.judging.settings import JudgeSettings
+from basket.judging.shoppers import find_circumstances
 from basket.judging.stored import judged_findings
 from basket.judging.substitutes import find_substitutes
 from basket.judging.verdicts import judge
@@ -22,6 +24,7 @@ from basket.mining.focus import name_items
 from basket.mining.mine import mine_baskets
 from basket.mining.refresh.base import Counts
 from basket.mining.refresh.refresh import Refresh
+from basket.mining.visits import read_visits
 from basket.recommend.partners import find_partners
 from basket.runs.findings import Findings
 from basket.runs.perform import JobGuard, Workspace, perform
@@ -47,6 +50,7 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
         baskets = refresh.baskets() if refresh else read_baskets(database, lines)
         require_baskets(lines, baskets)
         purchases = read_purchases(database, lines) if lines.is_priced else None
+        visits = read_visits(database, lines, settings.controls) if settings.needs_visits else None
         personal = personal_attributes(database, lines)
         groups = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
     with workspace.earlier_results() as results:
@@ -55,14 +59,15 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     named = name_items(database, baskets, settings, must_exist=workspace.job is None)
     counts = refresh.counts(baskets, named, by_size=settings.examine != "none") if refresh else Counts()
     mined = mine_baskets(database, baskets, settings, named, counts.known)
-    judged = judge(mined, settings, counts.by_size)
+    circumstances = find_circumstances(database, visits, baskets)
+    judged = judge(mined, settings, circumstances, counts.by_size)
     money = value_rules(lines, purchases, mined, judged.verdicts) if purchases else None
 
     found = mined.findings(name) | judged_findings(name, mined, judged, money)
-    found |= find_substitutes(database, baskets, settings, name)
+    found |= find_substitutes(database, baskets, lines.catalogue, circumstances, settings, name)
     found |= find_partners(mined, name)
     found |= recount_lost(database, earlier, mined)
-    found |= mine_groups(groups, mined, settings, name) if groups else Findings()
+    found |= mine_groups(lines, groups, mined, judged, circumstances, settings, name) if groups else Findings()
     found |= Findings({"personal_attributes": personal} if personal else {})
     found |= line_findings(lines, baskets.items) | Findings({"refresh": refresh.report} if refresh else {})
     return Outcome(name, stored, found.summary, found.tables)
@@ -73,5 +78,6 @@ def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, G
     grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
     required = ["customer"] if grouping.members else []
     extra = {"group_name": grouping.column} if grouping.column else {}
+    extra |= {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
     optional = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")
     return open_lines(workspace.database, source, settings, optional=optional, required=required, extra=extra), grouping

@@ -10,6 +10,7 @@ from basket.db.database import Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.judging.settings import JudgeSettings
+from basket.judging.shoppers import Circumstances, find_holders, find_shoppers
 from basket.judging.verdicts import log_tests
 from basket.mining.baskets import Baskets
 from basket.mining.counting import Strata, count_itemsets, size_strata, stratum_sizes
@@ -18,27 +19,48 @@ progress = logging.getLogger("basket.progress")
 
 
 def find_differences(
-    database: Database, rules: list[Query], groups: int, baskets: Baskets, settings: JudgeSettings, name: str
-) -> WorkTable:
+    database: Database,
+    rules: list[Query],
+    groups: WorkTable,
+    baskets: Baskets,
+    found: Circumstances | None,
+    settings: JudgeSettings,
+    name: str,
+) -> WorkTable | None:
     """The rows to store. The table of `baskets` has a `group_id`."""
     progress.info("Comparing the groups")
     compared = database.materialize(render("groups/compared_rules", tables=rules, items=baskets.items))
-    itemsets = database.materialize(render("groups/group_sets", compared_rules=compared))
+    if not compared.rows:
+        return None
+    itemsets = database.materialize(render("groups/group_sets", rules=compared))
     by_size = size_strata(baskets)
-    strata = Strata(render("groups/listed:stratum", by_size=by_size), (groups + 1) * by_size.count)
+    strata = Strata(render("groups/listed:stratum", by_size=by_size), (groups.rows + 1) * by_size.count)
     values: dict[str, Any] = {
         "size_counts": count_itemsets(database, baskets, itemsets, strata),
         "strata": by_size.count,
     }
     log_significance = math.log(settings.significance)
     # Each rule is tested in each group and both directions; two groups mirror each other.
-    log_sides = math.log(2 * groups if groups > 2 else 2)
+    log_sides = math.log(2 * groups.rows if groups.rows > 2 else 2)
     sizes = range(2, database.value(render("mining/counting/listed:longest", itemsets=itemsets)) + 1)
-    limits = [log_significance - log_sides - log_tests(baskets.items.rows, size, settings.max_rhs) for size in sizes]
+    limits = [log_significance - log_sides - log_tests([baskets.items.rows], size, settings.max_rhs) for size in sizes]
     plain = render("groups/plain_differences", compared_rules=compared, log_limits=limits, **values)
+    differing = database.materialize(plain, numbered=True)
+    if not differing.rows:
+        return None
+    votes = _votes(database, baskets, found, differing) if found and found.return_again else None
     values |= {
-        "plain_differences": database.materialize(plain, numbered=True),
+        "plain_differences": differing,
         "stratum_sizes": stratum_sizes(database, baskets, strata),
-        "groups": render("groups/listed:groups", group_baskets=baskets.table),
+        "votes": votes,
     }
-    return database.materialize(render("groups/differences", name=name, log_significance=log_significance, **values))
+    return database.materialize(
+        render("groups/differences", name=name, groups=groups, log_significance=log_significance, **values)
+    )
+
+
+def _votes(database: Database, baskets: Baskets, found: Circumstances, differing: WorkTable) -> WorkTable:
+    shoppers = find_shoppers(database, baskets, found, controls=[])
+    itemsets = database.materialize(render("groups/group_sets", rules=differing))
+    holders = find_holders(database, baskets, shoppers, itemsets)
+    return database.materialize(render("groups/votes", holders=holders, shoppers=shoppers, plain_differences=differing))

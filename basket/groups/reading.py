@@ -20,8 +20,11 @@ def groups(target: Target, settings: GroupsSettings) -> pa.Table:
             raise InputError(f'"{run.name}" was mined without groups. Mine it again with --by.')
         view = results.table(f"group_{settings.show}_history")
         columns = results.database.columns(view)
-        sort = check_measure("--sort", settings.sort or ("lift" if settings.show == "rules" else "evidence"), columns)
+        trusted = settings.show == "rules" and not settings.all and "group_verdicts" in run.summary
+        default_sort = "evidence" if trusted or settings.show == "differences" else "lift"
+        sort = check_measure("--sort", settings.sort or default_sort, columns)
         equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
+        equal |= {"verdict": "top"} if trusted else {}
         read = Read(view, [c.name for c in columns], sort, SIDES, equal, ties=("group_name",))
         return read_sorted(results, run, settings, read)
 

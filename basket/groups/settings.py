@@ -12,8 +12,9 @@ class GroupsSettings(ReadSettings):
     show: str = option(
         "differences",
         None,
-        "The rules that really differ, or all rules of the groups.",
+        "The rules that really differ, or the trusted rules of the groups.",
         choices=("differences", "rules"),
     )
+    all: bool = option(False, None, "With --show rules: every rule, not only the trusted ones.")
     group: str | None = option(None, "GROUP", "Only this group.")
-    sort: str | None = option(None, "MEASURE", "Default: evidence; for rules, lift.")
+    sort: str | None = option(None, "MEASURE", "Default: evidence; with --all, lift.")

@@ -93,6 +93,10 @@ def _why_none(run: Run) -> str:
     reasons = []
     if verdicts.get("basket size"):
         reasons.append(f"{verdicts['basket size']:,} can be explained by basket size, as big baskets hold everything")
+    if verdicts.get("few customers"):
+        reasons.append(f"{verdicts['few customers']:,} rest on too few customers")
+    if verdicts.get("store or season"):
+        reasons.append(f"{verdicts['store or season']:,} can be explained by where and when the items sell")
     if verdicts.get("unproven"):
         reasons.append(
             f"{verdicts['unproven']:,} may be chance, or no better than a shorter rule, in a search of this size "

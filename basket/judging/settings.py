@@ -13,10 +13,16 @@ from basket.settings import (
 )
 
 MOST_POPULAR_ITEMS = 2_000
+MOST_CONTROLS = 10
 
 
 class Verdicts(Settings):
-    significance: float = option(0.05, "SHARE", "The chance of any false rule on the short list.")
+    significance: float = option(
+        0.05, "SHARE", "The chance of any false rule on the short list, given what the run could control for."
+    )
+    control: Sequence[str] = option(
+        (), "COLUMN", "Control for this column too, such as a promotion, beside customer, store and season. Repeatable."
+    )
     examine: str = option(
         "promising",
         None,
@@ -24,13 +30,20 @@ class Verdicts(Settings):
         choices=("promising", "all", "none"),
     )
 
+    @property
+    def controls(self) -> dict[str, str]:
+        """The columns of --control, by their names among the lines."""
+        return {f"control_{number}": name for number, name in enumerate(self.control, 1)}
+
     def check(self) -> None:
+        if len(self.control) > MOST_CONTROLS:
+            raise InputError(f"--control is given {len(self.control)} times; the limit is {MOST_CONTROLS}.")
         if not 0 < self.significance < 1:
             raise InputError(f"--significance {self.significance:g} is not between 0 and 1. For 5 %, pass 0.05.")
 
 
 class SubstituteSearch(Settings):
-    substitutes: bool = option(False, None, "Also find popular pairs that are seldom bought together.")
+    substitutes: bool = option(False, None, "Also find pairs that the same customers buy, but seldom together.")
     popular_items: int = option(200, "N", "How many best-sellers --substitutes compares.", least=2)
 
     def check(self) -> None:
@@ -51,6 +64,10 @@ class ByGroup(Settings):
 
 class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, ByGroup):
     """All of `basket mine`."""
+
+    @property
+    def needs_visits(self) -> bool:
+        return self.examine != "none" or self.substitutes or self.by is not None
 
 
 class RulesSettings(ReadSettings):

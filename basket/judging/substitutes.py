@@ -1,4 +1,4 @@
-"""Finds popular pairs that are bought together far less than chance allows for."""
+"""Finds pairs that the same customers buy, but together far less often than chance allows for."""
 
 from __future__ import annotations
 
@@ -7,30 +7,45 @@ from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import all_rows, render
+from basket.db.work_tables import WorkTable
 from basket.judging.settings import JudgeSettings
+from basket.judging.shoppers import Circumstances, find_holders, find_shoppers, fit_chances
 from basket.mining.baskets import Baskets
-from basket.mining.counting import count_itemsets, size_strata, stratum_sizes
 from basket.runs.findings import Findings
 
 progress = logging.getLogger("basket.progress")
 
 FAR_LESS = 2 / 3  # the highest adjusted lift of substitutes
+MOST_IN_CATEGORY = 30
+LEAST_COUNT = 20  # no pair with a rarer item could be significant
 
 
-def find_substitutes(database: Database, baskets: Baskets, settings: JudgeSettings, name: str) -> Findings:
+def find_substitutes(
+    database: Database,
+    baskets: Baskets,
+    catalogue: WorkTable | None,
+    found: Circumstances | None,
+    settings: JudgeSettings,
+    name: str,
+) -> Findings:
     if not settings.substitutes:
         return Findings()
     progress.info("Looking for substitutes")
-    values: dict[str, Any] = {"items": baskets.items, "most": settings.popular_items}
+    limits = {"most": settings.popular_items, "most_in_category": MOST_IN_CATEGORY, "least_count": LEAST_COUNT}
     with database.scope() as scope, database.hinted("joins_as_written"):
-        itemsets, by_size = database.materialize(render("judging/popular_sets", **values)), size_strata(baskets)
-        values |= {
-            "itemsets": itemsets,
-            "size_counts": count_itemsets(database, baskets, itemsets, by_size),
-            "strata": stratum_sizes(database, baskets, by_size),
-            "significance": settings.significance,
-            "far_less": FAR_LESS,
-        }
-        query = render("judging/substitutes", name=name, baskets=baskets.count, **values)
-        pairs = scope.keep(database.materialize(query))
-    return Findings({"substitutes": pairs.rows}, {"stored_substitutes": all_rows(pairs)})
+        pairs = database.materialize(
+            render("judging/substitutes/candidates:pairs", items=baskets.items, catalogue=catalogue, **limits)
+        )
+        if not pairs.rows:
+            return Findings({"substitutes": 0})
+        itemsets = database.materialize(render("judging/substitutes/candidates:itemsets", pairs=pairs))
+        shoppers = find_shoppers(database, baskets, found, found.controls(weekly=True) if found else [])
+        holders = find_holders(database, baskets, shoppers, itemsets)
+        values: dict[str, Any] = {"shoppers": shoppers, "holders": holders}
+        promising = database.materialize(render("judging/substitutes/promising", pairs=pairs, **values))
+        models = database.materialize(render("judging/substitutes/candidates:models", pairs=promising))
+        values |= {"name": name, "baskets": baskets, "pairs": promising, "pairs_searched": pairs.rows}
+        values |= {"chances": fit_chances(database, shoppers, holders, models)}
+        query = render("judging/substitutes/tested", significance=settings.significance, far_less=FAR_LESS, **values)
+        substitutes = scope.keep(database.materialize(query))
+    return Findings({"substitutes": substitutes.rows}, {"stored_substitutes": all_rows(substitutes)})

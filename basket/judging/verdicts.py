@@ -1,15 +1,18 @@
-"""Picks the short list: the rules that beat chance and each of their shorter forms, at like basket sizes."""
+"""Picks the short list: the rules that beat chance and each of their shorter forms, in like circumstances."""
 
 from __future__ import annotations
 
 import logging
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.judging.settings import JudgeSettings
+from basket.judging.shoppers import Circumstances, controls_summary
+from basket.judging.votes import count_votes
 from basket.mining.bitmaps import partitions
 from basket.mining.counting import EarlierCounts, count_itemsets, size_strata, stratum_sizes
 from basket.mining.mine import Mined
@@ -25,36 +28,45 @@ class Judged:
     summary: dict[str, Any]
 
 
-def log_tests(items: int, size: int, max_rhs: int) -> float:
+def log_tests(items: Sequence[int], size: int, max_rhs: int) -> float:
     """The logarithm of the factor that corrects the p-value of a rule of `size` items for the search.
 
     Rules of 2 items get half of the significance level, those of 3 a quarter, and so on. Each share is divided
-    among all rules of that size that the items could form, frequent or not.
+    among all rules of that size that the items could form, frequent or not. `items` counts the frequent
+    items of each group that is mined apart.
     """
     splits = sum(math.comb(size, right) for right in range(1, min(max_rhs, size - 1) + 1))
-    return math.log(math.comb(max(items, size), size) * splits * 2 ** (size - 1))
+    return math.log(max(1, sum(math.comb(count, size) for count in items)) * splits * 2 ** (size - 1))
 
 
-def judge(mined: Mined, settings: JudgeSettings, earlier: EarlierCounts | None = None) -> Judged:
+def judge(
+    mined: Mined, settings: JudgeSettings, found: Circumstances | None, earlier: EarlierCounts | None = None
+) -> Judged:
     """`earlier` spares a refresh most of the counting by basket size."""
     search, database = mined.search, mined.search.database
-    frequent = render("mining/statistics:frequent_items", items=search.baskets.items, min_count=search.min_count)
-    items = database.value(frequent)
+    frequent = database.rows(render("mining/statistics:frequent_items", search=search))
+    items = [group["items"] for group in frequent]
     tests_by_size = [log_tests(items, size, settings.max_rhs) for size in range(2, search.longest + 1)]
     if settings.examine == "none":
         return Judged(None, {"log_tests": tests_by_size})
     progress.info("Judging %s rules", f"{mined.rules.count:,}")
     with database.scope() as scope, database.hinted("joins_as_written"):
-        table = _examine(mined, settings, tests_by_size, earlier) if mined.rules.count else None
+        table = _examine(mined, settings, tests_by_size, found, earlier) if mined.rules.count else None
         counted = database.rows(render("judging/statistics:verdicts", verdicts=scope.keep(table))) if table else []
     verdicts = {row["verdict"]: row["rules"] for row in counted}
     examined = sum(verdicts.values())
     verdicts["unproven"] = verdicts.get("unproven", 0) + mined.rules.count - examined
-    return Judged(table, {"log_tests": tests_by_size, "verdicts": verdicts, "examined": examined})
+    return Judged(
+        table, {"log_tests": tests_by_size, "verdicts": verdicts, "examined": examined} | controls_summary(found)
+    )
 
 
 def _examine(
-    mined: Mined, settings: JudgeSettings, tests_by_size: list[float], earlier: EarlierCounts | None
+    mined: Mined,
+    settings: JudgeSettings,
+    tests_by_size: list[float],
+    found: Circumstances | None,
+    earlier: EarlierCounts | None,
 ) -> WorkTable | None:
     """Each test is costlier than the one before, and sees only the rules that passed it."""
     search, database, baskets = mined.search, mined.search.database, mined.search.baskets
@@ -67,13 +79,14 @@ def _examine(
         "partitions": partitions(database),
     }
     limits = [log_significance - tests for tests in tests_by_size]
-    query = render("judging/promising", rules=mined.rules.relation, baskets=baskets.count, log_limits=limits, **given)
+    query = render("judging/promising", rules=mined.rules.relation, log_limits=limits, **given)
     promising = database.materialize(query, numbered=True)
     if not promising.rows:
         return None
     longest_lhs = database.value(render("judging/statistics:longest_lhs", promising=promising))
     given["longest"] = max(longest_lhs, max_rhs)
-    examined = database.materialize(render("judging/examined", promising=promising, **given))
+    overlaps = baskets.codes.ancestors and database.materialize(render("judging/overlaps", baskets=baskets))
+    examined = database.materialize(render("judging/examined", promising=promising, overlaps=overlaps, **given))
     comparisons = database.materialize(render("judging/comparisons", examined=examined, **given), numbered=True)
     if not comparisons.rows:
         return None
@@ -81,12 +94,13 @@ def _examine(
     itemsets = database.materialize(render("judging/compared_sets", **given))
     by_size = size_strata(baskets)
     strata = stratum_sizes(database, baskets, by_size)
-    if len(baskets.lengths) > 1 or baskets.codes.ancestors or settings.attribute:
+    if len(baskets.lengths) > 1 or baskets.codes.ancestors or settings.attribute or baskets.apart:
         size_counts = count_itemsets(database, baskets, itemsets, by_size, earlier)
     else:
         size_counts = database.materialize(render("judging/_size_counts:of_one_size", itemsets=itemsets, strata=strata))
     given |= {"itemsets": itemsets, "size_counts": size_counts, "strata": strata, "strata_count": by_size.count}
     one_slot = max_rhs == 1 and not settings.attribute
-    return database.materialize(
-        render("judging/verdicts", examined=examined, log_significance=log_significance, one_slot=one_slot, **given)
-    )
+    size_tests = database.materialize(render("judging/size_tests", one_slot=one_slot, **given))
+    votes = count_votes(search, found, examined, size_tests) if found and found.are_telling else None
+    values = {"examined": examined, "size_tests": size_tests, "votes": votes}
+    return database.materialize(render("judging/verdicts", log_significance=log_significance, **values))

@@ -26,6 +26,7 @@ MANY_TRIPLES = 500_000  # from here on, they are counted before they are pruned
 PROBE_SHARE = 0.125
 PROBE_COST = 5e9
 PROBE_ERROR = 1.25
+PROBED_CANDIDATES = 20_000
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ class Search:
     known: KnownCounts | None = None
     thinned_to: int = 0  # if above 0, the caller raises the min count to keep about this many itemsets
     levels: list[Level] = field(default_factory=list)
-    pairs: WorkTable | None = None  # all that reached the min count before it was raised
+    pairs: WorkTable | None = None  # all that reached `pairs_from`, the min count before it was raised
+    pairs_from: int = 0
+    floors: WorkTable | None = None  # (group_id, baskets, min_count), where groups are mined apart
     cut_short: bool = False  # by --max-length
     _bitmaps: Bitmaps | None = None
     _next_id: int = 0
@@ -89,7 +92,8 @@ class Search:
         """Levels 1 and 2, from the start."""
         database = self.database
         items = database.materialize(render("mining/search/level_1", search=self))
-        self.levels, self.pairs = [Level(items, 1, None, "lists")], None
+        self.levels, self.pairs, self.pairs_from = [Level(items, 1, None, "lists")], None, self.min_count
+        self.floors = self.baskets.apart.groups if self.baskets.apart else None
         if items.rows > self.settings.max_itemsets:
             raise self._too_large(items.rows)
         self.cut_short = items.rows >= 2 and self.settings.max_length == 1
@@ -113,6 +117,18 @@ class Search:
         for position, level in enumerate(self.levels):
             left = render("mining/_itemsets:at_least", level=level.table, min_count=min_count)
             self.levels[position] = replace(level, table=self.database.supersede(level.table, left))
+
+    def raise_floors(self, floors: Query) -> None:
+        """The same for the min count of each group."""
+        self.floors = self.database.materialize(floors)
+        self.levels[1:] = [self._above_floors(level) for level in self.levels[1:]]
+
+    def thin_to(self, most: int) -> None:
+        """Raise the min count until about so many itemsets of two items or more are left."""
+        if self.floors and self.longest > 1:
+            self.raise_floors(render("mining/search/floors:thinned", search=self, most=most))
+        elif self.itemsets - self.levels[0].itemsets > most:
+            self.raise_min_count(self.database.value(render("mining/search/crowded_count", search=self, most=most)))
 
     def find_next_level(self) -> bool:
         """Level 3, then 4, and so on. False when the search is over."""
@@ -157,7 +173,11 @@ class Search:
             level = replace(
                 level, table=self.database.supersede(level.table, render("mining/focus:itemsets", **values))
             )
-        self.levels.append(level)
+        self.levels.append(self._above_floors(level) if self.floors else level)
+
+    def _above_floors(self, level: Level) -> Level:
+        reached = render("mining/search/floors:reached", search=self, level=level.table)
+        return replace(level, table=self.database.supersede(level.table, reached))
 
     def _count_triples(self, joins: int) -> WorkTable | None:
         """The frequent triples; None if global bitmaps suit the data better."""
@@ -248,10 +268,27 @@ class Search:
 
     def _refuse_explosion(self, bitmaps: Bitmaps, size: int) -> None:
         room = self.settings.max_itemsets * PROBE_ERROR - self.itemsets
-        rest = limits.estimate_rest(bitmaps, self.table(size - 1), size, self.min_count, self.settings.max_length, room)
+        rest = self._estimate_rest(bitmaps, size, room)
         self._foreseen = self.itemsets + rest
         if rest > room:
             raise self._too_large(self._foreseen)
+
+    def _estimate_rest(self, bitmaps: Bitmaps, size: int, enough: float) -> float:
+        """About how many itemsets of `size` and more there are, from a weighted sample of the search tree."""
+        database, total, probe, below = self.database, 0.0, None, self.table(size - 1)
+        with database.scope():
+            while total <= enough and size <= (self.settings.max_length or size):
+                values = {"level": below, "probe": probe, "size": size, "budget": PROBED_CANDIDATES}
+                candidates = database.materialize(render("mining/search/probe_candidates", **values), numbered=True)
+                if not candidates.rows:
+                    break
+                counts = bitmaps.count(candidates, size, parent="parent")
+                probe = database.materialize(
+                    render("mining/search/probe", search=self, probe_candidates=candidates, counts=counts)
+                )
+                total += database.value(render("mining/statistics:probe_weight", probe=probe))
+                size += 1
+        return total
 
     def _too_large(self, expected: float) -> SearchTooLargeError:
         limit, size, max_length = self.settings.max_itemsets, len(self.levels), self.settings.max_length

@@ -41,6 +41,14 @@ class Codes:
 
 
 @dataclass(frozen=True)
+class ItemGroups:
+    """Where groups of baskets are mined apart but at once, each group has ids of its own for the items."""
+
+    groups: WorkTable  # (group_id, baskets, min_count)
+    items: WorkTable  # (id, group_id, frequent)
+
+
+@dataclass(frozen=True)
 class Baskets:
     table: WorkTable  # numbered: the basket's key, items (ids, commonest first), products, lines
     items: WorkTable  # (id, code, kind, label, count, partners)
@@ -48,6 +56,8 @@ class Baskets:
     labelled: bool
     lengths: dict[int, int]  # baskets by their number of items, longest first
     left_out: dict[str, int] = field(default_factory=dict)  # lines, by reason
+    has_group_id: bool = False  # whether `table` has that column
+    apart: ItemGroups | None = None
 
     @property
     def count(self) -> int:
@@ -138,7 +148,7 @@ def require_baskets(lines: Lines, baskets: Baskets) -> None:
 
 
 def some_baskets(database: Database, whole: Baskets, table: WorkTable) -> Baskets:
-    """Other baskets, such as a part of `whole`, whose items have the ids and labels of `whole`."""
+    """Other baskets, such as a part of `whole`, whose items have the ids and labels of `whole.items`."""
     items = _count_items(database, table, whole.codes, whole.items, whole.labelled)
     by_length = database.rows(render("mining/statistics:basket_lengths", baskets=table))
     return replace(whole, table=table, items=items, lengths={row["length"]: row["baskets"] for row in by_length})

@@ -37,8 +37,8 @@ def size_strata(baskets: Baskets) -> Strata:
 
 
 def stratum_sizes(database: Database, baskets: Baskets, strata: Strata) -> WorkTable:
-    """(stratum, count, size): the number of baskets in each stratum, and their mean size."""
-    return database.materialize(render("mining/counting/strata:sizes", baskets=baskets.table, strata=strata))
+    """(group_id, stratum, count, size): the number of baskets in each stratum, and their mean size."""
+    return database.materialize(render("mining/counting/strata:sizes", baskets=baskets, strata=strata))
 
 
 def count_itemsets(
@@ -67,17 +67,21 @@ def count_itemsets(
         return scope.keep(database.materialize(render("mining/counting/listed:brought_up_to_date", **values)))
 
 
-def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: Strata | None) -> WorkTable:
+def size_ranges(database: Database, itemsets: WorkTable) -> list[tuple[int, int]]:
+    """Each is joined apart: most itemsets are short, and should not pay for the joins of the longest."""
     longest = database.value(render("mining/counting/listed:longest", itemsets=itemsets)) if itemsets.rows else 0
-    if not longest or not baskets.count:
+    return [(1, 1), (2, 2), (3, longest)][:longest]
+
+
+def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: Strata | None) -> WorkTable:
+    ranges = size_ranges(database, itemsets)
+    if not ranges or not baskets.count:
         return database.materialize(render("mining/counting/listed:no_counts", itemsets=itemsets))
     parts = 1 if database.memory_limit is None else max(1, round(baskets.entries / ENTRIES_PER_PART))
     step = math.ceil(baskets.count / parts)
     words = _words(database, step // (strata.count if strata else 1), itemsets.rows)
     wanted = render("mining/counting/listed:wanted_bitmaps", itemsets=itemsets)
-    # Most itemsets are short, and should not pay for the joins of the longest.
-    size_ranges = [(1, 1), (2, 2), (3, longest)][:longest]
-    values = {"itemsets": itemsets, "size_ranges": size_ranges, "stratified": strata is not None, "words": words}
+    values = {"itemsets": itemsets, "size_ranges": ranges, "stratified": strata is not None, "words": words}
     counts = None
     for start in range(0, baskets.count, step):
         part = {"baskets": baskets.table, "words": words, "span": range(start, start + step) if parts > 1 else None}

@@ -53,5 +53,5 @@ def recount_in(baskets: Baskets, narrow: Search) -> Search:
     search = Search(database, baskets, narrow.settings, narrow.min_count, narrow.named, known)
     search.find_pairs()
     search.finish()
-    search.cut_short = narrow.cut_short
+    search.cut_short, search.floors = narrow.cut_short, narrow.floors
     return search

@@ -1,4 +1,4 @@
-"""Foresees a search that would explode, and finds settings that keep it within its limit."""
+"""Finds settings that keep a search within its limit."""
 
 from __future__ import annotations
 
@@ -9,9 +9,7 @@ from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
-from basket.mining.bitmaps import Bitmaps
 
-PROBED_CANDIDATES = 20_000
 MOST_RANKS = 2_000
 
 
@@ -23,29 +21,6 @@ def subsets(items: int, largest: int | None) -> int:
 def most_items(max_length: int | None, room: int) -> int:
     """How many items surely give at most `room` itemsets."""
     return bisect_right(range(1, room + 1), room + 1, key=lambda items: subsets(items, min(max_length or 64, 64)))
-
-
-def estimate_rest(
-    bitmaps: Bitmaps, below: WorkTable, size: int, min_count: int, max_length: int | None, enough: float
-) -> float:
-    """About how many itemsets of `size` and more there are, from a weighted sample of the search tree.
-
-    Stops once the estimate passes `enough`.
-    """
-    database, total, probe = bitmaps.database, 0.0, None
-    with database.scope():
-        while total <= enough and size <= (max_length or size):
-            values = {"level": below, "probe": probe, "size": size, "budget": PROBED_CANDIDATES}
-            candidates = database.materialize(render("mining/search/probe_candidates", **values), numbered=True)
-            if not candidates.rows:
-                break
-            counts = bitmaps.count(candidates, size, parent="parent")
-            probe = database.materialize(
-                render("mining/search/probe", probe_candidates=candidates, counts=counts, min_count=min_count)
-            )
-            total += database.value(render("mining/statistics:probe_weight", probe=probe))
-            size += 1
-    return total
 
 
 def safe_count(database: Database, level: WorkTable, size: int, max_length: int | None, room: int) -> int | None:

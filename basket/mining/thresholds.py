@@ -8,18 +8,23 @@ from fractions import Fraction
 from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
+from basket.errors import SearchTooLargeError
 from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets, item_counts
 from basket.mining.focus import baskets_with_rhs, recount_in
 from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
 from basket.settings import exact
 
-# A proposal starts at one basket in 1,000, and at 10 baskets, below which a rule is mostly chance.
-USUAL_SUPPORT = 0.001
-TELLING_COUNT = 10
+# A proposal starts as low as a fixed budget of work allows: where at most this many pairs can pass.
+MOST_PAIRS = 1_000_000
+TELLING_COUNT = 10  # below it, a rule is mostly chance
 # It is lowered until this many pairs pass, and raised during the search whenever this many larger itemsets do.
 ENOUGH_PAIRS = 30
-PROPOSED_ITEMSETS = 10_000
+PROPOSED_ITEMSETS = 20_000
+RISE = 1.25  # after a search that proved too large
+# In a wide range, even a firm rule seldom reaches the default confidence. It is lowered until this many pairs pass.
+WANTED_PAIRS = 6_000
+USEFUL_CONFIDENCE = 0.1
 
 
 def given_count(baskets: Baskets, settings: MineSettings) -> int | None:
@@ -29,7 +34,8 @@ def given_count(baskets: Baskets, settings: MineSettings) -> int | None:
 
 
 def first_proposal(baskets: Baskets) -> int:
-    return max(_telling_count(baskets), math.ceil(baskets.count * USUAL_SUPPORT))
+    pairs_in_baskets = sum(math.comb(length, 2) * count for length, count in baskets.lengths.items())
+    return max(_telling_count(baskets), min(pairs_in_baskets // MOST_PAIRS, baskets.count))
 
 
 def _telling_count(baskets: Baskets) -> int:
@@ -47,19 +53,22 @@ def find_itemsets(
 ) -> Search:
     """The whole search. Without `min_count` one is proposed; with `most`, it rises to keep that many itemsets."""
     searched = baskets_with_rhs(database, baskets, named) if settings.rhs else baskets
-    search = Search(database, searched, settings, min_count or first_proposal(searched), named, known)
-    if min_count is None:
-        _lower_until_enough_pairs(search)
-        most = PROPOSED_ITEMSETS
-    else:
-        search.find_pairs()
-    search.thinned_to = most or 0
-    while most is not None:
-        if search.itemsets - search.levels[0].itemsets > most:
-            search.raise_min_count(database.value(render("mining/search/crowded_count", search=search, most=most)))
-        if not search.find_next_level():
+    start, most = min_count or first_proposal(searched), PROPOSED_ITEMSETS if min_count is None else most
+    lowers = min_count is None
+    while True:
+        search = Search(database, searched, settings, start, named, known, thinned_to=most or 0)
+        try:
+            _lower_until_enough_pairs(search) if lowers else search.find_pairs()
+            while most is not None:
+                search.thin_to(most)
+                if not search.find_next_level():
+                    break
+            search.finish()
             break
-    search.finish()
+        except SearchTooLargeError:
+            if not settings.proposes_support:
+                raise
+            start, lowers = math.ceil(search.min_count * RISE), False
     return recount_in(baskets, search) if settings.rhs else search
 
 
@@ -82,9 +91,14 @@ def choose_confidence(search: Search) -> Fraction:
     if settings.min_confidence is not None:
         return exact(settings.min_confidence)
     if settings.proposes_support and search.longest > 1:
-        reached = search.database.value(render("mining/search/pair_confidence", search=search, rank=ENOUGH_PAIRS))
+        wanted, enough = (_confidence_at(search, rank) for rank in (WANTED_PAIRS, ENOUGH_PAIRS))
+        reached = min(max(wanted, USEFUL_CONFIDENCE), enough)
         return min(exact(DEFAULT_CONFIDENCE), Fraction(math.floor(reached * 100), 100))
     return exact(DEFAULT_CONFIDENCE)
+
+
+def _confidence_at(search: Search, rank: int) -> float:
+    return float(search.database.value(render("mining/search/pair_confidence", search=search, rank=rank)))
 
 
 def advice_without_rules(search: Search, confidence: Fraction) -> str:
@@ -97,7 +111,7 @@ def advice_without_rules(search: Search, confidence: Fraction) -> str:
     if search.settings.lhs or search.settings.rhs or search.settings.exclude or baskets.codes.ancestors:
         return "No rule fits the items asked for at these thresholds. Lower --min-count or --min-confidence."
     if search.longest > 1:
-        best = math.floor(database.value(render("mining/search/pair_confidence", search=search, rank=1)) * 1000) / 1000
+        best = math.floor(_confidence_at(search, 1) * 1000) / 1000
         return f"No rule reaches a confidence of {float(confidence):g}. --min-confidence {best:g} would give some."
     if max(baskets.lengths) < 2:
         count, found = item_counts(database, baskets, 1).highest, "No basket has two items, so there are no rules."

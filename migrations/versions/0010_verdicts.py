@@ -17,3 +17,4 @@ def upgrade(schema: str) -> None:
         sa.Column("cells", sa.ARRAY(sa.Text)),
         schema=schema,
     )
+    op.add_column("stored_verdicts", sa.Column("customers", sa.BigInteger), schema=schema)

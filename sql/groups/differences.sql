@@ -3,7 +3,7 @@
 {% from "judging/_size_counts.sql" import with_empty %}
 -- A row is a rule that really differs in a group, as it is stored: among baskets of like size, and by more than the
 -- group's liking for the right side, as its baskets without the left side show it.
-WITH profile AS {{ d.inlined }} {{ with_empty(size_counts, stratum_sizes) }},
+WITH profile AS {{ d.inlined }} {{ with_empty(size_counts, stratum_sizes, "CAST(0 AS %s)" % d.hash_type) }},
 in_all AS {{ d.materialized }} (
     SELECT key, stratum % {{ strata }} AS stratum, sum(count) AS count FROM profile GROUP BY 1, 2
 ),
@@ -71,18 +71,48 @@ tested AS (
     FROM (SELECT rowid AS difference, * FROM {{ plain_differences }}) AS rule
     JOIN by_chance USING (difference)
 ),
-differing AS {{ d.materialized }} (SELECT * FROM tested WHERE log_p <= log_limit),
+{% if votes %}
+-- The same with one vote for each customer of a group. `share` is the highest that the tests above can explain.
+directed AS (
+    SELECT
+        difference, voters, other_voters,
+        CASE WHEN direction > 0 THEN votes ELSE voters - votes END AS votes,
+        CASE WHEN direction > 0 THEN other_votes ELSE other_voters - other_votes END AS other_votes,
+        (direction * greatest(
+            direction * (votes + other_votes) / (voters + other_voters),
+            direction * expected_count / lhs_count,
+            CASE WHEN direction * liking_z > 2 THEN direction * liked_count / lhs_count ELSE -1 END
+        ) - CASE WHEN direction > 0 THEN 0 ELSE 1 END) * direction AS share
+    FROM tested
+    JOIN {{ votes }} AS votes USING (lhs_key, both_key, group_id)
+    WHERE log_p <= log_limit
+),
+voted AS (
+    SELECT
+        difference,
+        {{ chernoff("votes", "voters * share", "voters") }}
+            + {{ chernoff("other_voters - other_votes", "greatest(0, other_voters - other_votes - votes + voters * share)", "other_voters") }} AS vote_log_p
+    FROM directed
+),
+differing AS {{ d.materialized }} (
+    SELECT tested.*, greatest(log_p, {{ d.round("vote_log_p", 6) }}) AS weakest_log_p
+    FROM tested
+    JOIN voted USING (difference)
+    WHERE {{ d.round("vote_log_p", 6) }} <= log_limit
+),
+{% else %}
+differing AS {{ d.materialized }} (SELECT *, log_p AS weakest_log_p FROM tested WHERE log_p <= log_limit),
+{% endif %}
 echoes AS (
     SELECT longer.difference
     FROM (SELECT *, {{ d.unnest }}(lhs_items) AS dropped FROM differing) AS longer
     JOIN differing AS shorter USING (group_id, rhs_key, direction)
-    WHERE shorter.lhs_key = {{ d.xor }}(longer.lhs_key, {{ item_key("dropped") }}) AND shorter.log_p <= longer.log_p
+    WHERE shorter.lhs_key = {{ d.xor }}(longer.lhs_key, {{ item_key("dropped") }}) AND shorter.weakest_log_p <= longer.weakest_log_p
 )
 SELECT
     {{ name }} AS name, group_name, group_label, baskets, lhs, rhs, lhs_labels, rhs_labels,
     count, lhs_count, rhs_count, all_count - count AS other_count, all_lhs_count - lhs_count AS other_lhs_count,
-    expected_count, (log_limit - {{ log_significance }} - log_p) / ln(10) AS evidence
+    expected_count, (log_limit - {{ log_significance }} - weakest_log_p) / ln(10) AS evidence
 FROM differing
-JOIN ({{ groups }}
-) AS sized USING (group_id)
+JOIN {{ groups }} AS sized USING (group_id)
 WHERE NOT EXISTS (SELECT 1 FROM echoes WHERE echoes.difference = differing.difference)

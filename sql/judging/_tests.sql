@@ -75,6 +75,6 @@ CASE WHEN {{ excess }} > 0 AND {{ variance }} > 0 THEN {{ excess }} - ({{ varian
 {% macro chernoff(hits, mean, trials) -%}
 {% set hits, mean, trials = hits | sql, mean | sql, trials | sql %}
 CASE WHEN {{ hits }} > {{ mean }} + 1e-6 THEN
-        ({{ hits }}) * ln(greatest({{ mean }}, 1e-9) / ({{ hits }})) + ({{ trials }} - ({{ hits }})) * ln(({{ trials }} - ({{ mean }})) / greatest({{ trials }} - ({{ hits }}), 1))
+        ({{ hits }}) * ln(greatest({{ mean }}, 1e-9) / ({{ hits }})) + ({{ trials }} - ({{ hits }})) * ln(({{ trials }} - ({{ mean }})) / greatest({{ trials }} - ({{ hits }}), 1e-9))
     ELSE 0 END
 {%- endmacro %}

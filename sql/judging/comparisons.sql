@@ -1,22 +1,23 @@
 {% from "judging/_keys.sql" import item_key %}
 {% from "mining/counting/_bitmaps.sql" import partitioned %}
-{% from "judging/_tests.sql" import reach, tail, term %}
+{% from "judging/_tests.sql" import may_pass, reach, tail, term %}
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
 WITH known AS {{ d.materialized }} (SELECT id, key, count, slots FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
-        rule, promising, lhs, count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key,
+        rule, group_id, promising, lhs, count, telling_count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key, empty_key,
 {% for p in range(1, longest + 1) %}
         {{ item_key("coalesce(%s, 0)" % d.at("lhs_items", p)) }} AS key_{{ p }},
 {% endfor %}
         {{ d.count_up("CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END") }} AS mask
     FROM {{ partitioned(examined, "rule", partitions) }} AS examined
+    JOIN (SELECT group_id, key AS empty_key FROM {{ keys }} WHERE id < 0) AS empty USING (group_id)
 ),
 shortened AS (
     SELECT
         *,
-        {%+ for p in range(1, longest + 1) %}{{ d.xor }}(key_{{ p }} * CAST((mask >> {{ p - 1 }}) & 1 AS {{ d.hash_type }}), {% endfor %}CAST(0 AS {{ d.hash_type }}){{ (")" * longest) | sql }} AS shorter_key
+        {%+ for p in range(1, longest + 1) %}{{ d.xor }}(key_{{ p }} * CAST((mask >> {{ p - 1 }}) & 1 AS {{ d.hash_type }}), {% endfor %}empty_key{{ (")" * longest) | sql }} AS shorter_key
     FROM masked
 ),
 counted AS (
@@ -39,14 +40,15 @@ tested AS (
     SELECT
         *,
         CASE
-            WHEN NOT promising OR first_term > log_limit OR count * shorter_count <= lhs_count * shorter_both THEN FALSE
+            WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
+            WHEN telling_count < count AND NOT {{ may_pass("telling_count", "lhs_count", "shorter_both", "shorter_count", "log_limit") }} THEN FALSE
             WHEN first_term + ln(lhs_count - count + 1) <= log_limit THEN TRUE
             ELSE first_term + {{ tail("count", reach("lhs_count", "shorter_both", "shorter_count"), "lhs_count", "shorter_both", "shorter_count") }} <= log_limit
         END AS passed
     FROM bounded
 )
 SELECT
-    rule, lhs, shorter, shorter_itemset, count, lhs_count, shorter_count, shorter_both,
+    rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
     kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
 FROM tested

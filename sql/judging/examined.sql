@@ -2,6 +2,7 @@
 {% from "mining/_itemsets.sql" import listed %}
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
+-- `telling_count` leaves out the baskets in which one line may meet both sides.
 WITH side AS {{ d.materialized }} {{ listed(search, longest, "SELECT %s FROM %s" % (d.unnest(d.array("lhs, rhs")), promising)) }},
 known AS {{ d.inlined }} (SELECT key, count FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
 shortened AS (
@@ -19,14 +20,28 @@ beaten AS (
 ),
 kept AS (
     SELECT
-        candidate.rowid AS rule, itemset, lhs, rhs, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots,
+        candidate.rowid AS rule, itemset, group_id, lhs, rhs, baskets, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots,
         lhs_key, rhs_key, log_limit, promising AND beaten.rule IS NULL AS promising
     FROM {{ promising }} AS candidate
     LEFT JOIN beaten ON beaten.rule = candidate.rowid
-)
+){% if overlaps %},
+bridged AS (
+    SELECT rule, CAST(sum(overlap.count) AS BIGINT) AS count
+    FROM (
+        SELECT rule, lhs_item, {{ d.unnest }}(rhs.items) AS rhs_item
+        FROM (SELECT rule, rhs, {{ d.unnest }}(items) AS lhs_item FROM kept JOIN side ON side.id = kept.lhs) AS member
+        JOIN side AS rhs ON rhs.id = member.rhs
+    ) AS pair
+    JOIN {{ overlaps }} AS overlap ON overlap.category = lhs_item AND overlap.other = rhs_item
+    GROUP BY rule
+){% endif +%}
 SELECT
-    kept.*, lhs.items AS lhs_items, rhs.items AS rhs_items,
+    kept.*, {% if overlaps %}greatest(0, kept.count - coalesce(bridged.count, 0)){% else %}kept.count{% endif %} AS telling_count,
+    lhs.items AS lhs_items, rhs.items AS rhs_items,
     lhs.codes AS lhs_codes, rhs.codes AS rhs_codes, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels
 FROM (SELECT * FROM kept{% if not every_rule %} WHERE promising{% endif %}) AS kept
 JOIN side AS lhs ON lhs.id = kept.lhs
 JOIN side AS rhs ON rhs.id = kept.rhs
+{% if overlaps %}
+LEFT JOIN bridged USING (rule)
+{% endif %}

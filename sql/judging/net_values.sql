@@ -13,14 +13,11 @@ WITH net AS (
 {% endif %}
     GROUP BY basket.rowid, code.id
 )
-SELECT *
-FROM (
-    SELECT * FROM net
+SELECT * FROM net
 {% if lines.hierarchy %}
-    UNION ALL
-    SELECT basket, ancestor, sum(value) FROM net JOIN {{ search.baskets.codes.ancestors }} USING (item) GROUP BY basket, ancestor
-{% endif %}
-) AS valued
-{% if lines.hierarchy %}
-WHERE item IN (SELECT i1 FROM {{ search.table(1) }})
+UNION ALL
+SELECT basket, ancestor, {{ d.try_decimal("sum(value)", 6) }}
+FROM net
+JOIN (SELECT * FROM {{ search.baskets.codes.ancestors }} WHERE ancestor IN (SELECT i1 FROM {{ search.table(1) }})) AS placed USING (item)
+GROUP BY basket, ancestor
 {% endif %}

@@ -7,10 +7,10 @@ WITH examined AS {{ d.materialized }} (
 entry AS {{ d.materialized }} (
     SELECT * FROM {{ net_values }} WHERE item IN (SELECT {{ d.unnest }}(items) FROM examined)
 ),
-held AS (
+held AS {% if search.baskets.codes.ancestors %}{{ d.materialized }} {% endif %}(
 {% for shortest, longest in size_ranges %}
     SELECT
-        key,
+        key, e1.basket,
         CASE WHEN coalesce({% for p in range(1, longest + 1) %}e{{ p }}.value{% if not loop.last %}, {% endif %}{% endfor %}) IS NOT NULL
             THEN {% for p in range(1, longest + 1) %}coalesce(e{{ p }}.value, 0){% if not loop.last %} + {% endif %}{% endfor +%}
         END AS value
@@ -19,5 +19,26 @@ held AS (
     UNION ALL
 {% endif %}
 {% endfor %}
+){% if search.baskets.codes.ancestors %},
+-- A product in several categories of the itemset was added for each of them.
+repeated AS (
+    SELECT key, product.item, count(*) - 1 AS times
+    FROM (SELECT key, {{ d.unnest }}(items) AS ancestor FROM examined) AS member
+    JOIN {{ search.baskets.codes.ancestors }} AS product USING (ancestor)
+    WHERE product.item IN (SELECT id FROM {{ search.baskets.items }} WHERE kind = 'product')
+    GROUP BY key, product.item
+    HAVING count(*) > 1
+),
+excess AS (
+    SELECT key, sum(times * net.value) AS value
+    FROM {{ net_values }} AS net
+    JOIN repeated USING (item)
+    JOIN (SELECT key, basket FROM held WHERE key IN (SELECT key FROM repeated)) AS overlapping USING (key, basket)
+    GROUP BY key
 )
+SELECT key AS itemset, total.value - coalesce(excess.value, 0) AS revenue
+FROM (SELECT key, sum(value) AS value FROM held GROUP BY key) AS total
+LEFT JOIN excess USING (key)
+{% else +%}
 SELECT key AS itemset, sum(value) AS revenue FROM held GROUP BY key
+{% endif %}

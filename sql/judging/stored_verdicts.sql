@@ -1,7 +1,7 @@
 -- A row is an examined rule as it is stored.
 SELECT
     {{ name }} AS name, {{ baskets }} AS baskets, lhs_codes AS lhs, rhs_codes AS rhs, lhs_labels, rhs_labels,
-    count, lhs_count, rhs_count, verdict, evidence, expected_count, size_p_value, improvement,
+    count, lhs_count, rhs_count, verdict, evidence, customers, expected_count, size_p_value, improvement,
 {% if money %}
     CAST(revenue AS {{ d.double }}) AS revenue, (lhs_count - count) * median_value AS open_revenue,
 {% endif %}

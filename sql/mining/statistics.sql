@@ -1,3 +1,4 @@
+{% from "mining/search/floors.sql" import join_floor %}
 {# The few numbers that Python sees of the baskets and of a search. #}
 
 {% macro lines(codes) %}
@@ -39,9 +40,17 @@ SELECT coalesce(max(count), 0) AS highest, coalesce(min(count), 0) AS at_rank
 FROM (SELECT count FROM {{ items }} ORDER BY count DESC LIMIT {{ rank }}) AS commonest
 {% endmacro %}
 
-{% macro frequent_items(items, min_count) %}
--- The one row counts the items that a rule could hold, whichever of them the search has passed over.
-SELECT count(*) FROM {{ items }} WHERE count >= {{ min_count }}
+{% macro frequent_items(search) %}
+-- A row counts the items that a rule of one group could hold, whichever of them the search has passed over.
+{% if search.floors %}
+SELECT count(*) AS items
+FROM {{ search.baskets.items }} AS item
+{{ join_floor(search, "item.id") }}
+WHERE item.count >= greatest(floor.min_count, {{ search.min_count }})
+GROUP BY floor.group_id
+{% else %}
+SELECT count(*) AS items FROM {{ search.baskets.items }} WHERE count >= {{ search.min_count }}
+{% endif %}
 {% endmacro %}
 
 {% macro item_bands(items, width) %}

@@ -12,7 +12,8 @@ SELECT
     size_p_value,
     evidence,
     revenue,
-    open_revenue
+    open_revenue,
+    customers
 FROM stored_verdicts AS stored
 WHERE rank IS NOT NULL
 ORDER BY run_id ASC, rank ASC

@@ -5,7 +5,11 @@
 SELECT
     group_name,
     group_label,
-    {{ rule_columns() }}
+    {{ rule_columns() }},
+    verdict,
+    customers,
+    count / expected_count AS adjusted_lift,
+    evidence
 FROM stored_group_rules AS stored
 {% endcall %}
 

@@ -20,7 +20,7 @@ def differences(shop):
     return {(r["group_name"], *r["lhs"], *r["rhs"], r["direction"]) for r in shop.view("group_differences")}
 
 
-@pytest.mark.parametrize("threshold", [{"min_support": 0.03}, {"min_count": 12}])
+@pytest.mark.parametrize("threshold", [{"min_support": 0.04}, {"min_count": 12}])
 def test_a_groups_rules_equal_those_of_mining_it_alone(shop, threshold):
     def counts(rows):
         return {(row["rule_id"], row["count"], row["lhs_count"], row["rhs_count"], row["baskets"]) for row in rows}
@@ -74,7 +74,7 @@ def test_baskets_without_a_group_are_counted(shop):
     table = as_lines([{"a", "b"}] * 4, region=["x", "x", None, " "])
     summary = shop.mine(table, by="region", min_count=1).summary
     assert (summary["baskets"], summary["baskets_without_group"]) == (4, 2)
-    assert {row["baskets"] for row in shop.read("groups", show="rules")} == {2}
+    assert {row["baskets"] for row in shop.read("groups", show="rules", all=True)} == {2}
     with pytest.raises(InputError, match=r'no group "xx"\. Did you mean "x"'):
         shop.read("groups", group="xx")
 
@@ -91,12 +91,54 @@ def test_bad_groupings_are_refused(shop):
         mine(duckdb.connect(), JudgeSettings(table=table, by="segment"))
 
 
-def test_a_tiny_group_that_explodes_is_named_with_a_remedy(shop):
-    table = regions(main=independent(1, 500, 6), tiny=[{f"x{item}" for item in range(16)}])
-    with pytest.raises(SearchTooLargeError, match=r'"tiny".*--group-min-count 2'):
-        shop.mine(table, by="region", min_support=0.05, max_itemsets=200)
-    groups = shop.mine(table, by="region", min_support=0.05, group_min_count=2).summary["groups"]
-    assert [group["rules"] > 0 for group in groups] == [True, False]
+def test_a_tiny_group_is_not_mined_unless_the_user_says_so(shop):
+    table = regions(main=independent(1, 500, 6), tiny=[{f"x{item}" for item in range(14)}])
+    summary = shop.mine(table, by="region", min_support=0.01).summary
+    assert ([group["rules"] > 0 for group in summary["groups"]], summary["small_groups"]) == ([True, False], 1)
+    with pytest.raises(SearchTooLargeError, match=r"--group-min-count [0-9]+"):
+        shop.mine(table, by="region", min_support=0.01, group_min_count=1, max_itemsets=200)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [{}, {"top_k": 15}, {"min_support": 0.04, "rhs": "i1"}, {"min_count": 15, "lhs": ["i0", "i2"], "exclude": "i3"}],
+    ids=str,
+)
+def test_each_group_has_the_rules_of_its_own_count(shop, monkeypatch, flags):
+    monkeypatch.setattr("basket.groups.search.PROPOSED_ITEMSETS", 120)
+    table = regions(east=independent(1, 400, 10), west=independent(2, 1_500, 12))
+    run = shop.mine(table, by="region", min_confidence=0.3, **flags)
+    by_group = shop.view("group_rules")
+    for group in run.summary["groups"]:
+        own = flags if "top_k" in flags else flags | {"min_support": None, "min_count": group["min_count"]}
+        shop.mine(table, where=f"region = '{group['name']}'", min_confidence=0.3, **own)
+        found = {(row["rule_id"], row["count"]) for row in by_group if row["group_name"] == group["name"]}
+        assert found == {(row["rule_id"], row["count"]) for row in shop.view("rules")}
+        assert len(found) == group["rules"] > 0
+
+
+def test_a_groups_rules_are_judged_as_if_it_were_alone(shop):
+    north = planted(independent(1, 3_000, 15), ["i4"], "i9", 0.5, 1)
+    table = regions(north=north, south=independent(2, 1_000, 15))
+    shop.mine(table, by="region", min_count=60)
+    (trusted,) = shop.read("groups", show="rules")
+    assert len(shop.read("groups", show="rules", all=True)) > 20
+    shop.mine(north, min_count=60)
+    (alone,) = shop.view("top_rules")
+    assert (trusted["group_name"], trusted["rule_id"]) == ("north", alone["rule_id"])
+    assert trusted["adjusted_lift"] == pytest.approx(alone["adjusted_lift"])
+
+
+def test_a_difference_needs_many_customers(shop):
+    north, south = planted(independent(1, 3_000, 15), ["i4"], "i9", 0.7, 1), independent(2, 3_000, 15)
+    table = regions(north=north, south=south)
+    for customers, found in ((1_000, True), (4, False)):
+        shop.mine(
+            table.append_column("customer_id", pa.array(table["basket_id"].to_numpy() % customers + 1)),
+            by="region",
+            min_count=300,
+        )
+        assert (("north", "i4", "i9", "higher") in differences(shop)) == found
 
 
 @pytest.mark.parametrize("apart", [False, True])
@@ -110,7 +152,7 @@ def test_groups_can_be_published_segments(tmp_path, apart):
     table = as_lines(baskets, customer_id=customers)
     young = sum(customer < "c3" for customer in customers)
     for by in ("segment", "segment:ages", "ages"):
-        run = mine(connection, JudgeSettings(table=table, by=by, min_support=0.05, results=results))
+        run = mine(connection, JudgeSettings(table=table, by=by, min_count=3, results=results))
         assert sorted(group["baskets"] for group in run.summary["groups"]) == [young, len(baskets) - young]
     segments = db.sql("SELECT DISTINCT CAST(segment AS TEXT), label FROM mined.segments ORDER BY 1")
     groups = db.sql("SELECT DISTINCT group_name, group_label FROM mined.group_rules ORDER BY 1")

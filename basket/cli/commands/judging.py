@@ -19,7 +19,7 @@ MOST_COLUMNS = 14  # with more measures, each rule gets a table of its own
 
 @command
 def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> None:
-    """Show the short list: the rules that beat chance, basket size and their shorter forms.
+    """Show the short list: the rules that beat chance, their shorter forms, and all that the run could control for.
 
     \b
     Examples:
@@ -37,7 +37,7 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
 
 @command
 def substitutes(db: CliSession, settings: SubstitutesSettings, format: Format = "table") -> None:
-    """Show popular pairs that are bought together far less than chance allows for.
+    """Show pairs that the same customers buy, but together far less often than chance allows for.
 
     \b
     Example:
@@ -46,7 +46,7 @@ def substitutes(db: CliSession, settings: SubstitutesSettings, format: Format = 
     """
     pairs = db.substitutes(**printed_rows(settings, format))
     columns = ["label", "other_label", "count", "expected_count", "adjusted_lift", "size_p_value"]
-    print_view(pairs, format, columns, "No popular pair is bought together far less than chance allows for.")
+    print_view(pairs, format, columns, "No pair is bought together far less than chance allows for.")
 
 
 def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> None:
@@ -58,7 +58,7 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
     if not rows:
         say("No rules match.")
         return
-    usual = ["count", "confidence", "lift", "adjusted_lift", *MONEY, "explaining_category"]
+    usual = ["count", "customers", "confidence", "lift", "adjusted_lift", *MONEY, "explaining_category"]
     chosen = [name for name in usual if any(row.get(name) is not None for row in rows)]
     chosen += [name for name in dict.fromkeys(measures) if name not in chosen]
     if any(row.get("verdict") not in (None, "top") for row in rows):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from basket.runs.runs import Run
 
 
+_CONTROL_FLAGS = {"customer": "--customer", "store": "--store", "season": "--time"}
 LEFT_OUT = {
     "no_basket": "without a basket id",
     "no_item": "without an item",
@@ -97,11 +98,21 @@ def _print_judging(summary: dict[str, Any]) -> None:
     if summary["rules"] and "verdicts" in summary:
         top = summary["verdicts"].get("top", 0)
         say(f"  {top:,} of them {'is' if top == 1 else 'are'} on the short list.")
+        controlled = [
+            what if what == column else f'{what} ("{column}")' for what, column in summary["controlled"].items()
+        ]
+        say(f"  Controlled for {', '.join(['basket size', *controlled])}.")
+        if summary["uncontrolled"]:
+            missing = ", ".join(f"{what} ({_CONTROL_FLAGS[what]})" for what in summary["uncontrolled"])
+            say(f"  The data gave no way to control for {missing}.")
     if "substitutes" in summary:
         say(f"Found {summary['substitutes']:,} pairs of substitutes. See basket substitutes.")
     if "groups" in summary:
-        groups = summary["groups"]
+        groups, verdicts = summary["groups"], summary.get("group_verdicts")
+        trusted = "" if verdicts is None else f" ({verdicts.get('top', 0):,} trusted)"
         say(
-            f"Found {sum(group['rules'] for group in groups):,} rules in {len(groups):,} groups, and "
+            f"Found {sum(group['rules'] for group in groups):,} rules{trusted} in {len(groups):,} groups, and "
             f"{summary['differences']:,} real differences between them. See basket groups."
         )
+        if summary["small_groups"]:
+            say(f"  Too small to mine: {summary['small_groups']:,} of those groups.")

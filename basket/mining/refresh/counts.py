@@ -59,7 +59,7 @@ def search_base(
         search = find_itemsets(database, baskets, settings, named, floor, most)
     except SearchTooLargeError:
         return None
-    known = Known(_found(search), Floors(floor, search.min_count))
+    known = Known(_found(search), Floors(search.pairs_from, search.min_count))
     return (search, known) if _needed(database, baskets, settings, known) else None
 
 

@@ -26,7 +26,7 @@ named AS (
 )
 SELECT
     CAST(id AS INTEGER) AS id, code, kind, count, partners,
-{% if labelled %}
+{% if labelled and names == codes.table %}
     -- Codes that share a description are told apart.
     CASE WHEN count(*) OVER (PARTITION BY label) > 1 THEN label || ' [' || code || ']' ELSE label END AS label
 {% else %}

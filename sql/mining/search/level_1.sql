@@ -6,6 +6,9 @@ SELECT
     CAST(row_number() OVER (ORDER BY code) AS INTEGER) AS sort_rank, partners
 FROM {{ baskets.items }}
 WHERE count >= {{ search.min_count }}
+{% if baskets.apart %}
+    AND id IN (SELECT id FROM {{ baskets.apart.items }} WHERE frequent)
+{% endif %}
 {% if settings.exclude %}
     AND NOT {{ is_named(search.named, "id", "exclude") }}
 {% endif %}

@@ -1,0 +1,35 @@
+"""Who bought each basket, when and where."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from basket.db.database import Database
+from basket.db.quoting import Sql
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
+from basket.lines.lines import Lines
+from basket.lines.roles import Roles
+from basket.mining.baskets import Baskets
+
+
+@dataclass(frozen=True)
+class Visits:
+    by_key: WorkTable  # the basket key, customer, time, store, and the columns of `controls`
+    key: list[Sql]
+    roles: Roles
+    controls: Mapping[str, str]  # further columns, each with the user's name for it
+
+    def of(self, baskets: Baskets) -> Query:
+        """(basket, group_id, items, products, customer, time, store, ...), to follow FROM. `basket` is the rowid."""
+        return render("mining/visits:of_baskets", visits=self, baskets=baskets)
+
+
+def read_visits(database: Database, lines: Lines, controls: Mapping[str, str] | None = None) -> Visits | None:
+    """None if the lines have no customer, time, store or column to control for."""
+    roles, controls = lines.roles, controls or {}
+    if not (roles.customer or roles.time or roles.store or controls):
+        return None
+    table = database.materialize(render("mining/visits:by_key", lines=lines, controls=list(controls)))
+    return Visits(table, lines.basket_key, roles, controls)

@@ -1,0 +1,77 @@
+{#
+A model gives each basket of the itemset `base` a chance of holding the larger itemset `whole`: the rate in the basket's
+size stratum, times an index for its value of each control. `skipped` has a bit for each control that it does without.
+#}
+
+{# Joins a model's factors to the row `cell`. Where the rate is 0, there is no row. #}
+{% macro join_factors(chances, model) -%}
+JOIN {{ chances.rates }} AS rate ON rate.model = {{ model | sql }} AND rate.stratum = cell.stratum
+{% for table in chances.indexes %}
+    JOIN {{ table }} AS index_{{ loop.index }} ON index_{{ loop.index }}.model = {{ model | sql }} AND index_{{ loop.index }}.value = cell.c{{ loop.index }}
+{% endfor %}
+{%- endmacro %}
+
+{% macro chance(chances) -%}
+least(1, rate{% for _ in chances.indexes %} * index_{{ loop.index }}.factor{% endfor %})
+{%- endmacro %}
+
+{% macro cell_counts(holders, shoppers, models) %}
+-- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
+WITH counted AS (
+    SELECT key, cell, count(*) AS count
+    FROM {{ holders }}
+    WHERE key IN (SELECT base FROM {{ models }} UNION ALL SELECT whole FROM {{ models }})
+    GROUP BY key, cell
+    UNION ALL
+    SELECT -1 - group_id, cell, count FROM {{ shoppers.cells }}
+)
+SELECT key, stratum{% for k in range(1, shoppers.controls | length + 1) %}, c{{ k }}{% endfor %}, {{ d.as_double("counted.count") }} AS count
+FROM counted
+JOIN {{ shoppers.cells }} AS cell USING (cell)
+{% endmacro %}
+
+{% macro rates(models, cell_counts) %}
+-- A row is a model's rate in one size stratum.
+WITH by_stratum AS {{ d.materialized }} (SELECT key, stratum, sum(count) AS count FROM {{ cell_counts }} GROUP BY key, stratum)
+SELECT model, base, whole.stratum, whole.count / base.count AS rate
+FROM by_stratum AS whole
+JOIN {{ models }} AS model ON model.whole = whole.key
+JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum
+{% endmacro %}
+
+{% macro next_index(models, cell_counts, chances) %}
+{% set k = chances.indexes | length + 1 %}
+-- A row is a model's index for one value of control {{ k }}: what was bought over what the earlier factors expect.
+-- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
+-- Adding 1 to both sides keeps an index near 1 where there is little to go by.
+WITH cell AS {{ d.materialized }} (SELECT * FROM {{ cell_counts }} WHERE key IN (SELECT base FROM {{ models }})),
+by_size AS (
+    SELECT model, value, sum(count * rate) AS expected
+    FROM {{ chances.rates }} AS rate
+    JOIN (SELECT key AS base, stratum, c{{ k }} AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
+    GROUP BY model, value
+),
+{% for table in chances.indexes %}
+earlier_{{ loop.index }} AS (
+    SELECT model, margin.value, sum(count * factor) / sum(count) AS factor
+    FROM {{ table }} AS earlier
+    JOIN (SELECT key, c{{ loop.index }} AS earlier_value, c{{ k }} AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin
+        ON margin.key = earlier.base AND earlier_value = earlier.value
+    GROUP BY model, margin.value
+),
+{% endfor %}
+expected AS (
+    SELECT model, value, expected{% for _ in chances.indexes %} * earlier_{{ loop.index }}.factor{% endfor %} AS expected
+    FROM by_size
+{% for _ in chances.indexes %}
+    JOIN earlier_{{ loop.index }} USING (model, value)
+{% endfor %}
+),
+observed AS (SELECT key, c{{ k }} AS value, sum(count) AS observed FROM {{ cell_counts }} GROUP BY key, c{{ k }})
+SELECT
+    expected.model, model.base, expected.value,
+    CASE WHEN (skipped & {{ 2 ** (k - 1) }}) = 0 THEN (coalesce(observed, 0) + 1) / (expected + 1) ELSE 1 END AS factor
+FROM expected
+JOIN {{ models }} AS model ON model.model = expected.model
+LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
+{% endmacro %}

@@ -1,0 +1,66 @@
+{% from "mining/counting/strata.sql" import by_size %}
+{# Baskets by who bought them, and by the circumstances that the tests control for. #}
+
+{% set day = d.days_between("DATE '2001-01-01'", "CAST(time AS DATE)") %}{# from a Monday #}
+
+{% macro value_of(control) -%}
+{% if control == "month" -%}
+coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0)
+{%- elif control == "week" -%}
+coalesce(({{ day }} + 7000000) {{ d.div }} 7, 0)
+{%- else -%}
+coalesce({{ control | id }}, '')
+{%- endif %}
+{%- endmacro %}
+
+{% macro spread(visits, controls, placeholders) %}
+-- The one row counts the baskets, the customers, and the values of each control. `placeholder` is an id for "unknown".
+WITH visit AS {{ d.materialized }} (
+    SELECT customer{% for control in controls %}, {{ value_of(control) }} AS {{ control | id }}{% endfor +%}
+    FROM {{ visits }} AS visit
+),
+customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS NOT NULL GROUP BY customer),
+counted AS (
+    SELECT count(*) AS baskets{% for control in controls %}, count(DISTINCT {{ control | id }}) AS {{ control | id }}{% endfor %} FROM visit
+)
+SELECT
+    counted.*,
+    (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits,
+    (SELECT min(customer) FROM customer WHERE lower(customer) IN ({{ placeholders | join }}) AND baskets >= 200 AND baskets * 10 >= (SELECT baskets FROM counted)) AS placeholder
+FROM counted
+{% endmacro %}
+
+{% macro baskets(visits, controls, placeholder) %}
+-- A row is a basket with its voter and its cell: one group, size stratum and value of each control.
+-- A voter or a cell has the number of its first basket. A basket without a customer is a voter of its own.
+WITH visit AS {{ d.materialized }} (
+    SELECT
+        basket, group_id, products, {{ by_size() }} AS stratum, {{ day }} AS day,
+        {% if placeholder is none %}customer{% else %}nullif(customer, {{ placeholder }}) AS customer{% endif +%}
+{% for control in controls %}
+        , {{ value_of(control) }} AS value_{{ loop.index }}
+{% endfor %}
+    FROM {{ visits }} AS visit
+),
+{% set cell_key %}group_id, stratum{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
+cell AS (SELECT {{ cell_key }}, min(basket) AS cell FROM visit GROUP BY {{ cell_key }}),
+voter AS (SELECT customer, min(basket) AS voter FROM visit WHERE customer IS NOT NULL GROUP BY customer)
+SELECT
+    basket, CAST(coalesce(voter, basket) AS INTEGER) AS voter, voter IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
+    products, day, {{ cell_key }}
+FROM visit
+JOIN cell USING ({{ cell_key }})
+LEFT JOIN voter USING (customer)
+{% endmacro %}
+
+{% macro cells(baskets, controls) %}
+-- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
+{% set cell_key %}cell, group_id, stratum{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
+SELECT
+    cell, group_id, stratum, count(*) AS count, avg({{ d.as_double("products") }}) AS size
+{% for _ in controls %}
+    , CAST(dense_rank() OVER (ORDER BY value_{{ loop.index }}) AS INTEGER) AS c{{ loop.index }}
+{% endfor %}
+FROM {{ baskets }}
+GROUP BY {{ cell_key }}
+{% endmacro %}
