@@ -159,9 +159,15 @@ def _parting_figures(alike: list[Profile]) -> list[str]:
     features = [traits for traits in features if all(trait.median is not None for trait in traits)]
     if not features:
         return []
-    traits = max(features, key=lambda traits: float(np.diff(sorted(t.contrast for t in traits)).min()))
+
+    def apart(traits: tuple[Trait, ...]) -> float:
+        """The least gap between the segments' means, in their own standard deviations."""
+        gap = np.diff(sorted(trait.centroid or 0 for trait in traits)).min()
+        return float(gap / max(1e-300, *(trait.radius or 0 for trait in traits)))
+
+    traits = max(features, key=apart)
     name, level = traits[0].attribute.name, traits[0].level
-    if np.ptp([trait.contrast for trait in traits]) < MILD:
+    if len(alike) == 2 and apart(traits) < 0.5:  # one lies around the other
         return [f"{name} ±{_rounded(trait.radius)}" for trait in traits] if level is None else []
     if level is not None or _is_share(traits[0]):
         return [f"{t.centroid:.0%} {name if level is None else f'{name} = {level}'}" for t in traits]

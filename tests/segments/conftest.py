@@ -1,3 +1,5 @@
+from itertools import count
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -6,6 +8,9 @@ import pytest
 from basket.segments.assign import assign
 from basket.segments.command import segment
 from basket.segments.settings import AssignSettings, SegmentSettings
+
+
+NAMES = count()
 
 
 class Shop:
@@ -26,6 +31,13 @@ class Shop:
     def segment(self, table=None, **flags):
         return segment(self.connection, SegmentSettings(table=table, **flags))
 
+    def fit(self, table, **flags):
+        """A first fit, under a name of its own."""
+        return self.segment(table, name=f"run {next(NAMES)}", **flags)
+
+    def view(self, view, run):
+        return self.frame(f"FROM mined.{view}_history WHERE run_id = {run.run_id}")
+
     def assign(self, table=None, **flags):
         return assign(self.connection, AssignSettings(table=table, **flags))
 
@@ -38,6 +50,14 @@ class Shop:
 
 @pytest.fixture
 def shop():
+    shop = Shop()
+    yield shop
+    shop.connection.close()
+
+
+@pytest.fixture(scope="session")
+def shared_shop():
+    """One database for the tests that read only their own runs."""
     shop = Shop()
     yield shop
     shop.connection.close()

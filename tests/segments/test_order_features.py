@@ -142,3 +142,28 @@ def test_no_purchases(shop):
         shop.segment("sales", as_of="2020-01-01")
     with pytest.raises(InputError, match="among its 0 lines"):
         shop.segment("sales", where="false")
+
+
+@pytest.mark.parametrize("name", ["O'FUEL", "diesel", "f1", "pump=yes"])
+def test_excluded_lines_count_for_nothing_then_or_later(shared_shop, name):
+    fuel = [("1", "x", "F1", 1, 60.0, "2024-03-30", "o'fuel"), ("2", "driver", "F1", 1, 60.0, "2024-03-30", "o'fuel")]
+    lines = sales(*fuel).assign(description=["Diesel", "Diesel", "Tea", "Pot"], pump=["yes", "yes", "no", "no"])
+    run = shared_shop.fit(lines, k=2, exclude=name)
+    assert run.summary["left_out"]["excluded"] == 2
+    for each in (run, *(shared_shop.assign(later, name=run.name, update=True) for later in (lines, lines[2:]))):
+        features = shared_shop.view("segment_features", each).pivot(index="id", columns="feature", values="value")
+        assert features[["frequency", "spend"]].T.to_dict("list") == {"x": [1, 5], "y": [1, 14]}
+        assert "share of o'fuel" not in features
+
+
+def test_a_mistyped_exclusion_is_refused(shared_shop):
+    with pytest.raises(InputError, match='no line has "potts". Did you mean "pots"'):
+        shared_shop.fit(sales(), exclude="potts")
+
+
+def test_a_refit_keeps_its_categories(shared_shop):
+    lines = random_lines(0)
+    first = shared_shop.fit(lines, k=2)
+    lines.loc[lines["sku"] == "i0", "category"] = "new range"
+    assert shared_shop.segment(lines, k=2, name=first.name).summary["features"] == first.summary["features"]
+    assert "share of new range" in shared_shop.segment(lines, k=2, name=first.name, fresh=True).summary["features"]
