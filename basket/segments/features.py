@@ -62,8 +62,9 @@ class Features:
             if attribute.kind != "numeric":
                 codes = pc.index_in(column, pa.array(attribute.levels, pa.string())).fill_null(len(attribute.levels))
                 column = pc.if_else(column.is_valid(), codes, None).cast(pa.float64())
-            values = matrix[:, position] = column.to_numpy()
-            if attribute.kind == "numeric" and (wild := np.abs(values) >= LARGEST_VALUE).any():
+            values = matrix[:, position]
+            np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks], out=values)
+            if attribute.kind == "numeric" and (wild := (values >= LARGEST_VALUE) | (values <= -LARGEST_VALUE)).any():
                 raise InputError(
                     f'Feature "{attribute.name}" is {values[wild][0]} for id "{self.ids[int(wild.argmax())]}". '
                     "Correct the value, make it NULL, or leave the row out with --where."

@@ -95,14 +95,15 @@ def _segments(
     changed_after: Ints | None,
 ) -> pa.Table:
     noise, (count, width) = placement.clusters < 0, values.shape
-    on_map = model.map.transform_array(vectors)
+    axes = model.map.components_
+    on_map = axes @ vectors.T - (axes @ model.map.mean_)[:, None]
     offsets = np.arange(count + 1, dtype=np.int64) * width
     columns = {
         "id": ids,
         "segment": pa.array(model.segments_of(placement.clusters), pa.int32(), mask=noise),
         "membership": 1.0 - noise if placement.memberships is None else placement.memberships.max(axis=1),
-        "map_x": on_map[:, 0],
-        "map_y": on_map[:, 1] if on_map.shape[1] > 1 else np.zeros(count),
+        "map_x": on_map[0],
+        "map_y": on_map[1] if len(on_map) > 1 else np.zeros(count),
         "features": pa.LargeListArray.from_arrays(offsets, pa.array(values.ravel(), from_pandas=True)),
     }
     if placement.core is not None:

@@ -59,7 +59,7 @@ def print_comparison(comparison: Comparison, flows: int) -> None:
     for sentence in describe_differences(earlier, run):
         say(sentence)
     if comparison.flows:
-        print_table(["from", "to", "customers"], map(_flow, comparison.flows[: flows or None]))
+        _print_flows(comparison.flows, flows)
     elif comparison.counts:
         headers = ["change", "baskets with", "also have", "count", "confidence", "lift", "why"]
         print_table(headers, map(_rule, comparison.rows.to_pylist()))
@@ -93,10 +93,18 @@ def _why(row: dict[str, Any]) -> str:
     return sales if row["change"] == "new" else f"{sales}; the link held"
 
 
+def _print_flows(flows: list[dict[str, Any]], limit: int) -> None:
+    changed, by_boundaries = (sum(row[part] for row in flows) for part in ("changed", "by_boundaries"))
+    if changed or by_boundaries:
+        say(f"Of those who moved, {changed:,} changed, and for {by_boundaries:,} only a boundary moved.")
+    headers = ["from", "to", "customers"] + ["by a boundary"] * bool(by_boundaries)
+    print_table(headers, (_flow(row)[: len(headers)] for row in flows[: limit or None]))
+
+
 def _flow(row: dict[str, Any]) -> list[Any]:
     def place(when: str, absent: str) -> str:
         if row["change"] == absent:
             return f"({absent})"
         return "noise" if row[f"{when}segment"] is None else f"{row[f'{when}segment']} {row[f'{when}label']}"
 
-    return [place("earlier_", "new"), place("", "gone"), row["customers"]]
+    return [place("earlier_", "new"), place("", "gone"), row["customers"], row["by_boundaries"]]
