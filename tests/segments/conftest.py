@@ -9,7 +9,6 @@ from basket.segments.assign import assign
 from basket.segments.command import segment
 from basket.segments.settings import AssignSettings, SegmentSettings
 
-
 NAMES = count()
 
 

@@ -157,7 +157,7 @@ def test_excluded_lines_count_for_nothing_then_or_later(shared_shop, name):
 
 
 def test_a_mistyped_exclusion_is_refused(shared_shop):
-    with pytest.raises(InputError, match='no line has "potts". Did you mean "pots"'):
+    with pytest.raises(InputError, match=r'no line has "potts". Did you mean "pots"'):
         shared_shop.fit(sales(), exclude="potts")
 
 

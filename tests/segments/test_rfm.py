@@ -84,7 +84,7 @@ def test_a_job_segments_and_reports(tmp_path, people, method, shown):
     people().assign(orders=lambda rows: 1 + rows["kind"]).to_csv(tmp_path / "people.csv", index=False)
     db.load(tmp_path / "people.csv", table="people")
     (tmp_path / "job.toml").write_text(
-        f'source = "shop.duckdb"\ntable = "people"\n[segment]\nid = "id"\nmethod = "{method}"\n'
+        f'name = "crm"\nsource = "shop.duckdb"\ntable = "people"\n[segment]\nid = "id"\nmethod = "{method}"\n'
         'features = ["age", "orders", "spend"]\n[report]\nout = "report.html"\n'
     )
     assert main(["run", str(tmp_path / "job.toml")]) == 0

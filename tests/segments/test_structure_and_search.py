@@ -71,7 +71,7 @@ def test_the_parameters_of_latent_classes_are_shares(shared_shop, people):
     rows = shared_shop.view("segment_parameters", run).query("parameter == 'probability'")
     np.testing.assert_allclose(rows.groupby(["segment", "feature"])["value"].sum(), 1)
     youngest = f"up to {frame['age'].quantile(0.2):g}"
-    share = rows.query("segment == 1 and level == @youngest")["value"].item()
+    share = rows[(rows["segment"] == 1) & (rows["level"] == youngest)]["value"].item()
     assert share == pytest.approx(60 / (frame["kind"] == 0).sum(), abs=1e-3)
 
 
