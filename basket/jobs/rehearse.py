@@ -10,6 +10,7 @@ from basket.errors import InputError
 from basket.jobs.file import Job, Step
 from basket.lines.conventions import CONVENTIONAL
 from basket.lines.roles import find_column
+from basket.lines.settings import LineSettings
 from basket.lines.source import open_source
 from basket.load.paths import find_files
 from basket.runs.publish import require_own_name
@@ -32,7 +33,7 @@ def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
         return {"checked": False}
     with open_source_database(job.source, "read") as database:
         try:
-            source = open_source(database, step.lines)
+            source = open_source(database, settings if isinstance(settings, LineSettings) else step.lines)
         except InputError:
             if loaded and (settings.query or any(other.loads(settings.table) for other in earlier)):
                 return {"checked": False}
@@ -40,7 +41,7 @@ def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
         for role in CONVENTIONAL:
             given = getattr(settings, role, None)
             for name in given if isinstance(given, tuple) else [given]:
-                if isinstance(name, str) and name.lower() != "none":
+                if isinstance(name, str) and name.lower() not in ("none", "day"):
                     find_column(source, role, name)
         span = step.window and step.window.span(database, step.lines)
     return {"checked": True} | ({"window": span.days} if span else {})

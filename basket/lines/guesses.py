@@ -13,10 +13,10 @@ from basket.lines import conventions
 from basket.lines.conventions import has_word, is_conventional, plain_name, stem_of
 from basket.lines.profile import SAMPLED_ROWS, InBaskets, Measure, Nesting, Profile, first_rows, in_baskets, profile
 from basket.lines.roles import (
+    DAY,
     NUMBER_ROLES,
     ORDER_ROLES,
     ROLES,
-    Day,
     Roles,
     given_column,
     named_tiers,
@@ -169,7 +169,7 @@ class _Chooser:
     def _roles(self) -> Roles:
         others = {role: column for role, column in self.chosen.items() if column and role != "basket"}
         item = others.pop("item")
-        key = [column or Day.of(others["time"]) for column in self.names.key.values()] or self.key
+        key = [column or DAY for column in self.names.key.values()] or self.key
         if (self.names.level or item) in key:
             raise InputError(f'Column "{(self.names.level or item).name}" cannot be both --basket and --item.')
         if self.names.level:
@@ -229,7 +229,8 @@ class _Chooser:
         if problem is None:
             return fits[0]
         has_other_money = {"amount": self.names.of("price"), "price": self.chosen.get("amount")}.get(role)
-        if role in self.names.lenient or has_other_money:
+        is_extra = role not in self.names.required and fits[0] not in self.source.own_columns
+        if role in self.names.lenient or has_other_money or is_extra:
             log.warning("%s Meanwhile the run has no %s column.", problem, role)
             return None
         raise InputError(problem)

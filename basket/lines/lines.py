@@ -18,7 +18,7 @@ from basket.lines.exports import export_columns, filled_in, first_line_columns, 
 from basket.lines.guesses import Wanted, choose_columns
 from basket.lines.merging import merge_codes
 from basket.lines.related import report_joins
-from basket.lines.roles import Day, Roles
+from basket.lines.roles import DAY, Roles
 from basket.lines.settings import LineSettings
 from basket.lines.tables import Source, mentions, open_table, snapshot
 from basket.settings import flag
@@ -98,7 +98,7 @@ def open_lines(
     if "item_map" in lookups or settings.fold_case:
         merged_codes = merge_codes(database, source, roles.item, lookups.get("item_map"), settings.fold_case)
     values = {"roles": roles, "clock": clock, "merged_codes": merged_codes, "extra": extra, "attributes": attributes}
-    relation = render("lines/lines", source=source, **values)
+    relation = render("lines/lines", source=source, day=DAY, **values)
     if "hierarchy" in lookups:
         hierarchy = read_hierarchy(database, lookups["hierarchy"], relation, roles.item, settings.fold_case)
     with_labels = "label" in optional and roles.label is None and settings.label is None
@@ -124,10 +124,8 @@ def _read_columns(
         refuse_restarting_ids(database, source, roles, time_is_off=settings.time is not None and roles.time is None)
     used = [*roles.columns(), *carried, *filter(None, [choice.time_of_day])]
     of_orders = first_line_columns(source, [*carried, *filter(None, [roles.customer, roles.time, roles.store])])
-    key = [column for column in roles.basket if not isinstance(column, Day)]
-    source = (
-        snapshot(database, filled_in(database, source, used, key, choice.sparse + of_orders), used) if key else source
-    )
+    if all(column is not DAY for column in roles.basket):
+        source = snapshot(database, filled_in(database, source, used, roles.basket, choice.sparse + of_orders), used)
     source, roles = read_export(database, source, roles, used)
     return source, roles, clock_of(source, roles.time, settings.timezone, choice.time_of_day) if roles.time else None
 

@@ -104,13 +104,24 @@ class RelatedTables:
         for name in self._neighbours:
             words = words_of(name.rpartition(".")[2])
             if any(word in conventions.TABLE_WORDS[kind] and set(words) - {word} <= spare for word in words):
-                try:
-                    table = open_table(self._database, name, f"--{kind}")
-                except InputError:  # a broken view, or one that the user may not read
+                if (table := self._readable(name, kind)) is None:
                     continue
                 adds_a_column = any(plain_name(column.name) not in own_names for column in table.columns)
                 if adds_a_column and (keys := self._keys_by_name(kind, table)):
                     yield _Candidate(kind, name, table, keys, "name")
+
+    def _readable(self, name: str, kind: str) -> Source | None:
+        """A table that nobody asked for must not stop the run, if it is a broken view or not the user's to read."""
+        home = self._database.origin
+        found = home.find_table(name)
+        if found is None or (
+            isinstance(home, Database) and not home.value(render("lines/may_read", relation="".join(found.relation)))
+        ):
+            return None
+        try:
+            return open_table(self._database, name, f"--{kind}")
+        except InputError:
+            return None
 
     def _links(self, kind: str) -> list[Column]:
         """The columns of the lines that could be the key."""

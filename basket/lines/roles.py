@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from basket.db.database import Column
 from basket.errors import InputError
 from basket.lines.conventions import ORDER_VALUE, name_tiers, plain_name
+from basket.lines.levels import category_columns
 from basket.lines.tables import Source, quoted_names
 from basket.settings import flag
 
@@ -26,16 +26,7 @@ _LACKING: dict[str, Collection[str]] = {
     "orders": ("label",),
 }
 
-
-@dataclass(frozen=True)
-class Day(Column):
-    """The day of a column of times, as a part of the basket key."""
-
-    is_day: ClassVar[bool] = True  # for templates
-
-    @staticmethod
-    def of(column: Column) -> Day:
-        return Day(column.name, column.type, column.as_text)
+DAY = Column("day", "DATE")  # in a basket key, stands for the day of the time
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,7 @@ class Roles:
     flags: Mapping[str, object] = field(default_factory=dict)  # the others that were settled, such as products
 
     def columns(self) -> list[Column]:
-        key = [column for column in self.basket if not isinstance(column, Day)]
+        key = [column for column in self.basket if column is not DAY]
         return key + [column for column in vars(self).values() if isinstance(column, Column)]
 
     def stored(self) -> dict[str, object]:
@@ -61,7 +52,7 @@ class Roles:
         named = {role: column.name for role, column in vars(self).items() if isinstance(column, Column)}
         if "product" in named:
             named["item"], named["level"] = named.pop("product"), named["item"]
-        return {"basket": ["day" if isinstance(c, Day) else c.name for c in self.basket], **named, **self.flags}
+        return {"basket": [column.name for column in self.basket], **named, **self.flags}
 
 
 def named_tiers(source: Source, role: str) -> list[list[Column]]:
@@ -76,6 +67,9 @@ def named_tiers(source: Source, role: str) -> list[list[Column]]:
         tiers = name_tiers(role, (column.name for column in columns.values()))
         for rank, names in enumerate(tiers + (ORDER_VALUE if (source.layout, role) == ("orders", "amount") else [])):
             ranked.append((rank, [column for column in fitting if plain_name(columns[column].name) in names]))
+    if role == "category":
+        # Of category_id and category_name, the name will do.
+        ranked = [(rank, category_columns(group) or group) for rank, group in ranked]
     return [group for _, group in sorted(ranked, key=lambda pair: pair[0]) if group]
 
 

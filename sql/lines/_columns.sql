@@ -21,15 +21,11 @@ CASE WHEN NOT {{ blank(text(column, of)) }} THEN {{ text(column, of) }} END
 
 {# An id in a type that is cheap to group by. Test it with `missing`. #}
 {% macro key(column, of="line") -%}
-{% if column.is_day is defined -%}
-CAST({{ timestamp(column, of) }} AS DATE)
-{%- else -%}
 {{ text(column, of) if column.read_as in ("text", "float") else raw(column, of) }}
-{%- endif %}
 {%- endmacro %}
 
 {% macro missing(column, value) -%}
-{% if column.read_as == "text" and column.is_day is undefined %}{{ blank(value) }}{% else %}{{ value }} IS NULL{% endif %}
+{% if column.read_as == "text" %}{{ blank(value) }}{% else %}{{ value }} IS NULL{% endif %}
 {%- endmacro %}
 
 {# A number that sums exactly (in floats, 0.1 + 0.2 - 0.3 is above zero); NULL where it cannot be read. #}

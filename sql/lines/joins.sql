@@ -1,6 +1,9 @@
 {# The lines with their products and orders. Tables take no AS, which some databases do not know. #}
 {% from "lines/_portable.sql" import comparable, present %}
 
+{# A filter on a constant is compiled once, but the databases that are only read quote in different ways. #}
+{% macro alias(name) %}{{ name | id }}{% endmacro %}
+
 {% macro condition(keys, kind) %}
 {% for own, other in keys %}
 {{ comparable(own, "line", other) }} = {{ comparable(other, kind, own) }} AND {{ present(other, kind) }} IS NOT NULL{% if not loop.last %} AND {% endif %}
@@ -11,13 +14,13 @@
 {% macro joined(lines, joins) %}
 (
     SELECT
-        {{ "line" | id }}.*
+        {{ alias("line") }}.*
 {%- for join in joins %}
 {% for shown, column in join.columns.items() %},
         {{ join.kind | id }}.{{ column.name | id }} AS {{ shown.name | id }}
 {%- endfor %}
 {% endfor +%}
-    FROM {{ lines }} {{ "line" | id }}
+    FROM {{ lines }} {{ alias("line") }}
 {% for join in joins %}
     LEFT JOIN {{ join.table.relation }} {{ join.kind | id }} ON {{ join.condition }}
 {% endfor %}
@@ -32,7 +35,7 @@ WITH known AS (
         {{ comparable(other, "related", own) }} AS key_{{ loop.index }},
 {% endfor %}
         count(*) AS times
-    FROM {{ table }} {{ "related" | id }}
+    FROM {{ table }} {{ alias("related") }}
     WHERE {% for _, other in keys %}{{ present(other, "related") }} IS NOT NULL{% if not loop.last %} AND {% endif %}{% endfor +%}
     GROUP BY {% for own, other in keys %}{{ comparable(other, "related", own) }}{% if not loop.last %}, {% endif %}{% endfor +%}
 ),
@@ -42,7 +45,7 @@ sold AS (
         {{ comparable(own, "line", other) }} AS key_{{ loop.index }},
 {% endfor %}
         count(*) AS line_count
-    FROM {{ lines }} {{ "line" | id }}
+    FROM {{ lines }} {{ alias("line") }}
     GROUP BY {% for own, other in keys %}{{ comparable(own, "line", other) }}{% if not loop.last %}, {% endif %}{% endfor +%}
 )
 SELECT
@@ -63,9 +66,9 @@ LEFT JOIN known ON {% for _ in keys %}sold.key_{{ loop.index }} = known.key_{{ l
             PARTITION BY {% for part in key %}{{ comparable(part, "line", part) }}{% if not loop.last %}, {% endif %}{% endfor +%}
         )) AS {{ column.name | id }}
 {%- else %}
-        {{ "line" | id }}.{{ column.name | id }}
+        {{ alias("line") }}.{{ column.name | id }}
 {%- endif %}{% if not loop.last %},{% endif +%}
 {% endfor %}
-    FROM {{ lines }} {{ "line" | id }}
+    FROM {{ lines }} {{ alias("line") }}
 )
 {% endmacro %}

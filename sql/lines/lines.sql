@@ -9,12 +9,13 @@ attribute_1, ...         the code of each attribute
 quantity, amount, label, customer, time, store: only where the lines have that role. amount is the line's value.
 #}
 {% import "lines/_columns.sql" as read %}
+{% macro key(column) %}{% if column is sameas day %}CAST({{ read.time(clock) }} AS DATE){% else %}{{ read.key(column) }}{% endif %}{% endmacro %}
 (
     SELECT
 {% for column in roles.basket %}
-        {{ read.key(column) }} AS basket_{{ loop.index }},
+        {{ key(column) }} AS basket_{{ loop.index }},
 {% endfor %}
-        NOT ({% for column in roles.basket %}{{ read.missing(column, read.key(column)) }}{% if not loop.last %} OR {% endif %}{% endfor %}) AS has_basket,
+        NOT ({% for column in roles.basket %}{{ read.missing(column, key(column)) }}{% if not loop.last %} OR {% endif %}{% endfor %}) AS has_basket,
 {% if roles.label %}
         {% if merged_codes %}CASE WHEN merged.names_item THEN {{ read.text(roles.label) }} END{% else %}{{ read.text(roles.label) }}{% endif %} AS label,
 {% endif %}

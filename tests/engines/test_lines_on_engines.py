@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime
 
 import pyarrow as pa
 import pytest
+import sqlalchemy as sa
 
 from tests.engines.places import assert_same
 from tests.lines.shops import BY_HAND, three_tables
@@ -25,6 +26,13 @@ WAREHOUSE = """
 
 def on(*names):
     return pytest.mark.parametrize("place", names, indirect=True)
+
+
+def execute(place, script):
+    engine = sa.create_engine(place.target.replace("postgresql:", "postgresql+psycopg:"), poolclass=sa.NullPool)
+    with engine.begin() as connection:
+        for statement in script.split(";"):
+            connection.exec_driver_sql(statement)
 
 
 def put_shop(place):
@@ -80,3 +88,17 @@ def test_clocks_exports_and_layouts(place, duck):
             one.put("sales", rows)
             one.mine(min_count=1, max_length=1, examine="none", **flags)
         assert_same(place.view("items"), duck.view("items"))
+
+
+def test_a_table_of_orders_that_may_not_be_read_is_passed_over(postgres):
+    put_shop(postgres)
+    execute(postgres, "REVOKE ALL ON orders FROM analyst")
+    settings = postgres.mine("order_items").settings
+    assert (settings["products"], settings["orders"]) == ("products", None)
+
+
+@on("postgres", "streamed")
+def test_an_array_holds_a_basket(place):
+    execute(place, "CREATE TABLE sales AS SELECT * FROM (VALUES (ARRAY['tea', 'jam']), (ARRAY['tea'])) AS rows(items)")
+    place.mine(min_count=1)
+    assert dict(place.view("items")[["item", "count"]].to_numpy()) == {"tea": 2, "jam": 1}

@@ -1,10 +1,13 @@
 """A job's window follows the shop's clock, wherever the time of an order stands."""
 
+import duckdb
 import pytest
 
+import basket
 from basket.db.connect import open_database
 from basket.jobs.window import Window
 from basket.settings import RunSettings
+from tests.lines.shops import sold_lines, three_tables
 
 
 def items_of_last_day(shop, **reading):
@@ -47,3 +50,20 @@ def test_the_time_may_be_on_an_orders_first_line_alone(shop):
             (2, 'jam', '2024-03-02'), (2, 'oil', NULL)"""
     )
     assert items_of_last_day(shop) == ("2024-03-02", {"jam", "oil"})
+
+
+def test_a_job_finds_its_columns_in_all_three_tables(tmp_path):
+    with duckdb.connect(tmp_path / "shop.duckdb") as connection:
+        for name, frame in three_tables().items():
+            connection.from_df(frame).create(name)
+    job = tmp_path / "job.toml"
+    job.write_text(
+        'name = "nightly"\nsource = "shop.duckdb"\ntable = "order_items"\ncustomer = "customer_id"\n'
+        'window = "last 30 days"\n[mine]\nlevel = "category"\n'
+    )
+    basket.run_job(job, dry_run=True)
+    basket.run_job(job)
+    last = max(line.time for line in sold_lines()).date()
+    recent = {line.order for line in sold_lines() if (last - line.time.date()).days < 30}
+    counted = basket.connect(tmp_path / "shop.duckdb").sql("SELECT DISTINCT baskets FROM mined.itemsets")
+    assert counted.baskets.tolist() == [len(recent)]
