@@ -63,7 +63,7 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     judged = judge(mined, settings, circumstances, counts.by_size)
     money = value_rules(lines, purchases, mined, judged.verdicts) if purchases else None
 
-    found = mined.findings(name) | judged_findings(name, mined, judged, money)
+    found = mined.findings(name) | judged_findings(name, lines, mined, judged, money)
     found |= find_substitutes(database, baskets, lines.catalogue, circumstances, settings, name)
     found |= find_partners(mined, name)
     found |= recount_lost(database, earlier, mined)

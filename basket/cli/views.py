@@ -35,6 +35,9 @@ def print_view(table: pa.Table, format: str, columns: list[str], if_empty: str) 
 
 def print_columns(rows: list[dict[str, Any]], columns: list[str]) -> None:
     headers = [HEADERS.get(column, column.replace("_", " ")) for column in columns]
+    # A column of money has cents in all rows or in none.
+    whole = {column for column in MONEY if column in columns and any((row[column] or 0) >= 100 for row in rows)}
+    rows = [row | {column: round(row[column]) for column in whole if row[column] is not None} for row in rows]
     print_table(headers, ([shown(column, row[column]) for column in columns] for row in rows))
 
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from basket.db.connect import Target
 from basket.db.database import Column
-from basket.errors import InputError
+from basket.db.quoting import Sql
+from basket.db.templates import Query, render
+from basket.errors import InputError, did_you_mean
 from basket.judging.settings import RulesSettings, SubstitutesSettings
 from basket.runs.reading import SIDES, Read, check_measure, measures_of, open_run, read_sorted, whole_run_view
 from basket.runs.runs import Run
@@ -66,8 +68,35 @@ def _read_rules(
         explanations = results.table("explained_rules_history")
         columns += ["explained_by", "explaining_category"]
     view = top_view if from_top else full_view
-    read = Read(view, columns, sort, SIDES, improvements=improvements, explanations=explanations)
+    candidates = top_view if short_list else results.table("rules_history")
+    read = Read(
+        view,
+        columns,
+        sort,
+        SIDES,
+        improvements=improvements,
+        explanations=explanations,
+        condition=None if settings.across is None else _across(results, run, candidates, settings.across),
+        # Between two best-sellers much revenue is open, whether or not they are linked.
+        trusted_first=sort == "open_revenue" and not short_list,
+    )
     return read_sorted(results, run, settings, read)
+
+
+def _across(results: Results, run: Run, rules: Sql, column: str) -> Query | None:
+    """The condition that a rule's sides differ in a column; None if the mined items are its values."""
+    levels = [row["level"] for row in results.database.rows(render("judging/across:levels", results=results, run=run))]
+    for level in levels:
+        if level.casefold() == column.casefold():
+            return render("judging/across:condition", results=results, run=run, rules=rules, level=level)
+    if column.casefold() == str(run.settings.get("level") or run.settings["item"]).casefold():
+        return None
+    if not levels:
+        raise InputError(
+            f'--across: "{run.name}" was mined without categories. Mine it again with --products or --hierarchy.'
+        )
+    hint = did_you_mean(column, levels) or f" Pass one of {', '.join(levels)}."
+    raise InputError(f'--across: "{column}" is no category of the items of "{run.name}".{hint}')
 
 
 def _check_computed(run: Run, measures: list[str], sort: str, *, short_list: bool) -> None:
@@ -89,7 +118,7 @@ def _why_none(run: Run) -> str:
     if verdicts is None:
         return "There is no short list, as the run had --examine none."
     if verdicts.get("top"):
-        return "No rule of the short list has what --item asks for."
+        return "No rule of the short list has what --item or --across asks for."
     reasons = []
     if verdicts.get("basket size"):
         reasons.append(f"{verdicts['basket size']:,} can be explained by basket size, as big baskets hold everything")

@@ -76,6 +76,7 @@ class RulesSettings(ReadSettings):
         None, "MEASURE", "Best first: lift, revenue, open_revenue, ... Default: rank; with --all, lift."
     )
     measure: Sequence[str] = option((), "MEASURE", 'Also show this measure, or "all". Repeatable.')
+    across: str | None = option(None, "COLUMN", "Only rules whose sides differ in this category, such as department.")
 
 
 class SubstitutesSettings(ReadSettings):

@@ -30,7 +30,10 @@ def name_items(
         if baskets.count and name not in found:
             items = database.rows(render("mining/focus:item_names", items=baskets.items))
             hint = did_you_mean(name, (known for item in items for known in item.values() if known))
-            advice = " Pass a code or a label; with --hierarchy, a category; with --attribute, column=value."
+            advice = (
+                ' Pass a code, a label or a pattern such as "*bread*"; with --hierarchy, a category; with '
+                "--attribute, column=value."
+            )
             absent = f'--{flag}: no basket has an item "{name}".'
             if must_exist:
                 raise InputError(absent + (hint or advice))

@@ -53,7 +53,9 @@ class Thresholds(Settings):
 class RuleShape(Settings):
     max_length: int | None = option(None, "N", "The most items in a rule. Default: no cap.", least=1)
     max_rhs: int = option(1, "N", "The most items on a rule's right side.", least=1)
-    lhs: Sequence[str] = option((), "ITEM", "Only these items or categories on the left. Repeatable.")
+    lhs: Sequence[str] = option(
+        (), "ITEM", 'Only these items or categories on the left; "*bread*" is a pattern. Repeatable.'
+    )
     rhs: Sequence[str] = option((), "ITEM", "Only these items or categories on the right. Repeatable.")
     exclude: Sequence[str] = option((), "ITEM", "Keep this item or category out of all rules. Repeatable.")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from basket.db.connect import Target, open_database, require_results_engine
 from basket.db.database import Column
 from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Query, render
 from basket.errors import InputError, did_you_mean
 from basket.runs.runs import Run, current_run, find_run, open_results
 from basket.runs.schema import Results
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 SIDES = ("lhs", "rhs")
+CODES_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,40 @@ class Read:
     ascending: bool = False
     improvements: Sql | None = None  # views to join
     explanations: Sql | None = None
+    condition: Query | None = None
+    trusted_first: bool = False
 
 
 def find_item(results: Results, run: Run, wanted: object) -> str:
-    """The code of the item with that code or label; failing that, of the only one so named in another case."""
-    found = results.database.rows(render("runs/items:matching", results=results, run=run, wanted=str(wanted)))
+    """The one item that `find_items` gives."""
+    codes = find_items(results, run, wanted)
+    if len(codes) > 1:
+        raise _ambiguous(wanted, codes)
+    return codes[0]
+
+
+def find_items(results: Results, run: Run, wanted: object) -> list[str]:
+    """The code of the item with that code or label, or else of the only one so named in another case.
+
+    Failing that, the codes of all that fit it as a pattern, such as *bread*.
+    """
+    values = {"results": results, "run": run, "wanted": str(wanted)}
+    found = results.database.rows(render("runs/items:matching", **values))
     if len(found) == 1 or (found and found[0]["exact"]):
-        return str(found[0]["item"])
+        return [found[0]["item"]]
     if found:
-        codes = ", ".join(f'"{row["item"]}"' for row in found)
-        raise InputError(f'"{wanted}" could be any of the items {codes}. Pass one of these codes.')
+        raise _ambiguous(wanted, [row["item"] for row in found])
+    if "*" in str(wanted) and (found := results.database.rows(render("runs/items:fitting", **values))):
+        return [row["item"] for row in found]
     items = results.database.rows(render("runs/items:commonest", results=results, run=run))
     hint = did_you_mean(str(wanted), (name for item in items for name in item.values() if name))
     raise InputError(f'"{run.name}" has no item "{wanted}".{hint or " The view items lists them all."}')
+
+
+def _ambiguous(wanted: object, codes: list[str]) -> InputError:
+    listed = ", ".join(f'"{code}"' for code in codes[:CODES_SHOWN])
+    more = f" and {len(codes) - CODES_SHOWN:,} more" * (len(codes) > CODES_SHOWN)
+    return InputError(f'"{wanted}" could be any of the items {listed}{more}. Pass one of these codes.')
 
 
 @contextmanager
@@ -94,7 +116,7 @@ def check_measure(flag: str, wanted: str, columns: Iterable[Column]) -> str:
 
 
 def read_sorted(results: Results, run: Run, settings: ReadSettings, read: Read) -> pa.Table:
-    items = [find_item(results, run, item) for item in settings.item]
+    items = [find_items(results, run, item) for item in settings.item]
     ascending = read.ascending or read.sort == "rank" or read.sort.endswith("p_value")
     values = {"items": items, "ascending": ascending, "limit": settings.limit}
     return results.database.arrow(render("runs/read_sorted", read=read, run=run, **values))

@@ -3,12 +3,14 @@ SELECT
     {{ name }} AS name, {{ baskets }} AS baskets, lhs_codes AS lhs, rhs_codes AS rhs, lhs_labels, rhs_labels,
     count, lhs_count, rhs_count, verdict, evidence, customers, expected_count, size_p_value, improvement,
 {% if money %}
-    CAST(revenue AS {{ d.double }}) AS revenue, (lhs_count - count) * median_value AS open_revenue,
+    CAST(revenue AS {{ d.double }}) AS revenue,
+    -- Two best-sellers miss each other in many baskets, however weak their link. So it counts in full only from an adjusted lift of 2.
+    (lhs_count - count) * median_value
+        * CASE WHEN verdict IN ('top', 'mirror') THEN least(1, count / expected_count - 1) ELSE 1 END AS open_revenue,
 {% endif %}
-    CASE WHEN verdict = 'top' THEN
-        row_number() OVER (ORDER BY verdict = 'top' DESC, evidence DESC, count DESC, lhs_codes, rhs_codes)
-    END AS rank
+    rank
 FROM {{ verdicts }} AS rule
+LEFT JOIN {{ ranks }} AS ranked USING (lhs_codes, rhs_codes)
 {% if money %}
 LEFT JOIN {{ money.revenues }} USING (itemset)
 LEFT JOIN {{ money.rhs_values }} AS typical ON typical.rhs = rhs_codes

@@ -1,5 +1,6 @@
 {# Finding the item that a user names. #}
 {% from "lines/_fold.sql" import folded %}
+{% from "lines/_pattern.sql" import fits_pattern %}
 
 {% macro matching(results, run, wanted) %}
 -- A row is an item that the user may mean, the exact code first, then the exact label.
@@ -7,6 +8,14 @@ SELECT item, item = {{ wanted }} OR coalesce(label = {{ wanted }}, FALSE) AS exa
 FROM {{ results.table("stored_items") }}
 WHERE run_id = {{ run.run_id }} AND {{ folded([wanted] | join) }} IN ({{ folded("item" | sql) }}, {{ d.lower("label") }})
 ORDER BY item <> {{ wanted }}, exact DESC, item
+{% endmacro %}
+
+{% macro fitting(results, run, wanted) %}
+-- A row is an item that fits a pattern, commonest first.
+SELECT item
+FROM {{ results.table("stored_items") }}
+WHERE run_id = {{ run.run_id }} AND {{ fits_pattern([wanted] | join, "item", "label", "kind") }}
+ORDER BY count DESC, item
 {% endmacro %}
 
 {% macro commonest(results, run) %}

@@ -1,3 +1,12 @@
+{% macro holds_any(side, codes) -%}
+{% if not read.lists -%}
+{{ side }} IN ({{ codes | join }})
+{%- elif codes | length == 1 -%}
+{{ d.has(side, codes | join) }}
+{%- else -%}
+EXISTS (SELECT 1 FROM unnest({{ side }}) AS member (code) WHERE code IN ({{ codes | join }}))
+{%- endif %}
+{%- endmacro %}
 -- A row is one of a run's rules, itemsets or pairs, best first.
 SELECT {% for column in read.columns %}{{ column | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
 FROM {{ read.view }}
@@ -13,10 +22,13 @@ WHERE run_id = {{ run.run_id }}
 {% for column, value in read.equal.items() %}
     AND {{ column | id }} = {{ value }}
 {% endfor %}
-{% for item in items %}
-    AND ({% for side in read.sides %}{% if read.lists %}{{ d.has(side | id, [item] | join) }}{% else %}{{ side | id }} = {{ item }}{% endif %}{% if not loop.last %} OR {% endif %}{% endfor %})
+{% if read.condition %}
+    AND {{ read.condition }}
+{% endif %}
+{% for codes in items %}
+    AND ({% for side in read.sides %}{{ holds_any(side | id, codes) }}{% if not loop.last %} OR {% endif %}{% endfor %})
 {% endfor %}
-ORDER BY {{ read.sort | id }} {% if not ascending %}DESC {% endif %}NULLS LAST, count DESC{% for column in read.sides + read.ties %}, {{ column | id }}{% endfor +%}
+ORDER BY {% if read.trusted_first %}rank IS NULL, {% endif %}{{ read.sort | id }} {% if not ascending %}DESC {% endif %}NULLS LAST, count DESC{% for column in read.sides + read.ties %}, {{ column | id }}{% endfor +%}
 {% if limit %}
 LIMIT {{ limit }}
 {% endif %}

@@ -63,13 +63,13 @@ SELECT
     size_p_value,
     evidence,
     revenue,
-    b * median_value AS open_revenue,
+    coalesce(examined.open_revenue, b * median_value) AS open_revenue,
     customers
 FROM parts AS stored
 LEFT JOIN (
     SELECT
         run_id, {{ d.exact_text("lhs") }} AS lhs, {{ d.exact_text("rhs") }} AS rhs,
-        verdict, rank, expected_count, size_p_value, evidence, revenue, customers
+        verdict, rank, expected_count, size_p_value, evidence, open_revenue, revenue, customers
     FROM stored_verdicts
 ) AS examined USING (run_id, lhs, rhs)
 LEFT JOIN (

@@ -24,6 +24,7 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
     \b
     Examples:
       basket rules shop.duckdb --sort open_revenue --limit 10
+      basket rules shop.duckdb --across department --item "*bread*"
       basket rules shop.duckdb --all --item "whole milk" --measure jaccard --format csv
     """
     from basket.runs.reading import measure_name
@@ -76,5 +77,6 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
     if set(MONEY) & set(chosen):
         say(
             "\nOpen revenue is the right side's median value in each basket that had the left side without it.\n"
+            "A trusted rule with an adjusted lift under 2 gets only a part.\n"
             "It measures an association, and is not a promised gain."
         )
