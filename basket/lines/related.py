@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import product
 from typing import Literal, NamedTuple
 
-from basket.db.database import Column, Database
+from basket.db.database import Column, Database, ForeignKey
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines import conventions
@@ -84,7 +84,7 @@ class RelatedTables:
         for kind in KEY_ROLES:
             given = getattr(self._settings, kind)
             if given is None and isinstance(self._settings.table, str) and self._links(kind):
-                candidates += self._by_name(kind)
+                candidates += list(self._by_foreign_key(kind)) or self._by_name(kind)
             elif given is not None and not (isinstance(given, str) and given.lower() == "none"):
                 candidates.append(self._by_flag(kind, given))
         return candidates
@@ -94,8 +94,25 @@ class RelatedTables:
         if not links:
             role = KEY_ROLES[kind]
             raise InputError(f"--{kind} is joined on the {role}, and no column has a usual name for it. Pass --{role}.")
-        keys = self._keys_by_name(kind, table) or [((c, table.columns[0]),) for c in links]
+        declared = (other.possible_keys for other in self._by_foreign_key(kind) if other.table.table == table.table)
+        keys = next(declared, None) or self._keys_by_name(kind, table) or [((c, table.columns[0]),) for c in links]
         return _Candidate(kind, given if isinstance(given, str) else None, table, keys, "flag")
+
+    def _by_foreign_key(self, kind: str) -> Iterator[_Candidate]:
+        links = self._links(kind)
+        for key in self._foreign_keys:
+            own = list(filter(None, map(self._source.find, key.columns)))
+            if not any(column in links for column in own) or (kind == "products" and len(own) > 1):
+                continue
+            table = self._readable(key.table, kind)
+            if table is not None and table.table != self._source.table:
+                other = [table.column(name, f"--{kind}") for name in key.referred]
+                # The name is stored, and the database in it changes when a file is renamed.
+                named = key.table.partition(".")[2] if key.table.count(".") == 2 else key.table
+                is_plain = self._database.origin.find_table(table.name) == table.table
+                yield _Candidate(
+                    kind, table.name if is_plain else named, table, [tuple(zip(own, other, strict=True))], "foreign key"
+                )
 
     def _by_name(self, kind: str) -> Iterator[_Candidate]:
         """Such as products or dim_product, or shop_products beside shop_sales."""
@@ -153,6 +170,10 @@ class RelatedTables:
         schema = self._settings.table.rpartition(".")[0].rpartition(".")[2].casefold()
         beside = [name for name in names if name.rpartition(".")[0].casefold() == schema]
         return beside or [name for name in names if "." not in name]
+
+    @cached_property
+    def _foreign_keys(self) -> list[ForeignKey]:
+        return [] if self._source.table is None else self._database.origin.foreign_keys(self._source.table)
 
 
 def report_joins(source: Source) -> None:

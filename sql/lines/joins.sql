@@ -27,9 +27,10 @@
 )
 {% endmacro %}
 
+{# The names of the CTEs must not hide a table of the user's. #}
 {% macro fit(lines, table, keys) %}
 -- The one row says how many lines meet a row of the table, and names a key that the table repeats.
-WITH known AS (
+WITH basket_work_known AS (
     SELECT
 {% for own, other in keys %}
         {{ comparable(other, "related", own) }} AS key_{{ loop.index }},
@@ -39,7 +40,7 @@ WITH known AS (
     WHERE {% for _, other in keys %}{{ present(other, "related") }} IS NOT NULL{% if not loop.last %} AND {% endif %}{% endfor +%}
     GROUP BY {% for own, other in keys %}{{ comparable(other, "related", own) }}{% if not loop.last %}, {% endif %}{% endfor +%}
 ),
-sold AS (
+basket_work_sold AS (
     SELECT
 {% for own, other in keys %}
         {{ comparable(own, "line", other) }} AS key_{{ loop.index }},
@@ -51,9 +52,9 @@ sold AS (
 SELECT
     coalesce(sum(line_count), 0) AS line_count,
     coalesce(sum(CASE WHEN known.times > 0 THEN line_count END), 0) AS matched,
-    (SELECT min(key_{{ keys | length }}) FROM known WHERE times > 1) AS repeated
-FROM sold
-LEFT JOIN known ON {% for _ in keys %}sold.key_{{ loop.index }} = known.key_{{ loop.index }}{% if not loop.last %} AND {% endif %}{% endfor +%}
+    (SELECT min(key_{{ keys | length }}) FROM basket_work_known WHERE times > 1) AS repeated
+FROM basket_work_sold sold
+LEFT JOIN basket_work_known known ON {% for _ in keys %}sold.key_{{ loop.index }} = known.key_{{ loop.index }}{% if not loop.last %} AND {% endif %}{% endfor +%}
 {% endmacro %}
 
 {# A row is a line. Where it lacks a value of its order, it has that of the order's other lines. #}

@@ -59,6 +59,14 @@ def test_three_tables_give_the_rules_of_the_join_by_hand(place):
     assert_as_by_hand(place, "order_items", {"level": "category"}, {"item": "category"})
 
 
+@on("postgres", "sqlite")
+def test_foreign_keys_lead_to_the_tables(place):
+    put_shop(place)
+    execute(place, WAREHOUSE)
+    run = assert_as_by_hand(place, "sold", {})
+    assert (run.settings["products"], run.settings["orders"]) == ("stock", "visits")
+
+
 def line(**columns):
     return pa.Table.from_pylist([{"order_id": 1, "item": "tea", **columns}])
 

@@ -67,6 +67,17 @@ def test_none_turns_them_off(warehouse):
     assert (run.settings["customer"], warehouse.categories(), warehouse.items("label")["11"]) == (None, set(), "11")
 
 
+def test_declared_keys_need_no_usual_names(shop):
+    shop.connection.execute(
+        """CREATE TABLE stock (ref INT PRIMARY KEY, title TEXT); INSERT INTO stock VALUES (1, 'Tea'), (2, 'Jam');
+        CREATE TABLE visits (nr INT PRIMARY KEY, member TEXT); INSERT INTO visits VALUES (1, 'ann');
+        CREATE TABLE sales (order_id INT REFERENCES visits (nr), sku INT REFERENCES stock (ref));
+        INSERT INTO sales VALUES (1, 1), (1, 2)"""
+    )
+    run = shop.mine()
+    assert (run.settings["customer"], shop.items("label")) == ("member", {"1": "Tea", "2": "Jam"})
+
+
 @pytest.mark.parametrize("kind", ["products", "orders"])
 def test_a_repeated_key_is_refused_by_name_and_never_joined_unasked(warehouse, kind):
     table = three_tables()[kind]
