@@ -272,6 +272,11 @@ class Planner:
         may_be_utc = reading.has_clock and re.fullmatch(dates.IN_UTC, shapes[0])
         if may_be_utc and cells.database.value(cells.ask("all_match", position, pattern=dates.IN_UTC)):
             type = dates.ZONED
+        elif any("%z" in format for format in reading.formats) and self._existing[position].type != dates.ZONED:
+            log.warning(
+                'Column "%s" is in UTC, as the table began. For the shop\'s clock, load all files with --replace.',
+                cells.names[position],
+            )
         self._set(position, type, "date", reading=reading)
 
     def _unreadable(self, position: int, examples: list[str], count: int, wanted: str, required: bool) -> None:

@@ -77,6 +77,11 @@ class Numbering:
             for start, baskets_found in equal.items():
                 if 1 <= start <= last and baskets_found >= min(len(opening), last + 1 if start > 1 else last):
                     return [[start, last + 1]]
+            if arrival.record.file == 1 and not self._settings.compares_nothing:
+                raise InputError(
+                    f'"{arrival.path}" has no basket ids, and table "{self._target.name}" does not have its first '
+                    "baskets. Pass --basket none if all its baskets are new, or load all files again with --replace."
+                )
         return []
 
     def _equal_baskets(self, opening: list[list[str]]) -> dict[int, int]:

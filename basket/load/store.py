@@ -60,7 +60,7 @@ def store(target: TargetTable, ledger: Ledger, cells: Cells, plans: list[Plan], 
         changes = changes_by_edition(database, target, ledger, columns, arrivals, arriving)
     else:
         changes = Comparison(database, target, ledger, columns, arrivals, settings).changes(arriving)
-    return Stored(incoming.rows, *_apply(database, target, records, incoming.rows, changes), changes)
+    return Stored(incoming.rows, *_apply(database, target, columns, records, incoming.rows, changes), changes)
 
 
 def _key(cells: Cells, plans: list[Plan], ledger: Ledger, settings: LoadSettings, *, required: bool) -> list[str]:
@@ -83,13 +83,17 @@ def _count(database: DuckDB, arrivals: list[Arrival], lines: Query) -> None:
         records[row["file"]].rows, records[row["file"]].baskets = row["rows"], row["baskets"]
 
 
-def _apply(database: DuckDB, target: TargetTable, records: Query, rows: int, changes: Changes) -> tuple[int, int]:
+def _apply(
+    database: DuckDB, target: TargetTable, columns: Compared, records: Query, rows: int, changes: Changes
+) -> tuple[int, int]:
     """The numbers of rows added and removed."""
     table, removed = target.relation, 0
     chosen = changes.to_add if changes.to_add is not None and changes.to_add.rows < rows else None
     try:
         if changes.to_remove is not None:
-            removed = database.value(render("load/table:delete", table=table, chosen=changes.to_remove))
+            removed = database.value(
+                render("load/table:delete", table=table, columns=columns, chosen=changes.to_remove)
+            )
         return database.value(render("load/table:insert", table=table, records=records, chosen=chosen)), removed
     except StatementError as error:
         if "Constraint" not in error.cause:

@@ -1,4 +1,5 @@
 {# The table that is loaded into. `incoming` has the files' typed records, each after its basket_work_file. #}
+{% import "load/digests.sql" as digests %}
 
 {% macro schemas() %}
 -- A row is a schema of the database.
@@ -31,7 +32,8 @@ SELECT * EXCLUDE (basket_work_file) FROM {{ incoming }}{% if is_empty %} LIMIT 0
 (
     SELECT
         basket_work_file,
-        rowid AS basket_work_line,
+        {# A column of the files may hide DuckDB's own rowid. #}
+        {% if "rowid" in columns | map("lower") %}row_number() OVER (){% else %}rowid{% endif %} AS basket_work_line,
 {% for name, column in columns.items() %}
         CAST({{ name | id }} AS {{ column.type | sql }}) AS {{ column.name | id }},
 {% endfor %}
@@ -49,9 +51,10 @@ ORDER BY basket_work_line
 {% endif %}
 {% endmacro %}
 
-{% macro delete(table, chosen) %}
--- Removes the chosen lines from the table.
-DELETE FROM {{ table }} WHERE rowid IN (SELECT line FROM ({{ chosen }}))
+{% macro delete(table, columns, chosen) %}
+-- Removes the chosen lines from the table. If it has a column named rowid, only the digest tells them apart.
+DELETE FROM {{ table }}
+WHERE rowid IN (SELECT line FROM ({{ chosen }})) AND {{ digests.digest(columns) }} IN (SELECT digest FROM ({{ chosen }}))
 {% endmacro %}
 
 {% macro lost_value(incoming, name, own, stored) %}

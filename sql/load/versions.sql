@@ -75,9 +75,9 @@ ORDER BY basket, file
 
 {% macro changed_lines(lines, changes, count) %}
 -- A row is a line that a change takes: of equal lines, the first `count`.
-SELECT line
+SELECT line, digest
 FROM (
-    SELECT line, {{ count | id }} AS wanted, row_number() OVER (PARTITION BY basket, digest ORDER BY line) AS copy
+    SELECT line, digest, {{ count | id }} AS wanted, row_number() OVER (PARTITION BY basket, digest ORDER BY line) AS copy
     FROM {{ lines }} JOIN {{ changes }} USING (basket, digest)
 )
 WHERE copy <= wanted
@@ -85,7 +85,7 @@ WHERE copy <= wanted
 
 {% macro lines_to_add(arriving, versions, changes) %}
 -- A row is an arriving line that the table takes: those of new baskets, and those that changes add.
-SELECT line
+SELECT line, digest
 FROM {{ arriving }}
 SEMI JOIN (SELECT basket, file FROM {{ versions }} WHERE is_new AND NOT is_contested) AS new USING (basket, file)
 UNION ALL

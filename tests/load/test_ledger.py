@@ -174,6 +174,13 @@ def test_codes_in_a_column_that_held_numbers(shop):
     assert shop.rows() == [("1", "12"), ("2", "007")]
 
 
+def test_columns_may_have_the_names_that_the_comparison_uses(shop):
+    header = "rowid,order_id,item,file,key,digest,line\n"
+    shop.night({"1.csv": header + "1,1,tea,a,a,a,a\n", "2.csv": header + "1,2,jam,a,a,a,a\n"})
+    shop.night({"2.csv": header + "1,2,oil,a,a,a,a\n", "3.csv": header + "1,1,tea,a,a,a,a\n"})
+    assert shop.rows("SELECT order_id, item FROM sales") == [("1", "tea"), ("2", "oil")]
+
+
 def test_lines_without_a_key_are_kept_or_counted(shop):
     shop.night({"1.csv": HEADER + "1,tea,1\n,bag,1\n"})
     summary = shop.night({"2.csv": HEADER + "2,tea,1\n,bag,1\n,bag,1\n,box,1\n"})

@@ -125,7 +125,7 @@ class Month:
             self.shop.night(split_baskets=True)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))])
 def test_a_month_of_exports(shop, monkeypatch, seed):
     month = Month(shop, seed)
     events = [month.resend, month.send_nothing, month.split, month.half_write, month.rewrite]

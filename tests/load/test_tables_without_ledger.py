@@ -4,6 +4,8 @@ from datetime import datetime
 
 import pytest
 
+from basket.errors import InputError
+
 HEADER = "order_id,item,quantity\n"
 FILES = {"1.csv": HEADER + "1,tea,100\n1,tea,100\n", "2.csv": HEADER + "2,jam,1\n"}
 ROWS = [("1", "tea", 100), ("1", "tea", 100), ("2", "jam", 1)]
@@ -53,5 +55,7 @@ def test_ids_and_times_are_read_as_the_table_has_them(shop):
 
 def test_baskets_without_ids_are_found_again(shop):
     table(shop, [("1", "a"), ("1", "b"), ("2", "c"), ("3", "d"), ("4", "a")], "basket_id VARCHAR, item VARCHAR")
+    with pytest.raises(InputError, match="does not have its first baskets"):
+        shop.load("x y\n", "other.txt", layout="baskets", append=True)
     shop.night({"1.txt": "a b\nc\n", "2.txt": "d\na\n", "3.txt": "c\ne\n"}, layout="baskets")
     assert shop.baskets() == {"1": ["a", "b"], "2": ["c"], "3": ["d"], "4": ["a"], "5": ["c"], "6": ["e"]}
