@@ -1,6 +1,6 @@
 """Measures how often judging is wrong.
 
-python -m benchmarks.judging [SUITE ...]     suites: null, kinds
+python -m benchmarks.judging [SUITE ...]     suites: null, shops, months, real, kinds
 """
 
 from __future__ import annotations
@@ -19,12 +19,14 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import numpy as np
 
 from basket.judging.settings import JudgeSettings
 from basket.mine import mine
 from benchmarks.judging_data import Baskets, as_lines, independent, permuted, planted, shuffled
 from benchmarks.mining import Workload, row
 from benchmarks.mining_data import SHARED, path_of
+from benchmarks.shops import CONFOUNDERS, generate
 
 # Closed and maximal itemsets, by pyfim 6.28; mushroom's with the item that is in every basket.
 KINDS = {
@@ -96,6 +98,122 @@ def null(options: argparse.Namespace) -> None:
         row(name, *(_summed(column) for column in columns[:-1]), sum(columns[-1]))
 
 
+def _mine(connection: duckdb.DuckDBPyConnection, lines: Any, **flags: Any) -> dict[str, Any]:
+    return mine(connection, JudgeSettings(table=lines, **flags)).summary
+
+
+def _pairs(connection: duckdb.DuckDBPyConnection, view: str, items: str = "lhs || rhs") -> set[frozenset[str]]:
+    return {frozenset(found) for (found,) in connection.execute(f"SELECT {items} FROM mined.{view}").fetchall()}
+
+
+def shops(options: argparse.Namespace) -> None:
+    """Rules, substitutes and differences between stores are planted in each shop. All else that is listed is false."""
+    row(
+        "confounder",
+        "false rule",
+        "false substitutes",
+        "false difference",
+        "rules found",
+        "uncontrolled",
+        "substitutes found",
+        "differences found",
+    )
+    for confounders in [*([one] for one in CONFOUNDERS), CONFOUNDERS]:
+        name = confounders[0] if len(confounders) == 1 else "all"
+        if options.data and name not in options.data:
+            continue
+        seeds = []
+        for seed in range(options.seeds):
+            shop, connection = generate(seed, confounders), duckdb.connect()
+            substitutes, rules = shop.plant_substitutes(), shop.plant_rules()
+            local = shop.plant_rules(2, among=shop.store == 0, share=0.6)
+            _mine(connection, shop.lines().select(["basket_id", "item"]))
+            uncontrolled = _pairs(connection, "top_rules") & rules
+            _mine(connection, shop.lines(), substitutes=True, by="store")
+            top, differing = _pairs(connection, "top_rules"), _pairs(connection, "group_differences")
+            rivals = _pairs(connection, "substitutes", "[item, other_item]")
+            false = bool(top - rules - local), bool(rivals - substitutes), bool(differing - local)
+            seeds.append(
+                (*false, len(top & uncontrolled), len(uncontrolled), len(rivals & substitutes), len(differing & local))
+            )
+        *false_in, found, before, rivals_found, differences = zip(*seeds, strict=True)
+        planted_in_all = f"{sum(rivals_found)} of {3 * len(seeds)}", f"{sum(differences)} of {2 * len(seeds)}"
+        row(name, *map(_summed, false_in), sum(found), sum(before), *planted_in_all)
+
+
+def _real_data() -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect()
+    for table in ("sales", "products"):
+        connection.read_parquet(str(SHARED / "journey" / f"{table}.parquet")).create(table)
+    connection.read_csv(str(SHARED / "online_retail.csv.gz"), dtype={"InvoiceNo": "TEXT"}).create("retail")
+    return connection
+
+
+def months(options: argparse.Namespace) -> None:
+    """Online Retail's items, dealt anew among the baskets of each month: seasons stay, and no rule does."""
+    connection = _real_data()
+    lines = connection.sql(
+        """SELECT InvoiceNo, StockCode, min(InvoiceDate) AS InvoiceDate,
+            min(CustomerID) AS CustomerID, min(Country) AS Country
+        FROM retail GROUP BY InvoiceNo, StockCode HAVING sum(Quantity) > 0 ORDER BY ALL"""
+    ).df()
+    row("data", "no short list", "the same, without the time")
+    seeds = []
+    for seed in range(options.seeds):
+        by_month = lines.groupby(lines["InvoiceDate"].dt.to_period("M"))["StockCode"]
+        dealt = lines.assign(StockCode=by_month.transform(np.random.default_rng(seed).permutation))
+        tried = [{}, {"time": "none"}][: 2 if seed < 2 else 1]
+        seeds.append([*("top" not in _mine(connection, dealt, **flags)["verdicts"] for flags in tried), None][:2])
+    row("Online Retail, by month", *map(_summed, zip(*seeds, strict=True)))
+
+
+def real(options: argparse.Namespace) -> None:
+    """With no flags; and for comparison, without the customer, store and time."""
+    connection = _real_data()
+    _mine(connection, None, query="SELECT 1 AS basket_id, 2 AS item")
+    row(
+        "data",
+        "min count",
+        "trusted",
+        "least customers",
+        "across categories",
+        "first 100 kept",
+        "seconds",
+        "÷ uncontrolled",
+    )
+    for table in ("sales", "retail"):
+        summary = _mine(connection, table)
+        seconds: dict[str, list[float]] = {"plain": [], table: []}
+        for _ in range(3):
+            for name, flags in (("plain", dict.fromkeys(("customer", "store", "time"), "none")), (table, {})):
+                started = time.perf_counter()
+                _mine(connection, table, name=name, **flags)
+                seconds[name].append(time.perf_counter() - started)
+        trusted, least, across, kept = connection.execute(
+            """WITH top AS (FROM mined.top_rules WHERE name = $table)
+            SELECT
+                count(*), min(customers),
+                (SELECT count(*) FROM top, products AS a, products AS b
+                    WHERE lhs[1] = a.product_id::TEXT AND rhs[1] = b.product_id::TEXT
+                        AND a.product_category <> b.product_category),
+                (SELECT count(*) FROM (FROM mined.top_rules WHERE name = 'plain' ORDER BY evidence DESC LIMIT 100)
+                    SEMI JOIN top USING (rule_id))
+            FROM top""",
+            {"table": table},
+        ).fetchall()[0]
+        controlled, plain = min(seconds[table]), min(seconds["plain"])
+        row(
+            table,
+            summary["min_count"],
+            trusted,
+            least,
+            across if table == "sales" else "",
+            kept,
+            f"{controlled:.1f}",
+            f"{controlled / plain:.2f}",
+        )
+
+
 def _summed(values: tuple[Any, ...]) -> str:
     """How many seeds, or the median over them."""
     known = [value for value in values if value is not None]
@@ -138,7 +256,7 @@ def kinds(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    suites = {"null": null, "kinds": kinds}
+    suites = {"null": null, "shops": shops, "months": months, "real": real, "kinds": kinds}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("suites", nargs="*", default=list(suites), metavar="SUITE")
     parser.add_argument("--data", action="append", help="only this data")

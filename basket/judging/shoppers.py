@@ -16,8 +16,8 @@ from basket.mining.visits import Visits
 
 log = logging.getLogger("basket")
 
-# With this many baskets a week, the weeks say more about a season than they add noise.
-BASKETS_A_WEEK = 2_000
+# Seasons do not keep to calendar months, so time goes by the week wherever a week has this many baskets.
+BASKETS_A_WEEK = 200
 FEW_MODELS = 100
 PLACEHOLDERS = ("0", "-1", "guest", "anonymous", "unknown", "none", "null", "n/a", "walk-in")
 

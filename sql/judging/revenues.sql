@@ -2,7 +2,14 @@
 -- A row is the itemset of an examined rule, with the net value of its items in the baskets that hold them all.
 WITH examined AS {{ d.materialized }} (
     SELECT itemset AS key, {{ d.sort_down("items") }} AS items
-    FROM (SELECT itemset, {{ d.any_value }}(items) AS items FROM {{ verdicts }} GROUP BY itemset) AS examined
+    FROM (
+        SELECT itemset, {{ d.any_value }}(items) AS items
+        FROM {{ verdicts }}
+{% if most_baskets %}
+        WHERE verdict NOT IN ('unproven', 'basket size') OR (SELECT sum(count) FROM {{ verdicts }}) <= {{ most_baskets }}
+{% endif %}
+        GROUP BY itemset
+    ) AS examined
 ),
 entry AS {{ d.materialized }} (
     SELECT * FROM {{ net_values }} WHERE item IN (SELECT {{ d.unnest }}(items) FROM examined)

@@ -68,24 +68,26 @@ def test_the_evidence_is_that_of_a_plain_count_of_votes(shop):
     cells = [(len(basket), store) for basket, store in zip(baskets, stores, strict=True)]
     in_cell, left_in_cell = Counter(cells), Counter(c for c, b in zip(cells, baskets, strict=True) if "i3" in b)
     rate = {size: np.mean(["i8" in b for b in baskets if len(b) == size]) for size, _ in cells}
-    index = {
-        store: (sum("i8" in b for b, s in zip(baskets, stores, strict=True) if s == store) + 1)
-        / (sum(rate[size] for size, s in cells if s == store) + 1)
-        for store in range(4)
-    }
+    index = {}
+    for store in range(4):
+        here = [basket for basket, own in zip(baskets, stores, strict=True) if own == store and rate[len(basket)]]
+        bought, expected = sum("i8" in basket for basket in here), sum(rate[len(basket)] for basket in here)
+        factor = (bought + 1) / (expected + 1)
+        index[store] = factor, factor * (len(here) - expected + 1) / (len(here) - bought + 1)
 
     def log_p(index):
         votes = defaultdict(list)
         for basket, customer, (size, store) in zip(baskets, customers, cells, strict=True):
             if "i3" in basket:
                 room = (1 - 1 / size) / (1 - left_in_cell[size, store] / in_cell[size, store] / size + 1e-12)
-                chance = min(1, rate[size] * index[store])
+                factor, odds = index[store]
+                chance = min(1, rate[size] * max(factor, odds / (1 - rate[size] + rate[size] * odds)))
                 votes[customer].append(("i8" in basket, chance * room / (1 - chance + chance * room)))
         observed, expected = sum(np.mean(own, axis=0) for own in votes.values())
         rest = len(votes) - observed
         return observed * math.log(expected / observed) + rest * math.log((len(votes) - expected) / rest)
 
-    weakest = max(log_p(index), log_p(dict.fromkeys(index, 1)))
+    weakest = max(log_p(index), log_p(dict.fromkeys(index, (1, 1))))
     assert rule["evidence"] == pytest.approx(-(weakest + run.summary["log_tests"][0]) / math.log(10), rel=1e-4)
 
 

@@ -11,8 +11,14 @@ JOIN {{ chances.rates }} AS rate ON rate.model = {{ model | sql }} AND rate.stra
 {% endfor %}
 {%- endmacro %}
 
+{#
+An index scales the rate. That falls short for an item that is in nearly every basket of its season, where the rate of
+large baskets cannot rise further. Scaling the odds is right there, and the higher of the two is the cautious choice.
+#}
 {% macro chance(chances) -%}
-least(1, rate{% for _ in chances.indexes %} * index_{{ loop.index }}.factor{% endfor %})
+{% set factor %}1{% for _ in chances.indexes %} * index_{{ loop.index }}.factor{% endfor %}{% endset %}
+{% set odds %}1{% for _ in chances.indexes %} * index_{{ loop.index }}.odds{% endfor %}{% endset %}
+least(1, rate * greatest({{ factor }}, {{ odds }} / (1 - rate + rate * {{ odds }})))
 {%- endmacro %}
 
 {% macro cell_counts(holders, shoppers, models) %}
@@ -46,7 +52,7 @@ JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratu
 -- Adding 1 to both sides keeps an index near 1 where there is little to go by.
 WITH cell AS {{ d.materialized }} (SELECT * FROM {{ cell_counts }} WHERE key IN (SELECT base FROM {{ models }})),
 by_size AS (
-    SELECT model, value, sum(count * rate) AS expected
+    SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
     FROM {{ chances.rates }} AS rate
     JOIN (SELECT key AS base, stratum, c{{ k }} AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
     GROUP BY model, value
@@ -61,7 +67,7 @@ earlier_{{ loop.index }} AS (
 ),
 {% endfor %}
 expected AS (
-    SELECT model, value, expected{% for _ in chances.indexes %} * earlier_{{ loop.index }}.factor{% endfor %} AS expected
+    SELECT model, value, baskets, expected{% for _ in chances.indexes %} * earlier_{{ loop.index }}.factor{% endfor %} AS expected
     FROM by_size
 {% for _ in chances.indexes %}
     JOIN earlier_{{ loop.index }} USING (model, value)
@@ -69,9 +75,13 @@ expected AS (
 ),
 observed AS (SELECT key, c{{ k }} AS value, sum(count) AS observed FROM {{ cell_counts }} GROUP BY key, c{{ k }})
 SELECT
-    expected.model, model.base, expected.value,
-    CASE WHEN (skipped & {{ 2 ** (k - 1) }}) = 0 THEN (coalesce(observed, 0) + 1) / (expected + 1) ELSE 1 END AS factor
-FROM expected
-JOIN {{ models }} AS model ON model.model = expected.model
-LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
+    model, base, value,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) * (greatest(baskets - expected, 0) + 1) / (baskets - bought + 1) ELSE 1 END AS odds
+FROM (
+    SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & {{ 2 ** (k - 1) }}) = 0 AS applies
+    FROM expected
+    JOIN {{ models }} AS model ON model.model = expected.model
+    LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
+) AS compared
 {% endmacro %}
