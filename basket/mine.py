@@ -61,7 +61,11 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     mined = mine_baskets(database, baskets, settings, named, counts.known)
     circumstances = find_circumstances(database, visits, baskets)
     judged = judge(mined, settings, circumstances, counts.by_size)
-    money = value_rules(lines, purchases, mined, judged.verdicts) if purchases else None
+    money = (
+        value_rules(lines, purchases, mined, judged.verdicts, every_rule=settings.examine == "all")
+        if purchases
+        else None
+    )
 
     found = mined.findings(name) | judged_findings(name, lines, mined, judged, money)
     found |= find_substitutes(database, baskets, lines.catalogue, circumstances, settings, name)

@@ -26,7 +26,9 @@ class Money:
     revenues: WorkTable | None = None  # (itemset, revenue), if any were examined
 
 
-def value_rules(lines: Lines, purchases: WorkTable, mined: Mined, verdicts: WorkTable | None, *, every_rule: bool) -> Money:
+def value_rules(
+    lines: Lines, purchases: WorkTable, mined: Mined, verdicts: WorkTable | None, *, every_rule: bool
+) -> Money:
     progress.info("Adding up revenue")
     search, database = mined.search, mined.search.database
     with database.hinted("joins_as_written"):
@@ -40,7 +42,13 @@ def value_rules(lines: Lines, purchases: WorkTable, mined: Mined, verdicts: Work
         longest_rhs = min(search.settings.max_rhs, search.longest - 1)
         rhs_values = render("judging/rhs_values", rules=mined.rules.relation, longest=longest_rhs, **values)
         size_ranges = [(2, 2), (3, search.longest)][: search.longest - 1]
-        revenues = render("judging/revenues", verdicts=verdicts, size_ranges=size_ranges, most_baskets=None if every_rule else MOST_BASKETS, **values)
+        revenues = render(
+            "judging/revenues",
+            verdicts=verdicts,
+            size_ranges=size_ranges,
+            most_baskets=None if every_rule else MOST_BASKETS,
+            **values,
+        )
         return Money(
             refunds.totals, database.materialize(rhs_values), database.materialize(revenues) if verdicts else None
         )
