@@ -92,7 +92,10 @@ class Session:
     def rules(self, settings: RulesSettings) -> pd.DataFrame:
         """The trusted short list of the newest run, best first; with `all=True`, every rule."""
         from basket.judging.reading import rules
+        from basket.sequences.reading import next_rules
 
+        if settings.next:
+            return self._frame(next_rules(self._read_from, settings, settings.sort))
         return self._frame(rules(self._read_from, settings))
 
     @method_of(ItemsetsSettings)

@@ -25,11 +25,15 @@ from basket.mining.mine import mine_baskets
 from basket.mining.refresh.base import Counts
 from basket.mining.refresh.refresh import Refresh
 from basket.mining.visits import read_visits
+from basket.recommend.habits import weigh_history
 from basket.recommend.partners import find_partners
 from basket.runs.findings import Findings
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run
+from basket.sequences.histories import follow_customers
+from basket.sequences.next_rules import find_next_rules
+from basket.sequences.repurchases import find_repurchases
 
 
 def mine(target: Target, settings: JudgeSettings, job: JobGuard | None = None) -> Run:
@@ -69,7 +73,10 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
 
     found = mined.findings(name) | judged_findings(name, lines, mined, judged, money)
     found |= find_substitutes(database, baskets, lines.catalogue, circumstances, settings, name)
-    found |= find_partners(mined, name)
+    found |= find_partners(mined, lines, visits)
+    histories = follow_customers(database, baskets, visits) if settings.follows_customers else None
+    found |= weigh_history(histories, found) | find_repurchases(histories)
+    found |= find_next_rules(histories, settings.next_within, settings.significance, named)
     found |= recount_lost(database, earlier, mined)
     found |= mine_groups(lines, groups, mined, judged, circumstances, settings, name) if groups else Findings()
     found |= Findings({"personal_attributes": personal} if personal else {})
@@ -80,7 +87,7 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
 def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, Grouping]:
     source = open_source(workspace.database, settings)
     grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
-    required = ["customer"] if grouping.members else []
+    required = [*(["customer"] if grouping.members else []), *settings.next_roles]
     extra = {"group_name": grouping.column} if grouping.column else {}
     extra |= {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
     optional = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")

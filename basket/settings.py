@@ -32,7 +32,7 @@ _TYPE_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "tru
 
 
 def flag(field: str) -> str:
-    return "--" + field.replace("_", "-")
+    return "--" + field.removesuffix("_").replace("_", "-")  # for_ is --for
 
 
 def exact(number: float) -> Fraction:

@@ -15,6 +15,7 @@ LAYERS = [
     {"mine", "evaluation"},
     {"recommend", "changes", "groups", "segments"},
     {"judging"},
+    {"sequences"},
     {"mining"},
     {"load"},
     {"lines"},

@@ -7,22 +7,28 @@ from functools import partial
 from typing import Any
 
 from basket.db.connect import Target
+from basket.db.database import Database
 from basket.db.templates import render
-from basket.evaluation.held_out import check_rules, hit_rates
+from basket.evaluation.held_out import check_rules
+from basket.evaluation.offers import compare_next_rules, score_offers
 from basket.evaluation.settings import EvaluateSettings
 from basket.evaluation.split import split_baskets
-from basket.lines.lines import open_lines
+from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
-from basket.mining.baskets import read_baskets
+from basket.mining.baskets import Baskets, read_baskets
 from basket.mining.focus import name_items
 from basket.mining.mine import mine_baskets
 from basket.mining.settings import MineSettings
+from basket.mining.visits import Visits, read_visits
 from basket.recommend.partners import find_partners
+from basket.recommend.ranking import Recommender
 from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
+from basket.sequences.histories import follow_customers
+from basket.sequences.next_rules import find_next_rules
 from basket.settings import HOW_TO_RUN
 
 _NOT_INHERITED = {*HOW_TO_RUN, *EvaluateSettings.unused}
@@ -44,32 +50,44 @@ def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
         earlier: dict[str, Any] = run.settings | reopen(results, run) | {"name": run.name}
     if not settings.proposes_support:
         earlier |= {"min_support": None, "min_count": None, "top_k": None}
-    left_out = MineSettings.options().keys() - settings.given
+    left_out = {*MineSettings.options(), "next", "significance"} - settings.given
     return replace(settings, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
 
 
 def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome:
-    database = workspace.database
+    database, within = workspace.database, settings.next_within
     database.keep_order(False)
     with database.transaction():
         source = open_source(database, settings)
-        optional = ("label", "time", *purchase_roles(source, settings))
-        lines = open_lines(database, source, settings, optional=optional, strict=["time"])
+        optional = ("label", "customer", "time", *purchase_roles(source, settings))
+        lines = open_lines(database, source, settings, optional=optional, required=settings.next_roles, strict=["time"])
         split = split_baskets(database, lines, settings.holdout, settings.seed)
-        test = read_baskets(database, split.side(lines, held_out=True))
-        training = read_baskets(database, split.side(lines, held_out=False))
+        test, test_visits = _read(database, split.side(lines, held_out=True))
+        training, training_visits = _read(database, split.side(lines, held_out=False))
+        whole = _read(database, lines) if within and split.is_by_time else None
     name = settings.name or source.name
     test_items = database.materialize(render("evaluation/test_items", lines=lines, test=test, seed=settings.seed))
     # An item that the published run names may occur in the held-out baskets alone.
-    mined = mine_baskets(
-        database, training, settings, name_items(database, training, settings, must_exist=not inherited)
-    )
-    checked = check_rules(mined, name, test_items, test.count)
-    summary = {
-        **split.summary,
-        "test_baskets": test.count,
-        **{part: mined.summary[part] for part in ("baskets", "min_count", "min_confidence", "rules")},
-        **hit_rates(database, (mined.findings(name) | find_partners(mined, name)).tables, test_items, settings.top),
-        **checked.summary,
-    }
-    return Outcome(name, settings.stored() | lines.roles.stored(), summary, checked.tables)
+    named = name_items(database, training, settings, must_exist=not inherited)
+    mined = mine_baskets(database, training, settings, named)
+    found = mined.findings(name) | find_partners(mined, lines, training_visits)
+
+    earlier = follow_customers(database, training, training_visits)
+    later = follow_customers(database, test, test_visits) if split.is_by_time else None
+    bought_next = None
+    if within and whole and earlier and (throughout := follow_customers(database, *whole)):
+        next_rules = find_next_rules(earlier, within, settings.significance, named)
+        bought_next = compare_next_rules(next_rules.tables["stored_next_rules"], earlier, throughout, within)
+        found |= next_rules
+    owners = render("evaluation/trials:owners", test=test, visits=test_visits)
+    recommender = Recommender.of_findings(database, found, settings.top)
+    tested = score_offers(recommender, test_items, owners, earlier, later, bought_next)
+    tested |= check_rules(mined, name, test_items, test.count)
+    shown = ("baskets", "min_count", "min_confidence", "rules", "next_rules")
+    summary = {**split.summary, "test_baskets": test.count}
+    summary |= {part: found.summary[part] for part in shown if part in found.summary} | tested.summary
+    return Outcome(name, settings.stored() | lines.roles.stored(), summary, tested.tables)
+
+
+def _read(database: Database, lines: Lines) -> tuple[Baskets, Visits | None]:
+    return read_baskets(database, lines), read_visits(database, lines)

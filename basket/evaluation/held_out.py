@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
 
-from basket.db.database import Database
-from basket.db.templates import Query, all_rows, render
+from basket.db.templates import all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.mining.baskets import some_baskets
 from basket.mining.counting import count_itemsets
 from basket.mining.mine import Mined
-from basket.recommend.ranking import Recommender
 from basket.runs.findings import Findings
 
 progress = logging.getLogger("basket.progress")
@@ -35,19 +30,3 @@ def check_rules(mined: Mined, name: str, test_items: WorkTable, test_baskets: in
     )
     summary = database.row(render("evaluation/verdicts", evaluated_rules=rules))
     return Findings(summary, {"stored_evaluated_rules": all_rows(rules)})
-
-
-def hit_rates(database: Database, tables: Mapping[str, Query], test_items: WorkTable, top: int) -> dict[str, Any]:
-    """How often the hidden item is recommended, from `tables` as basket mine would publish them."""
-    carts = database.materialize(render("evaluation/listed:carts", test_items=test_items))
-    sources = [tables[name] for name in ("stored_rules", "stored_partner_rules") if name in tables]
-    items = render("evaluation/items", items=tables["stored_items"], excluded=tables.get("stored_excluded_items"))
-    by_rules = Recommender(database, items, render("evaluation/rules", sources=sources), top)
-    by_sales = replace(by_rules, rules=render("evaluation/rules", sources=[]))
-    hits = {
-        table: database.materialize(
-            render("evaluation/hits", test_items=test_items, recommendations=recommender.for_carts(carts))
-        )
-        for recommender, table in ((by_rules, "rule_hits"), (by_sales, "best_seller_hits"))
-    }
-    return {"top": top} | database.row(render("evaluation/hit_rates", **hits))

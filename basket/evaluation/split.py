@@ -29,6 +29,10 @@ class Split:
         return replace(lines, relation=render("evaluation/side_lines", lines=lines, split=self, held_out=held_out))
 
     @property
+    def is_by_time(self) -> bool:
+        return isinstance(self.cut, datetime)
+
+    @property
     def summary(self) -> dict[str, object]:
         if isinstance(self.cut, datetime):
             return {"split": "time", "test_from": self.cut.isoformat(sep=" "), "undated_baskets": self.undated}

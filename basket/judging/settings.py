@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from basket.errors import InputError
 from basket.mining.settings import MineSettings
 from basket.runs.settings import ReadSettings
+from basket.sequences.settings import BoughtNext
 from basket.settings import (
     Settings,
     option,
@@ -62,12 +63,16 @@ class ByGroup(Settings):
             raise InputError("--group-min-count needs groups. Name their column with --by.")
 
 
-class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, ByGroup):
+class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, BoughtNext, ByGroup):
     """All of `basket mine`."""
 
     @property
+    def follows_customers(self) -> bool:
+        return self.examine != "none" or self.next is not None
+
+    @property
     def needs_visits(self) -> bool:
-        return self.examine != "none" or self.substitutes or self.by is not None
+        return self.follows_customers or self.proposes_support or self.substitutes or self.by is not None
 
 
 class RulesSettings(ReadSettings):
@@ -77,6 +82,12 @@ class RulesSettings(ReadSettings):
     )
     measure: Sequence[str] = option((), "MEASURE", 'Also show this measure, or "all". Repeatable.')
     across: str | None = option(None, "COLUMN", "Only rules whose sides differ in this category, such as department.")
+    next: bool = option(False, None, "What customers go on to buy, as found by basket mine --next.")
+
+    def check(self) -> None:
+        for name in sorted(self.given & {"all", "measure", "across"}):
+            if self.next and getattr(self, name):
+                raise InputError(f"--{name} is for rules within a basket. Leave it out with --next.")
 
 
 class SubstitutesSettings(ReadSettings):

@@ -13,14 +13,11 @@ from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
-from basket.lines.lines import Lines, open_lines
-from basket.lines.purchases import purchase_roles
-from basket.lines.reopen import reopen
-from basket.lines.roles import find_column
-from basket.lines.settings import BasketSettings, LineSettings
-from basket.lines.source import open_source, quoted_names
-from basket.recommend.ranking import Recommender
+from basket.recommend.habits import Habits, fit_history_weight, read_habits
+from basket.recommend.offers import new_offers, next_visit_offers, with_due_dates
+from basket.recommend.ranking import Carts, Recommender
 from basket.recommend.settings import RecommendSettings
+from basket.recommend.sources import KeyedCarts, Sources
 from basket.runs.export.files import check_path
 from basket.runs.export.tables import write_file, write_table
 from basket.runs.reading import find_item
@@ -33,8 +30,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("basket")
 
-UNKNOWN_SHOWN = 3
-_MERGING = ("item_map", "fold_case")
 MOST_RECOMMENDED = 2**31
 
 
@@ -53,11 +48,18 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
             min(settings.limit or MOST_RECOMMENDED, MOST_RECOMMENDED),
             tuple(find_item(results, run, item) for item in settings.without),
         )
-        if not settings.in_bulk:
-            return recommender.for_cart(_cart(results, run, settings))
+        cart = _cart(results, run, settings)
+        if not settings.reads_lines:
+            return recommender.for_cart(cart)
         with _beside_the_carts(recommender, target, results_target, settings) as recommender:
-            rows = _in_bulk(recommender, run, _reading(results, run, settings), settings)
             database = recommender.database
+            sources = Sources(database, recommender.items, results, run, settings)
+            if settings.offering:
+                rows = _offers(recommender, sources)
+            elif settings.for_ is not None:
+                rows = _for_one_customer(recommender, sources, settings.for_, cart)
+            else:
+                rows = _for_many_carts(recommender, sources)
             if settings.into is not None:
                 if database.origin is not database:
                     raise InputError("--into needs a database that is mined in place. Write a file with --out.")
@@ -96,59 +98,59 @@ def _beside_the_carts(
         yield replace(recommender, database=database, items=items, rules=rules)
 
 
-def _in_bulk(recommender: Recommender, run: Run, reading: LineSettings, settings: RecommendSettings) -> Query:
-    database = recommender.database
-    with database.transaction():
-        lines = _cart_lines(database, run, reading, settings)
-        cart_codes = database.materialize(render("recommend/cart_codes", lines=lines))
-    # Only now: inside a transaction, DuckDB's row ids are provisional.
-    carts = database.materialize(render("recommend/listed:carts", lines=lines, cart_codes=cart_codes), numbered=True)
-    values = {"items": recommender.items, "fold_case": reading.fold_case, "cart_codes": cart_codes}
-    cart_lines = database.materialize(render("recommend/cart_lines", lines=lines, carts=carts, **values))
-    _report_unknown_codes(database, run, lines, cart_lines, settings)
-    recommendations = recommender.for_carts(cart_lines)
-    taken = {column.name for column in database.columns(recommendations)} - {"cart"}
-    names = [f"cart_{c.name}" if c.name.lower() in taken else c.name for c in lines.roles.basket]
-    return render("recommend/by_cart_key", lines=lines, names=names, carts=carts, recommendations=recommendations)
+def _for_one_customer(recommender: Recommender, sources: Sources, customer: str, cart: list[str]) -> Query:
+    lines = render("recommend/listed:one_cart", cart=cart)
+    carts = Carts(lines, render("recommend/listed:one_owner", customer=customer), len(cart))
+    habits, weight = _habits_and_weight(recommender, sources, carts)
+    if not recommender.database.value(render("recommend/listed:known_owners", habits=habits, carts=carts)):
+        raise _no_such_customer(customer)
+    return _listed(recommender.database, habits.for_carts(carts, weight))
 
 
-def _reading(results: Results, run: Run, settings: RecommendSettings) -> LineSettings:
-    """Other lines than those that were mined have columns of their own, but their codes are merged alike."""
-    names = ("table", "query", "where", "basket", "item", "quantity", "customer")
-    given = {name: getattr(settings, name) for name in names}
-    flags = reopen(results, run, **given)
-    if settings.table is None and settings.query is None:
-        as_mined = (*names, "price", "amount", "products", "orders", "level", *_MERGING)
-        return BasketSettings.from_flags({name: flags.get(name) for name in as_mined})
-    at_level = ("products", "level") if flags.get("level") else ()
-    return BasketSettings.from_flags(given | {name: flags[name] for name in (*_MERGING, *at_level)})
+def _for_many_carts(recommender: Recommender, sources: Sources) -> Query:
+    keyed, database = sources.carts(), recommender.database
+    if keyed.has_customers:
+        try:
+            habits, weight = _habits_and_weight(recommender, sources, keyed.carts)
+        except InputError as error:
+            if sources.settings.customer is not None:
+                raise
+            log.warning("The carts are ranked without their customers' histories, which cannot be read: %s", error)
+        else:
+            known = database.value(render("recommend/listed:known_owners", habits=habits, carts=keyed.carts))
+            log.info("The customer's history joins in for %s of %s carts.", f"{known:,}", f"{keyed.keys.rows:,}")
+            return _listed(database, habits.for_carts(keyed.carts, weight), keyed)
+    return _listed(database, recommender.for_carts(keyed.carts), keyed)
 
 
-def _cart_lines(database: Database, run: Run, reading: LineSettings, settings: RecommendSettings) -> Lines:
-    source = open_source(database, reading)
-    if reading.item is None and run.settings["item"] in (column.name for column in source.columns):
-        reading = replace(reading, item=run.settings["item"])
-    if settings.customers:
-        customer = find_column(source, "customer", reading.customer, required=True)
-        assert customer is not None
-        log.info('A cart is all that one "%s" bought.', customer.name)
-        reading = replace(reading, basket=(customer.name,), customer=None)
-    optional = purchase_roles(source, reading) if settings.customers else ("quantity",)
-    return open_lines(database, source, reading, optional=optional)
+def _offers(recommender: Recommender, sources: Sources) -> Query:
+    keyed, settings = sources.carts(), sources.settings
+    if settings.for_ is not None and not keyed.keys.rows:
+        raise _no_such_customer(settings.for_)
+    habits = read_habits(recommender, sources.histories())
+    if settings.offer in (None, "new"):
+        offers = new_offers(habits, keyed.carts)
+    else:
+        likely = next_visit_offers(habits, keyed.carts, also_new=settings.offer == "any")
+        offers = with_due_dates(habits, keyed.carts, likely)
+    return _listed(recommender.database, offers, keyed if settings.customers else None)
 
 
-def _report_unknown_codes(
-    database: Database, run: Run, lines: Lines, cart_lines: WorkTable, settings: RecommendSettings
-) -> None:
-    unknown = database.rows(render("recommend/unknown_codes", cart_lines=cart_lines, most=UNKNOWN_SHOWN))
-    if not unknown:
-        return
-    examples = quoted_names([row["code"] for row in unknown])
-    if not unknown[0]["any_known"] and not settings.skip_unknown:
-        raise InputError(
-            f'"{run.name}" knows no item of column "{lines.roles.item.name}", such as {examples}. Pass the column of '
-            "item codes with --item. To get best-sellers for these carts, pass --skip-unknown."
-        )
-    log.warning(
-        'Item codes that "%s" does not know are skipped: %d, such as %s.', run.name, unknown[0]["codes"], examples
+def _habits_and_weight(recommender: Recommender, sources: Sources, carts: Carts) -> tuple[Habits, float]:
+    """Where the run has fitted no weight, that is done here, on all the customers."""
+    weight = sources.run.summary.get("history_weight")
+    histories = sources.histories(only=None if weight is None else carts.owners)
+    return read_habits(recommender, histories), weight or fit_history_weight(recommender, histories)
+
+
+def _no_such_customer(customer: str) -> InputError:
+    return InputError(f'No purchase of the customer "{customer}" is among the lines. Check the id, or leave --for out.')
+
+
+def _listed(database: Database, recommendations: WorkTable, keyed: KeyedCarts | None = None) -> Query:
+    """In order; with `keyed`, after the user's own key."""
+    columns = [column.name for column in database.columns(recommendations) if column.name != "cart"]
+    key = (
+        [f"cart_{c.name}" if c.name.lower() in columns else c.name for c in keyed.source.roles.basket] if keyed else []
     )
+    return render("recommend/in_order", recommendations=recommendations, columns=columns, keyed=keyed, key=key)

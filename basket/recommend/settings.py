@@ -11,9 +11,7 @@ from basket.runs.settings import file_format
 from basket.settings import ChosenRun, FileName, Resources, ResultsElsewhere, Settings, flag, option
 
 DEFAULT_TOP = 10
-
-
-_BULK_ONLY = ("where", "basket", "item", "quantity", "customer", "out", "into")
+_BULK_ONLY = ("where", "basket", "item", "quantity", "out", "into")
 
 
 class Cart(Settings, kw_only=False):
@@ -50,14 +48,47 @@ class ManyCarts(Settings):
             file_format(self.out, None, ("csv", "parquet"))
 
 
-class RecommendSettings(Cart, ManyCarts, KeyColumns, ChosenRun, ResultsElsewhere, Resources):
+class Customers(Settings):
+    for_: Any = option(None, "CUSTOMER", "Whose cart it is: their earlier purchases join in.")
+    offer: str | None = option(
+        None,
+        None,
+        "With --customers or --for: items that are new to them (the default), to buy again, or either.",
+        choices=("new", "again", "any"),
+    )
+    time: str | None = option(None, "COLUMN", "The date or time of the sale, in the customers' lines.")
+
     def check(self) -> None:
-        if self.in_bulk and self.items:
+        if self.for_ is not None:
+            whole = isinstance(self.for_, float) and self.for_.is_integer()  # as pandas holds ids beside gaps
+            object.__setattr__(self, "for_", str(int(self.for_) if whole else self.for_))
+
+
+class RecommendSettings(Cart, Customers, ManyCarts, KeyColumns, ChosenRun, ResultsElsewhere, Resources):
+    @property
+    def offering(self) -> bool:
+        """Whether customers get offers from their purchases alone, without a cart."""
+        return self.customers or self.offer is not None
+
+    @property
+    def reads_lines(self) -> bool:
+        return self.in_bulk or self.for_ is not None
+
+    def check(self) -> None:
+        if self.customers and self.for_ is not None:
+            raise InputError("Pass --for for one customer, or --customers for all; not both.")
+        if self.offer is not None and not self.customers and self.for_ is None:
+            raise InputError("--offer is for customers. Add --customers, or --for and a customer's id.")
+        if self.offer is not None and self.items:
+            raise InputError("--offer is for customers without a cart. Leave out the items, or --offer.")
+        if self.in_bulk and self.items and self.for_ is None:
             raise InputError("Pass the items of one cart, or --table, --query or --customers for many; not both.")
         if self.customers and self.basket:
             raise InputError("With --customers, a cart is all that a customer bought. Pass --customer, not --basket.")
-        if self.customer is not None and not self.customers:
-            raise InputError("--customer names a column. To recommend for every customer, add --customers.")
+        if self.customer is not None and not self.reads_lines:
+            raise InputError("--customer names a column. For one customer, pass --for; for all, add --customers.")
+        if self.time is not None and not self.customers and self.for_ is None:
+            raise InputError("--time is for the lines of customers. Add --customers or --for.")
         for name in _BULK_ONLY:
-            if getattr(self, name) and not self.in_bulk:
+            if getattr(self, name) and not self.reads_lines:
                 raise InputError(f"{flag(name)} is for many carts. Add --table, --query or --customers.")

@@ -10,6 +10,8 @@ from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 
+MOST_PARTNERS = 120_000  # room for a supermarket's, beside the rules
+
 
 @dataclass(frozen=True)
 class Votes:
@@ -23,6 +25,7 @@ def read_votes(results: Results, run: Run, most: int) -> Votes:
     lengths = results.database.rows(render("report/side_lengths", rules=rules))
     if not lengths:
         return Votes([], None)
+    most += min(results.database.value(render("recommend/listed:partners", results=results, run=run)), MOST_PARTNERS)
     too_long = next((row["length"] for row in lengths if row["rules"] > most), None)
     exact_up_to = None if too_long is None else too_long - 1
     longest = lengths[-1]["length"] if exact_up_to is None else max(exact_up_to, lengths[0]["length"])

@@ -21,37 +21,53 @@ EXISTS (SELECT 1 FROM {{ table }} WHERE {{ table }}.cart = {{ cart }} AND {{ tab
 {%- endmacro %}
 
 {#
-The end of a WITH query. A row of its result is an item recommended for a cart. It starts from three CTEs:
+The macros below are runs of CTEs. They start from these:
 
 given     (cart, item)                                 a NULL item stands for an empty cart
 run_item  (item, kind, label, count, offered)          `offered`: whether it may be recommended
-run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets), with the sides as they are stored
+run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets, strength), with the sides as they are stored. Only partners
+          have a strength
 #}
-{% macro ranking(top, many_carts=false) %}
+
+{# `known` numbers the items from the best-seller down. #}
+{% macro known() %}
 known AS {{ d.materialized }} (
     SELECT row_number() OVER (ORDER BY count DESC, {{ d.exact_text("item") }} ASC) AS id,
         {{ d.exact_text("item") }} AS code, item, coalesce(label, item) AS label, count,
         offered AND kind = 'product' AS offered
     FROM run_item
-),
+)
+{%- endmacro %}
+
+{# `held` has the items of each cart. #}
+{% macro held() %}
 held AS {{ d.materialized }} (
     SELECT DISTINCT given.cart, known.id
     FROM given
     LEFT JOIN known ON known.code = given.item
-),
--- A wider right side adds nothing: each of its items has a rule of its own.
+)
+{%- endmacro %}
+
+{# `voter` has the rules with their votes, numbered from the largest, and `side_item` the items of their left sides. #}
+{% macro voters(many_carts=false) %}
+-- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
 placed AS (
     SELECT
-        rule.*, known.id AS target,
+        lhs, rhs, rule.count, lhs_count, rhs_count, baskets, known.id AS target,
         dense_rank() OVER (ORDER BY {{ d.exact_text("lhs") }} ASC) AS side,
-        {{ strength("rule.count", "lhs_count", "rhs_count") }} AS strength
+        strength IS NOT NULL AS is_partner,
+        coalesce(strength, {{ strength("rule.count", "lhs_count", "rhs_count") }}) AS strength
     FROM run_rule AS rule
     JOIN known ON known.code = rule.rhs AND known.offered
+    LEFT JOIN (
+        SELECT {{ d.exact_text("lhs") }} AS product, {{ d.exact_text("rhs") }} AS partner FROM run_rule WHERE strength IS NOT NULL
+    ) AS twin ON product = lhs AND partner = rhs
+    WHERE strength IS NOT NULL OR partner IS NULL
 ),
 -- Votes are whole numbers, so that their sum does not depend on the order of adding.
 weighed AS (
     SELECT *, {{ d.strpos }}(lhs, chr(31)) = 0 AS single,
-        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY strength DESC)) AS BIGINT) AS vote
+        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY is_partner DESC, strength DESC)) AS BIGINT) AS vote
     FROM placed
 ),
 numbered AS {{ d.materialized }} (
@@ -86,7 +102,11 @@ side_item AS {{ d.materialized }} (
     SELECT side, known.id, known.code, known.label
     FROM (SELECT side, {{ d.unnest }}({{ d.split }}(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
     JOIN known ON known.code = part.item
-),
+)
+{%- endmacro %}
+
+{# `voted` has the votes for each cart and item, and the rule that gave the largest. #}
+{% macro voted(many_carts=false) %}
 -- A cart is tried against a left side only if it holds that side's rarest and commonest items.
 tried AS {{ d.materialized }} (
     SELECT rare.cart, side, size
@@ -112,20 +132,29 @@ voted AS (
     FROM matched
     JOIN voter USING (side)
     GROUP BY cart, target
-),
-by_rule AS {{ d.materialized }} (
-    SELECT cart, id, best_rule, votes, rank
+)
+{%- endmacro %}
+
+{#
+`recommended` has each cart's list: the best of the CTE `scored` (cart, id, source, score, best_rule), then best-sellers.
+With `again`, the cart's own items may be on it.
+#}
+{% macro best(top, many_carts=false, again=false, best_sellers=true) %}
+by_score AS {{ d.materialized }} (
+    SELECT cart, id, source, score, best_rule, rank
     FROM (
-        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY votes DESC, id ASC) AS rank
-        FROM voted
-        WHERE NOT {{ listed("held", "voted.cart", "voted.id", many_carts) }}
+        SELECT *, row_number() OVER (PARTITION BY cart ORDER BY score DESC, id ASC) AS rank
+        FROM scored
+{% if not again %}
+        WHERE NOT {{ listed("held", "scored.cart", "scored.id", many_carts) }}
+{% endif %}
     ) AS candidate
     WHERE rank <= {{ top }}
 ),
 short_list AS (
     SELECT cart, size, coalesce(filled, 0) AS filled
     FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
-    LEFT JOIN (SELECT cart, count(*) AS filled FROM by_rule GROUP BY cart) AS listed USING (cart)
+    LEFT JOIN (SELECT cart, count(*) AS filled FROM by_score GROUP BY cart) AS listed USING (cart)
     WHERE coalesce(filled, 0) < {{ top }}
 ),
 by_sales AS (
@@ -133,12 +162,12 @@ by_sales AS (
     FROM short_list
     JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) AS place FROM known WHERE offered) AS seller ON place <= size + {{ top }}
     WHERE NOT {{ listed("held", "short_list.cart", "seller.id", many_carts) }}
-        AND NOT {{ listed("by_rule", "short_list.cart", "seller.id", many_carts) }}
+        AND NOT {{ listed("by_score", "short_list.cart", "seller.id", many_carts) }}
 ),
 ranked AS (
-    SELECT * FROM by_rule
+    SELECT * FROM by_score
     UNION ALL
-    SELECT cart, id, NULL, NULL, rank FROM by_sales WHERE rank <= {{ top }}
+    SELECT cart, id, 'best_seller', NULL, NULL, rank FROM by_sales WHERE rank <= {{ top }} AND {{ best_sellers }}
 ),
 reason AS (
     SELECT
@@ -151,16 +180,27 @@ reason AS (
         CAST(count AS {{ d.double }}) * baskets / (CAST(lhs_count AS {{ d.double }}) * rhs_count) AS lift
     FROM voter
     JOIN side_item USING (side)
-    WHERE number IN (SELECT best_rule FROM by_rule)
+    WHERE number IN (SELECT best_rule FROM by_score)
     GROUP BY number, voter.lhs, rhs, count, lhs_count, rhs_count, baskets
 ),
 recommended AS (
     SELECT
-        cart, rank, known.item, known.label,
-        CASE WHEN best_rule IS NULL THEN 'best_seller' ELSE 'rule' END AS source,
-        votes / 1e15 AS score, rule_id, lhs, lhs_labels, reason.count, confidence, lift
+        cart, id, rank, known.item, known.label, source,
+        CASE WHEN source <> 'best_seller' THEN score END AS score, rule_id, lhs, lhs_labels, reason.count, confidence, lift
     FROM ranked
     JOIN known USING (id)
     LEFT JOIN reason ON reason.number = best_rule
 )
+{%- endmacro %}
+
+{# The end of a WITH query, for carts alone. #}
+{% macro ranking(top, many_carts=false) %}
+{{ known() }},
+{{ held() }},
+{{ voters(many_carts) }},
+{{ voted(many_carts) }},
+scored AS (
+    SELECT cart, id, 'rule' AS source, votes / 1e15 AS score, best_rule FROM voted
+),
+{{ best(top, many_carts) }}
 {% endmacro %}

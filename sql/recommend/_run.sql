@@ -7,3 +7,14 @@ run_item AS (
     ) AS item
 )
 {%- endmacro %}
+
+{# All three that it starts from, for one part of the carts in `lines` (cart, item). #}
+{% macro inputs(recommender, lines, part, parts) -%}
+{{ run_item(recommender) }},
+given AS (
+    SELECT cart, item FROM {{ lines }} AS line WHERE cart % {{ parts }} = {{ part }}
+),
+run_rule AS (
+{{ recommender.rules }}
+)
+{%- endmacro %}

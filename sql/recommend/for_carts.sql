@@ -1,12 +1,6 @@
-{% from "recommend/_ranking.sql" import ranking %}
-{% from "recommend/_run.sql" import run_item %}
+{% from "recommend/_ranking.sql" import ranking, recommendation %}
+{% from "recommend/_run.sql" import inputs %}
 -- A row is an item recommended for a cart.
-WITH {{ run_item(recommender) }},
-given AS (
-    SELECT cart, item FROM {{ carts }} WHERE cart % {{ parts }} = {{ part }}
-),
-run_rule AS (
-{{ recommender.rules }}
-),
+WITH {{ inputs(recommender, carts.lines, part, parts) }},
 {{ ranking(recommender.top, many_carts=true) }}
-SELECT * FROM recommended
+SELECT cart, {{ recommendation }} FROM recommended

@@ -30,3 +30,10 @@ SELECT
     verdict
 FROM stored_evaluated_rules AS stored
 {% endcall %}
+
+-- A row is a kind of offer, scored on the held-out baskets beside a baseline.
+{% call(runs) current_and_history(results, "evaluated_offers") %}
+SELECT run.name, run_id, task, measure, cases, score, baseline, baseline_score, margin, verdict, coverage, baseline_coverage
+FROM stored_evaluated_offers AS stored
+JOIN {{ runs }} AS run USING (run_id)
+{% endcall %}

@@ -12,9 +12,9 @@ run_item AS MATERIALIZED (
 )
 {%- endmacro %}
 {% macro all_rules() -%}
-{{ of_run(results, "stored_rules", rule_columns) }}
+{{ of_run(results, "stored_rules", rule_columns ~ ", CAST(NULL AS DOUBLE) AS strength") }}
     UNION ALL
-    {{ of_run(results, "stored_partner_rules", rule_columns) }}
+    {{ of_run(results, "stored_partner_rules", rule_columns ~ ", strength") }}
 {%- endmacro %}
 -- A row is an item recommended for a list of items, best first.
 CREATE OR REPLACE MACRO {{ results.table("recommend") }}(
@@ -53,7 +53,7 @@ run_rule AS (
     {{ all_rules() }}
 ),
 {{ ranking("top" | sql, many_carts=true) }}
-SELECT * FROM recommended ORDER BY cart ASC, rank ASC;
+SELECT cart, {{ recommendation }} FROM recommended ORDER BY cart ASC, rank ASC;
 
 -- A row is a rule with that item, given by code or label, on either side.
 CREATE OR REPLACE MACRO {{ results.table("rules_with") }}(wanted, name := NULL, database := NULL) AS TABLE

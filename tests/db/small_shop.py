@@ -4,11 +4,14 @@ import random
 
 import pandas as pd
 
+from tests.sequences.shoppers import as_lines, shoppers, with_printers
+
 # A collation would confuse these, or sort them otherwise.
 ITEMS = ["a", "A", "á", "B", "b", "c", "Z"]
 MACRO_CALLS = [
     "recommend(['a', 'A'], without := ['b'], name := 'sales')",
     "recommend(['B'], name := 'Sales')",
+    "recommend(['a'], name := 'printers')",
     "recommend_carts('carts', top := 3, name := 'sales')",
     "rules_with('A', name := 'sales')",
 ]
@@ -29,6 +32,7 @@ def lines():
 
 def add_tables(connection):
     connection.from_df(lines()).create("sales")
+    connection.from_df(as_lines(with_printers(shoppers(0, items=8), 0, "a", "A"))).create("printers")
     connection.execute("CREATE TABLE carts AS SELECT order_id AS cart, sku AS item FROM sales WHERE order_id < 20")
 
 
@@ -37,6 +41,7 @@ def publish_runs(db):
     db.mine("sales", where="town = 'north'", **limits)
     db.mine("sales", name="Sales", min_count=100, examine="none")
     db.mine("sales", by="town", substitutes=True, group_min_count=40, **limits)
+    db.mine("printers", next="30 days", max_length=2)
     db.evaluate("sales", **limits)
     db.segment("sales", k=3, where="order_id < 500")
     db.segment("sales", k=3)

@@ -188,7 +188,10 @@ def test_every_customer_gets_items_that_they_never_bought(demo_file, tmp_path):
     [
         ({"items": ["a"], "table": "carts"}, "not both"),
         ({"items": ["a"], "out": "a.csv"}, "--out is for many carts"),
-        ({"table": "carts", "customer": "id"}, "add --customers"),
+        ({"customer": "id"}, "add --customers"),
+        ({"offer": "again"}, "Add --customers"),
+        ({"customers": True, "for_": 7}, "not both"),
+        ({"items": ["a"], "for_": 7, "offer": "new"}, "without a cart"),
         ({"customers": True, "out": "a.pmml"}, "must end in .csv or .parquet"),
         ({"limit": -1}, "too small"),
     ],

@@ -6,11 +6,24 @@ from typing import TYPE_CHECKING
 
 from basket.cli.command import CliSession, SummaryFormat, command
 from basket.cli.commands.segments import print_evaluation
-from basket.cli.output import say, to_json
+from basket.cli.output import print_table, say, to_json
 from basket.evaluation.settings import EvaluateSettings
 
 if TYPE_CHECKING:
     from basket.runs.runs import Run
+
+TASKS = {
+    "cart": "For a cart",
+    "cart and customer": "For a known customer's cart",
+    "again": "For --offer again",
+    "any": "For --offer any",
+    "new": "For --offer new",
+    "bought next": "For what is bought next",
+}
+VERDICTS = {
+    "worse": "the baseline wins: {} did better.",
+    "unclear": "basket is not shown to beat the baseline, {}: the difference is within the margin.",
+}
 
 
 @command
@@ -56,4 +69,35 @@ def _print_for_people(run: Run) -> None:
             say(f"  difference      {gain:+.3f} ± {found['gain_margin']:.3f} (95% interval)")
     else:
         say("\nNo held-out basket has two products, so there is no hit rate.")
-    say(f'\nPublished "{run.name}" as run {run.run_id}. See {schema}.evaluations and {schema}.evaluated_rules.')
+    say(f"Rules start from {found['products_with_rules']:,} of the {found['products']:,} products.")
+    _print_offers(run)
+    views = f"{schema}.evaluations, {schema}.evaluated_rules and {schema}.evaluated_offers"
+    say(f'\nPublished "{run.name}" as run {run.run_id}. See {views}.')
+
+
+def _print_offers(run: Run) -> None:
+    offers = run.summary["offers"]
+    if len(offers) > 1:
+        say()
+        print_table(
+            ["task", "measure", "cases", "basket", "baseline", "", "difference", "coverage"],
+            (
+                [
+                    *(row[column] for column in ("task", "measure", "cases")),
+                    f"{row['score']:.3f}",
+                    f"{row['baseline_score']:.3f}",
+                    row["baseline"],
+                    f"{row['score'] - row['baseline_score']:+.3f}"
+                    + (f" ± {row['margin']:.3f}" if row["margin"] else ""),
+                    f"{row['coverage']:.1%}",
+                ]
+                for row in offers
+            ),
+        )
+    for row in offers:
+        if row["verdict"] != "better":
+            say(f"{TASKS[row['task']]}, {VERDICTS[row['verdict']].format(row['baseline'])}")
+    if run.summary.get("next_rules") is not None and all(row["task"] != "bought next" for row in offers):
+        say("The earlier baskets gave no rule of what is bought next that could be tested.")
+    if lacking := [role for role in ("customer", "time") if run.settings.get(role) in (None, "none")]:
+        say(f"To score offers for customers too, name the column of {' and '.join(f'--{role}' for role in lacking)}.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from basket.cli.command import CliSession, Format, command, printed_rows
+from basket.cli.commands.sequences import print_next_rules
 from basket.cli.output import print_data, print_table, printable, say
 from basket.cli.views import MONEY, print_columns, print_view, shown
 from basket.judging.settings import RulesSettings, SubstitutesSettings
@@ -30,6 +31,9 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
     from basket.runs.reading import measure_name
 
     found = db.rules(**printed_rows(settings, format))
+    if settings.next:
+        print_next_rules(found, format)
+        return
     asked = [measure_name(name) for name in (*settings.measure, settings.sort) if name]
     if "all" in asked:
         asked = found.column_names[found.column_names.index("count") :]

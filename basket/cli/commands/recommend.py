@@ -16,13 +16,15 @@ if TYPE_CHECKING:
 def recommend(db: CliSession, settings: RecommendSettings, format: Format = "table") -> None:
     """Recommend items for a cart, for a table of carts, or for every customer.
 
-    Each item comes with the rule that explains it. Where rules run out, best-sellers fill the list.
+    Each item comes with its reason: a rule, or the customer's own habit. Best-sellers fill the list.
 
     \b
     Examples:
       basket recommend shop.duckdb "whole milk" yogurt --limit 5
+      basket recommend shop.duckdb yogurt --for 17850
       basket recommend shop.duckdb --table open_carts --format csv
       basket recommend shop.duckdb --customers --out next_best.parquet
+      basket recommend shop.duckdb --customers --offer again --out due.csv
     """
     recommended = db.recommend(**settings.flags)
     if isinstance(recommended, int):
@@ -40,6 +42,14 @@ def _print_for_people(recommended: pa.Table) -> None:
     columns = recommended.column_names[: recommended.column_names.index("label") + 1]
     if recommended["item"].equals(recommended["label"]):
         columns.remove("label")
+    if "reason" in recommended.column_names:
+        columns += [name for name in ("reason", "due") if name in recommended.column_names]
+        shown = (
+            [row[c] if c == "rank" or row[c] is None else str(row[c]) for c in columns]
+            for row in recommended.to_pylist()
+        )
+        print_table(columns, shown)
+        return
     print_table(
         [*columns, "because of", "count", "confidence", "lift"],
         (

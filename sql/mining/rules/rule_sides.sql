@@ -5,7 +5,7 @@ SELECT {{ d.split }}(lhs, chr(31)) AS lhs, {{ d.split }}(rhs, chr(31)) AS rhs, c
 FROM {{ results.table(table) }}
 WHERE run_id = {{ run.run_id }} AND starts_with({{ id_of("lhs", "rhs") }}, {{ rule_id }})
 {% if loop.first %}
-UNION ALL
+UNION
 {% endif %}
 {% endfor %}
 LIMIT 2

@@ -14,9 +14,9 @@ run_item AS MATERIALIZED (
     WHERE run_id = $1
 ),
 any_rule AS (
-{% for table in ("stored_rules", "stored_partner_rules") %}
-    SELECT lhs, rhs, count, lhs_count, rhs_count, baskets FROM {{ table | id }} WHERE run_id = $1{% if loop.first %} UNION ALL{% endif +%}
-{% endfor %}
+    SELECT lhs, rhs, count, lhs_count, rhs_count, baskets, CAST(NULL AS FLOAT8) AS strength FROM stored_rules WHERE run_id = $1
+    UNION ALL
+    SELECT lhs, rhs, count, lhs_count, rhs_count, baskets, strength FROM stored_partner_rules WHERE run_id = $1
 )
 {%- endset %}
 -- The run of basket mine that the caller means.
@@ -98,7 +98,7 @@ given AS (
 ),
 run_rule AS (SELECT * FROM any_rule),
 {{ ranking("$2" | sql, many_carts=true) }}
-SELECT * FROM recommended ORDER BY cart, rank
+SELECT cart, {{ recommendation }} FROM recommended ORDER BY cart, rank
     $query$ USING run, top, "without", (SELECT settings ->> 'fold_case' = 'true' FROM stored_runs WHERE run_id = run);
 END
 $body$;

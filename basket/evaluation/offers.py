@@ -1,0 +1,134 @@
+"""Scores each kind of recommendation on the held-out baskets, beside the baseline that a sceptic would pick."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
+from basket.recommend.habits import Habits, fit_history_weight, read_habits
+from basket.recommend.offers import new_offers, next_visit_offers
+from basket.recommend.ranking import Carts, Recommender
+from basket.runs.findings import Findings
+from basket.runs.periods import Period
+from basket.sequences.histories import Histories
+from basket.sequences.next_rules import FirstPurchases
+
+progress = logging.getLogger("basket.progress")
+
+NEW_ITEMS_HORIZON = Period(days=70, months=0)
+BEST_SELLERS, MOST_FREQUENT = "best-sellers", "own most frequent"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    task: str
+    measure: str
+    baseline: str
+    counted: dict[str, Any]  # cases, hits, baseline_hits, margin, items, baseline_items
+    tries: int = 1  # in a case
+
+    def scores(self, products: int) -> dict[str, Any]:
+        counted = self.counted
+        score, baseline_score = (counted[hits] / counted["cases"] / self.tries for hits in ("hits", "baseline_hits"))
+        margin = None if counted["margin"] is None else round(counted["margin"] / self.tries, 6)
+        is_clear = margin is not None and abs(score - baseline_score) > margin
+        coverage = {
+            name: None if counted[items] is None else counted[items] / max(products, 1)
+            for name, items in (("coverage", "items"), ("baseline_coverage", "baseline_items"))
+        }
+        return {
+            "task": self.task,
+            "measure": self.measure,
+            "cases": counted["cases"],
+            "score": score,
+            "baseline": self.baseline,
+            "baseline_score": round(baseline_score, 12),
+            "margin": margin,
+            "verdict": ("better" if score > baseline_score else "worse") if is_clear else "unclear",
+            **coverage,
+        }
+
+
+def score_offers(
+    recommender: Recommender,
+    test_items: WorkTable,
+    owners: Query,
+    earlier: Histories | None,
+    later: Histories | None,
+    bought_next: Comparison | None,
+) -> Findings:
+    """`owners` gives each held-out basket's customer. `later` is None unless the split is by time."""
+    database = recommender.database
+    progress.info("Recommending for the held-out baskets")
+    shown = database.materialize(render("evaluation/trials:shown", test_items=test_items))
+    carts, hidden = Carts(shown, owners, shown.rows), render("evaluation/trials:hidden", test_items=test_items)
+    by_sales = recommender.without_rules().for_carts(carts)
+    alone = _compare(recommender, hidden, recommender.for_carts(carts), by_sales)
+    comparisons = [Comparison("cart", "hit rate", BEST_SELLERS, alone)]
+    summary = database.row(render("evaluation/listed:products", recommender=recommender))
+    if earlier is not None and earlier.table.rows:
+        habits = read_habits(recommender, earlier)
+        summary["history_weight"] = fit_history_weight(recommender, earlier)
+        offered = habits.for_carts(carts, summary["history_weight"])
+        counted = _compare(recommender, hidden, offered, _most_frequent(habits, carts, again=False))
+        comparisons.append(Comparison("cart and customer", "hit rate", MOST_FREQUENT, counted))
+        comparisons += _without_carts(habits, later) if later else []
+    comparisons += [bought_next] if bought_next else []
+    rows = [comparison.scores(summary["products"]) for comparison in comparisons if comparison.counted["cases"]]
+    summary |= {
+        "top": recommender.top,
+        "carts": alone["cases"],
+        "hits": alone["hits"],
+        "best_seller_hits": alone["baseline_hits"],
+        "hit_rate": alone["hits"] / alone["cases"] if alone["cases"] else None,
+        "best_seller_hit_rate": alone["baseline_hits"] / alone["cases"] if alone["cases"] else None,
+        "gain_margin": rows[0]["margin"] if alone["cases"] else None,
+        "offers": rows,
+    }
+    return Findings(summary, {"stored_evaluated_offers": render("evaluation/listed:scores", rows=rows)} if rows else {})
+
+
+def compare_next_rules(rules: Query, earlier: Histories, whole: Histories, within: Period) -> Comparison:
+    """`rules` were found in `earlier`."""
+    database = whole.database
+    pairs = database.materialize(render("evaluation/next_rules:pairs", rules=rules, items=whole.items))
+    trials = FirstPurchases.of(whole, within).trials(pairs)
+    counted = database.row(render("evaluation/next_rules:compared", trials=trials, mined_until=earlier.end))
+    return Comparison("bought next", "confidence", "chance", counted)
+
+
+def _without_carts(habits: Habits, later: Histories) -> Iterator[Comparison]:
+    progress.info("Making offers to the customers who came back")
+    recommender, database, earlier = habits.recommender, habits.recommender.database, habits.histories
+    purchases = database.materialize(
+        render("evaluation/trials:later_purchases", earlier=earlier, later=later, horizon=NEW_ITEMS_HORIZON)
+    )
+    bought = database.materialize(render("evaluation/trials:bought_before", earlier=earlier, purchases=purchases))
+    customers = Carts(bought, render("evaluation/trials:returning", purchases=purchases), bought.rows)
+    wanted = render("evaluation/trials:wanted", purchases=purchases, when="on_next_visit")
+    for task, also_new in (("again", False), ("any", True)):
+        offered = next_visit_offers(habits, customers, also_new=also_new)
+        counted = _compare(recommender, wanted, offered, _most_frequent(habits, customers, again=True, fill=also_new))
+        yield Comparison(task, "precision", MOST_FREQUENT, counted, recommender.top)
+    wanted = render("evaluation/trials:wanted", purchases=purchases, when="in_time")
+    unbought = recommender.without_rules().for_carts(customers)
+    counted = _compare(recommender, wanted, new_offers(habits, customers), unbought)
+    yield Comparison("new", "precision", f"unbought {BEST_SELLERS}", counted, recommender.top)
+
+
+def _most_frequent(habits: Habits, carts: Carts, *, again: bool, fill: bool = True) -> WorkTable:
+    """With `again`, the cart's own items count; with `fill`, best-sellers fill the list."""
+    values = {"habits": habits, "again": again, "best_sellers": fill}
+    return habits.recommender.without_rules().in_parts("evaluation/most_frequent", carts, **values)
+
+
+def _compare(recommender: Recommender, wanted: Query, offered: WorkTable, baseline: WorkTable) -> dict[str, Any]:
+    counted = recommender.database.row(
+        render("evaluation/compared_lists", wanted=wanted, offered=offered, baseline=baseline)
+    )
+    recommender.database.drop(offered, baseline)
+    return counted

@@ -1,0 +1,76 @@
+"""What each customer usually buys, and how much that should weigh beside the votes of a cart."""
+
+from __future__ import annotations
+
+import logging
+import math
+from dataclasses import dataclass, replace
+
+from basket.db.templates import render
+from basket.db.work_tables import WorkTable
+from basket.recommend.ranking import Carts, Recommender
+from basket.runs.findings import Findings
+from basket.sequences.histories import Histories
+
+progress = logging.getLogger("basket.progress")
+
+HALF_LIFE_VISITS = 15
+ADDED_VISITS = 2  # without the item, so that one purchase on an only visit is no certainty
+RECENT_VISITS = 10  # that a reason speaks of
+VISITS_PER_PART = 200_000
+
+WEIGHTS = [2.0**power for power in range(-5, 3)]
+UNFITTED_WEIGHT = 0.5  # among weights that do equally well, the nearest to this is taken
+TRIAL_CARTS = 400
+FEWEST_TRIAL_ITEMS = 50
+# The trial baskets were mined too. Rarer rules than this would owe much of their strength to the hidden item.
+LEAST_TRIAL_COUNT = 6
+
+
+@dataclass(frozen=True)
+class Habits:
+    recommender: Recommender
+    histories: Histories
+    table: WorkTable  # see sql/recommend/customers/habits.sql
+
+    def for_carts(self, carts: Carts, weight: float) -> WorkTable:
+        return self.recommender.in_parts("recommend/customers/for_carts", carts, habits=self, weight=weight)
+
+
+def read_habits(recommender: Recommender, histories: Histories) -> Habits:
+    database = recommender.database
+    parts = 1 if database.memory_limit is None else max(1, math.ceil(histories.table.rows / VISITS_PER_PART))
+    values = {"half_life": HALF_LIFE_VISITS, "added": ADDED_VISITS, "recent": RECENT_VISITS, "parts": parts}
+    table = database.materialize_parts(
+        render("recommend/customers/habits", recommender=recommender, histories=histories, part=part, **values)
+        for part in range(parts)
+    )
+    return Habits(recommender, histories, table)
+
+
+def fit_history_weight(recommender: Recommender, histories: Histories) -> float:
+    """The weight that best foresees a part of some customers' last baskets, from the rest and their earlier ones."""
+    progress.info("Fitting the weight of customers' histories")
+    database = recommender.database
+    recommender = Recommender(database, recommender.items, recommender.rules).with_one_item_rules(LEAST_TRIAL_COUNT)
+    with database.scope():
+        trial = database.materialize(
+            render("recommend/customers/fit:trial_items", histories=histories, most=TRIAL_CARTS)
+        )
+        if trial.rows < FEWEST_TRIAL_ITEMS:
+            return UNFITTED_WEIGHT
+        earlier = render("recommend/customers/fit:earlier_visits", histories=histories, trial_items=trial)
+        habits = read_habits(recommender, replace(histories, table=database.materialize(earlier)))
+        lines, owners = (render(f"recommend/customers/fit:{part}", trial_items=trial) for part in ("shown", "owners"))
+        values = {"habits": habits, "carts": Carts(lines, owners, trial.rows), "trial_items": trial, "weights": WEIGHTS}
+        gains = database.row(render("recommend/customers/fit:gains", recommender=recommender, **values))
+    gain = dict(zip(WEIGHTS, gains.values(), strict=True))
+    return max(WEIGHTS, key=lambda weight: (gain[weight], -abs(math.log(weight / UNFITTED_WEIGHT))))
+
+
+def weigh_history(histories: Histories | None, found: Findings) -> Findings:
+    """`found` has the run's items, rules and partners."""
+    if histories is None:
+        return Findings()
+    recommender = Recommender.of_findings(histories.database, found)
+    return Findings({"history_weight": fit_history_weight(recommender, histories)})

@@ -1,0 +1,1 @@
+"""Customers over time: what they buy again, and what they buy next."""

@@ -1,0 +1,38 @@
+"""Each customer's baskets in the order of time. They are work tables: no customer's purchases are stored."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from basket.db.database import Database
+from basket.db.templates import render
+from basket.db.work_tables import WorkTable
+from basket.mining.baskets import Baskets
+from basket.mining.visits import Visits
+
+# A date this long after 99 % of the baskets is taken for a mistyped one.
+STRAY_AFTER_DAYS = 180
+
+
+@dataclass(frozen=True)
+class Histories:
+    database: Database
+    table: WorkTable  # customer (a number), customer_key, visit (from 1), visits, time, day, items, products
+    items: WorkTable  # as in Baskets
+    end: datetime | None  # of the data; None without times
+
+
+def end_of_data(database: Database, visits: Visits | None) -> datetime | None:
+    if visits is None or visits.roles.time is None:
+        return None
+    return database.value(render("sequences/histories:end_of_data", visits=visits, stray_after=STRAY_AFTER_DAYS))
+
+
+def follow_customers(database: Database, baskets: Baskets, visits: Visits | None) -> Histories | None:
+    """None if the lines have no customer."""
+    if visits is None or visits.roles.customer is None:
+        return None
+    end = end_of_data(database, visits)
+    table = database.materialize(render("sequences/histories:in_order", baskets=baskets, visits=visits, end=end))
+    return Histories(database, table, baskets.items, end)

@@ -1,0 +1,13 @@
+{% from "recommend/_ranking.sql" import best, listed, voters %}
+{% from "recommend/customers/_history.sql" import carts_with_owners %}
+-- A row is one of the items that a cart's customer has bought most often. Ties go to the better seller.
+WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
+{{ voters() }},
+scored AS (
+    SELECT cart, id, 'history' AS source, {{ d.as_double("purchases") }} AS score, CAST(NULL AS BIGINT) AS best_rule
+    FROM {{ habits.table }} AS habit
+    JOIN owner USING (customer)
+    WHERE id IN (SELECT id FROM known WHERE offered)
+),
+{{ best(recommender.top, many_carts=true, again=again, best_sellers=best_sellers) }}
+SELECT cart, item FROM recommended

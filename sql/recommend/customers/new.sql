@@ -1,0 +1,45 @@
+{% from "recommend/_ranking.sql" import best, voters %}
+{% from "recommend/customers/_history.sql" import carts_with_owners, explained %}
+-- A row is an item that a customer has not bought. Their cart is all that they have.
+WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
+{{ voters() }},
+favourite AS {{ d.materialized }} (
+    SELECT cart, id, share, count(*) OVER (PARTITION BY cart) AS favourites
+    FROM {{ habits.table }} AS habit
+    JOIN owner USING (customer)
+    JOIN held USING (cart, id)
+    WHERE place <= {{ favourites }}
+),
+-- Sums are of whole numbers. The last digits of `strongest` are the number of the rule that gave the largest vote.
+signal AS (
+    SELECT
+        cart, target AS id, CAST(floor(share * vote / 1e6) AS BIGINT) AS votes, 0 AS affinity,
+        CAST(floor(share * vote / 1e6) AS BIGINT) * 1000000000 + number AS strongest
+    FROM favourite
+    JOIN side_item USING (id)
+    JOIN voter USING (side)
+    UNION ALL
+    SELECT cart, popular, 0, {{ d.ratio("sum(affinity)", "max(favourites)") }}, NULL
+    FROM favourite
+    JOIN {{ affinities }} AS related USING (id)
+    GROUP BY cart, popular
+    UNION ALL
+    SELECT cart, id, 0, 0, NULL
+    FROM (SELECT cart FROM owner EXCEPT SELECT cart FROM favourite WHERE id IN (SELECT id FROM {{ affinities }})) AS unlike_any
+    CROSS JOIN (SELECT id FROM {{ reach }} WHERE place <= {{ popular }}) AS seller
+),
+summed AS (
+    SELECT cart, id, {{ d.as_double("sum(votes)") }} / 1e9 AS votes, sum(affinity) / 1e6 AS affinity, max(strongest) % 1000000000 AS best_rule
+    FROM signal
+    GROUP BY cart, id
+),
+scored AS (
+    SELECT
+        cart, id, CASE WHEN best_rule IS NULL THEN 'best_seller' ELSE 'rule' END AS source, best_rule,
+        {{ d.round("(reach * exp(3 * affinity) * sqrt(sqrt(votes + 1e-4)))", 12) }} AS score
+    FROM summed
+    JOIN {{ reach }} AS reached USING (id)
+),
+{{ best(recommender.top, many_carts=true) }}
+{{ explained(habits, popular="CASE WHEN affinity > 0 THEN 'popular with customers who buy the same things' ELSE 'a best-seller' END") }}
+LEFT JOIN (SELECT cart, id, affinity FROM summed) AS liked USING (cart, id)

@@ -1,0 +1,11 @@
+-- A row is an item recommended for a cart. Among many, a cart goes by the user's own key.
+SELECT
+{% for name in key %}
+    basket_{{ loop.index }} AS {{ name | id }},
+{% endfor %}
+    {% for column in columns %}listed.{{ column | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
+FROM {{ recommendations }} AS listed
+{% if keyed %}
+JOIN {{ keyed.keys }} AS cart_key ON cart_key.rowid = listed.cart
+{% endif %}
+ORDER BY {% for part in (keyed.source.basket_key if keyed else ()) %}cart_key.{{ part }}, {% endfor %}listed.rank

@@ -1,0 +1,16 @@
+{% from "sequences/_time.sql" import age, decayed, tie_break %}
+{% set age = "least(greatest(coalesce(%s, %d), 0), %d)" % (age("time", end), half_life, 8 * half_life) if end else "0" %}
+-- A row is a basket with its weight. The heaviest baskets, as far as their pairs fit the budget, choose the partners.
+WITH weighed AS (
+    SELECT
+        basket.rowid AS basket, {{ key | join }}, CAST(products AS BIGINT) AS products,
+        {{ decayed(age, half_life, "1 / sqrt(%s)" % d.as_double("products")) }} AS weight
+    FROM {{ baskets.table }} AS basket
+{% if end %}
+    JOIN {{ visits.by_key }} AS visit USING ({{ key | join }})
+{% endif %}
+)
+SELECT
+    basket, CAST(weight AS INTEGER) AS weight,
+    sum(products * (products - 1)) OVER (ORDER BY weight DESC, {{ tie_break(key) }} ROWS UNBOUNDED PRECEDING) <= {{ 2 * budget }} AS chooses
+FROM weighed

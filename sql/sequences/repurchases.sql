@@ -1,0 +1,53 @@
+{% from "sequences/_time.sql" import age %}
+-- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
+WITH purchase AS {{ d.inlined }} (
+    SELECT customer, CAST({{ age("day", histories.end) }} AS INTEGER) AS age, {{ d.unnest }}(items) AS id
+    FROM {{ histories.table }}
+    WHERE day IS NOT NULL
+),
+buyer AS {{ d.materialized }} (
+    SELECT customer, id, max(age) AS first_age, min(age) AS last_age FROM purchase GROUP BY customer, id
+),
+came_back AS {{ d.materialized }} (
+    SELECT id, first_age - max(age) AS days
+    FROM purchase
+    JOIN (SELECT * FROM buyer WHERE last_age < first_age) AS repeater USING (customer, id)
+    WHERE age < first_age
+    GROUP BY customer, id, first_age
+),
+product AS {{ d.materialized }} (
+    SELECT id, count(*) AS customers, count(*) FILTER (WHERE last_age < first_age) AS repeat_customers FROM buyer GROUP BY id
+),
+-- A customer is watched until they buy again, or until the data ends.
+leaving AS (
+    SELECT id, days, CAST(sum(returned) AS BIGINT) AS returned, count(*) AS customers
+    FROM (
+        SELECT id, days, 1 AS returned FROM came_back
+        UNION ALL
+        SELECT id, first_age, 0 FROM buyer WHERE last_age = first_age AND id IN (SELECT id FROM product WHERE repeat_customers > 0)
+    ) AS watched
+    GROUP BY id, days
+),
+step AS (
+    SELECT id, days, at_risk, ln(greatest(1 - {{ d.ratio("returned", "at_risk") }}, 1e-30)) AS log_staying
+    FROM (
+        SELECT *, sum(customers) OVER (PARTITION BY id ORDER BY days DESC ROWS UNBOUNDED PRECEDING) AS at_risk FROM leaving
+    ) AS counted
+    WHERE returned > 0
+),
+curve AS (
+    SELECT id, days, 1 - exp(log_away) AS share, max(1 - exp(log_away)) OVER (PARTITION BY id) AS final_share
+    FROM (SELECT *, sum(log_staying) OVER (PARTITION BY id ORDER BY days ROWS UNBOUNDED PRECEDING) AS log_away FROM step) AS summed
+    JOIN product USING (id)
+    -- Those at risk are the share still away, times the share that could be watched this long.
+    WHERE at_risk + 1e-9 >= {{ least_watched }} * customers * exp(log_away - log_staying)
+),
+estimate AS (
+    SELECT id, max(final_share) AS repeat_rate, min(days) AS days_between FROM curve WHERE share + 1e-9 >= final_share / 2 GROUP BY id
+)
+SELECT
+    code AS item, customers, repeat_customers,
+    {{ d.round("coalesce(repeat_rate, 0)", 9) }} AS repeat_rate, {{ d.as_double("days_between") }} AS days_between
+FROM product
+JOIN (SELECT id, code FROM {{ histories.items }} WHERE kind = 'product') AS named USING (id)
+LEFT JOIN estimate USING (id)

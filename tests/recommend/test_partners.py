@@ -1,0 +1,53 @@
+import random
+from collections import Counter
+from datetime import timedelta
+from itertools import permutations
+
+import pytest
+
+from basket.recommend import partners
+from tests.sequences.shoppers import START, put
+
+
+def test_strengths_are_the_documented_ones_and_counts_are_those_of_all_baskets(shop, random_baskets, monkeypatch):
+    monkeypatch.setattr(partners, "PARTNERS", 4)
+    monkeypatch.setattr(partners, "MOST_PAIRS", 400)
+    monkeypatch.setattr(partners, "PAIRS_PER_PART", 150)
+    baskets = random_baskets(0, 200)
+    put(shop, [(None, START + timedelta(days=day), items) for day, items in enumerate(baskets)])
+    shop.mine(exclude="a")
+    weighed = sorted(((0.5 ** ((199 - n) / 120) / len(b) ** 0.5, -n, b) for n, b in enumerate(baskets)), reverse=True)
+    weights, counts, spent, chosen = Counter(), Counter(), 0, []
+    for weight, _, items in weighed:
+        if (spent := spent + len(items) * (len(items) - 1) / 2) <= 400:
+            chosen.append(weight)
+            for key in (*items, *permutations(items - {"a"}, 2)):
+                weights[key] += weight
+                counts[key] += 1
+    assert 50 < len(chosen) < 150
+    added = 5 * sum(chosen) / len(chosen)
+    strengths = {
+        pair: weights[pair] ** 3 / (weights[pair[0]] + added) ** 2 / (weights[pair[1]] + added)
+        for pair in counts
+        if len(pair) == 2 and counts[pair] > 1
+    }
+    best = {p: s for p, s in strengths.items() if sum(q[0] == p[0] and t > s for q, t in strengths.items()) < 4}
+    stored = shop.sql("FROM mined.stored_partner_rules")
+    assert {(row["lhs"], row["rhs"]): row["strength"] for row in stored} == pytest.approx(best, rel=1e-4)
+    for row in stored:
+        assert row["count"] == sum({row["lhs"], row["rhs"]} <= items for items in baskets)
+        assert row["lhs_count"] == sum(row["lhs"] in items for items in baskets)
+
+
+def test_recent_and_small_baskets_weigh_more(shop):
+    draw = random.Random(0)
+    visits = [(None, START, {"tea", "old"})] * 30 + [(None, START + timedelta(days=300), {"tea", "new"})] * 20
+    crowds = [{"jam", "crowded", *(f"x{n}" for n in draw.sample(range(500), 20))} for _ in range(30)]
+    put(shop, visits + [(None, START + timedelta(days=300), items) for items in crowds + [{"jam", "alone"}] * 20])
+    shop.mine()
+    assert [shop.recommend(item)[0]["item"] for item in ("tea", "jam")] == ["new", "alone"]
+    rows = shop.recommend("tea")
+    assert rows == shop.sql("FROM mined.recommend(['tea'])")
+    assert len(shop.baskets(rows[0]["rule_id"])) == 50  # a partner that is also one of the rules
+    shop.mine(time="none")
+    assert shop.recommend("tea")[0]["item"] == "old"

@@ -1,0 +1,3 @@
+from tests.published import demo_file, random_baskets, shop
+
+__all__ = ["demo_file", "random_baskets", "shop"]
