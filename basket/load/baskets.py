@@ -6,7 +6,6 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -201,9 +200,13 @@ class Baskets:
         if isinstance(cell, str) and self._separator:
             return list(cell.split(self._separator))
         if isinstance(cell, str) and self._has_lists and (listed := LIST.fullmatch(cell.strip())):
-            with suppress(ValueError):
-                return list(json.loads(cell))
-            return [re.sub(r"\\(['\"\\])", r"\1", "".join(groups)) for groups in _LISTED_ITEM.findall(listed[1])]
+            try:
+                cell = json.loads(cell)
+            except ValueError:
+                return [
+                    re.sub(r"\\(['\"\\])", r"\1", "".join(groups))
+                    for groups in _LISTED_ITEM.findall("".join(listed.groups("")))
+                ]
         items = cell if isinstance(cell, list) else [cell]
         if any(isinstance(item, list | dict) for item in items):
             raise self.grid.fault(number, "an item is a list or an object. Export the items as a list of codes.")

@@ -34,7 +34,7 @@ _SKIPPED = {"total": "totals row", "header": "repeated header"}
 def sql(template: str, **values: object) -> Query:
     """A template of sql/load/, with the constants that its macros share."""
     shared = {"edge_space": EDGE_SPACE, "no_break_spaces": NO_BREAK_SPACES, "total": TOTAL, "no_value": NO_VALUE}
-    return render(f"load/{template}", no_id=NO_ID, list_pattern=f"^{LIST.pattern}$", **shared, **values)
+    return render(f"load/{template}", no_id=NO_ID, list_pattern=f"^(?:{LIST.pattern})$", **shared, **values)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ class Planner:
         self._table, self._settled = table, settled
         self._existing = existing = table.matching(cells.names)
         self._kinds = {position: self._kind(position, existing.get(position)) for position in cells.profiles}
-        if settings.layout == "lines":
+        if cells.parts[0].layout == "lines":
             for setting, kind in (("key", "id"), ("text", "text"), ("number", "number"), ("date", "date")):
                 for name in getattr(settings, setting):
                     position = find_position(cells, name, "basket" if setting == "key" else setting)
@@ -99,13 +99,16 @@ class Planner:
     def _holds_lists(self, position: int, existing: Column | None) -> bool:
         """Whether each cell is a basket's items, such as ['tea', 'jam']."""
         cells, name = self._cells, self._cells.names[position]
-        if existing is not None and not existing.type.endswith("[]"):
+        if cells.parts[0].layout != "lines" or (existing is not None and not existing.type.endswith("[]")):
             return False
         is_named_so = names_items(name) or folded(name) in ("basket", "cart", "transaction") or len(cells.names) < 3
         if existing is None and not is_named_so:
             return False
-        question = cells.ask("all_lists", position, pattern=LIST.pattern)
-        return bool(cells.database.value(question))
+        found = cells.database.row(cells.ask("lists", position, pattern=LIST.pattern))
+        holds_lists: bool = existing is not None or found["lists"] > found["others"]
+        if holds_lists and found["others"] and position_of(name, list(self._settings.text)) is None:
+            self._unreadable(position, found["examples"], found["others"], "a list of items", required=True)
+        return holds_lists
 
     def plans(self) -> list[Plan]:
         cells = self._cells

@@ -48,6 +48,7 @@ class Part:
     relation: Query = field(default=Sql(""))  # its columns are c0, c1, ...
     types: dict[int, Column] = field(default_factory=dict)  # of a Parquet file; other cells are text
     has_fractions: set[int] = field(default_factory=set)  # columns with a number that the format stores as one
+    layout: str = "lines"
     is_scanned: bool = False  # DuckDB parses the file itself
     is_numbered: bool = False  # the file has no basket ids, so we count its baskets
 
@@ -137,7 +138,7 @@ class Parts:
                 key = key if numbers is None else str(next(numbers))
                 yield from [(number, [key, item]) for item in items]
 
-        part = Part(arrival, reader.grid, ["basket_id", "item"], rows, is_numbered=not reader.has_ids)
+        part = Part(arrival, reader.grid, ["basket_id", "item"], rows, layout="baskets", is_numbered=not reader.has_ids)
         numbers = None if reader.has_ids else self._numbering.numbers(arrival, (items for _, _, items in reader))
         self._stage(part, rows(numbers))
         return part

@@ -65,7 +65,7 @@ def store(target: TargetTable, ledger: Ledger, cells: Cells, plans: list[Plan], 
 
 def _key(cells: Cells, plans: list[Plan], ledger: Ledger, settings: LoadSettings, *, required: bool) -> list[str]:
     """The key by the files' names for its columns: the stated one, or the table's, or a guess."""
-    if (cells.parts[0].grid.layout or settings.layout) != "lines":
+    if cells.parts[0].layout != "lines":
         return ["basket_id"]
     if settings.key:
         return [cells.names[find_position(cells, name, "basket")] for name in settings.key]

@@ -16,6 +16,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    CellError,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -58,7 +59,11 @@ def open_workbook(path: Path, sheet_name: str | None, skip: int) -> Grid:
         raise InputError(f'"{path}" is not a workbook that can be read ({error}). Save it again as .xlsx.') from None
     sheet = _data_sheet(path, sheets) if sheet_name is None else sheets[0]
     merges = sheet.merged_cell_ranges if has_merges else _ods_merges(path, sheet.name)
-    return Grid(path, f'"{path}", sheet "{sheet.name}"', "row", partial(_rows, sheet, skip, merges))
+    title = f'"{path}", sheet "{sheet.name}"'
+    rows = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1)
+    if faulty := [number for number, cells in rows if CellError in map(type, cells)]:
+        log.warning("%s: formula errors, as in row %d, were read as empty cells.", title, faulty[0])
+    return Grid(path, title, "row", partial(_rows, sheet, skip, merges))
 
 
 def _ods_merges(path: Path, sheet_name: str) -> list[Merge]:

@@ -38,7 +38,7 @@ list_filter(
         CASE
             WHEN json_valid({{ value }}) THEN json_extract_string({{ value }}, '$[*]')
             ELSE CAST('[' || regexp_replace(
-                regexp_extract({{ value }}, {{ list_pattern }}, 1), '([''"])\s+([''"])', '\1,\2', 'g'
+                regexp_replace({{ value }}, {{ list_pattern }}, '\1\2\3'), '([''"])\s+([''"])', '\1,\2', 'g'
             ) || ']' AS VARCHAR[])
         END,
         lambda item: nfc_normalize(trim(item))

@@ -22,10 +22,17 @@ SELECT min(value, 1000) FROM {{ values }} WHERE regexp_full_match(value, {{ patt
 SELECT coalesce(bool_and(regexp_full_match(value, {{ pattern }})), false) FROM {{ values }}
 {% endmacro %}
 
-{% macro all_lists(values, pattern) %}
--- The one row says whether a column has values, and all are flat lists.
-SELECT coalesce(bool_and(regexp_full_match(value, {{ pattern }}) AND NOT regexp_matches(value, '^.\s*(["''][^"'']*["'']\s*:|[\[{])')), false)
-FROM {{ values }}
+{% macro lists(values, pattern) %}
+-- The one row counts the cells that are flat lists and those that are not, with examples of those.
+WITH judged AS (
+    SELECT *, regexp_full_match(value, {{ pattern }}) AND NOT regexp_matches(value, '^.\s*(["''][^"'']*["'']\s*:|[\[{])') AS is_list
+    FROM {{ values }}
+)
+SELECT
+    coalesce(sum(cells) FILTER (is_list), 0) AS lists,
+    coalesce(sum(cells) FILTER (NOT is_list), 0) AS others,
+    min(value, 1000) FILTER (NOT is_list) AS examples
+FROM judged
 {% endmacro %}
 
 {% macro lookalikes(values, typographic, plain) %}

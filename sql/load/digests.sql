@@ -1,7 +1,7 @@
 {#
 Lines reduced to what a comparison needs; `columns` is a `Compared` of basket/load/key.py.
 
-Digests are stored, so they use MD5: DuckDB's own hash may differ between its releases.
+Digests are stored, so they use SHA-1: DuckDB's own hash may differ between its releases.
 #}
 
 {# A value as text that stays the same when its column is widened. #}
@@ -21,10 +21,15 @@ CAST({{ value }} AS TEXT)
 {% for column in columns %}{{ spelled(column) }}{% if not loop.last %} || chr(30) || {% endif %}{% else %}CAST(NULL AS TEXT){% endfor %}
 {%- endmacro %}
 
-{# Empty columns at the end count for nothing, so a column that is added to the table changes no digest. #}
-{% macro md5(columns) -%}
+{# 64 bits of SHA-1. An empty cell counts for nothing, so a column that is added to the table changes no digest. #}
+{% macro hashed(columns) -%}
 {% if columns -%}
-md5_number_lower(rtrim(concat({% for column in columns %}{{ spelled(column) }}, chr(30), {% endfor %}''), chr(30)))
+CAST('0x' || sha1(concat(
+{% for column in columns %}
+    {{ spelled(column) }}, CASE WHEN {{ column.name | id }} IS NOT NULL THEN chr(30) || {{ loop.index }} || chr(30) END{% if not loop.last %},{% endif %}
+
+{% endfor %}
+))[:16] AS UBIGINT)
 {%- else -%}
 CAST(0 AS UBIGINT)
 {%- endif %}
@@ -32,7 +37,7 @@ CAST(0 AS UBIGINT)
 
 {# The upper 32 bits depend on the sale alone, the lower on every column. #}
 {% macro digest(columns) -%}
-xor({{ md5(columns.sale) }}, {{ md5(columns.others) }} >> 32)
+xor({{ hashed(columns.sale) }}, {{ hashed(columns.others) }} >> 32)
 {%- endmacro %}
 
 {# A line without a key is in no basket, so it is compared as a basket of the lines that equal it. #}
@@ -53,7 +58,7 @@ FROM (
         {{ line }} AS line,
         {{ joined(columns.key) }} AS key,
         {{ digest(columns) }} AS digest,
-        {{ md5(columns.item) }} AS item,
+        hash({% for column in columns.item %}{{ column.name | id }}, {% endfor %}0) AS item,
         {{ joined(columns.store) }} AS store,
         {% if columns.time and columns.time[0].family == "time" %}left({{ joined(columns.time) }}, 10){% else %}{{ joined(columns.time) }}{% endif %} AS day
     FROM {{ records }}

@@ -50,6 +50,12 @@ def test_a_fault_in_a_workbook_names_sheet_and_row(shop):
         shop.load_file(workbook(shop, May=[[], [], NAMES, *CELLS, [1, "a", 1, "free", NOON]]))
 
 
+def test_a_formula_error_is_named(shop, caplog):
+    shop.load_file(workbook(shop, May=[["order_id", "price"], [1, 2.5], [2, "#DIV/0!"]]))
+    assert shop.rows() == [("1", 2.5), ("2", None)]
+    assert "as in row 3" in caplog.text
+
+
 def test_an_id_merged_over_rows_counts_for_each_but_an_amount_does_not(shop):
     rows = [[], ["order_id", "item", "amount"], [1, "a", 5], [None, "b"], [2, "c", 6]]
     shop.load_file(workbook(shop, merge=["A3:A4", "C3:C4"], May=rows))

@@ -95,6 +95,15 @@ def test_a_list_in_a_cell_is_stored_as_a_list(shop, cell):
     assert shop.load(content + "3,[jam],1\n", "more.csv", append=True).rows_loaded == 1
 
 
+def test_ranges_are_no_lists(shop):
+    assert shop.read('order_id,item\n1,"(18,25]"\n1,"(2,4)"\n') == [("1", "(18,25]"), ("1", "(2,4)")]
+
+
+def test_a_broken_list_among_lists_is_named(shop):
+    with pytest.raises(InputError, match=r"line 3.*is not a list of items"):
+        shop.load("order_id,items\n1,[tea]\n2,[jam\n3,[oil]\n")
+
+
 def test_rows_that_share_ids_are_asked_about(shop):
     content = "Transaction,Item 1,Item 2\n" + "7,tea,jam\n8,oil,rice\n" * 5
     with pytest.raises(InputError, match=r'10 rows share 2 values.*--basket none.*--basket "Transaction"'):
