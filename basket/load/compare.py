@@ -86,11 +86,10 @@ class Comparison:
         self.ledger.add_lines(render("load/versions:news", arriving=arriving, versions=versions))
         repeats = database.row(render("load/versions:count_repeats", versions=versions))
         to_add = render("load/versions:lines_to_add", arriving=arriving, versions=versions, changes=changes)
+        to_remove = render("load/versions:changed_lines", lines=stored, changes=changes, count="removed")
         return Changes(
             to_add=database.materialize(to_add),
-            to_remove=render("load/versions:changed_lines", lines=stored, changes=changes, count="removed")
-            if decided
-            else None,
+            to_remove=to_remove if decided.num_rows else None,
             baskets_skipped=repeats["baskets"] + self._outcomes[Outcome.UNCHANGED],
             baskets_replaced=self._outcomes[Outcome.REPLACED],
             baskets_joined=self._outcomes[Outcome.JOINED],
@@ -122,11 +121,8 @@ class Comparison:
                 basket.withdraw(self._completed[edition])
         arriving = [version for file, version in versions.items() if file in self._arriving]
         # A table without a ledger has taken the files up to the one whose version it holds.
-        taken = (
-            max((v.file for v in arriving if v.lines == stored.lines), default=0)
-            if len(basket.history) == 1 and basket.is_inherited
-            else 0
-        )
+        is_untouched = len(basket.history) == 1 and basket.is_inherited
+        taken = max((v.file for v in arriving if is_untouched and v.lines == stored.lines), default=0)
         for version in arriving:
             arrival, before = self._arriving[version.file], basket.now
             if key.startswith(_KEYLESS):

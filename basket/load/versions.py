@@ -86,22 +86,26 @@ class Basket:
         now, history, settings = self.now, self.history, self._rules.settings
         if version.lines == now.lines:
             return Outcome.UNCHANGED
-        if not now.lines and (not history or self._rules.is_correction):
+        own = self._own_version(arrival)
+        is_continued = own is not None and arrival.is_complete_edition
+        if not now.lines:
+            # A deleted basket stays so. But its number may come round again, and then no line is the same.
+            is_deleted = is_continued or any(version.sale & old.sale for old in history)
+            if is_deleted and not self._rules.is_correction:
+                return Outcome.OUTDATED
             self._replace(version)
             return Outcome.ADDED
-        own = self._own_version(arrival)
         has_moved = version.has_moved_from(now)
         if self._rules.is_correction:
             return Outcome.MOVED if has_moved and not settings.key else self._replace(version)
         # A file may go back on its own last word, but no other file brings an old version back.
         superseded = history[-1:] if own and own is history[-1] else history
-        if not now.lines or any(version.lines == old.lines for old in superseded):
+        if any(version.lines == old.lines for old in superseded):
             return Outcome.OUTDATED
         if version.sale == now.sale:
             return Outcome.OUTDATED if self._is_edited() else self._replace(version)
         if any(version.sale == old.sale for old in superseded):
             return Outcome.OUTDATED
-        is_continued = own is not None and arrival.is_complete_edition
         is_vouched_for = settings.key and (
             settings.split_baskets or (settings.replace_baskets and version.items & now.items)
         )

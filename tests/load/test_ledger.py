@@ -60,6 +60,12 @@ def test_corrections_and_deletions_stay(shop, flags):
     assert lines(shop) == [("1", "tea", 1), ("3", "oil", 2), ("4", "rice", 1), ("5", "salt", 1)]
 
 
+def test_the_number_of_a_deleted_basket_may_come_again(shop):
+    shop.night({"1.csv": "date,receipt,item\n2023-01-01,1,tea\n2023-12-31,2,jam\n"})
+    shop.connection.execute("DELETE FROM sales WHERE receipt = '1'")
+    assert shop.night({"2.csv": "date,receipt,item\n2024-01-01,1,tea\n"}).rows_loaded == 1
+
+
 def test_a_named_file_can_take_a_correction_back(shop):
     shop.night({"1.csv": HEADER + "1,tea,100\n2,jam,1\n"})
     shop.load(HEADER + "1,tea,1\n", "wrong.csv", replace_baskets=True)
