@@ -1,4 +1,7 @@
-"""One suite for all engines. DuckDB's results, which the other folders check, are the oracle for the rest."""
+"""One suite for all engines. DuckDB's results, which the other folders check, are the oracle for the rest.
+
+A run on Spark is slow however small, so one run covers as many templates as it can. test_spark.py has its brute force.
+"""
 
 import random
 
@@ -32,7 +35,7 @@ def assert_same_views(both, names):
         assert_same(both[0].view(name), expected, name)
 
 
-@on("duck", "postgres", "spark", "streamed", "sqlite", "mariadb")
+@on("duck", "postgres", "streamed", "sqlite", "mariadb")
 @pytest.mark.parametrize(("pairs", "bitmaps"), [("bitmaps", "global"), ("split", "projected")])
 def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, bitmaps):
     monkeypatch.setattr("basket.mining.bitmaps.ENTRIES_PER_PART", 1_000)
@@ -43,10 +46,14 @@ def test_itemsets_and_rules_are_those_of_brute_force(place, monkeypatch, pairs, 
     assert_brute_force(place, odd_baskets(), 30, 0.6, max_rhs=2)
 
 
-@on("postgres", "spark")
 @pytest.mark.parametrize(
-    ("file", "min_count", "figures"),
-    [("groceries/lines.csv", 10, (13_492, 5_668)), ("online_retail.csv.gz", 200, (2_028, 920))],
+    ("place", "file", "min_count", "figures"),
+    [
+        ("postgres", "groceries/lines.csv", 10, (13_492, 5_668)),
+        ("postgres", "online_retail.csv.gz", 200, (2_028, 920)),
+        ("spark", "groceries/lines.csv", 10, (13_492, 5_668)),
+    ],
+    indirect=["place"],
 )
 def test_public_data_gives_identical_itemsets_counts_and_rule_ids(place, duck, shared_data, file, min_count, figures):
     duck.db.load(shared_data / file, "sales")
