@@ -1,0 +1,1532 @@
+-- basket mine --table sales --min-count 15 --min-confidence 0.3 --max-length 3
+
+-- No row: only the columns are asked for.
+SELECT * FROM `sales` AS described LIMIT 0;
+
+SHOW TABLES;
+
+-- The one row is whether the user may try to read a table.
+SELECT TRUE;
+
+-- No row: only the columns are asked for.
+SELECT * FROM `sales` AS described LIMIT 0;
+
+CREATE TABLE `basket_work_RUN_0` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is one of the user's, with the columns that the run needs.
+SELECT
+    `order_id`,
+    `sku`,
+    `quantity`,
+    `price`,
+    `customer_id`,
+    `order_time`
+FROM `sales` AS line;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_0`;
+
+CREATE TABLE `basket_work_RUN_1` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is one of the first of the user's.
+SELECT `order_id`, `sku`, `quantity`, `price`, `customer_id`, `order_time`
+FROM basket_work_1_needed AS line
+LIMIT 10000;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_1`;
+
+-- The one row counts the rows, and those whose value in a column is of some kind.
+SELECT
+    count(*) AS row_count,
+    count(`line`.`order_id`) AS count_1,
+    count(CASE WHEN NOT (collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') END) AS count_2,
+    count(`line`.`quantity`) AS count_3,
+    count(CASE WHEN NOT (CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END IS NULL OR ((CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END < '!' OR CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END > '~') AND CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END RLIKE r'\A[\s\p{Z}]*\z')) THEN CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END END) AS count_4,
+    count(CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END) AS count_5,
+    count(`line`.`order_time`) AS count_6
+FROM basket_work_2_first_rows AS line;
+
+-- The one row counts the groups of rows with one key, by what they hold in each column.
+WITH grouped AS (
+    SELECT
+        count(*) AS row_count,
+        count(CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END) AS filled_1,
+        min(CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END) AS least_1,
+        max(CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END) AS most_1,
+        count(`line`.`order_time`) AS filled_2,
+        min(`line`.`order_time`) AS least_2,
+        max(`line`.`order_time`) AS most_2
+    FROM basket_work_2_first_rows AS line
+    WHERE `line`.`order_id` IS NOT NULL
+    GROUP BY `line`.`order_id`
+)
+SELECT
+    count(*) AS group_count,
+    count(CASE WHEN row_count > 1 THEN 1 END) AS with_several,
+    count(least_1) AS known_1,
+    count(CASE WHEN filled_1 BETWEEN 1 AND row_count - 1 THEN 1 END) AS partly_1,
+    count(CASE WHEN least_1 < most_1 THEN 1 END) AS varying_1,
+    count(DISTINCT least_1) AS values_1,
+    count(least_2) AS known_2,
+    count(CASE WHEN filled_2 BETWEEN 1 AND row_count - 1 THEN 1 END) AS partly_2,
+    count(CASE WHEN least_2 < most_2 THEN 1 END) AS varying_2,
+    count(DISTINCT least_2) AS values_2
+FROM grouped;
+
+-- A row is a value that is there but cannot be read as a number or date.
+SELECT CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END AS value
+FROM basket_work_1_needed AS line
+WHERE CASE WHEN try_cast(`line`.`price` AS DECIMAL(18, 6)) IS NULL
+    THEN CASE WHEN NOT (CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END IS NULL OR ((CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END < '!' OR CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END > '~') AND CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END RLIKE r'\A[\s\p{Z}]*\z')) THEN CASE WHEN `line`.`price` = floor(try_cast(`line`.`price` AS DECIMAL(38, 6))) THEN CAST(CAST(`line`.`price` AS DECIMAL(38, 0)) AS STRING) WHEN `line`.`price` - `line`.`price` = 0 THEN CAST(`line`.`price` AS STRING) END END IS NOT NULL
+END
+LIMIT 1;
+
+-- The one row counts the basket ids, and those that were sold under in several stores or on days apart.
+WITH line AS (
+    SELECT
+        -- A refund may come under the id of its order, at any later time.
+CASE WHEN CAST(`line`.`quantity` AS DOUBLE) > 0 THEN CAST(`line`.`order_time` AS TIMESTAMP_NTZ) END AS time,
+        `line`.`order_id` AS basket
+    FROM basket_work_1_needed AS line
+),
+baskets AS (
+    SELECT
+        min(time) AS first_sold,
+        max(time) AS last_sold,
+        basket
+    FROM line
+    WHERE NOT basket IS NULL
+    GROUP BY basket
+)
+SELECT
+    count(CASE WHEN last_sold > first_sold + INTERVAL '18' HOUR THEN 1 END) AS over_a_day,
+    count(CASE WHEN last_sold > first_sold + INTERVAL '7' DAY THEN 1 END) AS over_a_week,
+    min(CASE WHEN last_sold > first_sold + INTERVAL '18' HOUR THEN collate(CAST(basket AS STRING), 'UTF8_BINARY') END) AS example,
+    count(*) AS baskets
+FROM baskets;
+
+-- The one row counts the quantities that are barcodes, with an example.
+SELECT count(*) AS lines, min(collate(CAST(`line`.`quantity` AS STRING), 'UTF8_BINARY')) AS example
+FROM basket_work_1_needed AS line
+WHERE (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300);
+
+CREATE TABLE `basket_work_RUN_2` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an item code. Ids count up from the one on most lines; blank codes have none.
+WITH spellings AS (
+    SELECT item_key, count(*) AS lines, count(*) FILTER (WHERE NOT has_basket) AS without_basket
+    FROM (
+    SELECT
+        `line`.`order_id` AS basket_1,
+        NOT (`line`.`order_id` IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST(`line`.`quantity` AS DOUBLE)) AS INTEGER) ELSE `line`.`quantity` END AS quantity,
+        CAST(try_cast(`line`.`price` AS DECIMAL(18, 6)) AS DOUBLE) * CASE WHEN NOT (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN `line`.`quantity` END AS amount,
+        CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END AS customer,
+        CAST(`line`.`order_time` AS TIMESTAMP_NTZ) AS time,
+        collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') AS item_key,
+        CASE WHEN NOT (collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') END AS item
+    FROM basket_work_1_needed AS line
+) AS line
+    GROUP BY item_key
+),
+codes AS (
+    SELECT
+        item_key,
+        collate(CAST(item_key AS STRING), 'UTF8_BINARY') AS code,
+        CAST(sum(lines) AS BIGINT) AS lines,
+        CAST(sum(without_basket) AS BIGINT) AS without_basket
+    FROM spellings
+    GROUP BY item_key
+)
+SELECT
+    CASE WHEN NOT (code IS NULL OR ((code < '!' OR code > '~') AND code RLIKE r'\A[\s\p{Z}]*\z')) THEN
+        CAST(row_number() OVER (ORDER BY (code IS NULL OR ((code < '!' OR code > '~') AND code RLIKE r'\A[\s\p{Z}]*\z')), lines DESC, code) - 1 AS INTEGER)
+    END AS id,
+    'product' AS kind,
+    *
+FROM codes;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_2`;
+
+-- The one row counts the lines, and those without a basket or an item.
+SELECT
+    coalesce(sum(codes.lines), 0) AS lines,
+    coalesce(sum(without_basket), 0) AS no_basket,
+    coalesce(sum(codes.lines - without_basket) FILTER (WHERE id IS NULL), 0) AS no_item,
+    count(id) AS codes,
+    min(code) FILTER (WHERE instr(code, chr(31)) > 0) AS with_separator
+FROM basket_work_3_codes AS codes;
+
+CREATE TABLE `basket_work_RUN_3` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is a basket: its distinct items by id, commonest first, with the number of its products and their lines.
+WITH coded AS (
+    SELECT
+        basket_1, code.id,
+quantity
+    FROM (
+    SELECT
+        `line`.`order_id` AS basket_1,
+        NOT (`line`.`order_id` IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST(`line`.`quantity` AS DOUBLE)) AS INTEGER) ELSE `line`.`quantity` END AS quantity,
+        CAST(try_cast(`line`.`price` AS DECIMAL(18, 6)) AS DOUBLE) * CASE WHEN NOT (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN `line`.`quantity` END AS amount,
+        CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END AS customer,
+        CAST(`line`.`order_time` AS TIMESTAMP_NTZ) AS time,
+        collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') AS item_key,
+        CASE WHEN NOT (collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') END AS item
+    FROM basket_work_1_needed AS line
+) AS line
+    JOIN (SELECT item_key, id FROM basket_work_3_codes WHERE id IS NOT NULL) AS code USING (item_key)
+    WHERE TRUE
+),
+bought AS (
+    SELECT basket_1, id, count(quantity) AS lines
+    FROM coded
+    GROUP BY basket_1, id
+    HAVING sum(quantity) > 0
+)
+SELECT
+    basket_1, sort_array(collect_list(id)) AS items, CAST(count(held.lines) AS INTEGER) AS products, CAST(sum(held.lines) AS INTEGER) AS lines
+FROM (
+    SELECT * FROM bought
+) AS held
+GROUP BY basket_1
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_3` GROUP BY 1;
+
+-- The one row counts the lines that lack only a quantity.
+SELECT count(*) FROM (
+    SELECT
+        `line`.`order_id` AS basket_1,
+        NOT (`line`.`order_id` IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST(`line`.`quantity` AS DOUBLE)) AS INTEGER) ELSE `line`.`quantity` END AS quantity,
+        CAST(try_cast(`line`.`price` AS DECIMAL(18, 6)) AS DOUBLE) * CASE WHEN NOT (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN `line`.`quantity` END AS amount,
+        CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END AS customer,
+        CAST(`line`.`order_time` AS TIMESTAMP_NTZ) AS time,
+        collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') AS item_key,
+        CASE WHEN NOT (collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') END AS item
+    FROM basket_work_1_needed AS line
+) AS line WHERE quantity IS NULL AND has_basket AND item IS NOT NULL;
+
+CREATE TABLE `basket_work_RUN_4` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
+WITH basket AS  (
+    SELECT items FROM basket_work_4_baskets
+),
+counted AS (
+    -- The remainder changes nothing but tells the planner the range, so that it counts in an array.
+    SELECT id % 7 AS id, count(*) AS count, CAST(sum(commoner) AS BIGINT) AS partners
+    FROM (SELECT posexplode(items) AS (commoner, id) FROM basket) AS entry
+    GROUP BY 1
+),
+named AS (
+    SELECT
+        id, code, kind, count, partners,
+        CAST(NULL AS STRING) AS label
+    FROM counted
+    JOIN (SELECT id, code, kind FROM basket_work_3_codes) AS name USING (id)
+)
+SELECT
+    CAST(id AS INTEGER) AS id, code, kind, count, partners,
+    label
+FROM named;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_4`;
+
+-- A row is a basket length, longest first.
+SELECT size(items) AS length, count(*) AS baskets, sum(products) AS products, sum(lines) AS lines
+FROM basket_work_4_baskets
+GROUP BY length
+ORDER BY length DESC;
+
+CREATE TABLE `basket_work_RUN_5` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is an item on an invoice, net of that invoice's other lines for it. `value` is money, or failing that units.
+SELECT
+    basket_1, item_key, customer,
+min(time) AS sold_at,
+sum(try_cast(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS DECIMAL(18, 6))) AS value,
+    sum(quantity) > 0 AS bought
+FROM (
+    SELECT
+        `line`.`order_id` AS basket_1,
+        NOT (`line`.`order_id` IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST(`line`.`quantity` AS DOUBLE)) AS INTEGER) ELSE `line`.`quantity` END AS quantity,
+        CAST(try_cast(`line`.`price` AS DECIMAL(18, 6)) AS DOUBLE) * CASE WHEN NOT (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN `line`.`quantity` END AS amount,
+        CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END AS customer,
+        CAST(`line`.`order_time` AS TIMESTAMP_NTZ) AS time,
+        collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') AS item_key,
+        CASE WHEN NOT (collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') END AS item
+    FROM basket_work_1_needed AS line
+) AS line
+WHERE has_basket AND item IS NOT NULL AND quantity IS NOT NULL
+GROUP BY basket_1, item_key, customer
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_5` GROUP BY 1;
+
+CREATE TABLE `basket_work_RUN_6` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a basket key with its customer, time and store; NULL where the lines have none.
+SELECT
+    basket_1,
+min(customer) AS customer,
+min(time) AS time,
+CAST(NULL AS STRING) AS store
+FROM (
+    SELECT
+        `line`.`order_id` AS basket_1,
+        NOT (`line`.`order_id` IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST(`line`.`quantity` AS DOUBLE)) AS INTEGER) ELSE `line`.`quantity` END AS quantity,
+        CAST(try_cast(`line`.`price` AS DECIMAL(18, 6)) AS DOUBLE) * CASE WHEN NOT (abs(CAST(`line`.`quantity` AS DOUBLE)) BETWEEN 1e9 AND 1e300) THEN `line`.`quantity` END AS amount,
+        CASE WHEN NOT (collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`customer_id` AS STRING), 'UTF8_BINARY') END AS customer,
+        CAST(`line`.`order_time` AS TIMESTAMP_NTZ) AS time,
+        collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') AS item_key,
+        CASE WHEN NOT (collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') IS NULL OR ((collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') < '!' OR collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') > '~') AND collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') RLIKE r'\A[\s\p{Z}]*\z')) THEN collate(CAST(`line`.`sku` AS STRING), 'UTF8_BINARY') END AS item
+    FROM basket_work_1_needed AS line
+) AS line
+WHERE has_basket
+GROUP BY basket_1;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_6`;
+
+CREATE TABLE `basket_work_RUN_7` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a frequent item. `sort_rank` is its rank in bytewise order, in which names are joined.
+SELECT
+    CAST(id AS BIGINT) AS id, id AS i1, count, count < 900 AS generator, code AS codes, label AS labels,
+    CAST(row_number() OVER (ORDER BY code) AS INTEGER) AS sort_rank, partners
+FROM basket_work_5_items
+WHERE count >= 15;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_7`;
+
+-- A row is a band of frequent items with neighbouring ids: the statistics that plan pair counting.
+SELECT max(i1) + 1 AS stop, count(*) AS items, sum(count) AS count, sum(partners) AS partners
+FROM basket_work_8_level_1
+GROUP BY i1 DIV 1
+ORDER BY stop;
+
+CREATE TABLE `basket_work_RUN_8` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from 0 to 6.
+WITH short_baskets AS  (
+    SELECT items
+    FROM basket_work_4_baskets
+    WHERE size(items) > 1
+),
+-- A pair's slot is its number in the triangle of all pairs: the sum of the numbers below i1, plus i2.
+entries AS (
+    SELECT
+        CAST(CAST(item AS BIGINT) * (item - 1) DIV 2 - 0 AS INTEGER) AS first_slot,
+        slice(items, 1, CAST(commoner AS INTEGER)) AS partners
+    FROM (SELECT items, posexplode(items) AS (commoner, item) FROM short_baskets) AS entry
+    WHERE item >= 1 AND item < 7
+
+),
+occurrences AS (
+    SELECT first_slot + partner AS slot FROM (SELECT first_slot, explode(partners) AS partner FROM entries) AS occurrence
+),
+counted AS (
+    SELECT slot, count(*) AS count
+    FROM occurrences
+    GROUP BY 1
+    HAVING count(*) >= 15
+),
+short_pairs AS (
+    SELECT i1, CAST(CAST(slot AS BIGINT) + 0 - CAST(i1 AS BIGINT) * (i1 - 1) DIV 2 AS INTEGER) AS i2, count
+    FROM (SELECT *, CAST(floor((1 + sqrt(1 + 8 * (CAST(slot AS BIGINT) + 0))) / 2) AS INTEGER) AS i1 FROM counted) AS rooted
+)
+SELECT * FROM short_pairs
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_8` GROUP BY 1;
+
+CREATE TABLE `basket_work_RUN_9` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is a frequent pair.
+SELECT *
+FROM (
+    SELECT i1, i2, count FROM basket_work_9_from_lists AS pair
+) AS pair
+WHERE count >= 15 AND i1 IN (SELECT i1 FROM basket_work_8_level_1) AND i2 IN (SELECT i1 FROM basket_work_8_level_1)
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_9` GROUP BY 1;
+
+DROP TABLE IF EXISTS `basket_work_RUN_8` PURGE;
+
+CREATE TABLE `basket_work_RUN_10` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a frequent pair, in the form of all later levels. s1 and s2 are the subsets without i1 and without i2.
+SELECT
+    7 + pair.rowid AS id,
+    pair.i1, pair.i2, commoner.id AS s1, rarer.id AS s2,
+    pair.count,
+    pair.count < least(rarer.count, commoner.count) AS generator,
+    CASE WHEN rarer.sort_rank < commoner.sort_rank
+        THEN rarer.codes || chr(31) || commoner.codes
+        ELSE commoner.codes || chr(31) || rarer.codes
+    END AS codes,
+    CASE WHEN rarer.sort_rank < commoner.sort_rank
+        THEN rarer.labels || chr(31) || commoner.labels
+        ELSE commoner.labels || chr(31) || rarer.labels
+    END AS labels,
+    CASE WHEN rarer.sort_rank < commoner.sort_rank THEN pair.i2 ELSE pair.i1 END AS last_item,
+    greatest(rarer.sort_rank, commoner.sort_rank) AS sort_rank
+FROM basket_work_10_frequent AS pair
+JOIN basket_work_8_level_1 AS rarer ON rarer.i1 = pair.i1
+JOIN basket_work_8_level_1 AS commoner ON commoner.i1 = pair.i2;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_10`;
+
+CREATE TABLE `basket_work_RUN_11` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is a candidate of size 3: two itemsets that differ in their last item, all of whose subsets are frequent.
+-- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
+WITH parent AS  (
+    SELECT id, i1, i2, s1, s2, count, generator, last_item, sort_rank
+    FROM basket_work_11_level_2
+)
+SELECT
+    parent.i1, parent.i2, sibling.i2 AS i3,
+without_1.id AS s1, sibling.id AS s2, parent.id AS s3,
+    least(parent.count, sibling.count, without_1.count) AS ceiling,
+    parent.generator AND sibling.generator AND without_1.generator AS needs_count,
+    CASE WHEN parent.sort_rank > sibling.sort_rank THEN parent.last_item ELSE sibling.last_item END AS last_item,
+    greatest(parent.sort_rank, sibling.sort_rank) AS sort_rank
+FROM parent
+JOIN basket_work_11_level_2 AS sibling ON sibling.s2 = parent.s2 AND sibling.i2 < parent.i2
+JOIN basket_work_11_level_2 AS without_1
+    ON without_1.s2 * 7 + without_1.i2 = parent.s1 * 7 + sibling.i2
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_11` GROUP BY 1;
+
+-- The one row sums up the candidates that need counting: the statistics that choose between kinds of bitmaps.
+WITH roots AS (
+    SELECT i1, count(*) AS candidates, approx_count_distinct(s3) AS parents
+    FROM basket_work_12_candidates
+    WHERE needs_count
+    GROUP BY i1
+)
+SELECT
+    coalesce(sum(candidates), 0) AS candidates,
+    coalesce(sum(parents), 0) AS parents,
+    coalesce(sum(roots.candidates * count), 0) AS candidate_baskets,
+    coalesce(sum(count), 0) AS root_lines,
+    coalesce(sum(partners), 0) AS root_partners,
+    (SELECT coalesce(sum(count), 0) FROM basket_work_11_level_2 WHERE i1 IN (SELECT i1 FROM roots)) AS root_pairs
+FROM roots
+JOIN basket_work_8_level_1 USING (i1);
+
+CREATE TABLE `basket_work_RUN_12` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an item or a pair that gets a bitmap: all that these itemsets, and so all later candidates, are made of.
+SELECT CAST(item AS BIGINT) AS bitmap_id
+FROM (SELECT DISTINCT explode(array(i1, i2, i3)) AS item FROM basket_work_12_candidates AS itemset) AS part;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_12`;
+
+CREATE TABLE `basket_work_RUN_13` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a block of an item's bitmap, which has a bit for each basket. Empty blocks are left out.
+-- Read through a materialised CTE, a small table keeps all cores busy.
+WITH basket AS (
+    SELECT items, CAST(rowid DIV 126 AS INTEGER) AS block, CAST(rowid % 126 AS INTEGER) AS bit_offset
+    FROM basket_work_4_baskets AS basket
+    WHERE size(items) >= 3
+),
+basket_bit AS (
+    SELECT items, block, CASE WHEN word = 0 THEN mask ELSE 0 END AS w0, CASE WHEN word = 1 THEN mask ELSE 0 END AS w1
+    FROM (SELECT *, CAST(bit_offset DIV 63 AS INTEGER) AS word, shiftleft(CAST(1 AS BIGINT), CAST(bit_offset % 63 AS INTEGER)) AS mask FROM basket) AS masked
+),
+item_bit AS (
+    SELECT CAST(item AS BIGINT) AS bitmap_id, block, w0, w1
+    FROM (SELECT explode(items) AS item, block, w0, w1 FROM basket_bit) AS entry
+)
+SELECT block, bitmap_id, bit_or(w0) AS w0, bit_or(w1) AS w1
+FROM item_bit
+JOIN basket_work_13_wanted_bitmaps AS wanted USING (bitmap_id)
+GROUP BY block, bitmap_id;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_13`;
+
+CREATE TABLE `basket_work_RUN_14` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a candidate of size 3 with its count: the bits that its parent's bitmap shares with its last item's.
+WITH bitmap AS  (
+    SELECT * FROM basket_work_14_global_bitmaps
+),
+candidate AS  (
+    SELECT rowid AS candidate, s3 AS parent, i1, i2, i3, CAST(i3 AS BIGINT) AS last_id
+    FROM basket_work_12_candidates
+    WHERE needs_count
+),
+parent AS (
+    SELECT DISTINCT parent, i1, i2 FROM candidate
+),
+parent_bitmap AS (
+    SELECT parent, block, bit_and(w0) AS w0, bit_and(w1) AS w1
+    FROM bitmap
+    JOIN (SELECT parent, i1, explode(array(i1, i2)) AS item FROM parent) AS member
+        ON bitmap_id = CAST(item AS BIGINT)
+    GROUP BY parent, block
+    HAVING count(*) = 2
+),
+shared_bits AS (
+    SELECT candidate.candidate, bit_count(parent_bitmap.w0 & last.w0) + bit_count(parent_bitmap.w1 & last.w1) AS count
+    FROM parent_bitmap
+    JOIN candidate USING (parent)
+    JOIN (SELECT * FROM bitmap WHERE bitmap_id IN (SELECT last_id FROM candidate)) AS last
+        ON last.bitmap_id * 8 + last.block = last_id * 8 + parent_bitmap.block
+)
+SELECT candidate, CAST(sum(count) AS BIGINT) AS count
+FROM shared_bits
+GROUP BY candidate
+HAVING sum(shared_bits.count) >= 15;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_14`;
+
+CREATE TABLE `basket_work_RUN_15` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a frequent itemset of size 3. Its name is that of a subset plus the item that sorts last.
+WITH frequent AS (
+    SELECT
+        28 + candidate.rowid AS id,
+        candidate.*,
+        CASE WHEN needs_count THEN counts.count ELSE ceiling END AS basket_count,
+        CASE last_item WHEN i1 THEN s1 WHEN i2 THEN s2 WHEN i3 THEN s3 END AS stem
+    FROM basket_work_12_candidates AS candidate
+    LEFT JOIN (SELECT * FROM basket_work_15_candidates WHERE count >= 15) AS counts ON counts.candidate = candidate.rowid
+    WHERE NOT needs_count OR counts.count IS NOT NULL
+)
+SELECT
+    frequent.id,
+    frequent.i1, frequent.i2, frequent.i3,
+frequent.s1, frequent.s2, frequent.s3,
+    basket_count AS count,
+    basket_count < ceiling AS generator,
+    stem.codes || chr(31) || item.codes AS codes,
+    stem.labels || chr(31) || item.labels AS labels,
+    frequent.last_item,
+    frequent.sort_rank
+FROM frequent
+JOIN basket_work_11_level_2 AS stem ON stem.id = frequent.stem
+JOIN basket_work_8_level_1 AS item ON item.i1 = frequent.last_item;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_15`;
+
+DROP TABLE IF EXISTS `basket_work_RUN_11` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_14` PURGE;
+
+CREATE TABLE `basket_work_RUN_16` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is a candidate of size 4: two itemsets that differ in their last item, all of whose subsets are frequent.
+-- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
+WITH parent AS  (
+    SELECT id, i1, i2, i3, s1, s2, s3, count, generator, last_item, sort_rank
+    FROM basket_work_16_level
+)
+SELECT
+    parent.i1, parent.i2, parent.i3, sibling.i3 AS i4,
+without_1.id AS s1, without_2.id AS s2, sibling.id AS s3, parent.id AS s4,
+    least(parent.count, sibling.count, without_1.count, without_2.count) AS ceiling,
+    parent.generator AND sibling.generator AND without_1.generator AND without_2.generator AS needs_count,
+    CASE WHEN parent.sort_rank > sibling.sort_rank THEN parent.last_item ELSE sibling.last_item END AS last_item,
+    greatest(parent.sort_rank, sibling.sort_rank) AS sort_rank
+FROM parent
+JOIN basket_work_16_level AS sibling ON sibling.s3 = parent.s3 AND sibling.i3 < parent.i3
+JOIN basket_work_16_level AS without_1
+    ON without_1.s3 * 7 + without_1.i3 = parent.s1 * 7 + sibling.i3
+JOIN basket_work_16_level AS without_2
+    ON without_2.s3 * 7 + without_2.i3 = parent.s2 * 7 + sibling.i3
+LIMIT 1
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_16` GROUP BY 1;
+
+DROP TABLE IF EXISTS `basket_work_RUN_13` PURGE;
+
+CREATE TABLE `basket_work_RUN_17` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a rule of 2 items with one on the right, the one at `position`. Its sides and the whole are itemset ids.
+WITH split AS (
+    SELECT id AS itemset, count, s1 AS lhs, CAST(i1 AS BIGINT) AS rhs, 1 AS position FROM basket_work_11_level_2 UNION ALL
+    SELECT id AS itemset, count, s2 AS lhs, CAST(i2 AS BIGINT) AS rhs, 2 AS position FROM basket_work_11_level_2
+)
+SELECT split.*
+FROM split
+JOIN basket_work_8_level_1 AS lhs ON lhs.id = split.lhs
+WHERE CAST(split.count AS BIGINT) * 10 >= CAST(lhs.count AS BIGINT) * 3;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_17`;
+
+CREATE TABLE `basket_work_RUN_18` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a rule of 3 items with one on the right, the one at `position`. Its sides and the whole are itemset ids.
+WITH split AS (
+    SELECT id AS itemset, count, s1 AS lhs, CAST(i1 AS BIGINT) AS rhs, 1 AS position FROM basket_work_16_level UNION ALL
+    SELECT id AS itemset, count, s2 AS lhs, CAST(i2 AS BIGINT) AS rhs, 2 AS position FROM basket_work_16_level UNION ALL
+    SELECT id AS itemset, count, s3 AS lhs, CAST(i3 AS BIGINT) AS rhs, 3 AS position FROM basket_work_16_level
+)
+SELECT split.*
+FROM split
+JOIN basket_work_11_level_2 AS lhs ON lhs.id = split.lhs
+WHERE CAST(split.count AS BIGINT) * 10 >= CAST(lhs.count AS BIGINT) * 3;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_18`;
+
+-- A row is a group of codes that differ only in letter case or outer spaces; the most bought come first.
+WITH twins AS (
+    SELECT sort_array(collect_list(code)) AS codes, sum(count) AS bought
+    FROM basket_work_5_items
+    WHERE kind = 'product' AND replace(lower(replace(btrim(code, '\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000'), 'İ', 'i')), 'ς', 'σ') IN (
+        SELECT replace(lower(replace(btrim(code, '\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000'), 'İ', 'i')), 'ς', 'σ') FROM basket_work_5_items WHERE code <> replace(lower(replace(btrim(code, '\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000'), 'İ', 'i')), 'ς', 'σ')
+    )
+    GROUP BY replace(lower(replace(btrim(code, '\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000'), 'İ', 'i')), 'ς', 'σ')
+    HAVING count(*) > 1
+)
+SELECT codes, count(*) OVER () AS groups
+FROM twins
+ORDER BY bought DESC, codes
+LIMIT 50;
+
+-- The one row counts the baskets, the customers, and the values of each control. `placeholder` is an id for "unknown".
+WITH visit AS  (
+    SELECT customer, coalesce(`store`, '') AS `store`, coalesce((datediff(CAST(time AS DATE), DATE '2001-01-01') + 7000000) DIV 7, 0) AS `week`, coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS `month`
+    FROM (
+    SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
+    FROM basket_work_4_baskets AS basket
+    JOIN basket_work_7_by_key AS visit USING (basket_1)
+) AS visit
+),
+customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS NOT NULL GROUP BY customer),
+counted AS (
+    SELECT count(*) AS baskets, count(DISTINCT `store`) AS `store`, count(DISTINCT `week`) AS `week`, count(DISTINCT `month`) AS `month` FROM visit
+)
+SELECT
+    counted.*,
+    (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits,
+    (SELECT min(customer) FROM customer WHERE lower(customer) IN ('0', '-1', 'guest', 'anonymous', 'unknown', 'none', 'null', 'n/a', 'walk-in') AND baskets >= 200 AND baskets * 10 >= (SELECT baskets FROM counted)) AS placeholder
+FROM counted;
+
+-- A row counts the items that a rule of one group could hold, whichever of them the search has passed over.
+SELECT count(*) AS items FROM basket_work_5_items WHERE count >= 15;
+
+CREATE TABLE `basket_work_RUN_19` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a frequent itemset with its key, and the key of its commonest item. An empty itemset has an id below 0.
+-- `slots` is how much it adds to a basket's size: an attribute adds nothing.
+SELECT
+    CAST(-1 - group_id AS BIGINT) AS id,
+    CAST(group_id AS INTEGER) AS group_id,
+    CAST(0 AS BIGINT) AS key,
+    CAST(0 AS BIGINT) AS commonest,
+    CAST(baskets AS BIGINT) AS count,
+    TRUE AS generator,
+    CAST(0 AS SMALLINT) AS size,
+    CAST(0 AS SMALLINT) AS slots
+FROM (SELECT 0 AS group_id, 900 AS baskets) AS whole
+UNION ALL
+SELECT
+    itemset.id,
+0,
+    xxhash64(CAST(i1 + 1 AS BIGINT)),
+    xxhash64(CAST(i1 + 1 AS BIGINT)),
+    itemset.count,
+    generator,
+    CAST(1 AS SMALLINT),
+    CAST(1 AS SMALLINT)
+FROM basket_work_8_level_1 AS itemset
+UNION ALL
+SELECT
+    itemset.id,
+0,
+    `^`(xxhash64(CAST(i1 + 1 AS BIGINT)), xxhash64(CAST(i2 + 1 AS BIGINT))),
+    xxhash64(CAST(i2 + 1 AS BIGINT)),
+    itemset.count,
+    generator,
+    CAST(2 AS SMALLINT),
+    CAST(2 AS SMALLINT)
+FROM basket_work_11_level_2 AS itemset
+UNION ALL
+SELECT
+    itemset.id,
+0,
+    `^`(`^`(xxhash64(CAST(i1 + 1 AS BIGINT)), xxhash64(CAST(i2 + 1 AS BIGINT))), xxhash64(CAST(i3 + 1 AS BIGINT))),
+    xxhash64(CAST(i3 + 1 AS BIGINT)),
+    itemset.count,
+    generator,
+    CAST(3 AS SMALLINT),
+    CAST(3 AS SMALLINT)
+FROM basket_work_16_level AS itemset;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_19`;
+
+CREATE TABLE `basket_work_RUN_20` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row is a rule that is worth a closer look. It is `promising` if it may beat both chance and the rule without the
+-- commonest item of its left side. A left side that is no generator has a shorter form with the same baskets.
+WITH side AS  (SELECT * FROM basket_work_20_keys),
+counted AS (
+    SELECT
+        rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
+        lhs.size AS lhs_size, lhs.slots AS lhs_slots, rhs.slots AS rhs_slots,
+        lhs.key AS lhs_key, rhs.key AS rhs_key, rhs.group_id, baskets, shorter_key, shorter_count,
+        try_element_at(array(CAST('-7.426549072397304' AS DOUBLE), CAST('-9.035986984831405' AS DOUBLE)), CAST(rule.size - 1 AS INTEGER)) AS log_limit
+    FROM (
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_18_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_19_rules
+) AS rule
+    JOIN (
+        SELECT side.*, shorter.key AS shorter_key, shorter.count AS shorter_count
+        FROM side
+        JOIN side AS shorter ON shorter.key = `^`(side.key, side.commonest)
+    ) AS lhs ON lhs.id = rule.lhs
+    JOIN (
+        SELECT side.id, group_id, side.count, side.slots, `^`(side.key, empty.key) AS key, empty.count AS baskets
+        FROM basket_work_20_keys AS side
+        JOIN (SELECT * FROM basket_work_20_keys WHERE id < 0) AS empty USING (group_id)
+        WHERE side.size <= 1
+    ) AS rhs ON rhs.id = rule.rhs
+),
+tested AS (
+    SELECT *, (CAST(count AS DOUBLE) * baskets - CAST(lhs_count AS DOUBLE) * rhs_count) * abs(CAST(count AS DOUBLE) * baskets - CAST(lhs_count AS DOUBLE) * rhs_count) * baskets
+        > greatest(-log_limit - 2, 0) * lhs_count * rhs_count * (baskets - lhs_count) * (baskets - rhs_count) AS above_chance
+    FROM counted
+),
+compared AS (
+    SELECT
+        rule.*,
+        above_chance AND (CAST(rule.count AS DOUBLE) * shorter_count - CAST(lhs_count AS DOUBLE) * shorter_both.count) * abs(CAST(rule.count AS DOUBLE) * shorter_count - CAST(lhs_count AS DOUBLE) * shorter_both.count) * shorter_count
+        > greatest(-log_limit - 2, 0) * lhs_count * shorter_both.count * (shorter_count - lhs_count) * (shorter_count - shorter_both.count) AS promising
+    FROM (SELECT * FROM tested) AS rule
+    JOIN basket_work_20_keys AS shorter_both ON shorter_both.key = `^`(shorter_key, rhs_key)
+)
+SELECT
+    itemset, group_id, lhs, rhs, baskets, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots, lhs_key, rhs_key, log_limit,
+    promising
+FROM compared
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_20` GROUP BY 1;
+
+-- The one row gives the longest left side of a rule that is worth a closer look; NULL if there is none.
+SELECT max(lhs_size) FROM basket_work_21_promising;
+
+CREATE TABLE `basket_work_RUN_21` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
+-- `telling_count` leaves out the baskets in which one line may meet both sides.
+WITH side AS  (
+    SELECT id, array_compact(array(i1, i2)) AS items, count, codes, labels
+    FROM (
+        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, count, codes, labels FROM basket_work_8_level_1 UNION ALL
+        SELECT id, i1, i2, count, codes, labels FROM basket_work_11_level_2
+    ) AS itemset
+    WHERE id IN (SELECT explode(array(lhs, rhs)) FROM basket_work_21_promising)
+),
+known AS  (SELECT key, count FROM basket_work_20_keys WHERE size < 3),
+shortened AS (
+    SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, explode(side.items) AS dropped
+    FROM basket_work_21_promising AS rule
+    JOIN side ON side.id = rule.lhs
+    WHERE promising AND lhs_size > 1
+),
+beaten AS (
+    SELECT DISTINCT rule
+    FROM shortened
+    JOIN known AS shorter ON shorter.key = `^`(lhs_key, xxhash64(CAST(dropped + 1 AS BIGINT)))
+    JOIN known AS shorter_both ON shorter_both.key = `^`(shorter.key, rhs_key)
+    WHERE NOT (CAST(shortened.count AS DOUBLE) * shorter.count - CAST(lhs_count AS DOUBLE) * shorter_both.count) * abs(CAST(shortened.count AS DOUBLE) * shorter.count - CAST(lhs_count AS DOUBLE) * shorter_both.count) * shorter.count
+        > greatest(-log_limit - 2, 0) * lhs_count * shorter_both.count * (shorter.count - lhs_count) * (shorter.count - shorter_both.count)
+),
+kept AS (
+    SELECT
+        candidate.rowid AS rule, itemset, group_id, lhs, rhs, baskets, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots,
+        lhs_key, rhs_key, log_limit, promising AND beaten.rule IS NULL AS promising
+    FROM basket_work_21_promising AS candidate
+    LEFT JOIN beaten ON beaten.rule = candidate.rowid
+)
+SELECT
+    kept.*, kept.count AS telling_count,
+    lhs.items AS lhs_items, rhs.items AS rhs_items,
+    lhs.codes AS lhs_codes, rhs.codes AS rhs_codes, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels
+FROM (SELECT * FROM kept) AS kept
+JOIN side AS lhs ON lhs.id = kept.lhs
+JOIN side AS rhs ON rhs.id = kept.rhs;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_21`;
+
+CREATE TABLE `basket_work_RUN_22` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+SELECT monotonically_increasing_id() AS task_row, *
+FROM (
+-- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
+-- Fisher's test within the baskets of each shorter form.
+WITH known AS  (SELECT id, key, count, slots FROM basket_work_20_keys WHERE size < 3),
+masked AS (
+    SELECT
+        rule, group_id, promising, lhs, count, telling_count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key, empty_key,
+        xxhash64(CAST(coalesce(try_element_at(lhs_items, CAST(1 AS INTEGER)), 0) + 1 AS BIGINT)) AS key_1,
+        xxhash64(CAST(coalesce(try_element_at(lhs_items, CAST(2 AS INTEGER)), 0) + 1 AS BIGINT)) AS key_2,
+        explode(sequence(CAST(0 AS BIGINT), CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END - 1)) AS mask
+    FROM (
+    SELECT * FROM basket_work_22_examined
+) AS examined
+    JOIN (SELECT group_id, key AS empty_key FROM basket_work_20_keys WHERE id < 0) AS empty USING (group_id)
+),
+shortened AS (
+    SELECT
+        *,
+        `^`(key_1 * CAST((mask >> 0) & 1 AS BIGINT), `^`(key_2 * CAST((mask >> 1) & 1 AS BIGINT), empty_key)) AS shorter_key
+    FROM masked
+),
+counted AS (
+    SELECT
+        rule.*, shorter.id AS shorter, shorter.count AS shorter_count, shorter.slots AS kept,
+        shorter_both.id AS shorter_itemset, shorter_both.count AS shorter_both
+    FROM shortened AS rule
+    JOIN known AS shorter ON shorter.key = shorter_key
+    JOIN known AS shorter_both ON shorter_both.key = `^`(shorter_key, rhs_key)
+),
+bounded AS (
+    SELECT
+        *,
+        CASE WHEN lhs_count <= 20 THEN ln(CAST(factorial(CAST(greatest(lhs_count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(lhs_count AS DOUBLE) + 0.5) * ln(CAST(lhs_count AS DOUBLE)) - CAST(lhs_count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(lhs_count AS DOUBLE) * CAST(lhs_count AS DOUBLE))) / (30 * CAST(lhs_count AS DOUBLE) * CAST(lhs_count AS DOUBLE))) / (12 * CAST(lhs_count AS DOUBLE)) END + CASE WHEN shorter_both <= 20 THEN ln(CAST(factorial(CAST(greatest(shorter_both, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(shorter_both AS DOUBLE) + 0.5) * ln(CAST(shorter_both AS DOUBLE)) - CAST(shorter_both AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(shorter_both AS DOUBLE) * CAST(shorter_both AS DOUBLE))) / (30 * CAST(shorter_both AS DOUBLE) * CAST(shorter_both AS DOUBLE))) / (12 * CAST(shorter_both AS DOUBLE)) END + CASE WHEN shorter_count - lhs_count <= 20 THEN ln(CAST(factorial(CAST(greatest(shorter_count - lhs_count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(shorter_count - lhs_count AS DOUBLE) + 0.5) * ln(CAST(shorter_count - lhs_count AS DOUBLE)) - CAST(shorter_count - lhs_count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(shorter_count - lhs_count AS DOUBLE) * CAST(shorter_count - lhs_count AS DOUBLE))) / (30 * CAST(shorter_count - lhs_count AS DOUBLE) * CAST(shorter_count - lhs_count AS DOUBLE))) / (12 * CAST(shorter_count - lhs_count AS DOUBLE)) END + CASE WHEN shorter_count - shorter_both <= 20 THEN ln(CAST(factorial(CAST(greatest(shorter_count - shorter_both, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(shorter_count - shorter_both AS DOUBLE) + 0.5) * ln(CAST(shorter_count - shorter_both AS DOUBLE)) - CAST(shorter_count - shorter_both AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(shorter_count - shorter_both AS DOUBLE) * CAST(shorter_count - shorter_both AS DOUBLE))) / (30 * CAST(shorter_count - shorter_both AS DOUBLE) * CAST(shorter_count - shorter_both AS DOUBLE))) / (12 * CAST(shorter_count - shorter_both AS DOUBLE)) END - CASE WHEN shorter_count <= 20 THEN ln(CAST(factorial(CAST(greatest(shorter_count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(shorter_count AS DOUBLE) + 0.5) * ln(CAST(shorter_count AS DOUBLE)) - CAST(shorter_count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(shorter_count AS DOUBLE) * CAST(shorter_count AS DOUBLE))) / (30 * CAST(shorter_count AS DOUBLE) * CAST(shorter_count AS DOUBLE))) / (12 * CAST(shorter_count AS DOUBLE)) END
+        - CASE WHEN count <= 20 THEN ln(CAST(factorial(CAST(greatest(count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(count AS DOUBLE) + 0.5) * ln(CAST(count AS DOUBLE)) - CAST(count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(count AS DOUBLE) * CAST(count AS DOUBLE))) / (30 * CAST(count AS DOUBLE) * CAST(count AS DOUBLE))) / (12 * CAST(count AS DOUBLE)) END - CASE WHEN lhs_count - count <= 20 THEN ln(CAST(factorial(CAST(greatest(lhs_count - count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(lhs_count - count AS DOUBLE) + 0.5) * ln(CAST(lhs_count - count AS DOUBLE)) - CAST(lhs_count - count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(lhs_count - count AS DOUBLE) * CAST(lhs_count - count AS DOUBLE))) / (30 * CAST(lhs_count - count AS DOUBLE) * CAST(lhs_count - count AS DOUBLE))) / (12 * CAST(lhs_count - count AS DOUBLE)) END - CASE WHEN shorter_both - count <= 20 THEN ln(CAST(factorial(CAST(greatest(shorter_both - count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(shorter_both - count AS DOUBLE) + 0.5) * ln(CAST(shorter_both - count AS DOUBLE)) - CAST(shorter_both - count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(shorter_both - count AS DOUBLE) * CAST(shorter_both - count AS DOUBLE))) / (30 * CAST(shorter_both - count AS DOUBLE) * CAST(shorter_both - count AS DOUBLE))) / (12 * CAST(shorter_both - count AS DOUBLE)) END - CASE WHEN shorter_count - lhs_count - shorter_both + count <= 20 THEN ln(CAST(factorial(CAST(greatest(shorter_count - lhs_count - shorter_both + count, 0) AS INTEGER)) AS DOUBLE)) ELSE (CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE) + 0.5) * ln(CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE)) - CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE) + 0.9189385332046728 + (1 - (1 - 2 / (7 * CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE) * CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE))) / (30 * CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE) * CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE))) / (12 * CAST(shorter_count - lhs_count - shorter_both + count AS DOUBLE)) END AS first_term
+    FROM counted
+
+),
+tested AS (
+    -- The first term of the tail is its largest, which settles nearly every test without the sum.
+    SELECT
+        *,
+        CASE
+            WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
+            WHEN telling_count < count AND NOT (CAST(telling_count AS DOUBLE) * shorter_count - CAST(lhs_count AS DOUBLE) * shorter_both) * abs(CAST(telling_count AS DOUBLE) * shorter_count - CAST(lhs_count AS DOUBLE) * shorter_both) * shorter_count
+        > greatest(-log_limit - 2, 0) * lhs_count * shorter_both * (shorter_count - lhs_count) * (shorter_count - shorter_both) THEN FALSE
+            WHEN first_term + ln(lhs_count - count + 1) <= log_limit THEN TRUE
+            ELSE first_term + ln(CASE WHEN least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS DOUBLE) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS DOUBLE) / (shorter_count))) * (1 - (CAST(shorter_both AS DOUBLE) / (shorter_count))))) AS BIGINT)) - 1 < count THEN 1D ELSE aggregate(sequence(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS DOUBLE) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS DOUBLE) / (shorter_count))) * (1 - (CAST(shorter_both AS DOUBLE) / (shorter_count))))) AS BIGINT)) - 1, count, -1), 1D, (sum, j) -> 1 + sum * CAST(lhs_count - j AS DOUBLE) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1)) END) <= log_limit
+        END AS passed
+    FROM bounded
+)
+SELECT
+    rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
+    kept, lhs_slots - kept AS added, rhs_slots,
+    failed IS NULL AS proven
+FROM tested
+LEFT JOIN (SELECT DISTINCT rule AS failed FROM tested WHERE NOT passed) AS failures ON failed = rule
+WHERE failed IS NULL OR mask = 0
+) AS unnumbered;
+
+-- A row counts the rows that one task has written.
+SELECT shiftright(task_row, 33) AS task, count(*) AS count FROM `basket_work_RUN_22` GROUP BY 1;
+
+CREATE TABLE `basket_work_RUN_23` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an itemset that a comparison needs by basket size, under a small key; an empty one keeps its id.
+SELECT row_number() OVER (ORDER BY id) AS key, id, items, count
+FROM (
+    SELECT id, array_compact(array(i1, i2)) AS items, count, codes, labels
+    FROM (
+        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, count, codes, labels FROM basket_work_8_level_1 UNION ALL
+        SELECT id, i1, i2, count, codes, labels FROM basket_work_11_level_2
+    ) AS itemset
+    WHERE id IN (SELECT explode(array(lhs, shorter, shorter_itemset)) FROM basket_work_23_comparisons)
+) AS itemset
+UNION ALL
+SELECT id, id, array_compact(array(CAST(NULL AS INTEGER))), count FROM basket_work_20_keys WHERE id < 0;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_23`;
+
+CREATE TABLE `basket_work_RUN_24` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a stratum, with its number of baskets and their mean size.
+SELECT group_id, stratum, CAST(sum(baskets) AS DOUBLE) AS count, (CAST(sum(products * baskets) AS DOUBLE) / (sum(baskets))) AS size
+FROM (
+    SELECT CAST(0 AS BIGINT) AS group_id, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS DOUBLE) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, products, count(*) AS baskets
+    FROM basket_work_4_baskets
+    GROUP BY 1, 2, 3
+) AS counted
+GROUP BY group_id, stratum;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_24`;
+
+-- The one row has the size of the longest itemset.
+SELECT coalesce(max(size(items)), 0) FROM basket_work_24_compared_sets;
+
+CREATE TABLE `basket_work_RUN_25` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a basket with its bit in the bitmaps. No block spans two strata.
+-- Baskets are numbered within chunks, so that no window holds them all.
+WITH basket AS (
+    SELECT rowid AS basket, rowid DIV 1048576 AS chunk, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS DOUBLE) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum
+    FROM basket_work_4_baskets
+),
+start AS (
+    SELECT stratum, chunk, CAST(sum(blocks) OVER (ORDER BY stratum, chunk) - blocks AS BIGINT) * 63 AS first_bit
+    FROM (SELECT stratum, chunk, count(*) DIV 63 + 1 AS blocks FROM basket GROUP BY stratum, chunk) AS counted
+)
+SELECT basket, stratum, CAST((first_bit + earlier) DIV 63 AS INTEGER) AS block, CAST((first_bit + earlier) % 63 AS INTEGER) AS bit_offset
+FROM (SELECT *, row_number() OVER (PARTITION BY stratum, chunk ORDER BY basket) - 1 AS earlier FROM basket) AS numbered
+JOIN start USING (stratum, chunk);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_25`;
+
+CREATE TABLE `basket_work_RUN_26` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a block of an item's bitmap, which has a bit for each basket. Empty blocks are left out.
+-- Read through a materialised CTE, a small table keeps all cores busy.
+WITH basket AS  (
+    SELECT items, stratum, block, bit_offset
+    FROM basket_work_4_baskets AS basket
+    JOIN basket_work_26_positions AS position ON position.basket = basket.rowid
+    WHERE size(items) >= 1
+),
+basket_bit AS (
+    SELECT items, stratum, block, shiftleft(CAST(1 AS BIGINT), CAST(bit_offset AS INTEGER)) AS w0
+    FROM (SELECT *, CAST(bit_offset DIV 63 AS INTEGER) AS word, shiftleft(CAST(1 AS BIGINT), CAST(bit_offset % 63 AS INTEGER)) AS mask FROM basket) AS masked
+),
+item_bit AS (
+    SELECT CAST(item AS BIGINT) AS bitmap_id, stratum, block, w0
+    FROM (SELECT explode(items) AS item, stratum, block, w0 FROM basket_bit) AS entry
+)
+SELECT block, bitmap_id, min(stratum) AS stratum, bit_or(w0) AS w0
+FROM item_bit
+JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS bitmap_id FROM (SELECT explode(items) AS item FROM basket_work_24_compared_sets) AS member) AS wanted USING (bitmap_id)
+GROUP BY block, bitmap_id;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_26`;
+
+CREATE TABLE `basket_work_RUN_27` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row counts the baskets of one stratum that hold an itemset. Counts of 0 are left out.
+WITH block AS (
+    SELECT
+        key, b1.stratum,
+        bit_count(b1.w0) AS count
+    FROM (
+    SELECT * FROM basket_work_27_global_bitmaps
+) AS b1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1
+        FROM basket_work_24_compared_sets
+        WHERE size(items) BETWEEN 1 AND 1
+    ) AS itemset ON i1 = b1.bitmap_id
+    WHERE TRUE
+    UNION ALL
+    SELECT
+        key, b1.stratum,
+        bit_count(b1.w0 & b2.w0) AS count
+    FROM (
+    SELECT * FROM basket_work_27_global_bitmaps
+) AS b1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1, try_element_at(items, CAST(2 AS INTEGER)) AS i2
+        FROM basket_work_24_compared_sets
+        WHERE size(items) BETWEEN 2 AND 2
+    ) AS itemset ON i1 = b1.bitmap_id
+    JOIN basket_work_27_global_bitmaps AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
+    WHERE TRUE
+)
+SELECT key, stratum, CAST(sum(count) AS BIGINT) AS count
+FROM block
+GROUP BY key, stratum
+HAVING sum(block.count) > 0;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_27`;
+
+DROP TABLE IF EXISTS `basket_work_RUN_25` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_26` PURGE;
+
+CREATE TABLE `basket_work_RUN_28` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a comparison of a rule with a shorter form, made again among baskets of like size.
+WITH compared AS (
+    SELECT
+        comparison.rowid AS comparison, group_id, lhs.key AS lhs_key, kept, added, rhs_slots,
+        shorter.key * 8 AS shorter_first, shorter_both.key * 8 AS shorter_both_first
+    FROM basket_work_23_comparisons AS comparison
+    JOIN basket_work_24_compared_sets AS lhs ON lhs.id = comparison.lhs
+    JOIN basket_work_24_compared_sets AS shorter ON shorter.id = comparison.shorter
+    JOIN basket_work_24_compared_sets AS shorter_both ON shorter_both.id = comparison.shorter_itemset
+),
+-- One number is a cheaper join key than two.
+size_count AS  (
+    SELECT key * 8 + stratum AS number, count FROM (
+    SELECT key, stratum, CAST(count AS DOUBLE) AS count FROM basket_work_28_itemsets
+    UNION ALL
+    SELECT -1 - group_id, stratum, count FROM basket_work_25_sizes
+) AS counted
+),
+tables AS (
+    SELECT
+        comparison, CAST(lhs.count AS DOUBLE) AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
+        greatest(1e-6, 1 - (CAST(added AS DOUBLE) / (greatest(stratum.size - kept, 1)))) AS odds
+    FROM (
+    SELECT * FROM basket_work_28_itemsets
+) AS lhs
+    JOIN compared ON lhs_key = lhs.key
+    JOIN basket_work_25_sizes AS stratum ON stratum.group_id = compared.group_id AND stratum.stratum = lhs.stratum
+    JOIN size_count AS shorter_both ON shorter_both.number = shorter_both_first + lhs.stratum
+    JOIN size_count AS shorter ON shorter.number = shorter_first + lhs.stratum
+
+),
+by_chance AS (
+    SELECT comparison, sum(mean) AS expected, sum(CASE WHEN least(mean, with_lhs - mean, with_rhs - mean, total - with_lhs - with_rhs + mean) > 1e-9
+        THEN total / (total - 1) / (1 / mean + 1 / (with_lhs - mean) + 1 / (with_rhs - mean) + 1 / (total - with_lhs - with_rhs + mean))
+        ELSE 0
+    END) AS variance
+    FROM (SELECT *, 2 * odds * with_lhs * with_rhs / ((total - (1 - odds) * (with_lhs + with_rhs)) + sqrt(greatest(0, (total - (1 - odds) * (with_lhs + with_rhs)) * (total - (1 - odds) * (with_lhs + with_rhs)) + 4 * (1 - odds) * odds * with_lhs * with_rhs))) AS mean FROM tables ) AS fitted
+    GROUP BY comparison
+)
+SELECT
+    comparison, rule, lhs, shorter, shorter_itemset, rhs_slots, added, proven, log_limit, expected, variance,
+    (CAST(shorter_both AS DOUBLE) / (shorter_count)) AS shorter_confidence,
+    least(
+        CASE WHEN (telling_count - expected) > 0 AND variance > 0 THEN (telling_count - expected) - (variance + (telling_count - expected)) * ln(1 + (telling_count - expected) / variance) ELSE 0 END,
+        CASE WHEN telling_count > expected + 1e-6 THEN
+        (telling_count) * ln(greatest(expected, 1e-9) / (telling_count)) + (lhs_count - (telling_count)) * ln((lhs_count - (expected)) / greatest(lhs_count - (telling_count), 1e-9))
+    ELSE 0 END,
+        CASE WHEN neither > neither - telling_count + expected + 1e-6 THEN
+        (neither) * ln(greatest(neither - telling_count + expected, 1e-9) / (neither)) + (shorter_count - lhs_count - (neither)) * ln((shorter_count - lhs_count - (neither - telling_count + expected)) / greatest(shorter_count - lhs_count - (neither), 1e-9))
+    ELSE 0 END
+    ) AS log_p
+FROM (
+    SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + telling_count AS neither FROM basket_work_23_comparisons
+) AS counted
+JOIN by_chance USING (comparison);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_28`;
+
+CREATE TABLE `basket_work_RUN_29` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a basket with its voter and its cell: one group, size stratum and value of each control.
+-- A voter or a cell has the number of its first basket. A basket without a customer is a voter of its own.
+WITH visit AS  (
+    SELECT
+        basket, group_id, products, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS DOUBLE) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, datediff(CAST(time AS DATE), DATE '2001-01-01') AS day,
+customer
+        , coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS value_1
+    FROM (
+    SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
+    FROM basket_work_4_baskets AS basket
+    JOIN basket_work_7_by_key AS visit USING (basket_1)
+) AS visit
+),
+cell AS (SELECT group_id, stratum, value_1, min(basket) AS cell FROM visit GROUP BY group_id, stratum, value_1),
+voter AS (SELECT customer, min(basket) AS voter FROM visit WHERE customer IS NOT NULL GROUP BY customer)
+SELECT
+    basket, CAST(coalesce(voter, basket) AS INTEGER) AS voter, voter IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
+    products, day, group_id, stratum, value_1
+FROM visit
+JOIN cell USING (group_id, stratum, value_1)
+LEFT JOIN voter USING (customer);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_29`;
+
+CREATE TABLE `basket_work_RUN_30` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
+SELECT
+    cell, group_id, stratum, count(*) AS count, avg(CAST(products AS DOUBLE)) AS size
+    , CAST(dense_rank() OVER (ORDER BY value_1) AS INTEGER) AS c1
+FROM basket_work_30_baskets
+GROUP BY cell, group_id, stratum, value_1;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_30`;
+
+CREATE TABLE `basket_work_RUN_31` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a comparison of a rule that has passed all tests so far, with the model that gives its chances.
+WITH passed AS (
+    SELECT rule FROM basket_work_29_size_tests GROUP BY rule HAVING bool_and(proven) AND round(CAST(max(log_p) AS DOUBLE), 6) <= min(log_limit)
+),
+ballot AS (
+    SELECT
+        comparison, rule, itemset, test.lhs, shorter AS base, shorter_itemset AS whole, expected, variance, count, telling_count,
+        CASE WHEN shorter < 0 AND test.rhs_slots > 0 THEN added ELSE 0 END AS crowding,
+0 AS skipped
+    FROM basket_work_29_size_tests AS test
+    JOIN passed USING (rule)
+    JOIN basket_work_22_examined AS examined USING (rule)
+)
+SELECT *, CAST(dense_rank() OVER (ORDER BY whole, base, skipped) AS INTEGER) AS model FROM ballot;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_31`;
+
+CREATE TABLE `basket_work_RUN_32` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an itemset whose baskets the votes need.
+SELECT id AS key, items
+FROM (
+    SELECT id, array_compact(array(i1, i2, i3)) AS items, count, codes, labels
+    FROM (
+        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, CAST(NULL AS INTEGER) AS i3, count, codes, labels FROM basket_work_8_level_1 UNION ALL
+        SELECT id, i1, i2, CAST(NULL AS INTEGER) AS i3, count, codes, labels FROM basket_work_11_level_2 UNION ALL
+        SELECT id, i1, i2, i3, count, codes, labels FROM basket_work_16_level
+    ) AS itemset
+    WHERE id IN (SELECT explode(array(itemset, lhs, base, whole)) FROM basket_work_32_ballots)
+) AS itemset;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_32`;
+
+-- The one row has the size of the longest itemset.
+SELECT coalesce(max(size(items)), 0) FROM basket_work_33_itemsets;
+
+CREATE TABLE `basket_work_RUN_33` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an itemset and a basket that holds it.
+WITH entry AS  (
+    SELECT item, basket, voter, cell
+    FROM (
+        SELECT basket, voter, cell, explode(items) AS item
+        FROM basket_work_4_baskets AS listed
+        JOIN basket_work_30_baskets AS shopper ON shopper.basket = listed.rowid
+    ) AS entry
+    WHERE item IN (SELECT explode(items) FROM basket_work_33_itemsets)
+)
+SELECT key, e1.basket, e1.voter, e1.cell
+FROM entry AS e1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1
+        FROM basket_work_33_itemsets
+        WHERE size(items) BETWEEN 1 AND 1
+    ) AS itemset ON i1 = e1.item
+    WHERE TRUE
+UNION ALL
+SELECT key, e1.basket, e1.voter, e1.cell
+FROM entry AS e1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1, try_element_at(items, CAST(2 AS INTEGER)) AS i2
+        FROM basket_work_33_itemsets
+        WHERE size(items) BETWEEN 2 AND 2
+    ) AS itemset ON i1 = e1.item
+    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
+    WHERE TRUE
+UNION ALL
+SELECT key, e1.basket, e1.voter, e1.cell
+FROM entry AS e1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1, try_element_at(items, CAST(2 AS INTEGER)) AS i2, try_element_at(items, CAST(3 AS INTEGER)) AS i3
+        FROM basket_work_33_itemsets
+        WHERE size(items) BETWEEN 3 AND 3
+    ) AS itemset ON i1 = e1.item
+    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
+    JOIN entry AS e3 ON e3.item = i3 AND e3.basket = e1.basket
+    WHERE TRUE;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_33`;
+
+CREATE TABLE `basket_work_RUN_34` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a model that some comparison needs.
+SELECT DISTINCT model, base, whole, skipped FROM basket_work_32_ballots;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_34`;
+
+CREATE TABLE `basket_work_RUN_35` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
+WITH counted AS (
+    SELECT key, cell, count(*) AS count
+    FROM basket_work_34_holders
+    WHERE key IN (SELECT base FROM basket_work_35_models UNION ALL SELECT whole FROM basket_work_35_models)
+    GROUP BY key, cell
+    UNION ALL
+    SELECT -1 - group_id, cell, count FROM basket_work_31_cells
+)
+SELECT key, stratum, c1, CAST(counted.count AS DOUBLE) AS count
+FROM counted
+JOIN basket_work_31_cells AS cell USING (cell);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_35`;
+
+CREATE TABLE `basket_work_RUN_36` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a model's rate in one size stratum.
+WITH by_stratum AS  (SELECT key, stratum, sum(count) AS count FROM basket_work_36_cell_counts GROUP BY key, stratum)
+SELECT model, base, whole.stratum, whole.count / base.count AS rate
+FROM by_stratum AS whole
+JOIN basket_work_35_models AS model ON model.whole = whole.key
+JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_36`;
+
+CREATE TABLE `basket_work_RUN_37` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a model's index for one value of control 1: what was bought over what the earlier factors expect.
+-- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
+-- Adding 1 to both sides keeps an index near 1 where there is little to go by.
+WITH cell AS  (SELECT * FROM basket_work_36_cell_counts WHERE key IN (SELECT base FROM basket_work_35_models)),
+by_size AS (
+    SELECT model, value, sum(count * rate) AS expected
+    FROM basket_work_37_rates AS rate
+    JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
+    GROUP BY model, value
+),
+expected AS (
+    SELECT model, value, expected AS expected
+    FROM by_size
+),
+observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_36_cell_counts GROUP BY key, c1)
+SELECT
+    expected.model, model.base, expected.value,
+    CASE WHEN (skipped & 1) = 0 THEN (coalesce(observed, 0) + 1) / (expected + 1) ELSE 1 END AS factor
+FROM expected
+JOIN basket_work_35_models AS model ON model.model = expected.model
+LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_37`;
+
+CREATE TABLE `basket_work_RUN_38` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a rule with its weakest comparison when each customer has one vote: without and with the controls.
+-- A customer's vote is the share of their baskets with the left side that have the right side too.
+WITH weight AS  (
+    SELECT key AS lhs, voter, (CAST(1 AS DOUBLE) / (count(*))) AS weight
+    FROM basket_work_34_holders
+    WHERE key IN (SELECT lhs FROM basket_work_32_ballots)
+    GROUP BY key, voter
+),
+observed AS (
+    SELECT rule, sum(baskets * weight) AS votes, count(*) AS customers
+    FROM (SELECT key, voter, count(*) AS baskets FROM basket_work_34_holders GROUP BY key, voter) AS held
+    JOIN (SELECT DISTINCT rule, itemset, lhs FROM basket_work_32_ballots) AS rule ON rule.itemset = held.key
+    JOIN weight USING (lhs, voter)
+    GROUP BY rule
+),
+lhs_cell AS (
+    SELECT lhs, cell, sum(weight) AS weight, count(*) AS with_lhs
+    FROM (SELECT key AS lhs, voter, cell FROM basket_work_34_holders) AS held
+    JOIN weight USING (lhs, voter)
+    GROUP BY lhs, cell
+),
+by_cell AS (
+    SELECT
+        comparison, weight, rate, least(1, rate * index_1.factor) AS chance,
+        -- The more of a cell's baskets have the left side, the less they differ from the cell as a whole.
+        greatest(1e-6, 1 - crowding / size) / (1 - least(1 - 1e-6, crowding / size) * with_lhs / cell.count) AS room
+    FROM lhs_cell
+    JOIN basket_work_31_cells AS cell USING (cell)
+    JOIN basket_work_32_ballots AS ballot USING (lhs)
+    JOIN basket_work_37_rates AS rate ON rate.model = ballot.model AND rate.stratum = cell.stratum
+    JOIN basket_work_38_next_index AS index_1 ON index_1.model = ballot.model AND index_1.value = cell.c1
+
+
+),
+by_chance AS (
+    SELECT comparison, sum(weight * rate * room / (1 - rate * (1 - room))) AS plain, sum(weight * chance * room / (1 - chance * (1 - room))) AS controlled
+    FROM by_cell
+    GROUP BY comparison
+),
+tested AS (
+    SELECT rule, customers, voters, plain, controlled, expected, variance, votes * telling_count / count AS votes
+    FROM basket_work_32_ballots AS ballot
+    JOIN by_chance USING (comparison)
+    JOIN observed USING (rule)
+    JOIN (SELECT lhs, count(*) AS voters FROM weight GROUP BY lhs) AS electorate USING (lhs)
+),
+bounded AS (
+    SELECT
+        rule, customers,
+        CASE WHEN votes > plain + 1e-6 THEN
+        (votes) * ln(greatest(plain, 1e-9) / (votes)) + (voters - (votes)) * ln((voters - (plain)) / greatest(voters - (votes), 1e-9))
+    ELSE 0 END AS by_customer,
+        CASE WHEN votes > controlled + 1e-6 THEN
+        (votes) * ln(greatest(controlled, 1e-9) / (votes)) + (voters - (votes)) * ln((voters - (controlled)) / greatest(voters - (votes), 1e-9))
+    ELSE 0 END AS by_control
+    FROM tested
+)
+SELECT
+    rule,
+max(customers) AS customers,
+    round(CAST(max(by_customer) AS DOUBLE), 6) AS by_customer,
+round(CAST(max(by_control) AS DOUBLE), 6) AS by_control
+FROM bounded
+GROUP BY rule;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_38`;
+
+CREATE TABLE `basket_work_RUN_39` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an examined rule with its verdict. Logarithms are rounded, so that the order of summing does not show.
+WITH weakest AS (
+    SELECT
+        rule,
+        bool_and(proven) AS proven,
+        greatest(round(CAST(max(CASE WHEN shorter < 0 THEN expected END) AS DOUBLE), 7), 1e-7) AS expected_count,
+        round(CAST(max(CASE WHEN shorter < 0 THEN test.log_p END) AS DOUBLE), 6) AS log_p,
+        round(CAST(max(test.log_p) AS DOUBLE), 6) AS by_size,
+        max(shorter_confidence) AS best_shorter
+    FROM basket_work_29_size_tests AS test
+    GROUP BY rule
+),
+tested AS (
+    SELECT
+        examined.*, proven, expected_count, log_p, best_shorter,
+        CASE
+            WHEN NOT proven THEN 'unproven'
+            WHEN by_size > log_limit THEN 'basket size'
+            WHEN by_customer > log_limit THEN 'few customers'
+            WHEN by_control > log_limit THEN 'store or season'
+        END AS failure,
+        greatest(by_size, by_customer, by_control) AS weakest_log_p,
+        customers
+    FROM basket_work_22_examined AS examined
+    JOIN weakest USING (rule)
+    LEFT JOIN basket_work_39_votes AS votes USING (rule)
+)
+SELECT
+    itemset, lhs_items || rhs_items AS items, lhs_codes, rhs_codes, lhs_labels, rhs_labels,
+    count, lhs_count, rhs_count, customers, expected_count,
+    CASE
+        WHEN failure IS NOT NULL THEN failure
+        WHEN row_number() OVER (
+            PARTITION BY itemset ORDER BY failure IS NULL DESC, (CAST(count AS DOUBLE) / (lhs_count)) DESC, rhs_count, lhs_codes
+        ) > 1 THEN 'mirror'
+        ELSE 'top'
+    END AS verdict,
+    CASE WHEN proven THEN (log_limit - CAST('-2.995732273553991' AS DOUBLE) - weakest_log_p) / ln(10) END AS evidence,
+    exp(least(0, log_p - log_limit + CAST('-2.995732273553991' AS DOUBLE))) AS size_p_value,
+    CASE WHEN proven THEN (CAST(count AS DOUBLE) / (lhs_count)) - best_shorter END AS improvement
+FROM tested;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_39`;
+
+-- A row is a verdict with its number of rules.
+SELECT verdict, count(*) AS rules FROM basket_work_40_verdicts GROUP BY verdict ORDER BY verdict;
+
+DROP TABLE IF EXISTS `basket_work_RUN_19` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_20` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_21` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_22` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_23` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_24` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_27` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_28` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_29` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_30` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_31` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_32` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_33` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_34` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_35` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_36` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_37` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_38` PURGE;
+
+CREATE TABLE `basket_work_RUN_40` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a purchase with the part of it that was refunded later. A refund is set against the customer's latest
+-- earlier purchases of the item. So a purchase is refunded by as much as the running balance later falls below it.
+WITH balances AS (
+    SELECT
+        purchase.rowid AS purchase, customer, item_key, value,
+        sum(value) OVER in_time AS balance,
+        row_number() OVER in_time AS position
+    FROM basket_work_6_purchases AS purchase
+    JOIN (SELECT DISTINCT customer, item_key FROM basket_work_6_purchases WHERE value < 0) AS returned USING (customer, item_key)
+    WHERE value IS NOT NULL
+    WINDOW in_time AS (
+        PARTITION BY customer, item_key
+        -- Where dates do not tell, purchases come first.
+        ORDER BY sold_at IS NULL AND value < 0, sold_at NULLS FIRST, value < 0, basket_1
+    )
+),
+lowest AS (
+    SELECT *, min(balance) OVER (PARTITION BY customer, item_key ORDER BY position DESC ROWS UNBOUNDED PRECEDING) AS lowest
+    FROM balances
+)
+SELECT purchase, least(value, balance - lowest) AS refunded
+FROM lowest
+WHERE value > 0 AND lowest < balance;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_40`;
+
+-- The one row totals the money of a run.
+WITH total AS (
+    SELECT
+        coalesce(sum(value) FILTER (WHERE value > 0), 0) AS sold,
+        coalesce(-sum(value) FILTER (WHERE value < 0), 0) AS refunded,
+        (SELECT coalesce(sum(refunded), 0) FROM basket_work_41_refunds) AS matched,
+        count(*) FILTER (WHERE bought AND value IS NULL) AS without_value
+    FROM basket_work_6_purchases
+)
+SELECT
+    CAST(sold - matched AS DOUBLE) AS revenue,
+    CAST(refunded AS DOUBLE) AS refunded,
+    CAST(refunded - matched AS DOUBLE) AS unmatched,
+    without_value
+FROM total;
+
+CREATE TABLE `basket_work_RUN_41` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a frequent item in a basket, with its value net of refunds; NULL if it has no price.
+-- A category has the value of its products.
+WITH net AS (
+    SELECT
+        basket.rowid AS basket, code.id AS item,
+        try_cast(sum(CASE WHEN value < 0 THEN 0 ELSE value - coalesce(refunded, 0) END) AS DECIMAL(18, 6)) AS value
+    FROM (SELECT rowid AS purchase, * FROM basket_work_6_purchases WHERE bought) AS purchase
+    JOIN basket_work_3_codes AS code USING (item_key)
+    JOIN basket_work_4_baskets AS basket USING (basket_1)
+    LEFT JOIN basket_work_41_refunds USING (purchase)
+    WHERE code.id IN (SELECT i1 FROM basket_work_8_level_1)
+    GROUP BY basket.rowid, code.id
+)
+SELECT * FROM net;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_41`;
+
+CREATE TABLE `basket_work_RUN_42` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a right side, with the sum of its items' median values in a basket; NULL if one has no price.
+WITH member AS (
+    SELECT codes, explode(items) AS item FROM (
+    SELECT id, array_compact(array(i1)) AS items, count, codes, labels
+    FROM (
+        SELECT id, i1, count, codes, labels FROM basket_work_8_level_1
+    ) AS itemset
+    WHERE id IN (SELECT rhs FROM (
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_18_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_19_rules
+) AS rule)
+) AS side
+),
+typical AS (
+    SELECT item, median(CAST(value AS DOUBLE)) AS value
+    FROM basket_work_42_net_values
+    WHERE item IN (SELECT item FROM member)
+    GROUP BY item
+)
+SELECT codes AS rhs, CASE WHEN count(value) = count(*) THEN sum(value) END AS median_value
+FROM member
+LEFT JOIN typical USING (item)
+GROUP BY codes;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_42`;
+
+CREATE TABLE `basket_work_RUN_43` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is the itemset of an examined rule, with the net value of its items in the baskets that hold them all.
+WITH examined AS  (
+    SELECT itemset AS key, sort_array(items, FALSE) AS items
+    FROM (SELECT itemset, any_value(items) AS items FROM basket_work_40_verdicts GROUP BY itemset) AS examined
+),
+entry AS  (
+    SELECT * FROM basket_work_42_net_values WHERE item IN (SELECT explode(items) FROM examined)
+),
+held AS (
+    SELECT
+        key, e1.basket,
+        CASE WHEN coalesce(e1.value, e2.value) IS NOT NULL
+            THEN coalesce(e1.value, 0) + coalesce(e2.value, 0)
+        END AS value
+    FROM entry AS e1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1, try_element_at(items, CAST(2 AS INTEGER)) AS i2
+        FROM examined
+        WHERE size(items) BETWEEN 2 AND 2
+    ) AS itemset ON i1 = e1.item
+    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
+    WHERE TRUE
+    UNION ALL
+    SELECT
+        key, e1.basket,
+        CASE WHEN coalesce(e1.value, e2.value, e3.value) IS NOT NULL
+            THEN coalesce(e1.value, 0) + coalesce(e2.value, 0) + coalesce(e3.value, 0)
+        END AS value
+    FROM entry AS e1
+    JOIN (
+        SELECT key, try_element_at(items, CAST(1 AS INTEGER)) AS i1, try_element_at(items, CAST(2 AS INTEGER)) AS i2, try_element_at(items, CAST(3 AS INTEGER)) AS i3
+        FROM examined
+        WHERE size(items) BETWEEN 3 AND 3
+    ) AS itemset ON i1 = e1.item
+    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
+    JOIN entry AS e3 ON e3.item = i3 AND e3.basket = e1.basket
+    WHERE TRUE
+)
+SELECT key AS itemset, sum(value) AS revenue FROM held GROUP BY key;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_43`;
+
+-- A row is an item as it is stored.
+SELECT code AS item, kind, label, count, 900 AS baskets
+FROM basket_work_5_items;
+
+-- A row is a frequent itemset as it is stored.
+SELECT 'sales' AS name, 900 AS baskets, *
+FROM (
+    SELECT codes AS items, labels, 1 AS size, count FROM basket_work_8_level_1 UNION ALL
+    SELECT codes AS items, labels, 2 AS size, count FROM basket_work_11_level_2 UNION ALL
+    SELECT codes AS items, labels, 3 AS size, count FROM basket_work_16_level
+) AS itemset;
+
+-- A row is a rule as it is stored, with the names and counts of its sides.
+SELECT
+    'sales' AS name, 900 AS baskets,
+    lhs.codes AS lhs, rhs.codes AS rhs,
+    rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count
+FROM (
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_18_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_19_rules
+) AS rule
+JOIN (
+    SELECT id, codes, labels, count FROM basket_work_8_level_1 UNION ALL
+    SELECT id, codes, labels, count FROM basket_work_11_level_2
+
+) AS lhs ON lhs.id = rule.lhs
+JOIN (
+    SELECT id, codes, labels, count FROM basket_work_8_level_1
+
+) AS rhs ON rhs.id = rule.rhs;
+
+SELECT * FROM basket_work_43_rhs_values;
+
+-- A row is an examined rule as it is stored.
+SELECT
+    'sales' AS name, 900 AS baskets, lhs_codes AS lhs, rhs_codes AS rhs, lhs_labels, rhs_labels,
+    count, lhs_count, rhs_count, verdict, evidence, customers, expected_count, size_p_value, improvement,
+    CAST(revenue AS DOUBLE) AS revenue, (lhs_count - count) * median_value AS open_revenue,
+    CASE WHEN verdict = 'top' THEN
+        row_number() OVER (ORDER BY verdict = 'top' DESC, evidence DESC, count DESC, lhs_codes, rhs_codes)
+    END AS rank
+FROM basket_work_40_verdicts AS rule
+LEFT JOIN basket_work_44_revenues USING (itemset)
+LEFT JOIN basket_work_43_rhs_values AS typical ON typical.rhs = rhs_codes;
