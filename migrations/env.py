@@ -2,6 +2,7 @@
 
 from alembic import context
 from alembic.ddl.impl import DefaultImpl
+from sqlalchemy import quoted_name
 
 
 class DuckDBImpl(DefaultImpl):
@@ -17,4 +18,5 @@ context.configure(
     version_table_pk=False,
     on_version_apply=lambda **_: given["after_each"](),
 )
-context.run_migrations(schema=given["schema"])
+# In ALTER TABLE, Alembic would split a plain name at its dots.
+context.run_migrations(schema=quoted_name(given["schema"], quote=True))

@@ -183,7 +183,7 @@ def test_results_are_published_pruned_and_replicated_under_a_publication_of_all_
         subscriber.sql("DROP SUBSCRIPTION copy")
 
 
-@pytest.mark.parametrize("name", ["s" * 64, "é" * 32])
+@pytest.mark.parametrize("name", ["s." * 32, "é" * 32])
 def test_a_name_that_the_server_would_cut_short_is_refused(postgres, name):
     postgres.put("sales", lines_of([["a", "b"]]))
     with pytest.raises(basket.InputError, match="63 bytes"):
@@ -191,4 +191,4 @@ def test_a_name_that_the_server_would_cut_short_is_refused(postgres, name):
     longest = basket.connect(postgres.target, schema=name[1:])
     longest.mine("sales", min_count=1)
     with pytest.raises(basket.InputError, match="63 bytes"):
-        longest.export(into=name)
+        longest.export(into=name.replace(".", "_"))

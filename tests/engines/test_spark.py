@@ -14,7 +14,6 @@ from basket.db.connect import open_database
 from basket.db.quoting import Sql
 from tests.engines.places import Place, assert_brute_force, lines_of, odd_baskets
 
-
 LIMITS = {"min_count": 30, "min_confidence": 0.6, "max_length": 3, "max_rhs": 2, "examine": "none"}
 HOSTILE = {
     "spark.sql.ansi.enabled": "false",

@@ -69,4 +69,5 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
             f'"{database}" cannot be written or opened ({first_line}). Check the permissions of the file and '
             "its folder, or send results elsewhere with --results."
         )
-    return refused(cause, sql, unconvertible="Could not convert" in text and WORK_PREFIX in sql)
+    is_ours = sql.startswith("--") or WORK_PREFIX in sql  # not a query that the user gave to Session.sql
+    return refused(cause, sql, unconvertible="Could not convert" in text and is_ours)

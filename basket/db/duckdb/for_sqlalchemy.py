@@ -34,7 +34,8 @@ class _Types(GenericTypeCompiler):
 
 class _Names(IdentifierPreparer):
     def quote(self, ident: str, force: Any = None) -> str:
-        return identifier(ident)
+        # In ALTER TABLE, Alembic brings the schema here too. It is the one name that comes marked for quoting.
+        return self.quote_schema(ident) if getattr(ident, "quote", None) else identifier(ident)
 
     def quote_schema(self, schema: str, force: Any = None) -> str:
         # A file named like the schema makes the bare name ambiguous.
