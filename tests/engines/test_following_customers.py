@@ -11,7 +11,7 @@ from tests.sequences.shoppers import as_lines, shoppers, with_printers
 @pytest.mark.parametrize("place", ["postgres", "sqlite"], indirect=True)
 def test_every_feature_gives_the_same_rows(place, duck, monkeypatch):
     monkeypatch.setattr(partners, "MOST_PAIRS", 1_000)
-    lines = pa.Table.from_pandas(as_lines(with_printers(shoppers(0), 0)))
+    lines = pa.Table.from_pandas(as_lines(with_printers(shoppers(0), 0)).astype({"order_id": str}))
     weights = []
     for one in (place, duck):
         one.put("sales", lines)
@@ -22,7 +22,7 @@ def test_every_feature_gives_the_same_rows(place, duck, monkeypatch):
         assert_same(place.view(view), duck.view(view), view)
     for flags in (
         {"items": ["gin"], "for_": "c3"},
-        {"table": "sales", "where": "order_id < 50"},
+        {"table": "sales", "where": "order_id LIKE '12%'"},
         {"customers": True},
         {"customers": True, "offer": "any"},
     ):
