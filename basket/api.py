@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from basket.changes.settings import DiffSettings
 from basket.evaluation.settings import EvaluateSettings
 from basket.groups.settings import GroupsSettings
+from basket.items.settings import ItemsSettings
 from basket.jobs.settings import JobSettings
 from basket.judging.settings import JudgeSettings, RulesSettings, SubstitutesSettings
 from basket.keywords import function_of, method_of
@@ -104,6 +105,13 @@ class Session:
         from basket.mining.reading import itemsets
 
         return self._frame(itemsets(self._read_from, settings))
+
+    @method_of(ItemsSettings)
+    def items(self, settings: ItemsSettings) -> pd.DataFrame:
+        """Each item's scorecard: who buys it, what it earns, and what sells with it."""
+        from basket.items.reading import items
+
+        return self._frame(items(self._read_from, settings))
 
     @method_of(SubstitutesSettings)
     def substitutes(self, settings: SubstitutesSettings) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from basket.changes.recounts import earlier_itemsets, recount_lost
 from basket.db.connect import Target
 from basket.groups.grouping import Grouping, find_grouping, read_groups
 from basket.groups.mining import mine_groups
+from basket.items.scores import score_items
 from basket.judging.money import value_rules
 from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import find_circumstances
@@ -61,18 +62,15 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
         earlier = earlier_itemsets(database, results, name)
 
     named = name_items(database, baskets, settings, must_exist=workspace.job is None)
-    counts = refresh.counts(baskets, named, by_size=settings.examine != "none") if refresh else Counts()
+    counts = refresh.counts(baskets, named, by_size=settings.examines) if refresh else Counts()
     mined = mine_baskets(database, baskets, settings, named, counts.known)
     circumstances = find_circumstances(database, visits, baskets)
     judged = judge(mined, settings, circumstances, counts.by_size)
-    money = (
-        value_rules(lines, purchases, mined, judged.verdicts, every_rule=settings.examine == "all")
-        if purchases
-        else None
-    )
+    money = value_rules(lines, purchases, mined, judged.verdicts, settings.examine) if purchases else None
 
     found = mined.findings(name) | judged_findings(name, lines, mined, judged, money)
     found |= find_substitutes(database, baskets, lines.catalogue, circumstances, settings, name)
+    found |= score_items(database, baskets, circumstances, money) if settings.examines else Findings()
     found |= find_partners(mined, lines, visits)
     histories = follow_customers(database, baskets, visits) if settings.follows_customers else None
     found |= weigh_history(histories, found) | find_repurchases(histories)

@@ -13,7 +13,7 @@ LAYERS = [
     {"jobs", "demo"},
     {"report"},
     {"mine", "evaluation"},
-    {"recommend", "changes", "groups", "segments"},
+    {"recommend", "changes", "items", "groups", "segments"},
     {"judging"},
     {"sequences"},
     {"mining"},

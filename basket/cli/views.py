@@ -9,8 +9,9 @@ from basket.cli.output import print_data, print_table, say
 if TYPE_CHECKING:
     import pyarrow as pa
 
-MONEY = ("revenue", "open_revenue")
+MONEY = ("revenue", "open_revenue", "partner_revenue")
 SHARES = {"support": ".2%", "confidence": ".0%", "other_confidence": ".0%"}
+SHARES |= {"basket_share": ".2%", "customer_share": ".0%", "repeat_rate": ".0%"}
 HEADERS = {
     "lhs_labels": "baskets with",
     "rhs_labels": "also have",
@@ -21,6 +22,11 @@ HEADERS = {
     "explaining_category": "explained by",
     "other_confidence": "elsewhere",
     "expected_count": "by chance",
+    "basket_share": "of baskets",
+    "customer_share": "of customers",
+    "rest_ratio": "rest of basket",
+    "best_partner_label": "best partner",
+    "nearest_substitute_label": "nearest substitute",
 }
 
 
@@ -44,6 +50,8 @@ def print_columns(rows: list[dict[str, Any]], columns: list[str]) -> None:
 def shown(column: str, value: Any) -> Any:
     if value is None:
         return None
+    if column == "rest_ratio":
+        return f"{value:.2f}×"
     if column in SHARES:
         return format(value, SHARES[column])
     return round(value) if column in MONEY and value >= 100 else value

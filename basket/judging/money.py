@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from basket.db.templates import render
@@ -24,20 +24,22 @@ class Money:
     totals: dict[str, Any]
     rhs_values: WorkTable | None = None  # (rhs, median_value), if there are rules
     revenues: WorkTable | None = None  # (itemset, revenue), if any were examined
+    net_values: WorkTable | None = None  # (basket, item, value) for all products, if the run is judged
 
 
-def value_rules(
-    lines: Lines, purchases: WorkTable, mined: Mined, verdicts: WorkTable | None, *, every_rule: bool
-) -> Money:
+def value_rules(lines: Lines, purchases: WorkTable, mined: Mined, verdicts: WorkTable | None, examine: str) -> Money:
     progress.info("Adding up revenue")
     search, database = mined.search, mined.search.database
+    every_item = examine != "none"  # for the scorecard of items
     with database.hinted("joins_as_written"):
         refunds = match_refunds(database, lines, purchases)
-        if not mined.rules.count:
+        if not mined.rules.count and not every_item:
             return Money(refunds.totals)
-        net_values = database.materialize(
-            render("judging/net_values", lines=lines, search=search, purchases=purchases, refunds=refunds.table)
-        )
+        given = {"purchases": purchases, "refunds": refunds.table, "every_item": every_item}
+        net_values = database.materialize(render("judging/net_values", lines=lines, search=search, **given))
+        money = Money(refunds.totals, net_values=net_values if every_item else None)
+        if not mined.rules.count:
+            return money
         values = {"search": search, "net_values": net_values}
         longest_rhs = min(search.settings.max_rhs, search.longest - 1)
         rhs_values = render("judging/rhs_values", rules=mined.rules.relation, longest=longest_rhs, **values)
@@ -46,9 +48,11 @@ def value_rules(
             "judging/revenues",
             verdicts=verdicts,
             size_ranges=size_ranges,
-            most_baskets=None if every_rule else MOST_BASKETS,
+            most_baskets=None if examine == "all" else MOST_BASKETS,
             **values,
         )
-        return Money(
-            refunds.totals, database.materialize(rhs_values), database.materialize(revenues) if verdicts else None
+        return replace(
+            money,
+            rhs_values=database.materialize(rhs_values),
+            revenues=database.materialize(revenues) if verdicts else None,
         )

@@ -32,6 +32,10 @@ class Verdicts(Settings):
     )
 
     @property
+    def examines(self) -> bool:
+        return self.examine != "none"
+
+    @property
     def controls(self) -> dict[str, str]:
         """The columns of --control, by their names among the lines."""
         return {f"control_{number}": name for number, name in enumerate(self.control, 1)}
@@ -68,7 +72,7 @@ class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, BoughtNext, ByGrou
 
     @property
     def follows_customers(self) -> bool:
-        return self.examine != "none" or self.next is not None
+        return self.examines or self.next is not None
 
     @property
     def needs_visits(self) -> bool:

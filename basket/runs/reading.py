@@ -40,6 +40,7 @@ class Read:
     explanations: Sql | None = None
     condition: Query | None = None
     trusted_first: bool = False
+    least_count: int = 0  # rows with a lower count come last
 
 
 def find_item(results: Results, run: Run, wanted: object) -> str:
@@ -117,6 +118,8 @@ def check_measure(flag: str, wanted: str, columns: Iterable[Column]) -> str:
 
 def read_sorted(results: Results, run: Run, settings: ReadSettings, read: Read) -> pa.Table:
     items = [find_items(results, run, item) for item in settings.item]
+    if items and len(read.sides) == 1 and not read.lists:  # a row is one item, so it can only be any of them
+        items = [[code for codes in items for code in codes]]
     ascending = read.ascending or read.sort == "rank" or read.sort.endswith("p_value")
     values = {"items": items, "ascending": ascending, "limit": settings.limit}
     return results.database.arrow(render("runs/read_sorted", read=read, run=run, **values))

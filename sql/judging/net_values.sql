@@ -1,4 +1,4 @@
--- A row is a frequent item in a basket, with its value net of refunds; NULL if it has no price.
+-- A row is an item in a basket, with its value net of refunds; NULL if it has no price. Rare items only with `every_item`.
 -- A category has the value of its products.
 WITH net AS (
     SELECT
@@ -8,7 +8,7 @@ WITH net AS (
     JOIN {{ search.baskets.codes.table }} AS code USING (item_key)
     JOIN {{ search.baskets.table }} AS basket USING ({{ lines.basket_key | join }})
     LEFT JOIN {{ refunds }} USING (purchase)
-{% if not lines.hierarchy %}
+{% if not (lines.hierarchy or every_item) %}
     WHERE code.id IN (SELECT i1 FROM {{ search.table(1) }})
 {% endif %}
     GROUP BY basket.rowid, code.id

@@ -28,7 +28,7 @@ WHERE run_id = {{ run.run_id }}
 {% for codes in items %}
     AND ({% for side in read.sides %}{{ holds_any(side | id, codes) }}{% if not loop.last %} OR {% endif %}{% endfor %})
 {% endfor %}
-ORDER BY {% if read.trusted_first %}rank IS NULL, {% endif %}{{ read.sort | id }} {% if not ascending %}DESC {% endif %}NULLS LAST, count DESC{% for column in read.sides + read.ties %}, {{ column | id }}{% endfor +%}
+ORDER BY {% if read.trusted_first %}rank IS NULL, {% endif %}{% if read.least_count %}count < {{ read.least_count }}, {% endif %}{{ read.sort | id }} {% if not ascending %}DESC {% endif %}NULLS LAST, count DESC{% for column in read.sides + read.ties %}, {{ column | id }}{% endfor +%}
 {% if limit %}
 LIMIT {{ limit }}
 {% endif %}

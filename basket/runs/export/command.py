@@ -27,6 +27,7 @@ _ORDER = {
     "top_rules": [],
     "itemsets": ["count DESC", "items"],
     "items": ["count DESC", "item"],
+    "item_scores": ["count DESC", "item"],
 }
 
 

@@ -1,0 +1,53 @@
+-- A row is a product, with its customers and the money in its baskets.
+WITH product AS (SELECT id AS item, code FROM {{ baskets.items }} WHERE kind = 'product'),
+{% if shoppers %}
+visit AS {{ d.materialized }} (
+    SELECT customer, items
+    FROM {{ shoppers.visits.of(baskets) }} AS visit
+    WHERE customer IS NOT NULL{% if shoppers.placeholder is not none %} AND customer <> {{ shoppers.placeholder }}{% endif +%}
+),
+-- Numbers are cheaper to tell apart than texts.
+customer AS {{ d.materialized }} (
+    SELECT customer, CAST(row_number() OVER (ORDER BY customer) AS INTEGER) AS number FROM (SELECT DISTINCT customer FROM visit) AS known
+),
+reach AS (
+    SELECT item, count(DISTINCT number) AS customers
+    FROM (SELECT number, {{ d.unnest }}(items) AS item FROM visit JOIN customer USING (customer)) AS bought
+    GROUP BY item
+){% if net_values %},{% endif +%}
+{% endif %}
+{% if net_values %}
+entry AS {{ d.inlined }} (
+    SELECT basket, item, value FROM {{ net_values }}{% if baskets.codes.ancestors %} WHERE item IN (SELECT item FROM product){% endif +%}
+),
+basket AS {{ d.materialized }} (SELECT basket, count(*) AS size, coalesce(sum(value), 0) AS total FROM entry GROUP BY basket),
+-- What is left of the average basket of each size without one average item.
+usual AS (
+    SELECT size, {{ d.try_decimal(d.ratio("sum(total) * (size - 1)", "count(*) * size"), 6) }} AS usual_rest FROM basket GROUP BY size
+),
+worth AS (
+    SELECT
+        item,
+        {{ d.as_double("sum(value)") }} AS revenue,
+        {{ d.ratio("sum(total) - coalesce(sum(value), 0)", "count(*)") }} AS rest_value,
+        {{ d.ratio("sum(usual_rest)", "count(*)") }} AS usual_rest_value
+    FROM entry
+    JOIN (SELECT basket, total, usual_rest FROM basket JOIN usual USING (size)) AS compared USING (basket)
+    GROUP BY item
+)
+{% endif %}
+SELECT
+{% if shoppers %}
+    coalesce(customers, 0) AS customers, (SELECT count(*) FROM customer) AS all_customers,
+{% endif %}
+{% if net_values %}
+    revenue, rest_value, usual_rest_value,
+{% endif %}
+    code AS item
+FROM product
+{% if shoppers %}
+LEFT JOIN reach USING (item)
+{% endif %}
+{% if net_values %}
+LEFT JOIN worth USING (item)
+{% endif %}
