@@ -1,6 +1,6 @@
 """Times mining against its peers, each job in a process of its own, and checks that the rules are equal.
 
-python -m benchmarks.mining [SUITE ...]     suites: six, large, special, planner, huge
+python -m benchmarks.mining [SUITE ...]     suites: six, large, special, planner, threads, journey, huge, billion
 """
 
 from __future__ import annotations
@@ -14,13 +14,18 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
+from timeit import timeit
 from typing import Any
 
+import duckdb
+
+import basket
 from basket.db.connect import open_database
 from basket.runs.schema import Results
-from benchmarks.mining_data import path_of
+from benchmarks.mining_data import SHARED, path_of
 from benchmarks.mining_tools import Job
 
 GIGABYTE = 2**30
@@ -56,6 +61,8 @@ LARGE = {
 }
 SPECIAL = [Workload("retail", 5, 0.9, 4), Workload("supermarket", 450), Workload("giant", 5, 0.5, 2)]
 HUGE = Workload("retail100m", 10_740)
+BILLION = Workload("retail1000m", 107_400)
+BILLION_DISK = 60 * GIGABYTE  # for the table, its copy and what spills
 FORCED = [{"pairs": method} for method in ("lists", "bitmaps", "split")]
 FORCED += [{"bitmaps": kind} for kind in ("global", "projected")]
 
@@ -153,15 +160,48 @@ def planner(options: argparse.Namespace) -> None:
 
 
 def huge(options: argparse.Namespace) -> None:
-    timeout, cap = 10 * options.timeout, 3 * GIGABYTE
+    timeout, limited = 10 * options.timeout, {"cap": 3 * GIGABYTE, "memory_limit": "2GB"}
     timings = {
         "basket": measure("basket", HUGE, timeout),
-        "basket --memory-limit 2GB, capped at 3 GB": measure("basket", HUGE, timeout, cap=cap, memory_limit="2GB"),
-        **{f"{peer}, capped at 3 GB": measure(peer, HUGE, timeout, cap=cap) for peer in ("pyfim", "rusket")},
+        "basket, capped at 3 GB": measure("basket", HUGE, timeout, **limited),
+        **{f"{peer}, capped at 3 GB": measure(peer, HUGE, timeout, **limited) for peer in ("pyfim", "rusket")},
     }
     require_equal(HUGE, timings)
     for name, timing in timings.items():
         row(HUGE, name, timing)
+
+
+def billion(options: argparse.Namespace) -> None:
+    if shutil.disk_usage(tempfile.gettempdir()).free < BILLION_DISK:
+        raise SystemExit(f"A billion lines need {BILLION_DISK // GIGABYTE} GB of free disk.")
+    limited = {"cap": 8 * GIGABYTE, "memory_limit": "6GB"}
+    tenth, whole = (measure("basket", workload, 30 * options.timeout, **limited) for workload in (HUGE, BILLION))
+    row(HUGE, tenth, BILLION, whole, f"{whole.seconds / tenth.seconds:.1f} times")
+
+
+def threads(options: argparse.Namespace) -> None:
+    row("data, min count", "one thread", "two", "speed-up")
+    for workload in chosen([*SIX, *LARGE], options):
+        one, two = (measure("basket", workload, options.timeout, options.repeats, threads=n) for n in (1, 2))
+        row(workload, one, two, f"{one.seconds / two.seconds:.2f}")
+
+
+def journey(options: argparse.Namespace) -> None:
+    """A real supermarket with no thresholds: by store, and with a hierarchy, against the whole."""
+    connection = duckdb.connect()
+    for table in ("sales", "products"):
+        connection.read_parquet(str(SHARED / "journey" / f"{table}.parquet")).create(table)
+    connection.execute(
+        "CREATE TABLE levels AS SELECT product_id, product_type, product_category, department FROM products"
+    )
+    db, whole = basket.connect(connection), None
+    db.mine(query="SELECT 1 AS basket_id, 2 AS item")
+    row("flags", "seconds", "÷ the whole")
+    for flags in ({}, {"by": "store_id"}, {"hierarchy": "levels"}):
+        runs = (partial(db.mine, "sales", name=f"{flags} {repeat}", **flags) for repeat in range(options.repeats))
+        seconds = min(timeit(run, number=1) for run in runs)
+        whole = whole or seconds
+        row(flags, f"{seconds:.1f}", f"{seconds / whole:.2f}")
 
 
 def chosen(workloads: list[Workload], options: argparse.Namespace) -> list[Workload]:
@@ -173,7 +213,10 @@ SUITES = {
     "large": large,
     "special": lambda options: compare(chosen(SPECIAL, options), options),
     "planner": planner,
+    "threads": threads,
+    "journey": journey,
     "huge": huge,
+    "billion": billion,
 }
 
 

@@ -55,9 +55,11 @@ def _repeated(name: str, lines: int, connection: duckdb.DuckDBPyConnection) -> N
         """
     )
     ((size, baskets),) = connection.execute("SELECT count(*), max(id) FROM once").fetchall()
-    for copy in range(0, copies := max(1, round(lines / (0.9 * size))), 16):
+    copies = max(1, round(lines / (0.9 * size)))
+    stride = max(1000, copies)
+    for copy in range(0, copies, 16):
         selects = (
-            f"SELECT {number * baskets} + id, item FROM once WHERE hash(line * 1000 + {number}) % 10 <> 0"
+            f"SELECT {number * baskets} + id, item FROM once WHERE hash(line * {stride} + {number}) % 10 <> 0"
             for number in range(copy, min(copy + 16, copies))
         )
         connection.execute("INSERT INTO lines " + " UNION ALL ".join(selects))
@@ -92,7 +94,7 @@ def _supermarket(connection: duckdb.DuckDBPyConnection) -> None:
 MAKERS: dict[str, Callable[[duckdb.DuckDBPyConnection], None]] = {
     "online": _online_retail,
     **{name: partial(_fimi, name) for name in ("retail", "T10I4D100K", "chess", "mushroom")},
-    **{f"retail{m}m": partial(_repeated, "retail", m * 10**6) for m in (1, 10, 100)},
+    **{f"retail{m}m": partial(_repeated, "retail", m * 10**6) for m in (1, 10, 100, 1000)},
     **{f"online{m}m": partial(_repeated, "online", m * 10**6) for m in (1, 10)},
     **{f"zipf{m}m": partial(_zipf, m * 10**6) for m in (1, 10)},
     "giant": partial(_zipf, 10**6, giant=20_000),

@@ -1,6 +1,6 @@
 """One tool's job in a process of its own: from the table `lines` to rules that can be queried by item name.
 
-Prints the time without imports, the peak memory and a digest of the rules, as JSON. Linux only.
+Prints the time and the peak memory, both net of imports, and a digest of the rules, as JSON. Linux only.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ class Job:
     min_count: int
     confidence: float
     max_length: int | None
-    flags: dict[str, Any]
+    flags: dict[str, Any]  # basket's; for a peer, the settings of its DuckDB
     timeout: float
     memory_cap: int
 
@@ -116,7 +116,7 @@ def run_peer(job: Job) -> None:
     import pyarrow as pa
 
     gc.disable()
-    with duckdb.connect(job.path) as connection:
+    with duckdb.connect(job.path, config=job.flags) as connection:
         connection.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
         connection.execute(
             f"""
@@ -156,6 +156,11 @@ def run_basket(job: Job) -> None:
     basket.connect(job.path).mine("lines", **thresholds, **job.flags)
 
 
+def _megabytes(field: str) -> float:
+    (kilobytes,) = re.findall(rf"{field}:\s*(\d+) kB", Path("/proc/self/status").read_text())
+    return int(kilobytes) / 1024
+
+
 def main() -> None:
     job = Job(**json.loads(sys.argv[1]))
     ours = job.tool == "basket"
@@ -164,11 +169,12 @@ def main() -> None:
         import_module(module)
     resource.setrlimit(resource.RLIMIT_DATA, (job.memory_cap, job.memory_cap))
     signal.setitimer(signal.ITIMER_REAL, job.timeout)
+    imported = _megabytes("VmRSS")
     started = time.perf_counter()
     (run_basket if ours else run_peer)(job)
     seconds = time.perf_counter() - started
     signal.setitimer(signal.ITIMER_REAL, 0)
-    (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
+    peak = _megabytes("VmHWM") - imported
     rules = "(SELECT lhs, rhs[1] AS rhs, count, lhs_count FROM mined.rules)" if ours else "rules"
     with duckdb.connect(job.path, read_only=True) as connection:
         connection.execute("SET enable_progress_bar = false")
@@ -178,7 +184,7 @@ def main() -> None:
             FROM {rules}
             """
         ).fetchall()
-    print(json.dumps({"seconds": seconds, "megabytes": int(peak) / 1024, "digest": digest}))
+    print(json.dumps({"seconds": seconds, "megabytes": peak, "digest": digest}))
 
 
 if __name__ == "__main__":
