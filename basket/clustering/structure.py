@@ -133,7 +133,8 @@ def _valleys(points: Floats, clusters: Ints, *, curved: bool) -> Edges:
         for pair in np.flatnonzero(valleys < 2 * LEAST_DEPTH):
             sides = clusters == left[pair], clusters == right[pair]
             valleys[pair] = max(valleys[pair], _curved_valley(points, cores, sides))
-    tree = minimum_spanning_tree(coo_array((valleys + 1, (left, right)), shape=(k, k))).tocoo()  # 0 is no edge
+    ends = np.array([left, right], dtype=np.int32)  # older SciPy takes no wider ones
+    tree = minimum_spanning_tree(coo_array((valleys + 1, tuple(ends)), shape=(k, k))).tocoo()  # 0 is no edge
     return tree.row, tree.col, tree.data - 1
 
 
