@@ -66,12 +66,20 @@ def test_public_data_gives_identical_itemsets_counts_and_rule_ids(place, duck, s
 
 @on("postgres", "spark", "streamed", "sqlite", "mariadb")
 def test_categories_attributes_money_and_substitutes(both):
-    flags = {"hierarchy": "shelves", "attribute": ["weekday"], "exclude": ["P101"], "fold_case": True}
+    flags = {
+        "hierarchy": "shelves",
+        "products": "shelves",
+        "attribute": ["weekday"],
+        "exclude": ["P101"],
+        "fold_case": True,
+    }
     found, expected = (one.mine(min_support=0.02, max_length=3, substitutes=True, **flags).summary for one in both)
     for figure in ("lines", "left_out", "verdicts", "substitutes"):
         assert found[figure] == expected[figure]
     assert found["money"] == pytest.approx(expected["money"])
-    assert_same_views(both, [*RULE_VIEWS, "explained_rules", "rule_items", "rule_improvements", "itemset_kinds"])
+    assert_same_views(
+        both, [*RULE_VIEWS, "item_categories", "explained_rules", "rule_items", "rule_improvements", "itemset_kinds"]
+    )
 
 
 @on("postgres", "spark", "sqlite")

@@ -73,6 +73,7 @@ def test_order_lines_under_unusual_names_do_not_pass_for_a_survey(shop):
 
 
 @pytest.mark.parametrize("with_id", [False, True])
+@pytest.mark.slow
 def test_a_table_with_a_row_for_each_order_can_be_segmented(shop, with_id):
     lines = pd.DataFrame([vars(line) | {"amount": line.amount} for line in sold_lines()])
     orders = lines.groupby("order").agg(

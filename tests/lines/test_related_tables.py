@@ -45,6 +45,7 @@ def test_both_tables_are_found_and_stored(warehouse, caplog):
         {"item": "category"},
     ],
 )
+@pytest.mark.slow
 def test_flags_can_name_their_columns(warehouse, flags):
     assert_as_by_hand(warehouse, flags)
 
@@ -56,6 +57,7 @@ def test_a_level_is_mined_as_the_join_would_be(warehouse):
     assert len(warehouse.db.baskets(lhs="Baking", rhs="Jam", name="run")) == warehouse.items()["Baking"]
 
 
+@pytest.mark.slow
 def test_carts_of_products_are_read_at_the_runs_level(warehouse):
     warehouse.mine("order_items", level="category", examine=None)
     found = warehouse.db.recommend(table=pd.DataFrame({"order_id": ["new"], "product_id": [16]}), name="run")
@@ -151,6 +153,7 @@ def test_the_lines_own_categories_are_stored(warehouse):
 
 
 @pytest.mark.parametrize("columns", [["id", "department", "category"], ["department", "category", "name", "id"]])
+@pytest.mark.slow
 def test_a_hierarchy_in_another_order_is_sorted_out(warehouse, columns):
     warehouse.mine("order_items", hierarchy=PRODUCTS[["id", "category", "department"]], name="in order")
     warehouse.mine("order_items", hierarchy=PRODUCTS[columns], products="none")
@@ -160,6 +163,7 @@ def test_a_hierarchy_in_another_order_is_sorted_out(warehouse, columns):
     assert warehouse.categories() == CATEGORIES
 
 
+@pytest.mark.slow
 def test_segments_use_the_same_tables(warehouse):
     warehouse.db.segment("order_items", k=2, name="joined")
     warehouse.db.segment(query=BY_HAND, k=2, name="by hand")
@@ -173,6 +177,7 @@ def test_segments_use_the_same_tables(warehouse):
     assert "share of Tea" in {feature for _, feature, _ in found}
 
 
+@pytest.mark.slow
 def test_a_refresh_sees_a_renamed_product(warehouse):
     warehouse.mine("order_items", refresh=True)
     warehouse.connection.execute("UPDATE products SET name = 'Sencha' WHERE id = 11")
@@ -183,6 +188,7 @@ def test_a_refresh_sees_a_renamed_product(warehouse):
     assert ("11", "category", 1, "Herbs") in warehouse.categories()
 
 
+@pytest.mark.slow
 def test_the_demo_in_three_tables_is_the_demo_in_one(shop):
     from basket.db.connect import open_database
     from basket.demo.shop import create_demo_shop
@@ -192,3 +198,14 @@ def test_the_demo_in_three_tables_is_the_demo_in_one(shop):
     shop.mine("demo_order_lines", min_count=50, attribute="channel")
     shop.mine("demo_sales", min_count=50, attribute="channel", name="one")
     assert shop.rules() == shop.rules("one") != []
+
+
+@pytest.mark.slow
+def test_groups_and_evaluation_use_the_same_tables(warehouse):
+    warehouse.mine("order_items", by="channel", level="category", min_count=5)
+    assert warehouse.rows("SELECT DISTINCT group_name FROM mined.group_rules ORDER BY ALL") == [("till",), ("web",)]
+    found = warehouse.db.evaluate(name="run")
+    expected = warehouse.db.evaluate(query=BY_HAND, item="category", min_count=5, max_length=2, name="by hand")
+    assert found.settings["time"] == "created_at"
+    for figure in ("baskets", "test_baskets", "rules"):
+        assert found.summary[figure] == expected.summary[figure]

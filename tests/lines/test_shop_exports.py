@@ -143,6 +143,7 @@ def load(shop, folder, header, rows_of):
     ],
     ids=["Shopify", "Square", "WooCommerce", "Amazon", "Magento"],
 )
+@pytest.mark.slow
 def test_an_export_gives_rules_money_customers_and_times(shop, tmp_path, header, rows_of):
     sold = [line for line in LINES if not is_cancelled(line)]
     baskets, spend = defaultdict(set), Counter()

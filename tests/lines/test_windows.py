@@ -52,6 +52,7 @@ def test_the_time_may_be_on_an_orders_first_line_alone(shop):
     assert items_of_last_day(shop) == ("2024-03-02", {"jam", "oil"})
 
 
+@pytest.mark.slow
 def test_a_job_finds_its_columns_in_all_three_tables(tmp_path):
     with duckdb.connect(tmp_path / "shop.duckdb") as connection:
         for name, frame in three_tables().items():
