@@ -29,7 +29,7 @@ BYTES_PER_PAIR = 50
 @dataclass(frozen=True)
 class FirstPurchases:
     histories: Histories
-    table: WorkTable  # (customer, id, visit, time, until, mirrored_time, mirrored_until)
+    table: WorkTable  # see sql/sequences/first_purchases.sql
 
     @classmethod
     def of(cls, histories: Histories, within: Period, named: WorkTable | None = None) -> FirstPurchases:

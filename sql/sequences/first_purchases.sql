@@ -23,6 +23,8 @@ earliest AS (
 )
 SELECT
     *,
+    CAST(CAST(time AS DATE) + 1 AS {{ d.timestamp }}) AS next_day,
+    CAST(CAST(mirrored_time AS DATE) + 1 AS {{ d.timestamp }}) AS mirrored_next_day,
     CASE WHEN {{ after("time", within) }} <= {{ histories.end }} THEN {{ after("time", within) }} END AS until,
     CASE WHEN {{ after("mirrored_time", within) }} <= {{ histories.end }} THEN {{ after("mirrored_time", within) }} END AS mirrored_until
 FROM earliest

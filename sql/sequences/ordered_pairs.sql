@@ -1,10 +1,11 @@
 {% from "mining/focus.sql" import is_named %}
 -- A row is a pair that more customers bought in this order than they would have with their baskets reversed.
+-- Purchases on one day are no evidence: a till may always ring two items up on two receipts.
 WITH compared AS (
     SELECT
         earlier.id AS lhs, later.id AS rhs,
-        coalesce(later.time > earlier.time AND later.time <= earlier.until, FALSE) AS forwards,
-        coalesce(later.mirrored_time > earlier.mirrored_time AND later.mirrored_time <= earlier.mirrored_until, FALSE) AS backwards
+        coalesce(later.time >= earlier.next_day AND later.time <= earlier.until, FALSE) AS forwards,
+        coalesce(later.mirrored_time >= earlier.mirrored_next_day AND later.mirrored_time <= earlier.mirrored_until, FALSE) AS backwards
     FROM {{ firsts }} AS later
     JOIN (SELECT * FROM {{ firsts }} WHERE id % {{ parts }} = {{ part }}) AS earlier USING (customer)
 ),

@@ -92,6 +92,13 @@ def test_a_burst_of_shopping_is_no_rule(shop):
     assert pairs_found(shop, visits) == {}
 
 
+def test_one_sale_on_two_receipts_is_no_rule(shop):
+    visits = shoppers(0)
+    for customer, time, _ in visits[::15]:
+        visits += [(customer, time, {"deposit"}), (customer, time + timedelta(seconds=40), {"fuel"})]
+    assert pairs_found(shop, visits) == {}
+
+
 def test_a_mistyped_year_opens_no_window(shop):
     visits = with_printers(shoppers(0), 0)
     clean = pairs_found(shop, visits)["printer", "ink"]

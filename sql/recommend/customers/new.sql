@@ -33,11 +33,16 @@ summed AS (
     FROM signal
     GROUP BY cart, id
 ),
+factor AS (
+    SELECT cart, id, best_rule, exp(3 * affinity) AS by_taste, sqrt(sqrt(1 + 1e4 * votes)) AS by_votes FROM summed
+),
+-- A rule is the reason only if the votes did more for the item than its appeal to customers of like taste.
 scored AS (
     SELECT
-        cart, id, CASE WHEN best_rule IS NULL THEN 'best_seller' ELSE 'rule' END AS source, best_rule,
-        {{ d.round("(reach * exp(3 * affinity) * sqrt(sqrt(votes + 1e-4)))", 12) }} AS score
-    FROM summed
+        cart, id, {{ d.round("(reach * by_taste * by_votes)", 12) }} AS score,
+        CASE WHEN by_votes > greatest(by_taste, 1) THEN 'rule' ELSE 'best_seller' END AS source,
+        CASE WHEN by_votes > greatest(by_taste, 1) THEN best_rule END AS best_rule
+    FROM factor
     JOIN {{ reach }} AS reached USING (id)
 ),
 {{ best(recommender.top, many_carts=true) }}
