@@ -70,6 +70,8 @@ class Recommender:
         parts = 1
         if memory is not None:
             parts = max(1, math.ceil(carts.line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
+        voters = self.database.materialize(render("recommend/voters", recommender=self)) if parts > 1 else None
+        values |= {"stored_voters": voters}
         for part in range(parts):
             progress.info("Recommending: part %d of %d", part + 1, parts)
             query = render(template, recommender=self, carts=carts, part=part, parts=parts, **values)

@@ -2,7 +2,7 @@
 {% from "recommend/customers/_history.sql" import carts_with_owners %}
 -- A row is one of the items that a cart's customer has bought most often. Ties go to the better seller.
 WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
-{{ voters() }},
+{{ voters(stored=stored_voters) }},
 scored AS (
     SELECT cart, id, 'history' AS source, {{ d.as_double("purchases") }} AS score, CAST(NULL AS BIGINT) AS best_rule
     FROM {{ habits.table }} AS habit

@@ -48,8 +48,14 @@ held AS {{ d.materialized }} (
 )
 {%- endmacro %}
 
-{# `voter` has the rules with their votes, numbered from the largest, and `side_item` the items of their left sides. #}
-{% macro voters(many_carts=false) %}
+{# `voter` has the rules with their votes, numbered from the largest, and `side_item` the items of their left sides.
+`stored` is a table of the former, where it has been computed before. #}
+{% macro voters(many_carts=false, stored=none) %}
+{% if stored %}
+voter AS {{ d.inlined }} (
+    SELECT * FROM {{ stored }}
+),
+{% else %}
 -- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
 placed AS (
     SELECT
@@ -98,6 +104,7 @@ outvoted AS (
 voter AS {{ d.materialized }} (
     SELECT * FROM numbered{% if many_carts %} WHERE NOT EXISTS (SELECT 1 FROM outvoted WHERE outvoted.number = numbered.number){% endif +%}
 ),
+{% endif %}
 side_item AS {{ d.materialized }} (
     SELECT side, known.id, known.code, known.label
     FROM (SELECT side, {{ d.unnest }}({{ d.split }}(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
@@ -194,10 +201,10 @@ recommended AS (
 {%- endmacro %}
 
 {# The end of a WITH query, for carts alone. #}
-{% macro ranking(top, many_carts=false) %}
+{% macro ranking(top, many_carts=false, stored_voters=none) %}
 {{ known() }},
 {{ held() }},
-{{ voters(many_carts) }},
+{{ voters(many_carts, stored_voters) }},
 {{ voted(many_carts) }},
 scored AS (
     SELECT cart, id, 'rule' AS source, votes / 1e15 AS score, best_rule FROM voted

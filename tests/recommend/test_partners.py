@@ -16,16 +16,16 @@ def test_strengths_are_the_documented_ones_and_counts_are_those_of_all_baskets(s
     baskets = random_baskets(0, 200)
     put(shop, [(None, START + timedelta(days=day), items) for day, items in enumerate(baskets)])
     shop.mine(exclude="a")
-    weighed = sorted(((0.5 ** ((199 - n) / 120) / len(b) ** 0.5, -n, b) for n, b in enumerate(baskets)), reverse=True)
+    weighed = [(0.5 ** ((199 - day) / 120) / len(items) ** 0.5, items) for day, items in enumerate(baskets)]
     weights, counts, spent, chosen = Counter(), Counter(), 0, []
-    for weight, _, items in weighed:
+    for weight, items in sorted(weighed, key=lambda basket: -basket[0] / len(basket[1])):
         if (spent := spent + len(items) * (len(items) - 1) / 2) <= 400:
             chosen.append(weight)
             for key in (*items, *permutations(items - {"a"}, 2)):
                 weights[key] += weight
                 counts[key] += 1
     assert 50 < len(chosen) < 150
-    added = 5 * sum(chosen) / len(chosen)
+    added = 2 * sum(chosen) / len(chosen)
     strengths = {
         pair: weights[pair] ** 3 / (weights[pair[0]] + added) ** 2 / (weights[pair[1]] + added)
         for pair in counts

@@ -2,7 +2,7 @@
 {% from "recommend/customers/_history.sql" import carts_with_owners, explained %}
 -- A row is an item that a customer has not bought. Their cart is all that they have.
 WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
-{{ voters() }},
+{{ voters(stored=stored_voters) }},
 favourite AS {{ d.materialized }} (
     SELECT cart, id, share, count(*) OVER (PARTITION BY cart) AS favourites
     FROM {{ habits.table }} AS habit

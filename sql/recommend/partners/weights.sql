@@ -1,6 +1,6 @@
 {% from "sequences/_time.sql" import age, decayed, tie_break %}
 {% set age = "least(greatest(coalesce(%s, %d), 0), %d)" % (age("time", end), half_life, 8 * half_life) if end else "0" %}
--- A row is a basket with its weight. The heaviest baskets, as far as their pairs fit the budget, choose the partners.
+-- A row is a basket with its weight. Those of most weight for their size choose the partners, as far as the budget goes.
 WITH weighed AS (
     SELECT
         basket.rowid AS basket, {{ key | join }}, CAST(products AS BIGINT) AS products,
@@ -12,5 +12,5 @@ WITH weighed AS (
 )
 SELECT
     basket, CAST(weight AS INTEGER) AS weight,
-    sum(products * (products - 1)) OVER (ORDER BY weight DESC, {{ tie_break(key) }} ROWS UNBOUNDED PRECEDING) <= {{ 2 * budget }} AS chooses
+    sum(products * (products - 1)) OVER (ORDER BY {{ d.ratio("weight", "products") }} DESC, {{ tie_break(key) }} ROWS UNBOUNDED PRECEDING) <= {{ 2 * budget }} AS chooses
 FROM weighed

@@ -1,0 +1,10 @@
+{% from "recommend/_ranking.sql" import known, voters %}
+{% from "recommend/_run.sql" import run_item %}
+-- A row is a rule with its vote, for all the parts of a table of carts.
+WITH {{ run_item(recommender) }},
+run_rule AS (
+{{ recommender.rules }}
+),
+{{ known() }},
+{{ voters(many_carts=true) }}
+SELECT * FROM voter
