@@ -70,7 +70,7 @@ def test_categories_attributes_money_and_substitutes(both):
         "hierarchy": "shelves",
         "products": "shelves",
         "attribute": ["weekday"],
-        "exclude": ["P101"],
+        "exclude": ["*101"],
         "fold_case": True,
     }
     found, expected = (one.mine(min_support=0.02, max_length=3, substitutes=True, **flags).summary for one in both)
@@ -80,6 +80,10 @@ def test_categories_attributes_money_and_substitutes(both):
     assert_same_views(
         both, [*RULE_VIEWS, "item_categories", "explained_rules", "rule_items", "rule_improvements", "itemset_kinds"]
     )
+    assert_same_views(both, ["item_scores"])
+    found, expected = (one.db.rules(across="category", item="p1*") for one in both)
+    assert len(expected)
+    assert_same(found, expected, ordered=True)
 
 
 @on("postgres", "spark", "sqlite")

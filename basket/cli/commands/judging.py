@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from basket.cli.command import CliSession, Format, command, printed_rows
+from basket.cli.command import TABLE_ROWS, CliSession, Format, command, printed_rows
 from basket.cli.commands.sequences import print_next_rules
 from basket.cli.output import print_data, print_table, printable, say
 from basket.cli.views import MONEY, print_columns, print_view, shown
@@ -38,6 +38,8 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
     if "all" in asked:
         asked = found.column_names[found.column_names.index("count") :]
     print_rules(found, format, asked)
+    if format == "table" and settings.limit is None and found.num_rows == TABLE_ROWS:
+        say(f"\nThese are the first {TABLE_ROWS}. --limit 0 shows all; --item and --across narrow the list.")
 
 
 @command
