@@ -77,7 +77,8 @@ class Comparison:
         stored = database.materialize(
             render("load/digests:stored", table=self.target.relation, columns=self.columns, baskets=baskets)
         )
-        lines = render("load/versions:all_lines", arriving=arriving, stored=stored, recorded=recorded, baskets=baskets)
+        history = database.materialize(render("load/versions:history", recorded=recorded, baskets=baskets))
+        lines = render("load/versions:all_lines", arriving=arriving, stored=stored, history=history)
         versions = database.materialize(render("load/versions:versions", lines=lines, first=min(self._arriving)))
         with database.stream(render("load/versions:contested_lines", lines=lines, versions=versions)) as batches:
             decided = pa.Table.from_batches(list(self._decided(batches)), _CHANGES)

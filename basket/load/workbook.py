@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -60,8 +60,8 @@ def open_workbook(path: Path, sheet_name: str | None, skip: int) -> Grid:
     sheet = _data_sheet(path, sheets) if sheet_name is None else sheets[0]
     merges = sheet.merged_cell_ranges if has_merges else _ods_merges(path, sheet.name)
     title = f'"{path}", sheet "{sheet.name}"'
-    rows = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1)
-    if faulty := [number for number, cells in rows if CellError in map(type, cells)]:
+    rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+    if faulty := [number for number, cells in enumerate(rows, 1) if CellError in map(type, cells)]:
         log.warning("%s: formula errors, as in row %d, were read as empty cells.", title, faulty[0])
     return Grid(path, title, "row", partial(_rows, sheet, skip, merges))
 

@@ -12,13 +12,21 @@ SELECT basket FROM {{ recorded }} WHERE file IN ({{ unfinished | join }})
 {% endif %}
 {% endmacro %}
 
-{% macro all_lines(arriving, stored, recorded, baskets) %}
+{% macro history(recorded, baskets) %}
+-- A row is a line that the ledger has of these baskets. Asking by key lets DuckDB skip most of the ledger.
+SELECT file, basket, digest FROM {{ recorded }} WHERE key IN (SELECT basket FROM {{ baskets }})
+UNION ALL
+SELECT file, basket, digest FROM {{ recorded }} WHERE key IS NULL AND basket IN (SELECT basket FROM {{ baskets }})
+{% endmacro %}
+
+{% macro all_lines(arriving, stored, history) %}
+{# A row is a line of any version. #}
 (
     SELECT file, basket, digest, item, store, day FROM {{ arriving }}
     UNION ALL
     SELECT file, basket, digest, item, store, day FROM {{ stored }}
     UNION ALL
-    SELECT file, basket, digest, NULL, NULL, NULL FROM {{ recorded }} WHERE basket IN (SELECT basket FROM {{ baskets }})
+    SELECT file, basket, digest, NULL, NULL, NULL FROM {{ history }}
 )
 {% endmacro %}
 
