@@ -31,6 +31,7 @@ NEIGHBORING = 5  # clusters that each is compared with
 VALLEY = 0.6  # the most that a valley's density may be of the lower peak's
 LEAST_DEPTH = 2.5  # standard errors
 REFERENCES = 19
+BEYOND_CHANCE = 1.1  # without a margin, even data would pass the deepest of 19 references one time in 20
 BALL_ROWS = 5
 LEAST_ROWS = 10  # of the sample; a smaller cluster can show no valley, and would bridge the groups beside it
 MOST_IN_TIERS = 0.8  # of the rows; if one continuum holds more, what stands apart from it is a fringe
@@ -183,7 +184,7 @@ def _curved_valley(points: Floats, cores: Floats, sides: tuple[Flags, Flags]) ->
 
 
 def _depth_by_chance(points: Floats, k: int, depths: Floats, rng: np.random.Generator) -> float:
-    """The deepest valley between k-means clusters of even data, as wide as `points` along their principal axes.
+    """The depth to pass, from k-means clusters of even data that is as wide as `points` on each principal axis.
 
     Even density is the hardest case: any other with a single peak has more rows between two clusters.
     """
@@ -195,5 +196,5 @@ def _depth_by_chance(points: Floats, k: int, depths: Floats, rng: np.random.Gene
             break
         even = rng.uniform(-1, 1, points.shape) * spreads
         clusters = lloyd(even, weights, seed_centers(even, weights, k, rng), max_rounds=30, tolerance=0).labels
-        chance = float(_valleys(even, clusters, curved=False)[2].max(initial=chance))
+        chance = max(chance, BEYOND_CHANCE * float(_valleys(even, clusters, curved=False)[2].max()))
     return chance
