@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +17,9 @@ from basket.errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+T = TypeVar("T")
 
+MOST_THREADS = 4  # each holds copies of a column
 LARGEST_VALUE = 1e100  # sums of squares must stay finite
 BLOCK_CELLS = 1 << 17  # a megabyte of doubles stays in the cache
 
@@ -154,6 +158,17 @@ def _hashes(matrix: Floats) -> NDArray[np.uint64]:
         bits ^= bits >> np.uint64(29)
         keys[block] = bits @ odd
     return keys
+
+
+def map_columns(work: Callable[[Any], T], columns: Iterable[Any], rows: int) -> list[T]:
+    """Long columns share the cores, as NumPy releases the interpreter's lock while it sorts and sums."""
+    if rows < BLOCK_CELLS:
+        return [work(column) for column in columns]
+    pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
+    try:
+        return list(pool.map(work, columns))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def sorted_values(column: Floats) -> Floats:

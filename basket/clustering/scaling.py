@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from basket.clustering.base import one_of
-from basket.clustering.rows import Floats, as_matrix, sorted_values
+from basket.clustering.rows import Floats, as_matrix, map_columns, sorted_values
 from basket.clustering.transformer import Transformer
 from basket.errors import InputError
 
@@ -48,10 +48,8 @@ class Scaler(Transformer):
             chosen = [
                 ("log" if log else "zscore") if s == "auto" else s for s, log in zip(wanted, self.logs, strict=True)
             ]
-        fits = [
-            _fit_column(column, one_of("The scale", scale, SCALES))
-            for column, scale in zip(matrix.T, chosen, strict=True)
-        ]
+        chosen = [one_of("The scale", scale, SCALES) for scale in chosen]
+        fits = map_columns(lambda at: _fit_column(matrix[:, at], chosen[at]), range(len(chosen)), len(matrix))
         self.scales_ = [fit[0] for fit in fits]
         self.log_units_, self.centers_, self.spreads_ = np.array([fit[1:] for fit in fits]).T
         self.limits_ = np.array([FAR if scale == "auto" else 0.0 for scale in wanted])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -10,7 +11,7 @@ from scipy.spatial.distance import cdist
 from basket.clustering import KMedoids, Metric
 from basket.clustering.base import Clusterer
 from basket.clustering.kmedoids import central_member
-from basket.clustering.rows import Floats, Ints, sorted_values
+from basket.clustering.rows import Floats, Ints, map_columns, sorted_values
 from basket.segments.encoding import Encoder
 from basket.segments.features import Attribute
 
@@ -82,11 +83,19 @@ def describe(
         medoid = rows[_medoid(own if points is vectors else points[rows], squares, metric, fitted)]
         profiles.append(Profile(rows, int(medoid), [], float(np.sqrt(squares.mean()))))
     present = [profile for profile in profiles if len(profile.members)]
-    for attribute, column in zip(encoder.attributes, values.T, strict=True):
+
+    def traits_of(at: int) -> list[list[Trait]]:
+        attribute, column = encoder.attributes[at], values[:, at]
         if attribute.kind != "nominal":
-            _add_traits(present, attribute, None, column)
-        for code, level in enumerate(attribute.levels if attribute.kind == "nominal" else ()):
-            _add_traits(present, attribute, level, np.where(np.isnan(column), np.nan, column == code))
+            return [_traits(present, attribute, None, column)]
+        return [
+            _traits(present, attribute, level, np.where(np.isnan(column), np.nan, column == code))
+            for code, level in enumerate(attribute.levels)
+        ]
+
+    for traits in chain.from_iterable(map_columns(traits_of, range(values.shape[1]), len(values))):
+        for profile, trait in zip(present, traits, strict=True):
+            profile.traits.append(trait)
     return profiles
 
 
@@ -103,13 +112,15 @@ def _medoid(points: Floats, from_centroid: Floats, metric: Metric, fitted: Float
     return int(rows[central_member(metric.prepare(points[rows]), weights, np.arange(len(candidates)), metric)])
 
 
-def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None, column: Floats) -> None:
+def _traits(profiles: list[Profile], attribute: Attribute, level: str | None, column: Floats) -> list[Trait]:
+    """One for each profile."""
+    traits = []
     everyone = sorted_values(column)
     mean, median = (float(everyone.mean()), _median(everyone)) if len(everyone) else (None, None)
     for profile in profiles:
         own = sorted_values(column.take(profile.members))
         if not len(own):
-            profile.traits.append(Trait(attribute, level, None, None, None, None, None, mean, median, 0.0))
+            traits.append(Trait(attribute, level, None, None, None, None, None, mean, median, 0.0))
             continue
         # Ties count half, so this is the chance of a member being above anyone less that of being below.
         step = 1 + len(own) // RANKED_MEMBERS
@@ -117,7 +128,7 @@ def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None
         ranks = np.searchsorted(everyone, spaced, "left") + np.searchsorted(everyone, spaced, "right")
         contrast = float(np.mean(ranks) / len(everyone) - 1)
         radius, medoid = float(own.std()), float(column[profile.medoid])
-        profile.traits.append(
+        traits.append(
             Trait(
                 attribute,
                 level,
@@ -132,6 +143,7 @@ def _add_traits(profiles: list[Profile], attribute: Attribute, level: str | None
                 contrast * len(everyone) / max(1, len(everyone) - len(own)),
             )
         )
+    return traits
 
 
 def _median(ordered: Floats) -> float:

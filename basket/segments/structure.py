@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from basket.clustering.rows import Floats, Ints
-from basket.clustering.structure import Structure, find_structure, sample_rows
+from basket.clustering.structure import LEAST_ROWS, Structure, find_structure, sample_rows
 from basket.segments.encoding import Encoder
 from basket.segments.settings import DENSITY_METHODS, SegmentSettings
 
@@ -23,14 +23,16 @@ def structure_summary(
     found = find_structure(vectors, segments[rows], curved=curved, one_hot=one_hot, random_state=settings.seed)
     return {
         "structure": found.kind,
-        "structure_sentence": _sentence(found, k),
+        "structure_sentence": _sentence(found, k, len(rows)),
         "structure_test": {"groups": found.groups, "depth": found.depth, "chance": found.chance},
     }
 
 
-def _sentence(found: Structure, k: int) -> str:
+def _sentence(found: Structure, k: int, customers: int) -> str:
     if k < 2:
         return "The customers form a continuum: this method finds no distinct groups among them."
+    if found.kind == "continuum" and customers < LEAST_ROWS * k:
+        return "These segments are too small to show gaps between them, so take them as tiers of a continuum."
     if found.kind == "continuum":
         apart = sorted(segment for group in found.groups[1:] for segment in group)
         return (

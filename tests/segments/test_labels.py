@@ -43,3 +43,15 @@ def test_a_slightly_larger_share_is_no_favourite():
 def test_segments_that_would_share_a_label_get_a_figure():
     labels = labels_of([500, 10, 10], spend=[10, 1000, 9000])
     assert labels[1:] == ["very high spend, spend about 1,000", "very high spend, spend about 9,000"]
+
+
+def test_profiles_of_many_customers_are_those_by_hand():
+    rng = np.random.default_rng(0)
+    clusters = rng.integers(2, size=140_000)
+    values = rng.poisson(3 + clusters[:, None] * [1, 0, -2]).astype(float)
+    encoder, _ = fit_encoder([Attribute(name) for name in "abc"], values, SegmentSettings(table="t"))
+    traits = describe(encoder, values, encoder.spaces(values), KMeans(), clusters, 2)[1].traits
+    percentiles = (pd.DataFrame(values).rank() - 0.5) / len(values)
+    np.testing.assert_allclose([t.contrast for t in traits], 2 * percentiles[clusters == 1].mean() - 1, atol=1e-3)
+    assert [t.median for t in traits] == np.median(values[clusters == 1], axis=0).tolist()
+    np.testing.assert_allclose(encoder.vectors(values).mean(axis=0), 0, atol=0.01)
