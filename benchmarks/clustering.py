@@ -1,6 +1,6 @@
 """Clustering against its peers: array in, labels out, each tool in a process of its own.
 
-    python benchmarks/clustering.py [CASE ...] [--repeats N]
+    python benchmarks/clustering.py [CASE ...] [--repeats N] [--cpu]
 
 Prints a Markdown table. A time is the best of the repeats, with the tools taking turns; memory is the
 process's peak, imports and data included. Every tool runs with its default settings, unless the case says.
@@ -222,24 +222,25 @@ CASES = {
 }
 
 
-def measure_here(case: Case, ours: bool) -> None:
+def measure_here(case: Case, ours: bool, cpu: bool) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     fit, data = case.tool(ours), case.data()
-    start = time.perf_counter()
+    clock = time.process_time if cpu else time.perf_counter
+    start = clock()
     objective = fit(data)
-    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds, peak = clock() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(json.dumps([seconds, peak, float(objective())]))
 
 
-def measure(name: str, tool: str) -> list[float]:
-    command = [sys.executable, __file__, name, "--only", tool]
+def measure(name: str, tool: str, cpu: bool) -> list[float]:
+    command = [sys.executable, __file__, name, "--only", tool, *["--cpu"] * cpu]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=600).stdout)
 
 
-def report(name: str, repeats: int) -> None:
+def report(name: str, repeats: int, cpu: bool) -> None:
     case = CASES[name]
     tools = ["ours", "peer"] if case.peer else ["ours"]
-    ours, *peers = np.min([[measure(name, tool) for tool in tools] for _ in range(repeats)], axis=0)
+    ours, *peers = np.min([[measure(name, tool, cpu) for tool in tools] for _ in range(repeats)], axis=0)
     cells = [case.title, f"{ours[0]:.2f} s, {ours[1]:,.0f} MB", "", "", "", ""]
     for peer in peers:
         ratios = ours / peer
@@ -255,16 +256,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, which a busy machine sways less")
     parser.add_argument("--only", choices=["ours", "peer"], help="measure one tool in this process")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"unknown case {', '.join(sorted(unknown))}; choose from {', '.join(CASES)}")
     if options.only:
-        measure_here(CASES[options.cases[0]], options.only == "ours")
+        measure_here(CASES[options.cases[0]], options.only == "ours", options.cpu)
         return 0
     print("| Case | basket | Peer | Time ratio | Memory ratio | Objective ratio |\n" + "|---" * 6 + "|")
     for name in options.cases or CASES:
-        report(name, options.repeats)
+        report(name, options.repeats, options.cpu)
     return 0
 
 
