@@ -12,7 +12,7 @@ demo: $(VENV)/.installed
 	$(BIN)/basket report demo.duckdb --out report.html
 
 test: $(VENV)/.installed-test
-	$(BIN)/pytest -n auto -m quick
+	$(BIN)/pytest -n auto -m quick --durations=10
 
 # MARKERS="not quick" leaves out what `make test` has run.
 test-all: $(VENV)/.installed-test-all .venv-dbt/.installed test-lowest

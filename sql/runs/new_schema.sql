@@ -1,11 +1,24 @@
 {# Written by `make snapshots` from migrations/versions/. A new DuckDB schema starts here. #}
 
-{% macro digest() %}735eb5a50b606fc1{% endmacro %}
+{% macro digest() %}0b649a34a01de306{% endmacro %}
 
 {% macro tables(results, revision) %}
 -- The stored tables, as all migrations leave them.
 CREATE TABLE {{ results.table("basket_version") }} (
     version_num VARCHAR NOT NULL);
+
+CREATE TABLE {{ results.table("stored_evaluated_offers") }} (
+    run_id INTEGER,
+    task VARCHAR,
+    measure VARCHAR,
+    baseline VARCHAR,
+    verdict VARCHAR,
+    cases BIGINT,
+    score DOUBLE,
+    baseline_score DOUBLE,
+    margin DOUBLE,
+    coverage DOUBLE,
+    baseline_coverage DOUBLE);
 
 CREATE TABLE {{ results.table("stored_evaluated_rules") }} (
     run_id INTEGER,
@@ -73,7 +86,11 @@ CREATE TABLE {{ results.table("stored_group_rules") }} (
     lhs_count BIGINT,
     rhs_count BIGINT,
     group_name VARCHAR,
-    group_label VARCHAR);
+    group_label VARCHAR,
+    verdict VARCHAR,
+    customers BIGINT,
+    expected_count DOUBLE,
+    evidence DOUBLE);
 
 CREATE TABLE {{ results.table("stored_item_categories") }} (
     run_id INTEGER,
@@ -81,6 +98,15 @@ CREATE TABLE {{ results.table("stored_item_categories") }} (
     "level" VARCHAR,
     depth INTEGER,
     category VARCHAR);
+
+CREATE TABLE {{ results.table("stored_item_scores") }} (
+    run_id INTEGER,
+    item VARCHAR,
+    customers BIGINT,
+    all_customers BIGINT,
+    revenue DOUBLE,
+    rest_value DOUBLE,
+    usual_rest_value DOUBLE);
 
 CREATE TABLE {{ results.table("stored_items") }} (
     run_id INTEGER,
@@ -99,6 +125,18 @@ CREATE TABLE {{ results.table("stored_itemsets") }} (
     size INTEGER,
     count BIGINT);
 
+CREATE TABLE {{ results.table("stored_next_rules") }} (
+    run_id INTEGER,
+    lhs VARCHAR,
+    rhs VARCHAR,
+    lhs_label VARCHAR,
+    rhs_label VARCHAR,
+    customers BIGINT,
+    lhs_customers BIGINT,
+    expected_customers DOUBLE,
+    median_days DOUBLE,
+    p_value DOUBLE);
+
 CREATE TABLE {{ results.table("stored_partner_rules") }} (
     run_id INTEGER,
     "name" VARCHAR,
@@ -109,12 +147,21 @@ CREATE TABLE {{ results.table("stored_partner_rules") }} (
     baskets BIGINT,
     count BIGINT,
     lhs_count BIGINT,
-    rhs_count BIGINT);
+    rhs_count BIGINT,
+    strength DOUBLE);
 
 CREATE TABLE {{ results.table("stored_recounts") }} (
     run_id INTEGER,
     items VARCHAR,
     count BIGINT);
+
+CREATE TABLE {{ results.table("stored_repurchases") }} (
+    run_id INTEGER,
+    item VARCHAR,
+    customers BIGINT,
+    repeat_customers BIGINT,
+    repeat_rate DOUBLE,
+    days_between DOUBLE);
 
 CREATE TABLE {{ results.table("stored_rhs_values") }} (
     run_id INTEGER,
@@ -143,6 +190,27 @@ CREATE TABLE {{ results.table("stored_runs") }} (
     settings JSON NOT NULL,
     summary JSON NOT NULL,
     PRIMARY KEY(run_id));
+
+CREATE TABLE {{ results.table("stored_segment_descriptions") }} (
+    run_id INTEGER NOT NULL,
+    segment INTEGER,
+    "attribute" VARCHAR,
+    "level" VARCHAR,
+    customers BIGINT,
+    "value" DOUBLE,
+    overall DOUBLE,
+    p_value DOUBLE,
+    beyond_chance BOOLEAN);
+
+CREATE TABLE {{ results.table("stored_segment_evaluations") }} (
+    run_id INTEGER NOT NULL,
+    segmentation VARCHAR,
+    segment INTEGER,
+    "label" VARCHAR,
+    customers BIGINT,
+    returned BIGINT,
+    spend DOUBLE,
+    later_spend DOUBLE);
 
 CREATE TABLE {{ results.table("stored_segment_features") }} (
     run_id INTEGER NOT NULL,
@@ -176,6 +244,15 @@ CREATE TABLE {{ results.table("stored_segment_merges") }} (
 CREATE TABLE {{ results.table("stored_segment_models") }} (
     run_id INTEGER NOT NULL,
     model VARCHAR NOT NULL);
+
+CREATE TABLE {{ results.table("stored_segment_parameters") }} (
+    run_id INTEGER NOT NULL,
+    segment INTEGER,
+    parameter VARCHAR,
+    feature VARCHAR,
+    "level" VARCHAR,
+    other_feature VARCHAR,
+    "value" DOUBLE);
 
 CREATE TABLE {{ results.table("stored_segment_profiles") }} (
     run_id INTEGER NOT NULL,
@@ -222,7 +299,9 @@ CREATE TABLE {{ results.table("stored_segments") }} (
     features DOUBLE[] NOT NULL,
     segment INTEGER,
     "role" VARCHAR,
-    leaf INTEGER);
+    leaf INTEGER,
+    rfm VARCHAR,
+    changed_after INTEGER);
 
 CREATE TABLE {{ results.table("stored_substitutes") }} (
     run_id INTEGER,
@@ -256,7 +335,8 @@ CREATE TABLE {{ results.table("stored_verdicts") }} (
     evidence DOUBLE,
     improvement DOUBLE,
     revenue DOUBLE,
-    open_revenue DOUBLE);
+    open_revenue DOUBLE,
+    customers BIGINT);
 
 INSERT INTO {{ results.table("basket_version") }} VALUES ({{ revision }})
 {% endmacro %}

@@ -89,7 +89,7 @@ def test_show_sql_is_a_script_that_gives_the_same_rules(db, tmp_path):
     copy.write_bytes((tmp_path / "shop.duckdb").read_bytes())
     assert main(["mine", db, "--table", "sales", "--min-count", "1", "--show-sql", str(script)]) == 0
     text = script.read_text()
-    assert re.search(r"^-- \[\d+\] \d+\.\d{3} s\n-- A row is a frequent pair", text, re.MULTILINE)
+    assert re.search(r"^-- \[\d+\] \d+\.\d{3} s\n(INSERT|CREATE) .*\n-- A row is a frequent pair", text, re.MULTILINE)
     with duckdb.connect(copy) as replayed, duckdb.connect(db) as original:
         replayed.execute(text).fetchall()
         assert found_rules(replayed) == found_rules(original) != {}

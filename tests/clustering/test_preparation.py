@@ -25,7 +25,8 @@ def distances(metric, points):
 )
 def test_distances_equal_scipys(metric, name, options, blobs):
     points = blobs(40, 8, apart=0)[0].round()
-    np.testing.assert_allclose(distances(metric, points), cdist(points, points, name, **options), atol=1e-12)
+    theirs = points != 0 if name == "jaccard" else points  # older SciPy would compare the numbers themselves
+    np.testing.assert_allclose(distances(metric, points), cdist(theirs, theirs, name, **options), atol=1e-12)
 
 
 def test_gower_by_hand():

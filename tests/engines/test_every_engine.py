@@ -141,6 +141,7 @@ def test_recommendations_in_bulk_and_the_baskets_of_a_rule(both, tmp_path):
 @on("postgres", "spark", "sqlite")
 def test_evaluation(both):
     found, expected = (one.db.evaluate("sales", min_count=15, max_length=2).summary for one in both)
+    assert found.pop("offers") == [pytest.approx(offer) for offer in expected.pop("offers")]
     assert found == pytest.approx(expected)
     assert_same_views(both, ["evaluated_rules"])
 
