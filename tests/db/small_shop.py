@@ -30,9 +30,14 @@ def lines():
     return pd.DataFrame(rows, columns=["order_id", "sku", "quantity", "price", "customer_id", "order_time", "town"])
 
 
+def tables():
+    """Those that `publish_runs` reads."""
+    return {"sales": lines(), "printers": as_lines(with_printers(shoppers(0, items=8), 0, "a", "A"))}
+
+
 def add_tables(connection):
-    connection.from_df(lines()).create("sales")
-    connection.from_df(as_lines(with_printers(shoppers(0, items=8), 0, "a", "A"))).create("printers")
+    for name, frame in tables().items():
+        connection.from_df(frame).create(name)
     connection.execute("CREATE TABLE carts AS SELECT order_id AS cart, sku AS item FROM sales WHERE order_id < 20")
 
 

@@ -6,13 +6,14 @@ import sys
 from contextlib import ExitStack
 
 import psycopg
+import pyarrow as pa
 import pytest
 import sqlalchemy as sa
 
 import basket
-from tests.db.small_shop import lines, publish_runs
+from tests.db.small_shop import publish_runs, tables
 from tests.engines import servers
-from tests.engines.places import Place, assert_same, lines_of
+from tests.engines.places import OnDuckDB, Place, assert_same, lines_of
 from tests.needs import require
 
 DRIVERS = pytest.mark.parametrize("driver", ["psycopg", "psycopg2"])
@@ -40,19 +41,16 @@ def execute(url, statement):
         return cursor.fetchall() if cursor.description else None
 
 
-def shop_rows():
-    import pyarrow as pa
-
-    return pa.Table.from_pandas(lines(), preserve_index=False)
+def put_shop(place):
+    for name, frame in tables().items():
+        place.put(name, pa.Table.from_pandas(frame, preserve_index=False))
 
 
 @pytest.fixture(scope="module")
 def expected():
     """DuckDB's rows for each view, after the runs of the small shop."""
-    from tests.engines.places import OnDuckDB
-
     duck = OnDuckDB()
-    duck.put("sales", shop_rows())
+    put_shop(duck)
     publish_runs(duck.db)
     views = duck.db.sql("SELECT view_name FROM duckdb_views() WHERE schema_name = 'mined'").view_name
     return {view: duck.view(view) for view in views if not view.endswith("runs")}
@@ -84,7 +82,7 @@ def test_an_engine_connects_in_its_own_way(postgres, driver, way):
 
 
 def test_psycopg2_under_odd_settings_gives_every_view_as_duckdb_does(postgres, expected):
-    postgres.put("sales", shop_rows())
+    put_shop(postgres)
     odd = (
         "standard_conforming_strings=off DateStyle=German,DMY TimeZone=Pacific/Chatham extra_float_digits=-10 "
         "array_nulls=off transform_null_equals=on client_encoding=LATIN1 default_transaction_isolation=serializable"
@@ -139,7 +137,7 @@ def left_behind(place):
 
 
 def test_behind_pgbouncer_every_view_is_as_on_duckdb_and_nothing_leaks(pooled, expected):
-    pooled.put("sales", shop_rows())
+    put_shop(pooled)
     with pytest.raises(basket.InputError, match="colour"):
         pooled.mine(where="colour = 1")
     publish_runs(pooled.db)
@@ -164,13 +162,13 @@ def test_a_pooler_in_statement_mode_is_refused(server, pooler, postgres):
 
 
 def test_results_are_published_pruned_and_replicated_under_a_publication_of_all_tables(server, database, postgres):
-    postgres.put("sales", shop_rows())
+    put_shop(postgres)
     server.sql("CREATE PUBLICATION everything FOR ALL TABLES", database)
     publish_runs(postgres.db)
-    tables = [
+    stored = [
         name for (name,) in execute(postgres.target, "SELECT tablename FROM pg_tables WHERE schemaname = 'mined'")
     ]
-    counts = "SELECT " + ", ".join(f"(SELECT count(*) FROM mined.{table})" for table in tables)
+    counts = "SELECT " + ", ".join(f"(SELECT count(*) FROM mined.{table})" for table in stored)
     with servers.postgres() as subscriber:
         dump = [servers.program("pg_dump"), "--schema-only", "--no-owner", "--no-publications", server.url(database)]
         script = subprocess.run(dump, capture_output=True, check=True).stdout
