@@ -1,11 +1,11 @@
 import math
+from decimal import Decimal
 from itertools import combinations
 
 import pandas as pd
 import pytest
 from mlxtend.frequent_patterns import apriori, association_rules
 from scipy import stats
-from sklearn.metrics import mutual_info_score
 
 from benchmarks.judging_data import independent, planted
 
@@ -53,6 +53,16 @@ def test_measures_equal_mlxtend(rules):
         assert rule["imbalance_ratio"] == pytest.approx(abs(left - right) / (left + right - both))
 
 
+def mutual_information(table):
+    """In bits, as H(rows) + H(columns) - H(cells). Near independence, floats would lose the difference."""
+    (a, b), (c, d) = table
+
+    def entropy(*counts):
+        return -sum((share := Decimal(count) / sum(counts)) * share.ln() for count in counts if count)
+
+    return float((entropy(a + b, c + d) + entropy(a + c, b + d) - entropy(a, b, c, d)) / Decimal(2).ln())
+
+
 def test_measures_equal_scipy(rules):
     for (lhs, rhs), rule in sorted(rules.items(), key=lambda pair: pair[1]["rule_id"])[:120]:
         table = table_of(rule)
@@ -64,7 +74,7 @@ def test_measures_equal_scipy(rules):
             "odds_ratio": fisher.statistic,
             "chi_square": stats.chi2_contingency(table, correction=False).statistic,
             "phi": stats.pearsonr(has_lhs, has_rhs).statistic,
-            "mutual_information": mutual_info_score(has_lhs, has_rhs) / math.log(2),
+            "mutual_information": mutual_information(table),
             "confidence_low": interval.low,
             "confidence_high": interval.high,
         }
