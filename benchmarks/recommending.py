@@ -56,10 +56,10 @@ SHUFFLED = """
     FROM (SELECT basket, item, customer, dealt_to AS slot FROM purchases JOIN visit USING (basket, customer))
     JOIN (SELECT customer, slot, time FROM visit) AS visit USING (customer, slot)
 """
-# One visit in 50 gains a printer, and ink is in half of the visits in the 30 days after, and in 1 % of the others.
+# One visit in 40 gains a printer. Ink is in half of the visits in the 30 days after, and in 1 % of the others.
 PLANTED = """
     WITH visit AS (SELECT DISTINCT basket, customer, time FROM purchases WHERE customer IS NOT NULL),
-    printer AS (SELECT * FROM visit WHERE hash(basket, 1) % 50 = 0 AND hash(customer) % 2 = 0)
+    printer AS (SELECT * FROM visit WHERE hash(basket, 1) % 20 = 0 AND hash(customer) % 2 = 0)
     SELECT basket AS order_id, item, customer, time FROM purchases
     UNION ALL SELECT basket, 'printer', customer, time FROM printer
     UNION ALL SELECT basket, 'ink', customer, time FROM visit
