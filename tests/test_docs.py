@@ -36,7 +36,7 @@ def reader_files(tmp_path_factory):
         basket.connect(connection).load(write_orders(folder / "exports" / "orders.csv"), "sales")
         connection.execute("""
             CREATE TABLE customers AS
-            SELECT 'C' || n AS customer_id, 20 + n % 50 AS age, 900 * (n % 2) + n AS income,
+            SELECT 'C' || n AS customer_id, 20 + n * 7 % 30 AS age, 900 * (n % 2) + n AS income,
                 ['North', 'South'][1 + n % 2] AS region, ['S', 'M', 'L'][1 + n % 3] AS size
             FROM range(40) AS numbers(n);
             CREATE TABLE households AS FROM customers
