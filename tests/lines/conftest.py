@@ -42,7 +42,8 @@ def one_shop():
 @pytest.fixture
 def shop(one_shop):
     for (table,) in one_shop.rows(
-        "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main' ORDER BY table_oid DESC"
+        "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main' "
+        "ORDER BY contains(sql, 'REFERENCES') DESC, table_oid DESC"
     ):
         one_shop.connection.execute(f'DROP TABLE "{table}"')
     return one_shop
