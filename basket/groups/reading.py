@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from typing import TYPE_CHECKING
 
 from basket.db.connect import Target
@@ -12,6 +13,8 @@ from basket.runs.runs import Run
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+log = logging.getLogger("basket")
 
 
 def groups(target: Target, settings: GroupsSettings) -> pa.Table:
@@ -26,7 +29,10 @@ def groups(target: Target, settings: GroupsSettings) -> pa.Table:
         equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
         equal |= {"verdict": "top"} if trusted else {}
         read = Read(view, [c.name for c in columns], sort, SIDES, equal, ties=("group_name",))
-        return read_sorted(results, run, settings, read)
+        found = read_sorted(results, run, settings, read)
+    if trusted and not found.num_rows:
+        log.warning("None of these groups' rules is trusted. --all shows them all, each with its verdict.")
+    return found
 
 
 def _find_group(run: Run, wanted: str) -> str:

@@ -24,7 +24,9 @@ ITEMSET_KINDS = {"closed": "closed", "maximal": "maximal", "generators": "genera
 class Thresholds(Settings):
     min_support: float | None = option(None, "SHARE", "The least share of baskets. Default: proposed from the data.")
     min_count: int | None = option(None, "N", "The same, as a number of baskets.", least=1)
-    min_confidence: float | None = option(None, "SHARE", f"The least confidence. Default: {DEFAULT_CONFIDENCE}.")
+    min_confidence: float | None = option(
+        None, "SHARE", f"The least confidence. Default: {DEFAULT_CONFIDENCE}, or proposed along with the support."
+    )
     top_k: int | None = option(None, "N", "Find the N commonest rules; no support is needed.", least=1)
 
     @property

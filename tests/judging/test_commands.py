@@ -67,7 +67,7 @@ def test_any_measure_sorts_and_shows(cli):
 def test_substitutes_groups_and_kinds_print(cli):
     assert cli("substitutes").out.splitlines()[2].split()[:3] == ["i1", "i2", "0"]
     assert cli("groups", "--group", "north").out.splitlines()[2].split()[0] == "north"
-    assert cli("groups", "--show", "rules", "--group", "south", "--limit", "3").out.count("south") == 3
+    assert cli("groups", "--show", "rules", "--all", "--group", "south", "--limit", "3").out.count("south") == 3
     assert "--by" in cli("groups", name="noise", status=2).err
     assert all(row["generator"] for row in json.loads(cli("itemsets", "--only", "generators", "--format", "json").out))
 

@@ -12,6 +12,11 @@ from basket.cli import main
 
 PAGE = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text(encoding="utf-8")
 RECIPES = dict(re.findall(r"^## ([^\n]+).*?```sql\n(.*?)```", PAGE, re.S | re.M))
+# The demo shop has no substitutes of its own.
+MAKE_SUBSTITUTES = """
+DELETE FROM demo_sales
+WHERE description = 'Oat milk' AND order_id IN (SELECT order_id FROM demo_sales WHERE description = 'Whole milk')
+"""
 
 
 def gin_and_tonic(value, column):
@@ -66,6 +71,9 @@ def client(tmp_path_factory):
     with contextlib.chdir(tmp_path_factory.mktemp("recipes")):
         for command in re.findall(r"(?m)(?:^|`)basket (\w+ shop\.duckdb[^`\n]*)", PAGE):
             assert main(shlex.split(command)) == 0
+            if command.startswith("demo"):
+                with duckdb.connect("shop.duckdb") as connection:
+                    connection.execute(MAKE_SUBSTITUTES)
         with duckdb.connect("shop.duckdb", read_only=True) as connection:
             yield connection
 

@@ -1177,22 +1177,26 @@ CREATE TABLE `basket_work_RUN_37` TBLPROPERTIES ('delta.columnMapping.mode' = 'n
 -- Adding 1 to both sides keeps an index near 1 where there is little to go by.
 WITH cell AS  (SELECT * FROM basket_work_36_cell_counts WHERE key IN (SELECT base FROM basket_work_35_models)),
 by_size AS (
-    SELECT model, value, sum(count * rate) AS expected
+    SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
     FROM basket_work_37_rates AS rate
     JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
     GROUP BY model, value
 ),
 expected AS (
-    SELECT model, value, expected AS expected
+    SELECT model, value, baskets, expected AS expected
     FROM by_size
 ),
 observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_36_cell_counts GROUP BY key, c1)
 SELECT
-    expected.model, model.base, expected.value,
-    CASE WHEN (skipped & 1) = 0 THEN (coalesce(observed, 0) + 1) / (expected + 1) ELSE 1 END AS factor
-FROM expected
-JOIN basket_work_35_models AS model ON model.model = expected.model
-LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value;
+    model, base, value,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) * (greatest(baskets - expected, 0) + 1) / (baskets - bought + 1) ELSE 1 END AS odds
+FROM (
+    SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & 1) = 0 AS applies
+    FROM expected
+    JOIN basket_work_35_models AS model ON model.model = expected.model
+    LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
+) AS compared;
 
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_37`;
@@ -1221,7 +1225,7 @@ lhs_cell AS (
 ),
 by_cell AS (
     SELECT
-        comparison, weight, rate, least(1, rate * index_1.factor) AS chance,
+        comparison, weight, rate, least(1, rate * greatest(1 * index_1.factor, 1 * index_1.odds / (1 - rate + rate * 1 * index_1.odds))) AS chance,
         -- The more of a cell's baskets have the left side, the less they differ from the cell as a whole.
         greatest(1e-6, 1 - crowding / size) / (1 - least(1 - 1e-6, crowding / size) * with_lhs / cell.count) AS room
     FROM lhs_cell
@@ -1396,7 +1400,7 @@ SELECT
 FROM total;
 
 CREATE TABLE `basket_work_RUN_41` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
--- A row is a frequent item in a basket, with its value net of refunds; NULL if it has no price.
+-- A row is an item in a basket, with its value net of refunds; NULL if it has no price. Rare items only with `every_item`.
 -- A category has the value of its products.
 WITH net AS (
     SELECT
@@ -1406,7 +1410,6 @@ WITH net AS (
     JOIN basket_work_3_codes AS code USING (item_key)
     JOIN basket_work_4_baskets AS basket USING (basket_1)
     LEFT JOIN basket_work_41_refunds USING (purchase)
-    WHERE code.id IN (SELECT i1 FROM basket_work_8_level_1)
     GROUP BY basket.rowid, code.id
 )
 SELECT * FROM net;
@@ -1446,7 +1449,12 @@ CREATE TABLE `basket_work_RUN_43` TBLPROPERTIES ('delta.columnMapping.mode' = 'n
 -- A row is the itemset of an examined rule, with the net value of its items in the baskets that hold them all.
 WITH examined AS  (
     SELECT itemset AS key, sort_array(items, FALSE) AS items
-    FROM (SELECT itemset, any_value(items) AS items FROM basket_work_40_verdicts GROUP BY itemset) AS examined
+    FROM (
+        SELECT itemset, any_value(items) AS items
+        FROM basket_work_40_verdicts
+        WHERE verdict NOT IN ('unproven', 'basket size') OR (SELECT sum(count) FROM basket_work_40_verdicts) <= 3000000
+        GROUP BY itemset
+    ) AS examined
 ),
 entry AS  (
     SELECT * FROM basket_work_42_net_values WHERE item IN (SELECT explode(items) FROM examined)
@@ -1486,6 +1494,477 @@ SELECT key AS itemset, sum(value) AS revenue FROM held GROUP BY key;
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_43`;
 
+CREATE TABLE `basket_work_RUN_44` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a rule of the short list with its rank: each new finding comes before any variation of an earlier one.
+WITH rule AS  (
+    -- A finding is best stated by its shortest rule, but the rule with most evidence always leads.
+    SELECT *, row_number() OVER (ORDER BY by_evidence > 1, size, by_evidence) AS precedence
+    FROM (
+        SELECT
+            lhs_codes, rhs_codes, size(items) AS size,
+            (CAST(count AS DOUBLE) / (lhs_count)) * (CAST(count AS DOUBLE) / (rhs_count)) AS squared_cosine,
+            row_number() OVER (ORDER BY evidence DESC, count DESC, lhs_codes, rhs_codes) AS by_evidence
+        FROM basket_work_40_verdicts
+        WHERE verdict = 'top'
+    ) AS trusted
+),
+member AS  (
+    SELECT precedence, squared_cosine, TRUE AS on_left, explode(split(lhs_codes, chr(31))) AS item FROM rule
+    UNION ALL
+    SELECT precedence, squared_cosine, FALSE AS on_left, explode(split(rhs_codes, chr(31))) AS item FROM rule
+),
+best AS  (SELECT item, min(precedence) AS first_rule, max(squared_cosine) AS closest FROM member GROUP BY item),
+-- Flavours of a product are closely linked. So an item's family is named by the first rule of any item that it shares
+-- a close rule with: one whose cosine is at least half of its best.
+family AS (
+    SELECT item, least(min(first_rule), min(CASE WHEN 4 * squared_cosine >= closest THEN first_of_any END)) AS family
+    FROM (
+        SELECT item, squared_cosine, closest, first_rule, min(first_rule) OVER (PARTITION BY precedence) AS first_of_any
+        FROM member
+        JOIN best USING (item)
+    ) AS linked
+    GROUP BY item
+),
+-- A rule's topics are the families of its items.
+topic AS (SELECT DISTINCT precedence, family AS topic, FALSE AS crosses FROM member JOIN family USING (item)),
+-- The first rule on a topic is the finding, and later ones are its variations.
+varied AS (
+    SELECT precedence, max(topic_turn) AS topic_turn, bool_and(crosses) AS crosses
+    FROM (SELECT precedence, crosses, row_number() OVER (PARTITION BY topic ORDER BY precedence) AS topic_turn FROM topic) AS turns
+    GROUP BY precedence
+),
+-- Among equals, a best-seller's second rule waits for every other item's first.
+repeated AS (
+    SELECT precedence, topic_turn, crosses, max(item_turn) AS item_turn
+    FROM (
+        SELECT precedence, topic_turn, crosses, row_number() OVER (PARTITION BY item, topic_turn, crosses ORDER BY precedence) AS item_turn
+        FROM member
+        JOIN varied USING (precedence)
+    ) AS turns
+    GROUP BY precedence, topic_turn, crosses
+),
+-- Rules within a category have far more evidence than those across, and tell less. So the two kinds alternate.
+alternated AS (
+    SELECT
+        lhs_codes, rhs_codes, topic_turn, item_turn, by_evidence,
+        row_number() OVER (PARTITION BY topic_turn, item_turn, crosses ORDER BY by_evidence) AS kind_turn
+    FROM repeated
+    JOIN rule USING (precedence)
+)
+SELECT lhs_codes, rhs_codes, row_number() OVER (ORDER BY topic_turn, item_turn, kind_turn, by_evidence) AS rank
+FROM alternated;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_44`;
+
+CREATE TABLE `basket_work_RUN_45` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a product, with its customers and the money in its baskets.
+WITH product AS (SELECT id AS item, code FROM basket_work_5_items WHERE kind = 'product'),
+visit AS  (
+    SELECT customer, items
+    FROM (
+    SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
+    FROM basket_work_4_baskets AS basket
+    JOIN basket_work_7_by_key AS visit USING (basket_1)
+) AS visit
+    WHERE customer IS NOT NULL
+),
+-- Numbers are cheaper to tell apart than texts.
+customer AS  (
+    SELECT customer, CAST(row_number() OVER (ORDER BY customer) AS INTEGER) AS number FROM (SELECT DISTINCT customer FROM visit) AS known
+),
+reach AS (
+    SELECT item, count(DISTINCT number) AS customers
+    FROM (SELECT number, explode(items) AS item FROM visit JOIN customer USING (customer)) AS bought
+    GROUP BY item
+),
+entry AS  (
+    SELECT basket, item, value FROM basket_work_42_net_values
+),
+basket AS  (SELECT basket, count(*) AS size, coalesce(sum(value), 0) AS total FROM entry GROUP BY basket),
+-- What is left of the average basket of each size without one average item.
+usual AS (
+    SELECT size, try_cast((CAST(sum(total) * (size - 1) AS DOUBLE) / (count(*) * size)) AS DECIMAL(18, 6)) AS usual_rest FROM basket GROUP BY size
+),
+worth AS (
+    SELECT
+        item,
+        CAST(sum(value) AS DOUBLE) AS revenue,
+        (CAST(sum(total) - coalesce(sum(value), 0) AS DOUBLE) / (count(*))) AS rest_value,
+        (CAST(sum(usual_rest) AS DOUBLE) / (count(*))) AS usual_rest_value
+    FROM entry
+    JOIN (SELECT basket, total, usual_rest FROM basket JOIN usual USING (size)) AS compared USING (basket)
+    GROUP BY item
+)
+SELECT
+    coalesce(customers, 0) AS customers, (SELECT count(*) FROM customer) AS all_customers,
+    revenue, rest_value, usual_rest_value,
+    code AS item
+FROM product
+LEFT JOIN reach USING (item)
+LEFT JOIN worth USING (item);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_45`;
+
+-- The one row has the last time of sale, stray dates aside.
+WITH daily AS (
+    SELECT CAST(time AS DATE) AS day, max(time) AS time, count(*) AS baskets
+    FROM basket_work_7_by_key
+    WHERE time IS NOT NULL
+    GROUP BY 1
+),
+bulk AS (
+    SELECT min(day) AS last_day
+    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far, sum(baskets) OVER () AS total FROM daily) AS running
+    WHERE 100 * so_far >= 99 * total
+)
+SELECT max(time) AS time FROM daily CROSS JOIN bulk WHERE datediff(day, last_day) <= 180;
+
+CREATE TABLE `basket_work_RUN_46` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a visit of a known customer. One without a usable time comes before their others.
+WITH dated AS (
+    SELECT
+        basket.rowid AS basket, basket_1, customer AS customer_key,
+        CASE WHEN time <= TIMESTAMP_NTZ '2024-07-06 07:00:00' THEN time END AS time
+    FROM basket_work_4_baskets AS basket
+    JOIN basket_work_7_by_key AS visit USING (basket_1)
+    WHERE customer IS NOT NULL
+),
+customer AS (
+    SELECT customer_key, CAST(row_number() OVER (ORDER BY customer_key) AS INTEGER) AS customer, count(*) AS visits
+    FROM dated
+    GROUP BY customer_key
+),
+ordered AS (
+    SELECT *, row_number() OVER (PARTITION BY customer ORDER BY time NULLS FIRST, collate(CAST(basket_1 AS STRING), 'UTF8_BINARY')) AS visit
+    FROM dated
+    JOIN customer USING (customer_key)
+)
+SELECT customer, customer_key, visit, visits, time, CAST(time AS DATE) AS day, items, products
+FROM basket_work_4_baskets AS listed
+JOIN ordered ON ordered.basket = listed.rowid;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_46`;
+
+CREATE TABLE `basket_work_RUN_47` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a product in the last basket of one of the latest customers to come back. A third of each are hidden.
+WITH trial AS (
+    SELECT customer, customer_key, items, products
+    FROM basket_work_47_in_order
+    WHERE visit = visits AND visits > 1 AND products > 1
+    ORDER BY time DESC NULLS LAST, customer
+    LIMIT 400
+)
+SELECT
+    customer AS cart, customer_key, code AS item,
+    3 * row_number() OVER (PARTITION BY customer ORDER BY md5(concat(customer_key, chr(31), code))) <= products + 1 AS hidden
+FROM (SELECT customer, customer_key, products, explode(items) AS id FROM trial) AS entry
+JOIN basket_work_5_items AS mined USING (id)
+WHERE kind = 'product';
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_47`;
+
+CREATE TABLE `basket_work_RUN_48` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a visit of those customers before their last.
+SELECT customer, customer_key, visit, visits - 1 AS visits, time, day, items, products
+FROM basket_work_47_in_order
+WHERE visit < visits AND customer IN (SELECT cart FROM basket_work_48_trial_items);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_48`;
+
+CREATE TABLE `basket_work_RUN_49` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is an item that a customer has bought. `share` is the part of their visits with it, recent ones weighing
+-- more; `place` is 1 for their most usual item.
+WITH run_item AS (
+    SELECT *, NOT excluded AS offered
+    FROM (
+-- A row is an item of the run.
+SELECT item, kind, label, count, FALSE AS excluded
+FROM (
+-- A row is an item as it is stored.
+SELECT code AS item, kind, label, count, 900 AS baskets
+FROM basket_work_5_items
+) AS item
+    ) AS item
+),
+known AS  (
+    SELECT row_number() OVER (ORDER BY count DESC, collate(CAST(item AS STRING), 'UTF8_BINARY') ASC) AS id,
+        collate(CAST(item AS STRING), 'UTF8_BINARY') AS code, item, coalesce(label, item) AS label, count,
+        offered AND kind = 'product' AS offered
+    FROM run_item
+),
+trip AS  (
+    SELECT customer, items, day, visits - visit < 10 AS is_recent, CAST(floor(1e6 * 1 * power(CAST(0.5 AS DOUBLE), least((CAST(visits - visit AS DOUBLE) / (15)), 40)) + 0.5) AS BIGINT) AS weight
+    FROM basket_work_49_earlier_visits
+    WHERE customer % 1 = 0
+),
+shopper AS (
+    SELECT
+        customer, count(*) FILTER (WHERE is_recent) AS recent_visits,
+        CAST(sum(weight) AS BIGINT) + 2000000 AS total
+    FROM trip
+    GROUP BY customer
+),
+bought AS (
+    SELECT
+        customer, mined_id, count(*) AS purchases, count(*) FILTER (WHERE is_recent) AS recent_purchases,
+        CAST(sum(weight) AS BIGINT) AS weight, max(day) AS last_day
+    FROM (SELECT customer, day, is_recent, weight, explode(items) AS mined_id FROM trip) AS entry
+    GROUP BY customer, mined_id
+)
+SELECT
+    customer, CAST(id AS INTEGER) AS id, (CAST(weight AS DOUBLE) / (total)) AS share, last_day,
+    CAST(row_number() OVER (PARTITION BY customer ORDER BY offered DESC, weight DESC, id) AS INTEGER) AS place,
+    CAST(`purchases` AS INTEGER) AS `purchases`,
+    CAST(`recent_purchases` AS INTEGER) AS `recent_purchases`,
+    CAST(`recent_visits` AS INTEGER) AS `recent_visits`
+FROM bought
+JOIN (
+    SELECT mined.id AS mined_id, known.id, offered
+    FROM basket_work_5_items AS mined
+    JOIN known USING (code)
+    WHERE kind = 'product'
+) AS renumbered USING (mined_id)
+JOIN shopper USING (customer);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_49`;
+
+-- The one row has, for each weight, the discounted gain of the hidden items. Each cart counts once.
+WITH run_item AS (
+    SELECT *, NOT excluded AS offered
+    FROM (
+-- A row is an item of the run.
+SELECT item, kind, label, count, FALSE AS excluded
+FROM (
+-- A row is an item as it is stored.
+SELECT code AS item, kind, label, count, 900 AS baskets
+FROM basket_work_5_items
+) AS item
+    ) AS item
+),
+given AS (
+    SELECT cart, item FROM (SELECT cart, item FROM basket_work_48_trial_items WHERE NOT hidden) AS line WHERE cart % 1 = 0
+),
+run_rule AS (
+-- A row is a rule with one item on its left.
+SELECT *
+FROM (
+-- A row is a rule that the run recommends by.
+SELECT '' AS lhs, '' AS rhs, 1 AS count, 1 AS lhs_count, 1 AS rhs_count, 1 AS baskets, CAST(NULL AS DOUBLE) AS strength WHERE FALSE
+UNION ALL
+SELECT lhs, rhs, count, lhs_count, rhs_count, baskets, CAST(NULL AS DOUBLE)
+FROM (
+-- A row is a rule as it is stored, with the names and counts of its sides.
+SELECT
+    'sales' AS name, 900 AS baskets,
+    lhs.codes AS lhs, rhs.codes AS rhs,
+    rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count
+FROM (
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_18_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_19_rules
+) AS rule
+JOIN (
+    SELECT id, codes, labels, count FROM basket_work_8_level_1 UNION ALL
+    SELECT id, codes, labels, count FROM basket_work_11_level_2
+
+) AS lhs ON lhs.id = rule.lhs
+JOIN (
+    SELECT id, codes, labels, count FROM basket_work_8_level_1
+
+) AS rhs ON rhs.id = rule.rhs
+) AS rule
+) AS rule
+WHERE instr(lhs, chr(31)) = 0 AND count >= 6
+),
+known AS  (
+    SELECT row_number() OVER (ORDER BY count DESC, collate(CAST(item AS STRING), 'UTF8_BINARY') ASC) AS id,
+        collate(CAST(item AS STRING), 'UTF8_BINARY') AS code, item, coalesce(label, item) AS label, count,
+        offered AND kind = 'product' AS offered
+    FROM run_item
+),
+held AS  (
+    SELECT DISTINCT given.cart, known.id
+    FROM given
+    LEFT JOIN known ON known.code = given.item
+),
+owner AS  (
+    SELECT cart, customer, size, visits
+    FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
+    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_48_trial_items) AS named USING (cart)
+    JOIN (SELECT customer, customer_key, visits FROM basket_work_49_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
+),
+-- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
+placed AS (
+    SELECT
+        lhs, rhs, rule.count, lhs_count, rhs_count, baskets, known.id AS target,
+        dense_rank() OVER (ORDER BY collate(CAST(lhs AS STRING), 'UTF8_BINARY') ASC) AS side,
+        strength IS NOT NULL AS is_partner,
+        coalesce(strength, power(CAST(rule.count AS DOUBLE) / lhs_count, 2) * rule.count / rhs_count) AS strength
+    FROM run_rule AS rule
+    JOIN known ON known.code = rule.rhs AND known.offered
+    LEFT JOIN (
+        SELECT collate(CAST(lhs AS STRING), 'UTF8_BINARY') AS product, collate(CAST(rhs AS STRING), 'UTF8_BINARY') AS partner FROM run_rule WHERE strength IS NOT NULL
+    ) AS twin ON product = lhs AND partner = rhs
+    WHERE strength IS NOT NULL OR partner IS NULL
+),
+-- Votes are whole numbers, so that their sum does not depend on the order of adding.
+weighed AS (
+    SELECT *, instr(lhs, chr(31)) = 0 AS single,
+        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY is_partner DESC, strength DESC)) AS BIGINT) AS vote
+    FROM placed
+),
+numbered AS  (
+    SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side ASC, target ASC) AS number FROM weighed
+),
+voter AS  (
+    SELECT * FROM numbered
+),
+side_item AS  (
+    SELECT side, known.id, known.code, known.label
+    FROM (SELECT side, explode(split(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
+    JOIN known ON known.code = part.item
+),
+-- A cart is tried against a left side only if it holds that side's rarest and commonest items.
+tried AS  (
+    SELECT rare.cart, side, size
+    FROM (SELECT side, count(*) AS size, max(id) AS rarest, min(id) AS commonest FROM side_item GROUP BY side) AS ends
+    JOIN held AS rare ON rare.id = rarest
+    WHERE EXISTS (SELECT 1 FROM held WHERE held.cart = rare.cart AND held.id = commonest)
+),
+matched AS (
+    SELECT cart, side FROM tried WHERE size <= 2
+    UNION ALL
+    SELECT cart, side
+    FROM tried
+    JOIN side_item USING (side)
+    WHERE size > 2 AND EXISTS (SELECT 1 FROM held WHERE held.cart = tried.cart AND held.id = side_item.id)
+    GROUP BY cart, side, size
+    HAVING count(*) = size
+),
+-- Each item of the cart has a vote. Longer rules repeat each other, so only the best of them counts.
+voted AS (
+    SELECT
+        cart, target AS id, min(number) AS best_rule,
+        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS DOUBLE) AS votes
+    FROM matched
+    JOIN voter USING (side)
+    GROUP BY cart, target
+),
+candidate AS (
+    SELECT cart, id, best_rule, power(votes / 1e15, (CAST(1 AS DOUBLE) / (3))) AS by_votes, coalesce(share, 0) AS share
+    FROM voted
+    LEFT JOIN owner USING (cart)
+    LEFT JOIN basket_work_50_habits AS habit USING (customer, id)
+    UNION ALL
+    SELECT cart, id, NULL, 0, share
+    FROM basket_work_50_habits AS habit
+    JOIN owner USING (customer)
+    WHERE place <= size + 10 AND id IN (SELECT id FROM known WHERE offered)
+        AND NOT EXISTS (SELECT 1 FROM voted WHERE voted.cart = owner.cart AND voted.id = habit.id)
+),
+competing AS  (
+    SELECT * FROM candidate WHERE NOT EXISTS (SELECT 1 FROM held WHERE held.cart = candidate.cart AND held.id = candidate.id)
+),
+wanted AS (
+    SELECT cart, id, count(*) OVER (PARTITION BY cart) AS hidden_items
+    FROM basket_work_48_trial_items AS trial
+    JOIN known ON known.code = trial.item
+    WHERE hidden
+),
+placed_hidden AS (
+    SELECT
+        hidden_items,
+        count(*) FILTER (WHERE rival.by_votes + CAST('0.03125' AS DOUBLE) * rival.share >= own.by_votes + CAST('0.03125' AS DOUBLE) * own.share - 1e-12) AS rank_1,
+        count(*) FILTER (WHERE rival.by_votes + CAST('0.0625' AS DOUBLE) * rival.share >= own.by_votes + CAST('0.0625' AS DOUBLE) * own.share - 1e-12) AS rank_2,
+        count(*) FILTER (WHERE rival.by_votes + CAST('0.125' AS DOUBLE) * rival.share >= own.by_votes + CAST('0.125' AS DOUBLE) * own.share - 1e-12) AS rank_3,
+        count(*) FILTER (WHERE rival.by_votes + CAST('0.25' AS DOUBLE) * rival.share >= own.by_votes + CAST('0.25' AS DOUBLE) * own.share - 1e-12) AS rank_4,
+        count(*) FILTER (WHERE rival.by_votes + CAST('0.5' AS DOUBLE) * rival.share >= own.by_votes + CAST('0.5' AS DOUBLE) * own.share - 1e-12) AS rank_5,
+        count(*) FILTER (WHERE rival.by_votes + CAST('1.0' AS DOUBLE) * rival.share >= own.by_votes + CAST('1.0' AS DOUBLE) * own.share - 1e-12) AS rank_6,
+        count(*) FILTER (WHERE rival.by_votes + CAST('2.0' AS DOUBLE) * rival.share >= own.by_votes + CAST('2.0' AS DOUBLE) * own.share - 1e-12) AS rank_7,
+        count(*) FILTER (WHERE rival.by_votes + CAST('4.0' AS DOUBLE) * rival.share >= own.by_votes + CAST('4.0' AS DOUBLE) * own.share - 1e-12) AS rank_8
+    FROM competing AS rival
+    JOIN (SELECT * FROM competing JOIN wanted USING (cart, id)) AS own USING (cart)
+    GROUP BY cart, own.id, hidden_items
+)
+SELECT
+    coalesce(sum(CASE WHEN rank_1 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_1 AS DOUBLE)) / hidden_items) END), 0) AS gain_1,
+    coalesce(sum(CASE WHEN rank_2 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_2 AS DOUBLE)) / hidden_items) END), 0) AS gain_2,
+    coalesce(sum(CASE WHEN rank_3 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_3 AS DOUBLE)) / hidden_items) END), 0) AS gain_3,
+    coalesce(sum(CASE WHEN rank_4 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_4 AS DOUBLE)) / hidden_items) END), 0) AS gain_4,
+    coalesce(sum(CASE WHEN rank_5 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_5 AS DOUBLE)) / hidden_items) END), 0) AS gain_5,
+    coalesce(sum(CASE WHEN rank_6 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_6 AS DOUBLE)) / hidden_items) END), 0) AS gain_6,
+    coalesce(sum(CASE WHEN rank_7 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_7 AS DOUBLE)) / hidden_items) END), 0) AS gain_7,
+    coalesce(sum(CASE WHEN rank_8 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_8 AS DOUBLE)) / hidden_items) END), 0) AS gain_8
+FROM placed_hidden;
+
+DROP TABLE IF EXISTS `basket_work_RUN_47` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_48` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_49` PURGE;
+
+CREATE TABLE `basket_work_RUN_50` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
+WITH purchase AS  (
+    SELECT customer, CAST(datediff(CAST(TIMESTAMP_NTZ '2024-07-06 07:00:00' AS DATE), CAST(day AS DATE)) AS INTEGER) AS age, explode(items) AS id
+    FROM basket_work_47_in_order
+    WHERE day IS NOT NULL
+),
+buyer AS  (
+    SELECT customer, id, max(age) AS first_age, min(age) AS last_age FROM purchase GROUP BY customer, id
+),
+came_back AS  (
+    SELECT id, first_age - max(age) AS days
+    FROM purchase
+    JOIN (SELECT * FROM buyer WHERE last_age < first_age) AS repeater USING (customer, id)
+    WHERE age < first_age
+    GROUP BY customer, id, first_age
+),
+product AS  (
+    SELECT id, count(*) AS customers, count(*) FILTER (WHERE last_age < first_age) AS repeat_customers FROM buyer GROUP BY id
+),
+-- A customer is watched until they buy again, or until the data ends.
+leaving AS (
+    SELECT id, days, CAST(sum(returned) AS BIGINT) AS returned, count(*) AS customers
+    FROM (
+        SELECT id, days, 1 AS returned FROM came_back
+        UNION ALL
+        SELECT id, first_age, 0 FROM buyer WHERE last_age = first_age AND id IN (SELECT id FROM product WHERE repeat_customers > 0)
+    ) AS watched
+    GROUP BY id, days
+),
+step AS (
+    SELECT id, days, at_risk, ln(greatest(1 - (CAST(returned AS DOUBLE) / (at_risk)), 1e-30)) AS log_staying
+    FROM (
+        SELECT *, sum(customers) OVER (PARTITION BY id ORDER BY days DESC ROWS UNBOUNDED PRECEDING) AS at_risk FROM leaving
+    ) AS counted
+    WHERE returned > 0
+),
+curve AS (
+    SELECT id, days, 1 - exp(log_away) AS share, max(1 - exp(log_away)) OVER (PARTITION BY id) AS final_share
+    FROM (SELECT *, sum(log_staying) OVER (PARTITION BY id ORDER BY days ROWS UNBOUNDED PRECEDING) AS log_away FROM step) AS summed
+    JOIN product USING (id)
+    -- Those at risk are the share still away, times the share that could be watched this long.
+    WHERE at_risk + 1e-9 >= CAST('0.2' AS DOUBLE) * customers * exp(log_away - log_staying)
+),
+estimate AS (
+    SELECT id, max(final_share) AS repeat_rate, min(days) AS days_between FROM curve WHERE share + 1e-9 >= final_share / 2 GROUP BY id
+)
+SELECT
+    code AS item, customers, repeat_customers,
+    round(CAST(coalesce(repeat_rate, 0) AS DOUBLE), 9) AS repeat_rate, CAST(days_between AS DOUBLE) AS days_between
+FROM product
+JOIN (SELECT id, code FROM basket_work_5_items WHERE kind = 'product') AS named USING (id)
+LEFT JOIN estimate USING (id);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_50`;
+
 -- A row is an item as it is stored.
 SELECT code AS item, kind, label, count, 900 AS baskets
 FROM basket_work_5_items;
@@ -1523,10 +2002,16 @@ SELECT * FROM basket_work_43_rhs_values;
 SELECT
     'sales' AS name, 900 AS baskets, lhs_codes AS lhs, rhs_codes AS rhs, lhs_labels, rhs_labels,
     count, lhs_count, rhs_count, verdict, evidence, customers, expected_count, size_p_value, improvement,
-    CAST(revenue AS DOUBLE) AS revenue, (lhs_count - count) * median_value AS open_revenue,
-    CASE WHEN verdict = 'top' THEN
-        row_number() OVER (ORDER BY verdict = 'top' DESC, evidence DESC, count DESC, lhs_codes, rhs_codes)
-    END AS rank
+    CAST(revenue AS DOUBLE) AS revenue,
+    -- Two best-sellers miss each other in many baskets, however weak their link. So it counts in full only from an adjusted lift of 2.
+    (lhs_count - count) * median_value
+        * CASE WHEN verdict IN ('top', 'mirror') THEN least(1, count / expected_count - 1) ELSE 1 END AS open_revenue,
+    rank
 FROM basket_work_40_verdicts AS rule
+LEFT JOIN basket_work_45_ranks AS ranked USING (lhs_codes, rhs_codes)
 LEFT JOIN basket_work_44_revenues USING (itemset)
 LEFT JOIN basket_work_43_rhs_values AS typical ON typical.rhs = rhs_codes;
+
+SELECT * FROM basket_work_46_scores;
+
+SELECT * FROM basket_work_51_repurchases;
