@@ -1,48 +1,73 @@
-"""Finds each item's category, which a run does not store."""
+"""The categories of a run's items."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines.roles import find_column
-from basket.lines.source import Source, open_table
+from basket.lines.source import open_table
 from basket.runs.runs import Run
+from basket.runs.schema import Results
 
 
-def find_categories(database: Database, run: Run, codes: Collection[str], given: Any) -> dict[str, str]:
+@dataclass(frozen=True)
+class Categories:
+    levels: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # narrowest first; then by item code
+
+    @cached_property
+    def main_level(self) -> str | None:
+        """For the matrix: the level that is called a category, or else the narrowest."""
+        return min(self.levels, key=lambda level: "category" not in level.lower(), default=None)
+
+    def main(self, code: str) -> str | None:
+        found = self.levels[self.main_level].get(code) if self.main_level else None
+        return found[0] if found else None
+
+    def of(self, code: str) -> list[list[str]]:
+        return [by_item.get(code, []) for by_item in self.levels.values()]
+
+
+def find_categories(results: Results, run: Run, codes: Collection[str], given: Any) -> Categories:
+    """From the table given, or else those that the run stored."""
+    return _stored(results, run) if given is None else _given(results, run, codes, given)
+
+
+def _stored(results: Results, run: Run) -> Categories:
+    found = Categories()
+    for row in results.database.rows(render("report/stored_categories", results=results, run=run)):
+        found.levels.setdefault(row["level"], {}).setdefault(row["item"], []).append(row["category"])
+    if run.settings.get("hierarchy"):
+        _place_category_items(found)
+    return found
+
+
+def _place_category_items(found: Categories) -> None:
+    """Under --hierarchy a category is an item too. It is its own category, and lies in its products' wider ones."""
+    levels = list(found.levels.items())
+    for depth, (level, by_item) in reversed(list(enumerate(levels))):
+        for product, own in list(by_item.items()):
+            for category in own:
+                by_item[code := f"{level}={category}"] = [category]
+                for _, wider in levels[depth + 1 :]:
+                    wider[code] = sorted({*wider.get(code, ()), *wider.get(product, ())})
+
+
+def _given(results: Results, run: Run, codes: Collection[str], given: Any) -> Categories:
+    source = open_table(results.database, given, "--categories")
+    if len(source.columns) < 2:
+        raise InputError(f"{source.title} has one column. --categories needs two: the item, then its category.")
+    item, category = source.columns[:2]
+    rows = results.database.rows(render("report/categories", relation=source.relation, item=item, category=category))
+
     def key(code: str) -> str:
         return code.strip().lower() if run.settings.get("fold_case") else code
 
-    known = {key(code): category for code, category in _by_code(database, run, given).items()}
-    categories = {code: known[key(code)] for code in codes if key(code) in known}
-    if given is not None and codes and not categories:
+    known = {key(row["item"]): row["category"] for row in rows}
+    by_item = {code: [known[key(code)]] for code in codes if key(code) in known}
+    if codes and not by_item:
         raise InputError(f'The first column of --categories holds no item of "{run.name}". Put the item codes first.')
-    return categories
-
-
-def _by_code(database: Database, run: Run, given: Any) -> dict[str, str]:
-    """From the table given; else from the run's hierarchy or its lines' category column, if they are at hand."""
-    if given is not None:
-        source = open_table(database, given, "--categories")
-        if len(source.columns) < 2:
-            raise InputError(f"{source.title} has one column. --categories needs two: the item, then its category.")
-        return _read_categories(database, source, *source.columns[:2])
-    with suppress(InputError):  # the results may lie in a database of their own
-        if run.settings.get("hierarchy"):
-            return _by_code(database, run, run.settings["hierarchy"])
-        if run.settings.get("table"):
-            source = open_table(database, run.settings["table"], "--table")
-            item = source.column(run.settings["item"], "--item")
-            if category := find_column(source, "category", None, [item]):
-                return _read_categories(database, source, item, category)
-    return {}
-
-
-def _read_categories(database: Database, source: Source, item: Column, category: Column) -> dict[str, str]:
-    rows = database.rows(render("report/categories", relation=source.relation, item=item, category=category))
-    return {row["item"]: row["category"] for row in rows}
+    return Categories({category.name: by_item})

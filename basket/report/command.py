@@ -6,34 +6,44 @@ import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
-from basket.changes.command import compare
-from basket.changes.differences import describe_differences
-from basket.changes.settings import DiffSettings
 from basket.db.connect import Target
 from basket.errors import InputError
 from basket.report.cart import Votes, read_votes
 from basket.report.categories import find_categories
+from basket.report.changes import read_rule_changes, read_segment_moves
+from basket.report.chosen_runs import chosen_runs, published_names
 from basket.report.figures import TEMPLATE
 from basket.report.page import Content, page
-from basket.report.privacy import anonymous_moves, anonymous_segments, customer_column, refuse_customer_items
+from basket.report.privacy import anonymous_categories, anonymous_segments, refuse_customer_items
 from basket.report.rule_charts import rule_charts
-from basket.report.rules import Changes, MinedRules, items_of, read_best_rules, read_items, relabelled
+from basket.report.rules import (
+    MinedRules,
+    keep_best,
+    read_best_rules,
+    read_items,
+    read_next_rules,
+    read_scores,
+    read_totals,
+    relabelled,
+)
 from basket.report.segment_charts import segment_charts
+from basket.report.segment_rules import mined_by_segment, read_segment_rules
 from basket.report.segments import Segmentation, read_segmentation
 from basket.report.settings import ChartSettings, ReportSettings, ShownSettings
 from basket.runs.export.files import check_path, replacing
 from basket.runs.reading import find_item
-from basket.runs.runs import Run, find_run, open_results, published_runs
+from basket.runs.runs import Run, open_results
 from basket.runs.schema import Results
 
 progress = logging.getLogger("basket.progress")
 
-MOST_BYTES = 9_500_000
+MOST_BYTES = 9_900_000
 MOST_RULES = 5_000
 MOST_VOTES = 100_000
-MOST_ITEMS = 20_000
+MOST_ITEMS = 50_000
 MOST_CHANGES = 1_000  # of each sort
-SHRINK = (1, 2, 4, 16, 64)  # what the limits are divided by, until the page fits
+# What the limits of rules, and of items and votes, are divided by until the page fits. Rules give way last.
+SHRINK = ((1, 1), (1, 2), (2, 2), (4, 4), (16, 16), (64, 64))
 
 
 @dataclass(frozen=True)
@@ -52,14 +62,15 @@ def report(target: Target, settings: ReportSettings) -> Reported:
     with open_results(target, settings.schema) as results:
         mined, found = _read(results, settings)
         votes = read_votes(results, mined.run, MOST_VOTES) if mined else None
+        names = published_names(results)
     runs = [part.run for part in (mined, found) if part]
     progress.info("Comparing with the run before")
-    mined = mined and replace(mined, changes=_rule_changes(target, mined, settings))
-    found = found and replace(found, changes=_segment_moves(target, found.run, settings))
-    whole = Content(settings.title or runs[0].name, mined, votes, found, settings.customer_ids, MOST_ITEMS)
+    mined = mined and replace(mined, changes=read_rule_changes(target, mined, settings, MOST_CHANGES))
+    found = found and replace(found, moves=read_segment_moves(target, found.run, settings))
+    whole = Content(settings.title or runs[0].name, mined, votes, found, names, settings.customer_ids, MOST_ITEMS)
     progress.info("Drawing the report")
-    for divisor in SHRINK:
-        content = _shrunk(whole, divisor)
+    for divisors in SHRINK:
+        content = _shrunk(whole, *divisors)
         if len(html := page(content).encode()) <= MOST_BYTES:
             break
     else:
@@ -87,83 +98,39 @@ def charts(target: Target, settings: ChartSettings) -> dict[str, Any]:
 
 def _read(results: Results, settings: ShownSettings) -> tuple[MinedRules | None, Segmentation | None]:
     progress.info("Reading the results")
-    mining, segmenting = _chosen_runs(results, settings)
-    mined = found = None
-    if mining:
-        items = read_items(results, mining)
-        rules = relabelled(read_best_rules(results, mining, MOST_RULES), items)
-        mined = MinedRules(mining, items, rules, find_categories(results.database, mining, items, settings.categories))
-    if segmenting:
-        found = read_segmentation(results, segmenting, mining, with_ids=settings.customer_ids)
-        found = replace(found, rules=relabelled(found.rules, mined.items if mined else {}))
+    mining, segmenting = chosen_runs(results, settings)
+    mined = _read_rules(results, mining, settings) if mining else None
+    return mined, _read_segments(results, segmenting, mined, settings) if segmenting else None
+
+
+def _read_rules(results: Results, run: Run, settings: ShownSettings) -> MinedRules:
+    items = read_items(results, run)
+    categories = find_categories(results, run, items, settings.categories)
     if not settings.customer_ids:
-        if mined:
-            refuse_customer_items(mined.run, mined.items)
-        if found and found.rules_run and found.rules_run != mining:
-            refuse_customer_items(found.rules_run, read_items(results, found.rules_run))
-        found = found and anonymous_segments(results, found)
-    return mined, found
+        refuse_customer_items(run, items)
+        categories = anonymous_categories(categories)
+    rules = relabelled(read_best_rules(results, run, MOST_RULES), items)
+    totals, scores = read_totals(results, run), read_scores(results, run)
+    return MinedRules(run, items, rules, categories, totals, scores, read_next_rules(results, run))
 
 
-def _chosen_runs(results: Results, settings: ShownSettings) -> tuple[Run | None, Run | None]:
-    """The rules and the segments of one name; without a name, the only ones there are."""
-    runs = {kind: published_runs(results, kind) for kind in ("mine", "segment")}
-    if not any(runs.values()):
-        raise InputError("There are no rules or segments to report on yet. Run basket mine or basket segment first.")
-    name, chosen = settings.name, {}
-    if settings.run is not None:
-        kind = "segment" if any(run.run_id == settings.run for run in runs["segment"]) else "mine"
-        chosen[kind] = find_run(results, kind, name, settings.run)
-        name = chosen[kind].name
-    if settings.segments is not None and "segment" not in chosen:
-        chosen["segment"] = find_run(results, "segment", settings.segments)
-    for kind, published in runs.items():
-        if kind not in chosen and any(name in (None, run.name) for run in published):
-            if kind == "segment" and "mine" in chosen and any(run.name == chosen["mine"].name for run in published):
-                name = chosen["mine"].name
-            chosen[kind] = find_run(results, kind, name)
-    if name is not None and all(run.name != name for run in chosen.values()):
-        find_run(results, "mine" if runs["mine"] else "segment", name)  # raises, with the names that there are
-    return chosen.get("mine"), chosen.get("segment")
+def _read_segments(results: Results, run: Run, mined: MinedRules | None, settings: ShownSettings) -> Segmentation:
+    found = read_segmentation(results, run, with_ids=settings.customer_ids)
+    if by_segment := mined_by_segment(results, run, mined.run if mined else None):
+        items = mined.items if mined and mined.run == by_segment else read_items(results, by_segment)
+        if not settings.customer_ids:
+            refuse_customer_items(by_segment, items)
+        found = replace(found, rules=read_segment_rules(results, by_segment, found.numbers, items))
+    return found if settings.customer_ids else anonymous_segments(results, found)
 
 
-def _changes(target: Target, run: Run, show: str, settings: ShownSettings) -> Changes | None:
-    (compared,) = compare(
-        target, DiffSettings(show=show, run=run.run_id, limit=MOST_CHANGES, all=True, schema=settings.schema)
-    )
-    if compared.earlier is None:
-        return None
-    rows = compared.rows.to_pylist() if show == "rules" else compared.flows
-    return Changes(
-        compared.earlier, compared.counts, rows, describe_differences(compared.earlier, run, with_values=False)
-    )
-
-
-def _rule_changes(target: Target, mined: MinedRules, settings: ShownSettings) -> Changes | None:
-    changes = _changes(target, mined.run, "rules", settings)
-    if changes is None:
-        return None
-    rows = changes.rows
-    with open_results(target, settings.schema) as results:
-        if not settings.customer_ids and customer_column(changes.earlier, read_items(results, changes.earlier)):
-            rows = [row for row in rows if all(code in mined.items for code in items_of(row))]
-    return replace(changes, rows=relabelled(rows, mined.items))
-
-
-def _segment_moves(target: Target, run: Run, settings: ShownSettings) -> Changes | None:
-    moves = _changes(target, run, "segments", settings)
-    if moves is None or settings.customer_ids:
-        return moves
-    with open_results(target, settings.schema) as results:
-        return anonymous_moves(results, run, moves)
-
-
-def _shrunk(content: Content, divisor: int) -> Content:
+def _shrunk(content: Content, of_rules: int, of_items: int) -> Content:
     mined, votes = content.mined, content.votes
-    if divisor == 1 or mined is None or votes is None:
+    if of_items == 1 or mined is None or votes is None:
         return content
-    if len(votes.rows) > MOST_VOTES // divisor:
-        votes = Votes(votes.rows[: MOST_VOTES // divisor], 0)
-    changes = mined.changes and replace(mined.changes, rows=mined.changes.rows[: 4 * MOST_CHANGES // divisor])
-    mined = replace(mined, rules=mined.rules[: MOST_RULES // divisor], changes=changes)
-    return replace(content, mined=mined, votes=votes, most_items=MOST_ITEMS // divisor)
+    if len(votes.rows) > (most_votes := max(MOST_VOTES, len(votes.rows)) // of_items):
+        votes = Votes(votes.rows[:most_votes], 0)
+    if of_rules > 1:
+        changes = mined.changes and replace(mined.changes, rows=mined.changes.rows[: 4 * MOST_CHANGES // of_rules])
+        mined = replace(mined, rules=keep_best(mined.rules, MOST_RULES // of_rules), changes=changes)
+    return replace(content, mined=mined, votes=votes, most_items=MOST_ITEMS // of_items)

@@ -20,9 +20,12 @@ _LEFT_OUT = {
 }
 _VERDICTS = {
     "mirror": "with the same items as a rule on the short list",
+    "few customers": "that rest on too few customers",
+    "store or season": "that can be explained by where and when the items sell",
     "basket size": "that basket size can explain, as big baskets hold everything",
     "unproven": "that may be chance, or no better than a shorter rule",
 }
+_UNCONTROLLED = {"customer": "one customer’s habit", "store": "a store’s range", "season": "a season"}
 _FOCUS = {"lhs": "Left sides were limited to", "rhs": "Right sides were limited to", "exclude": "Left out on request:"}
 
 
@@ -35,8 +38,9 @@ class Facts:
 
 def facts_of(run: Run, *, shows_ids: bool) -> Facts:
     facts = _of_mining(run) if run.kind == "mine" else _of_segments(run)
-    table = f"the table {run.settings['table']}" if run.settings.get("table") else "a query"
-    source = f"Run {run.run_id} read {table.replace('the table <', 'a <')} on {run.finished_at:%Y-%m-%d at %H:%M} UTC."
+    named = run.settings.get("table")
+    table = f"the table {named}" if _is_table(named) else f"a {named.strip('<>') if named else 'query'}"
+    source = f"Run {run.run_id} read {table} on {run.finished_at:%Y-%m-%d at %H:%M} UTC."
     if where := run.settings.get("where"):
         quoted = shows_ids or may_quote(where)
         source += f" It kept the rows where {where}." if quoted else " It kept only the rows that met a condition."
@@ -46,6 +50,30 @@ def facts_of(run: Run, *, shows_ids: bool) -> Facts:
         if count
     ]
     return Facts(facts.figures, [source, *facts.done], lines + facts.left_out)
+
+
+def table_of_lines(run: Run) -> str:
+    """For a command: the table of order lines that the run read, or a placeholder."""
+    table = run.settings.get("table")
+    return str(table) if _is_table(table) and not run.settings.get("id") else "TABLE"
+
+
+def _is_table(name: str | None) -> bool:
+    """A source in memory is stored as its type, such as <DataFrame>."""
+    return name is not None and not name.startswith("<")
+
+
+def ruled_out(run: Run) -> str:
+    """What cannot explain a trusted rule of this run, and what still may."""
+    controlled = run.summary.get("controlled", {})
+    names = {"customer": "a few customers’ habits", "store": "stores’ ranges", "week": "seasons", "month": "seasons"}
+    causes = ["chance", "big baskets", *(names.get(control, f"“{control}”") for control in controlled)]
+    sentence = f"They cannot be put down to {listed(causes, 'or')}."
+    if "uncontrolled" not in run.summary:
+        return f"{sentence} This run did not test for {listed(list(_UNCONTROLLED.values()), 'or')}."
+    if open_causes := [_UNCONTROLLED[what] for what in run.summary["uncontrolled"]]:
+        return f"{sentence} The data gave no way to rule out {listed(open_causes, 'or')}."
+    return sentence
 
 
 def _of_mining(run: Run) -> Facts:
@@ -62,6 +90,8 @@ def _of_mining(run: Run) -> Facts:
         + " The first limit was proposed from the data."
         * summary["support_proposed"],
     ]
+    if run.settings.get("level"):
+        done.append(f"The items are the values of {run.settings['level']}.")
     for setting, words in _FOCUS.items():
         if run.settings.get(setting):
             done.append(f"{words} {listed([str(item) for item in run.settings[setting]])}.")
@@ -71,6 +101,11 @@ def _of_mining(run: Run) -> Facts:
         f"From the short list: {counted(verdicts[verdict], 'rule')} {words}."
         for verdict, words in _VERDICTS.items()
         if verdicts.get(verdict)
+    ]
+    left_out += [
+        f"Kept, but without a row in the table of {table}: {counted(count, 'line')}."
+        for table, count in summary.get("unmatched", {}).items()
+        if count
     ]
     notices = summary["notices"][0 if summary["rules"] else 1 :]  # without rules, the first is the page's advice
     return Facts(figures, done, left_out + _refunds(summary.get("money", {})) + notices)
@@ -82,7 +117,6 @@ def _of_segments(run: Run) -> Facts:
     day = f", as of {summary['as_of']}" if summary.get("as_of") else ""
     how = f"the model of run {summary['assigned_from']}" if summary["assigned_from"] else summary["method"]
     done = [f"{counted(summary['customers'], 'customer')} fell into {counted(summary['k'], 'segment')} by {how}{day}."]
-    done += filter(None, [summary.get("structure_sentence")])
     if summary.get("chosen_by"):
         done.append(f"The number of segments was chosen by {summary['chosen_by'].replace('_', ' ')}.")
     left_out = _refunds(summary.get("refunds", {}))

@@ -10,10 +10,22 @@ from typing import Any
 
 Figure = dict[str, Any]
 
-INK, MUTED, GRID = "#1c2733", "#566370", "#e6eaee"
+INK, MUTED, GRID, WARNING = "#1c2733", "#566370", "#e6eaee", "#8a4b00"
 BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#aab4be"
-# Okabe and Ito's colours, which stay apart in colour blindness. Symbols repeat the distinction.
-COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+# The first five are Okabe and Ito's, which stay apart in colour blindness. Symbols repeat the distinction.
+COLOURS: tuple[str, ...] = (
+    BLUE,
+    ORANGE,
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#6a3d9a",
+    "#9acd32",
+    "#882255",
+    "#7f5a2a",
+    "#40d0c8",
+)
+COLOURS += ("#f032e6", "#24502a")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down", "star")
 # Viridis from green to purple: it darkens steadily, and its pale end still shows on white.
 LIFT_COLOURS = [[0, "#b5de2b"], [0.25, "#35b779"], [0.5, "#26828e"], [0.75, "#3e4989"], [1, "#440154"]]
@@ -68,11 +80,11 @@ def named_axis(names: Sequence[str], **axis: Any) -> dict[str, Any]:
     return {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": list(names), **axis}
 
 
-def by_lift(lifts: Sequence[float]) -> dict[str, Any]:
+def by_lift(lifts: Sequence[float], title: str) -> dict[str, Any]:
     """A marker's colours, on a log scale."""
     logs = [round(math.log10(lift), 3) for lift in lifts]
     low, high = min(logs), max(max(logs), min(logs) + 0.1)
     ticks = sorted({float(f"{10 ** (low + (high - low) * step / 10):.2g}") for step in (0.5, 3.5, 6.5, 9.5)})
-    bar = {"title": {"text": "lift"}, "thickness": 10, "outlinewidth": 0, "xpad": 4}
+    bar = {"title": {"text": title}, "thickness": 10, "outlinewidth": 0, "xpad": 4}
     bar |= {"tickvals": [round(math.log10(tick), 3) for tick in ticks], "ticktext": [f"{tick:g}×" for tick in ticks]}
     return {"color": logs, "colorscale": LIFT_COLOURS, "cmin": low, "cmax": high, "colorbar": bar}

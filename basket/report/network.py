@@ -43,7 +43,7 @@ def network(mined: MinedRules, rules: list[Row], item: str | None) -> Figure:
         "x": xs,
         "y": ys,
         "customdata": codes,
-        "text": [wrapped(mined.label(code), 14, 3) for code in codes],
+        "text": [wrapped(mined.short_label(code, 24), 14, 3) for code in codes],
         "textposition": "bottom center",
         "textfont": {"size": 10, "color": INK, "shadow": "0 0 2px white, 0 0 2px white, 0 0 3px white"},
         "cliponaxis": False,

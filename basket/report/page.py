@@ -11,14 +11,16 @@ from markupsafe import Markup
 
 from basket.report import words
 from basket.report.cart import Votes
-from basket.report.facts import facts_of
+from basket.report.facts import facts_of, ruled_out, table_of_lines
+from basket.report.next_steps import next_steps
 from basket.report.payload import packed, payload, top_rules
-from basket.report.profiles import profile_rows
+from basket.report.profiles import description_lines, profile_rows, score_bands
 from basket.report.rules import MinedRules
 from basket.report.segment_charts import colour
 from basket.report.segments import Segmentation
 
-SCRIPTS = ("dom", "charts", "picker", "table", "rules", "cart", "segments", "main")
+SCRIPTS: tuple[str, ...] = ("dom", "charts", "picker", "table", "csv", "address")
+SCRIPTS += ("item", "top_rules", "rule_table", "next", "changes", "cart", "segments", "main")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Content:
     mined: MinedRules | None
     votes: Votes | None
     segments: Segmentation | None
+    names: dict[str, list[str]]  # of all results, by kind of run
     shows_ids: bool
     most_items: int
 
@@ -45,11 +48,13 @@ def page(content: Content) -> str:
             mined=mined,
             mined_facts=mined and facts_of(mined.run, shows_ids=content.shows_ids),
             top=mined and top_rules(mined),
+            steps=next_steps(mined, found),
             votes=content.votes,
             segments=found,
             segment_facts=found and facts_of(found.run, shows_ids=content.shows_ids),
             segment_charts=found and data["segments"]["charts"],
             profile_rows=found and profile_rows(found),
+            names=content.names,
             shows_ids=content.shows_ids,
             style=_asset("report.css"),
             data=packed(data),
@@ -68,7 +73,14 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(words=words, colour=colour)
+    environment.globals.update(
+        words=words,
+        colour=colour,
+        ruled_out=ruled_out,
+        table_of_lines=table_of_lines,
+        score_bands=score_bands,
+        description_lines=description_lines,
+    )
     environment.filters["n"] = "{:,}".format
     return environment
 

@@ -5,45 +5,31 @@ from __future__ import annotations
 import base64
 import gzip
 import json
-from itertools import islice
+from itertools import islice, pairwise
+from operator import itemgetter
 
 from basket.report.cart import Votes
 from basket.report.figures import TEMPLATE
 from basket.report.rule_charts import item_charts, scatter
-from basket.report.rules import MinedRules, items_of, short_list, varied
+from basket.report.rules import MEASURES, MinedRules, items_of, short_list, varied
 from basket.report.segment_charts import segment_charts
 from basket.report.segments import Segmentation
-from basket.report.words import Row, sentence_parts
+from basket.report.words import DOUBTS, Row, difference_parts, sentence_parts
 
 TOP_RULES = 6
-_RULE = (
-    "lhs",
-    "rhs",
-    "count",
-    "support",
-    "confidence",
-    "lift",
-    "verdict",
-    "rank",
-    "adjusted_lift",
-    "revenue",
-    "open_revenue",
-)
-_CHANGE = ("lhs", "rhs", "lhs_labels", "rhs_labels", "earlier_count", "count", "earlier_confidence", "confidence")
+_RULE = ("lhs", "rhs", "support", "verdict", "rank", *MEASURES)
+_NEXT_RULE = ("lhs", "rhs", "lhs_customers", "customers", "confidence", "lift", "median_days")
+_BOTH_RUNS = ("count", "support", "confidence", "lift")
+_CHANGE = ("lhs", "rhs", "sort", "why", *_BOTH_RUNS, *(f"earlier_{measure}" for measure in _BOTH_RUNS))
 
 
 def payload(mined: MinedRules | None, votes: Votes | None, found: Segmentation | None, most_items: int) -> Row:
-    """`most_items` limits the items that are in no rule, but may be put in the cart."""
-    data: Row = {"template": TEMPLATE, "segments": None, "mined": None}
-    if mined and votes:
-        data["mined"] = _of_rules(mined, votes, most_items)
-    if found:
-        rules = [
-            _picked(rule, ("lhs", "rhs", "group_name", "other_confidence")) | {"words": sentence_parts(rule)}
-            for rule in found.rules
-        ]
-        data["segments"] = {"charts": segment_charts(found), "rules": rules}
-    return data
+    """`most_items` limits the items that are in no rule, but may be chosen or put in the cart."""
+    return {
+        "template": TEMPLATE,
+        "mined": _of_rules(mined, votes, most_items) if mined and votes else None,
+        "segments": _of_segments(found) if found else None,
+    }
 
 
 def packed(data: Row) -> str:
@@ -59,8 +45,12 @@ def top_rules(mined: MinedRules, item: str | None = None) -> list[Row]:
 def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
     changes = mined.changes.rows if mined.changes else []
     used = {*islice(mined.items, most_items), *mined.by_item, *(code for row in changes for code in items_of(row))}
+    used.update(code for rule in mined.next_rules for code in items_of(rule))
+    used.update(score[link] for score in mined.scores.values() for link in ("best_partner", "nearest_substitute"))
     used.update(code for vote in votes.rows for code in (*vote["lhs"], vote["rhs"]))
     items = [item for code, item in mined.items.items() if code in used]
+    gone = mined.changes.gone_items if mined.changes else []
+    gone = [item for at, item in enumerate(gone) if at < most_items // 4 or item["code"] in used]
     place = {item["code"]: at for at, item in enumerate(items)}
     row_of = {rule["rule_id"]: at for at, rule in enumerate(mined.rules)}
 
@@ -69,18 +59,63 @@ def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
 
     return {
         "baskets": mined.run.summary["baskets"],
-        "items": [{"code": i["code"], "name": i["label"], "count": i["count"], "offered": i["offered"]} for i in items],
+        "total": mined.run.summary["rules"],
+        "listed": mined.run.summary.get("verdicts", {}).get("top", 0),
+        "doubts": DOUBTS,
+        "levels": list(mined.categories.levels),
+        "items": _by_columns([_of_item(mined, item) for item in items]),
+        "gone": [{"code": item["code"], "name": item["label"], "earlier_count": item["count"]} for item in gone],
         "rules": [_picked(rule, _RULE) | {"words": sentence_parts(rule)} for rule in mined.rules],
         "scatter": scatter(mined.rules) if mined.rules else None,
         "all": view(None),
         "views": [[item, view(item)] for item in mined.by_item],
-        "changes": [_picked(row, _CHANGE) | {"change": row["sort"]} for row in changes],
+        "changes": [_picked(row, _CHANGE) for row in changes],
+        "next": [_picked(rule, _NEXT_RULE) for rule in mined.next_rules],
         "votes": {
             "lhs": [[place[code] for code in vote["lhs"]] for vote in votes.rows],
             "rhs": [place[vote["rhs"]] for vote in votes.rows],
-            **{column: [vote[column] for vote in votes.rows] for column in ("vote", "count", "lhs_count")},
+            **{column: [vote[column] for vote in votes.rows] for column in ("count", "lhs_count")},
+            # Votes are long numbers in order, so their differences are shorter.
+            "steps": [vote - before for before, vote in pairwise([0, *(vote["vote"] for vote in votes.rows)])],
         },
     }
+
+
+def _of_item(mined: MinedRules, item: Row) -> Row:
+    code = item["code"]
+    shown = {"code": code, "name": item["label"], "count": item["count"], "offered": item["offered"]}
+    if mined.categories.levels:
+        shown["categories"] = mined.categories.of(code)
+    for name, value in mined.scores.get(code, {}).items():
+        if value is not None and name != "item":
+            shown[name] = _score(name, value)
+    if totals := mined.totals.get(code):
+        shown |= {"rules": totals["rules"], "listed": totals["listed"], "group": mined.matrix_group(code)}
+    return shown
+
+
+def _by_columns(items: list[Row]) -> dict[str, list[object]]:
+    """A list for each field, in the order of the names, which compresses to half. `position` restores the order."""
+    rows = sorted((item | {"position": at} for at, item in enumerate(items)), key=itemgetter("name"))
+    fields = {"position": None} | {field: None for row in rows for field in row}
+    return {field: [row.get(field) for row in rows] for field in fields}
+
+
+def _score(name: str, value: object) -> object:
+    """With only the digits that the page shows, as a shop may have tens of thousands of items."""
+    if not isinstance(value, float):
+        return value
+    return round(value) if name.endswith("revenue") and abs(value) >= 100 else float(f"{value:.4g}")
+
+
+def _of_segments(found: Segmentation) -> Row:
+    rules = []
+    if found.rules:
+        for rule in found.rules.differences:
+            rules.append(rule | {"kind": rule["direction"], "words": difference_parts(rule)})
+        rules += [rule | {"kind": "own", "words": sentence_parts(rule)} for rule in found.rules.own]
+    columns = ("lhs", "rhs", "group_name", "kind", "total", "words")
+    return {"charts": segment_charts(found), "rules": [_picked(rule, columns) for rule in rules]}
 
 
 def _picked(row: Row, columns: tuple[str, ...]) -> Row:

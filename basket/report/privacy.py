@@ -10,7 +10,7 @@ from dataclasses import replace
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.conventions import is_conventional
-from basket.report.rules import Changes
+from basket.report.categories import Categories
 from basket.report.segments import Segmentation
 from basket.report.words import Row
 from basket.runs.runs import Run
@@ -20,6 +20,8 @@ from basket.segments.order_features import SHARE
 # Where a run knew no customers, an attribute with more values than a month has days may be a list of them.
 MOST_ANONYMOUS_VALUES = 31
 _EMAIL = re.compile(r"[^\s@]@[\w-]+\.[^\W\d]")
+# Settings whose text is the name of a table, a column or a method, or a period.
+_PLAIN_SETTINGS = {"table", "level", "examine", "method", "item", "label", "customer", "time", "store"}
 _DATE = r"'\d{4}-\d\d-\d\d[\d :.T]*'"
 _QUOTED_COLUMN = r"""(["`])[\w ]+\1(?=\s*(?:[<>=!.)]|(?:AS|AT|IS)\b))"""
 
@@ -30,6 +32,23 @@ def may_quote(condition: str) -> bool:
         return False
     rest = re.sub(rf"{_DATE}|{_QUOTED_COLUMN}|(?<![\w.])0(?![\w.])", "", condition)
     return not re.search(r"""['"`$#]|\b\d|--|/\*""", rest)
+
+
+def may_quote_setting(name: str, value: object) -> bool:
+    if isinstance(value, str):
+        return may_quote(value) if name == "where" else name in _PLAIN_SETTINGS
+    return not value or isinstance(value, int | float)
+
+
+def anonymous_categories(categories: Categories) -> Categories:
+    """Without the levels that hold an email address."""
+    return Categories(
+        {
+            level: by_item
+            for level, by_item in categories.levels.items()
+            if not any(map(_EMAIL.search, {name for names in by_item.values() for name in names}))
+        }
+    )
 
 
 def customer_column(run: Run, items: Mapping[str, Row]) -> str | None:
@@ -64,19 +83,27 @@ def refuse_customer_items(run: Run, items: Mapping[str, Row]) -> None:
 
 
 def anonymous_segments(results: Results, found: Segmentation) -> Segmentation:
-    """Without the profile rows, and the words of labels, that show a personal value."""
+    """Without the rows of profiles and descriptions, and the words of labels, that show a personal value."""
     personal = set(_personal_values(results, found.run))
     return replace(
         found,
         traits=[trait for trait in found.traits if (trait["feature"], trait["level"]) not in personal],
         profiles=[profile | {"label": _anonymous(profile["label"], personal)} for profile in found.profiles],
+        descriptions=[row for row in found.descriptions if not _describes_one_customer(row)],
     )
 
 
-def anonymous_moves(results: Results, run: Run, moves: Changes) -> Changes:
-    personal = {*_personal_values(results, run), *_personal_values(results, moves.earlier)}
-    labels = ("label", "earlier_label")
-    return replace(moves, rows=[row | {key: _anonymous(row[key], personal) for key in labels} for row in moves.rows])
+def anonymous_flows(results: Results, runs: list[Run], flows: list[Row]) -> list[Row]:
+    personal = {value for run in runs for value in _personal_values(results, run)}
+    return [flow | {key: _anonymous(flow[key], personal) for key in ("label", "earlier_label")} for flow in flows]
+
+
+def _describes_one_customer(row: Row) -> bool:
+    """A level that is rarer in the segment than chance allows has many holders elsewhere."""
+    if row["level"] is None:
+        return bool(row["customers"] <= 1)
+    is_lone = row["value"] > row["overall"] and round(row["value"] * row["customers"]) <= 1
+    return bool(is_lone or _EMAIL.search(row["level"]))
 
 
 def _personal_values(results: Results, run: Run) -> Iterator[tuple[str, str | None]]:

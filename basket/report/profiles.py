@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from basket.report.segments import Segmentation
-from basket.report.words import FEATURES, Row, number, percent
+from basket.report.words import FEATURES, Row, number, numbers, percent
 from basket.segments.features import SHARE
 
 MOST_FEATURES = 16
+MOST_DESCRIPTIONS = 4
 CLEAR = 0.4  # a contrast
 
 
@@ -30,9 +32,12 @@ def profile_rows(found: Segmentation) -> list[ProfileRow]:
     features: dict[tuple[str, str | None], dict[int | None, Row]] = {}
     for trait in found.traits:
         features.setdefault((trait["feature"], trait["level"]), {})[trait["segment"]] = trait
+    sizes = {profile["segment"]: profile["size"] for profile in found.profiles}
 
     def interest(key: tuple[str, str | None]) -> tuple[bool, float]:
-        return order_lines and not key[0].startswith(SHARE), max(abs(t["contrast"]) for t in features[key].values())
+        # A segment of a few customers stands out in everything.
+        contrasts = (abs(t["contrast"]) * math.sqrt(sizes.get(segment, 0)) for segment, t in features[key].items())
+        return order_lines and not key[0].startswith(SHARE), max(contrasts)
 
     best = sorted(features, key=interest, reverse=True)[:MOST_FEATURES]
     rows = []
@@ -41,16 +46,60 @@ def profile_rows(found: Segmentation) -> list[ProfileRow]:
             continue
         is_share = level is not None or (order_lines and feature.startswith(SHARE))
         figure = "centroid" if is_share else "median"
-        cells = [_cell(traits.get(profile["segment"]), figure, found, is_share) for profile in found.profiles]
-        overall = _cell(next(iter(traits.values())), f"overall_{figure}", found, is_share)
+        own = [traits.get(profile["segment"], {}) for profile in found.profiles]
+        values = [*(trait.get(figure) for trait in own), next(iter(traits.values()))[f"overall_{figure}"]]
+        texts = _texts(values, found.levels.get(feature), is_share, may_be_years=not order_lines)
+        contrasts = [*(trait.get("contrast") or 0 for trait in own), 0]
+        cells = [Cell(text, (c >= CLEAR) - (c <= -CLEAR)) for text, c in zip(texts, contrasts, strict=True)]
         name = FEATURES.get(feature, feature) if order_lines else feature
-        rows.append(ProfileRow(name if level is None else f"{name} = {level}", [*cells, Cell(overall.text)]))
+        rows.append(ProfileRow(name if level is None else f"{name} = {level}", cells))
+    return _totals(found) + rows
+
+
+def _totals(found: Segmentation) -> list[ProfileRow]:
+    profiles = found.profiles
+    sizes = [*(profile["size"] for profile in profiles), found.run.summary["customers"]]
+    rows = [ProfileRow("customers", [Cell(f"{size:,}") for size in sizes])]
+    if earning := next((profile for profile in profiles if profile["revenue_share"]), None):
+        revenues = [*(profile["revenue"] or 0 for profile in profiles), earning["revenue"] / earning["revenue_share"]]
+        rows.append(ProfileRow("total revenue", [Cell(number(revenue)) for revenue in revenues]))
     return rows
 
 
-def _cell(trait: Row | None, figure: str, found: Segmentation, is_share: bool) -> Cell:
-    if trait is None or trait[figure] is None:
-        return Cell("–")
-    value, levels = trait[figure], found.levels.get(trait["feature"])
-    text = percent(value) if is_share else levels[min(round(value), len(levels) - 1)] if levels else number(value)
-    return Cell(text, (trait["contrast"] >= CLEAR) - (trait["contrast"] <= -CLEAR))
+def _texts(values: list[float | None], levels: list[str] | None, is_share: bool, *, may_be_years: bool) -> list[str]:
+    known = [value for value in values if value is not None]
+    if is_share:
+        texts = list(map(percent, known))
+    elif levels:
+        texts = [levels[min(round(value), len(levels) - 1)] for value in known]
+    else:
+        texts = numbers(known) if may_be_years else list(map(number, known))
+    return ["–" if value is None else texts[known.index(value)] for value in values]
+
+
+def score_bands(found: Segmentation) -> dict[str, list[str]]:
+    """For each feature of RFM, the values that get each score, from the lowest values up."""
+    bands = {}
+    for feature in dict.fromkeys(row["feature"] for row in found.breaks):
+        limits = {int(row["level"]): row["value"] for row in found.breaks if row["feature"] == feature}
+        few_is_best = 1 not in limits
+        scores: dict[float, int] = {}
+        for score in sorted(limits, reverse=few_is_best):
+            scores.setdefault(limits[score], score)  # where limits tie, the first score takes all their values
+        texts = [f"{score} up to {number(limit)}" for limit, score in scores.items()]
+        bands[FEATURES.get(feature, feature)] = [*texts, f"{1 if few_is_best else len(limits) + 1} above that"]
+    return bands
+
+
+def description_lines(found: Segmentation, segment: int) -> list[str]:
+    """How the segment differs most clearly in the columns of --describe."""
+    lines = []
+    for row in sorted(
+        (r for r in found.descriptions if r["segment"] == segment and r["beyond_chance"]), key=lambda r: r["p_value"]
+    ):
+        both = row["value"], row["overall"]
+        if row["level"] is None:
+            lines.append("{}: {} on average, against {}".format(row["attribute"], *numbers(both)))
+        else:
+            lines.append("{} = {}: {}, against {}".format(row["attribute"], row["level"], *map(percent, both)))
+    return lines[:MOST_DESCRIPTIONS]

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 
 from basket.db.templates import render
-from basket.judging.reading import read_rules
-from basket.judging.settings import RulesSettings
-from basket.report.words import Row
+from basket.report.categories import Categories
+from basket.report.words import TRUSTED, Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 
+# The columns that the table sorts by. Support sorts as the count does.
+MEASURES = ("count", "customers", "confidence", "lift", "adjusted_lift", "revenue", "open_revenue")
+LEADERS = 30  # of each column: two pages of the table
+MOST_NEXT_RULES = 1_000
+LEAST_CUSTOMERS = 30  # for a repeat rate worth showing
+
 
 @dataclass(frozen=True)
-class Changes:
+class RuleChanges:
     earlier: Run
-    counts: dict[str, int]  # by sort of change
-    rows: list[Row]  # changed rules, or the flows of customers between segments
-    settings: list[str]  # how they differ, in sentences
+    counts: dict[str, int]  # by sort of change, also those that are not in `rows`
+    rows: list[Row]
+    untrusted: int  # changes left out, of rules that neither run trusts
+    differences: list[str]  # of the settings, in sentences
+    gone_items: list[Row]  # those that only the earlier run has, commonest first
 
 
 @dataclass(frozen=True)
@@ -27,8 +36,11 @@ class MinedRules:
     run: Run
     items: dict[str, Row]  # by code, commonest first
     rules: list[Row]  # best first
-    categories: Mapping[str, str] = field(default_factory=dict)  # by item code
-    changes: Changes | None = None
+    categories: Categories = field(default_factory=Categories)
+    totals: dict[str, Row] = field(default_factory=dict)  # an item's rules in the run, also those not in the report
+    scores: dict[str, Row] = field(default_factory=dict)  # the scorecard, by item code
+    next_rules: list[Row] = field(default_factory=list)
+    changes: RuleChanges | None = None
 
     @cached_property
     def by_item(self) -> dict[str, list[Row]]:
@@ -38,15 +50,23 @@ class MinedRules:
                 found.setdefault(code, []).append(rule)
         return found
 
-    @cached_property
-    def category_names(self) -> set[str]:
-        return set(self.categories.values())
-
     def rules_with(self, item: str | None) -> list[Row]:
         return self.rules if item is None else self.by_item.get(item, [])
 
     def label(self, code: str) -> str:
         return str(self.items[code]["label"])
+
+    def short_label(self, code: str, width: int) -> str:
+        """For a chart. Where a label ends in the item's code and is too long, the name is worth more."""
+        label = self.label(code)
+        return label if len(label) <= width else label.removesuffix(f" [{code}]")
+
+    def matrix_group(self, code: str) -> str:
+        """The row or column of the matrix that an item counts in: its category, or without any, its own code."""
+        if not self.categories.levels:
+            return code
+        is_product = self.items[code]["kind"] == "product"
+        return self.categories.main(code) or ("(no category)" if is_product else self.label(code))
 
 
 def read_items(results: Results, run: Run) -> dict[str, Row]:
@@ -57,6 +77,19 @@ def read_items(results: Results, run: Run) -> dict[str, Row]:
             column, _, value = row["code"].partition("=")
             row["label"] = f"{value} ({column})"
     return {row["code"]: row for row in rows}
+
+
+def read_totals(results: Results, run: Run) -> dict[str, Row]:
+    return {row["item"]: row for row in results.database.rows(render("report/rules:by_item", results=results, run=run))}
+
+
+def read_scores(results: Results, run: Run) -> dict[str, Row]:
+    query = render("report/item_scores", results=results, run=run, least_customers=LEAST_CUSTOMERS)
+    return {row["item"]: row for row in results.database.rows(query)}
+
+
+def read_next_rules(results: Results, run: Run) -> list[Row]:
+    return results.database.rows(render("report/rules:bought_next", results=results, run=run, most=MOST_NEXT_RULES))
 
 
 def relabelled(rules: list[Row], items: dict[str, Row]) -> list[Row]:
@@ -70,14 +103,31 @@ def relabelled(rules: list[Row], items: dict[str, Row]) -> list[Row]:
 
 
 def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:
-    """The short list by rank, then the other rules by their correlation."""
-    rules: dict[str, Row] = {}
-    if run.summary.get("verdicts", {}).get("top"):
-        rules = {rule["rule_id"]: rule for rule in read_rules(results, run, RulesSettings(limit=most)).to_pylist()}
-    if len(rules) < min(most, run.summary["rules"]):
-        for rule in read_rules(results, run, RulesSettings(all=True, sort="phi", limit=most)).to_pylist():
-            rules.setdefault(rule["rule_id"], rule)
-    return list(rules.values())[:most]
+    """The short list by rank, the other trusted rules, then the rest by their correlation. Leaders are always in."""
+
+    def read(**values: object) -> list[Row]:
+        return results.database.rows(render("report/rules:best", results=results, run=run, **values))
+
+    rules = read(most=most)
+    if run.summary["rules"] > most:
+        short_list_is_cut = run.summary.get("verdicts", {}).get("top", 0) > most
+        for short_list in [True] * short_list_is_cut + [False]:
+            for measure in MEASURES:
+                rules += read(most=LEADERS, measure=measure, short_list=short_list)
+    distinct = {rule["rule_id"]: rule for rule in rules}.values()
+    return keep_best(sorted(distinct, key=lambda rule: rule["rank"] or float("inf")), most)
+
+
+def keep_best(rules: list[Row], most: int) -> list[Row]:
+    """The first rules. The last of them give way to each column's leaders, so that a sorted table starts right."""
+    leaders = [
+        rule
+        for among in (rules, [rule for rule in rules if rule["verdict"] == "top"])
+        for measure in MEASURES
+        for rule in heapq.nlargest(LEADERS, (r for r in among if r[measure] is not None), key=itemgetter(measure))
+    ]
+    kept = set(list(dict.fromkeys(rule["rule_id"] for rule in [*rules[:LEADERS], *leaders, *rules]))[:most])
+    return [rule for rule in rules if rule["rule_id"] in kept]
 
 
 def items_of(rule: Row) -> list[str]:
@@ -85,12 +135,12 @@ def items_of(rule: Row) -> list[str]:
 
 
 def is_trusted(rule: Row) -> bool:
-    return rule["verdict"] in ("top", "mirror")
+    return rule["verdict"] in TRUSTED
 
 
 def short_list(rules: list[Row]) -> list[Row]:
-    """Or all the rules, where none is on it."""
-    return [rule for rule in rules if rule["verdict"] == "top"] or rules
+    """Or, where none is on it, the other trusted rules; or else all."""
+    return [rule for rule in rules if rule["verdict"] == "top"] or list(filter(is_trusted, rules)) or rules
 
 
 def varied(rules: Iterable[Row], most: int, about: str | None = None) -> list[Row]:

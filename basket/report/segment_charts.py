@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from itertools import groupby
+from operator import itemgetter
+from statistics import median
+
 from basket.report.figures import (
     BLUE,
     COLOURS,
@@ -17,9 +22,11 @@ from basket.report.figures import (
     wrapped,
 )
 from basket.report.segments import Segmentation
-from basket.report.words import Row, percent, segment_name
+from basket.report.words import Row, counted, percent, segment_name
 
 MOST_MERGES = 39
+MOST_IDS = 30  # in a dot's tooltip
+SMALLEST_DOT, LARGEST_DOT = 5.5, 44  # pixels across
 
 
 def segment_charts(found: Segmentation) -> dict[str, Figure]:
@@ -28,14 +35,15 @@ def segment_charts(found: Segmentation) -> dict[str, Figure]:
     if len(scores := [score for score in found.scores if score["measure"] == measure]) > 1:
         charts["k"] = choice_of_k(scores)
     if found.merges:
-        charts["dendrogram"] = dendrogram(found.merges)
+        charts["dendrogram"] = dendrogram(found)
     if found.k_distances:
         charts["k_distances"] = k_distances(found.k_distances, found.run.summary)
     return charts
 
 
-def colour(segment: int | None) -> str:
-    return GREY if segment is None else COLOURS[(segment - 1) % len(COLOURS)]
+def colour(found: Segmentation, segment: int | None) -> str:
+    """By position, as the numbers of refitted segments have gaps."""
+    return COLOURS[found.numbers.index(segment) % len(COLOURS)] if segment in found.numbers else INK
 
 
 def sizes(found: Segmentation) -> Figure:
@@ -57,49 +65,47 @@ def sizes(found: Segmentation) -> Figure:
         if any(profile[share] is not None for profile in profiles)
     ]
     widest = max((profile[share] or 0 for profile in profiles for share in ("share", "revenue_share")), default=1)
-    names = [wrapped(segment_name(profile["segment"], profile["label"]), 26, 3) for profile in profiles]
+    names = [wrapped(segment_name(profile["segment"], profile["label"]), 26, 4) for profile in profiles]
     return figure(
         bars,
-        height=max(420, 80 + 50 * len(profiles)),
+        height=max(420, 80 + 52 * len(profiles)),
         showlegend=True,
         bargap=0.35,
-        xaxis=titled("share of all", tickformat=".0%", range=[0, widest * 1.2]),
+        xaxis=titled(
+            "share of all", tickformat=".0%", range=[0, widest * 1.2], **({"dtick": 0.25} if widest > 0.8 else {})
+        ),
         yaxis=named_axis(names, autorange="reversed", showgrid=False, ticklabelstandoff=6),
     )
 
 
 def customer_map(found: Segmentation) -> Figure:
+    """One dot for the customers of a segment who lie on one spot, with an area that grows with their number."""
+    fullest = max((point["customers"] for point in found.points), default=1)
     traces, numbers = [], []
-    for profile in found.profiles:
-        segment = profile["segment"]
+    for position, profile in enumerate(found.profiles):
+        segment, name = profile["segment"], wrapped(segment_name(profile["segment"], profile["label"]))
         points = [point for point in found.points if point["segment"] == segment]
-        name = wrapped(segment_name(segment, profile["label"]))
-        xs, ys = [point["x"] for point in points], [point["y"] for point in points]
-        symbol = "x-open" if segment is None else SYMBOLS[(segment - 1) % len(SYMBOLS)]
+        spots = [list(alike) for _, alike in groupby(points, itemgetter("x", "y"))]
+        sizes = [_dot_size(spot[0]["customers"], fullest) for spot in spots]
+        marker: Row = {"color": colour(found, segment), "size": sizes, "line": {"width": 0}}
+        if segment is None:
+            marker |= {"symbol": "x-open", "opacity": 1, "line": {"width": 1}}
+        else:
+            marker |= {"symbol": SYMBOLS[position % len(SYMBOLS)], "opacity": 0.65}
         traces.append(
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": "noise" if segment is None else str(segment),
-                "x": xs,
-                "y": ys,
-                "hovertext": [f"{text(point['id'])}<br>{name}" if "id" in point else name for point in points],
+                "name": "no segment (noise)" if segment is None else str(segment),
+                "x": [spot[0]["x"] for spot in spots],
+                "y": [spot[0]["y"] for spot in spots],
+                "hovertext": [f"{_who(spot)}<br>{name}" for spot in spots],
                 "hoverinfo": "text",
-                "marker": {"color": colour(segment), "symbol": symbol, "size": 5, "opacity": 0.65},
+                "marker": marker,
             }
         )
         if points and segment is not None:
-            middle = {"x": sorted(xs)[len(xs) // 2], "y": sorted(ys)[len(ys) // 2]}
-            numbers.append(
-                middle
-                | {
-                    "text": f"<b>{segment}</b>",
-                    "showarrow": False,
-                    "bgcolor": "white",
-                    "bordercolor": INK,
-                    "borderpad": 3,
-                }
-            )
+            numbers.append(_number_beside(segment, points, fullest))
     return figure(
         traces,
         showlegend=True,
@@ -108,6 +114,28 @@ def customer_map(found: Segmentation) -> Figure:
         xaxis=titled("first principal component", showticklabels=False),
         yaxis=titled("second principal component", showticklabels=False),
     )
+
+
+def _dot_size(customers: int, fullest: int) -> float:
+    """Areas are in proportion, but that the smallest dots stay visible."""
+    return round(max(SMALLEST_DOT, min(SMALLEST_DOT, LARGEST_DOT / math.sqrt(fullest)) * math.sqrt(customers)), 1)
+
+
+def _who(spot: list[Row]) -> str:
+    customers = spot[0]["customers"]
+    ids = [text(point["id"]) for point in spot[:MOST_IDS] if "id" in point]
+    ids += ["…"] * (0 < len(ids) < customers)
+    return "<br>".join([counted(customers, "customer"), *(", ".join(ids[at : at + 3]) for at in range(0, len(ids), 3))])
+
+
+def _number_beside(segment: int, points: list[Row], fullest: int) -> Row:
+    """It points at the segment's middle dot from outside it, so that it does not hide the dot."""
+    x, y = (median(point[axis] for point in points) for axis in "xy")
+    middle = min(points, key=lambda point: math.hypot(point["x"] - x, point["y"] - y))
+    radius = _dot_size(middle["customers"], fullest) * 0.7
+    arrow = {"ax": 0, "ay": -round(radius + 18), "standoff": round(radius), "arrowhead": 0, "arrowwidth": 1}
+    box = {"bgcolor": "white", "bordercolor": INK, "borderpad": 2}
+    return {"x": middle["x"], "y": middle["y"], "text": f"<b>{segment}</b>", **arrow, **box}
 
 
 def choice_of_k(scores: list[Row]) -> Figure:
@@ -128,13 +156,15 @@ def choice_of_k(scores: list[Row]) -> Figure:
             "opacity": 1,
         },
     }
-    measure = scores[0]["measure"].replace("_", " ")
+    measure = scores[0]["measure"]
+    better = "BIC: lower is better" if measure == "bic" else f"{measure.replace('_', ' ')}: higher is better"
     across = titled("number of segments", dtick=1 + len(scores) // 15)
-    return figure([line], height=300, margin={"t": 24}, xaxis=across, yaxis=titled(measure))
+    return figure([line], height=300, margin={"t": 24}, xaxis=across, yaxis=titled(better))
 
 
-def dendrogram(merges: list[Row]) -> Figure:
+def dendrogram(found: Segmentation) -> Figure:
     """The last merges. Each foot stands for a branch, and bears its number of customers."""
+    merges = found.merges
     every = {merge["node"]: merge for merge in merges}
     shown = {merge["node"] for merge in merges[-MOST_MERGES:]}
     feet: list[str] = []
@@ -162,7 +192,7 @@ def dendrogram(merges: list[Row]) -> Figure:
             "x": [x for x, _ in points],
             "y": [y for _, y in points],
             "hoverinfo": "name+y",
-            "line": {"color": colour(segment), "width": 2},
+            "line": {"color": GREY if segment is None else colour(found, segment), "width": 2},
         }
         for segment, points in sorted(lines.items(), key=lambda line: line[0] or 0)
     ]

@@ -5,61 +5,67 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.db.templates import render
-from basket.report.rules import Changes
+from basket.report.segment_rules import SegmentRules
 from basket.report.words import Row
-from basket.runs.runs import Run, published_runs
+from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.segments import stored
 
 MOST_SEGMENTS = 24
 MOST_POINTS = 5_000
-RULES_PER_SEGMENT = 100
+
+
+@dataclass(frozen=True)
+class SegmentMoves:
+    earlier: Run
+    flows: list[Row]
+    differences: list[str]
 
 
 @dataclass(frozen=True)
 class Segmentation:
     run: Run
-    profiles: list[Row]  # of the largest segments, by number
+    profiles: list[Row]  # of the largest segments, by number, and then of the noise
+    empty: list[Row]  # the profiles of RFM groups that nobody is in
     traits: list[Row]
     levels: dict[str, list[str]]  # by feature; empty for a number
     points: list[Row]
     scores: list[Row]
     merges: list[Row]
     k_distances: list[Row]
-    rules: list[Row]
-    rules_run: Run | None  # the run with --by segment
-    changes: Changes | None = None
+    breaks: list[Row]  # of RFM scores
+    descriptions: list[Row]  # of --describe
+    rules: SegmentRules | None = None
+    moves: SegmentMoves | None = None
+
+    @property
+    def numbers(self) -> list[int]:
+        return [profile["segment"] for profile in self.profiles if profile["segment"] is not None]
+
+    @property
+    def noise(self) -> Row | None:
+        return next((profile for profile in self.profiles if profile["segment"] is None), None)
 
 
-def read_segmentation(results: Results, run: Run, mining: Run | None, *, with_ids: bool) -> Segmentation:
-    """`mining` is the report's run of rules, which is the first to be asked for those of each segment."""
-    profiles, traits, scores, merges, k_distances = (
-        stored.read(results, run, show).to_pylist()
-        for show in ("profiles", "traits", "scores", "merges", "k-distances")
-    )
-    largest = {profile["segment"] for profile in sorted(profiles, key=lambda row: -row["size"])[:MOST_SEGMENTS]}
-    profiles = [profile for profile in profiles if profile["segment"] in largest]
-    points = results.database.rows(
-        render("report/map_points", results=results, run=run, with_ids=with_ids, most=MOST_POINTS)
-    )
-    rules_run, rules = _mined_by_segment(results, run, mining), []
-    if rules_run:
-        values = {"segments": [str(profile["segment"]) for profile in profiles], "most": RULES_PER_SEGMENT}
-        rules = results.database.rows(render("report/segment_rules", results=results, run=rules_run, **values))
+def read_segmentation(results: Results, run: Run, *, with_ids: bool) -> Segmentation:
+    def read(show: str) -> list[Row]:
+        return list(stored.read(results, run, show).to_pylist())
+
+    profiles = read("profiles")
+    segments = [profile for profile in profiles if profile["size"] and profile["segment"] is not None]
+    largest = sorted(segments, key=lambda profile: -profile["size"])[:MOST_SEGMENTS]
     features = stored.stored_rows(results, run, "stored_segment_features").to_pylist()
-    levels = {feature["feature"]: feature["levels"] for feature in features}
-    return Segmentation(run, profiles, traits, levels, points, scores, merges, k_distances, rules, rules_run)
-
-
-def _mined_by_segment(results: Results, run: Run, mining: Run | None) -> Run | None:
-    spellings = [run.name, f"segment:{run.name}"]
-    first_runs = {other.name: other.run_id for other in published_runs(results, stored.KIND)}
-    for candidate in [*filter(None, [mining]), *published_runs(results, "mine", current=True)]:
-        # A bare "segment" meant the only segmentation that there was at the time.
-        known_then = [name for name, first in first_runs.items() if first < candidate.run_id]
-        by = candidate.settings.get("by")
-        # The groups of a column of the same name have no labels of their own.
-        labelled = any(group["label"] != group["name"] for group in candidate.summary.get("groups", []))
-        if labelled and (by in spellings or (by == "segment" and known_then in ([], [run.name]))):
-            return candidate
-    return None
+    points = render("report/map_points", results=results, run=run, with_ids=with_ids, most=MOST_POINTS)
+    return Segmentation(
+        run,
+        profiles=[p for p in segments if p in largest] + [p for p in profiles if p["segment"] is None],
+        empty=[profile for profile in profiles if not profile["size"]],
+        traits=read("traits"),
+        levels={feature["feature"]: feature["levels"] for feature in features},
+        points=results.database.rows(points),
+        scores=read("scores"),
+        merges=read("merges"),
+        k_distances=read("k-distances"),
+        breaks=read("parameters") if run.summary["method"] == "rfm" else [],
+        descriptions=read("descriptions"),
+    )

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
 Row = dict[str, Any]
+
+TRUSTED = ("top", "mirror")
+# Why a rule is not trusted, by its verdict.
+DOUBTS = {
+    "few customers": "it rests on too few customers",
+    "store or season": "where and when the items sell can explain it",
+    "basket size": "big baskets hold everything, which can explain it",
+    "unproven": "it may be chance, or no better than a shorter rule",
+}
 
 FEATURES = {
     "recency": "days since last order",
@@ -28,12 +38,18 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def numbers(values: Sequence[float]) -> list[str]:
+    """Values of one feature. If all could be years, they get no comma."""
+    are_years = all(1800 <= value <= 2200 for value in values)
+    return [f"{value:.0f}" if are_years else number(value) for value in values]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+def listed(names: Sequence[str], last: str = "and") -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {last} {names[-1]}"
 
 
 def times_the_usual(lift: float) -> str:
@@ -42,19 +58,42 @@ def times_the_usual(lift: float) -> str:
     return f"{lift:,.0f} times the usual" if lift >= 10 else f"{lift:.2g} times the usual"
 
 
+def strength(lift: float, adjusted_lift: float | None) -> str:
+    """The plain lift flatters items of big baskets, so it is only given where there is no other."""
+    if adjusted_lift is None:
+        return f"{times_the_usual(lift)}, not allowing for basket size"
+    return f"{times_the_usual(adjusted_lift)} for such baskets"
+
+
 def sentence_parts(rule: Row) -> list[str]:
     """The second and fourth parts are the two sides."""
+    return [*_sides(rule), f": {strength(rule['lift'], rule['adjusted_lift'])}."]
+
+
+def difference_parts(rule: Row) -> list[str]:
+    return [*_sides(rule), f", against {percent(rule['other_confidence'])} in the other segments."]
+
+
+def _sides(rule: Row) -> list[str]:
     return [
         f"Of {counted(rule['lhs_count'], 'basket')} with ",
         listed(rule["lhs_labels"]),
         f", {percent(rule['confidence'])} also had ",
         listed(rule["rhs_labels"]),
-        f": {times_the_usual(rule['lift'])}.",
     ]
 
 
+def doubt(rule: Row) -> str:
+    return f"Not trusted: {DOUBTS[rule['verdict']]}." if rule["verdict"] in DOUBTS else ""
+
+
 def sentence(rule: Row) -> str:
-    return "".join(sentence_parts(rule))
+    return f"{''.join(sentence_parts(rule))} {doubt(rule)}".rstrip()
+
+
+def command(*arguments: str) -> str:
+    """To copy into a shell. The database's address may hold a password, so DB stands for it."""
+    return shlex.join(["basket", arguments[0], "DB", *arguments[1:]])
 
 
 def segment_name(segment: int | None, label: str | None) -> str:

@@ -1,19 +1,25 @@
-{% set columns = "group_name, lhs, rhs, lhs_labels, rhs_labels, count, lhs_count, support, confidence, lift" | sql %}
--- A row is a rule of one segment: first those that hold more often there than elsewhere, then its strongest.
-WITH candidate AS (
-    SELECT {{ columns }}, other_confidence, evidence AS weight
-    FROM {{ results.table("group_differences_history") }}
-    WHERE run_id = {{ run.run_id }} AND direction = 'higher'
-    UNION ALL
-    SELECT {{ columns }}, NULL, leverage
-    FROM {{ results.table("group_rules_history") }}
-    WHERE run_id = {{ run.run_id }} AND lift > 1 AND {{ d.len }}(lhs) = 1 AND {{ d.len }}(rhs) = 1
-)
-SELECT {{ columns }}, other_confidence
+{% set columns = "group_name, lhs, rhs, lhs_labels, rhs_labels, count, lhs_count, confidence" | sql %}
+
+{% macro first_of_each(view, more_columns, order, results, run, segments, most, short_list=false) %}
+SELECT *
 FROM (
-    SELECT *, row_number() OVER (PARTITION BY group_name, other_confidence IS NULL ORDER BY weight DESC, lhs, rhs) AS place
-    FROM candidate
-    WHERE group_name IN ({{ segments | join }})
+    SELECT
+        {{ columns }}, {{ more_columns | sql }},
+        row_number() OVER (PARTITION BY group_name ORDER BY {{ order | sql }} DESC, lhs, rhs) AS position,
+        count(*) OVER (PARTITION BY group_name) AS total
+    FROM {{ results.table(view) }}
+    WHERE run_id = {{ run.run_id }} AND group_name IN ({{ segments | join }}){% if short_list %} AND verdict = 'top'{% endif +%}
 ) AS ranked
-WHERE place <= {{ most }}
-ORDER BY group_name, other_confidence IS NULL, weight DESC, lhs, rhs
+WHERE position <= {{ most }}
+ORDER BY group_name, position
+{% endmacro %}
+
+{% macro differences(results, run, segments, most) %}
+-- A row is a rule that holds more or less often in one segment than in the others. `total` counts the segment's.
+{{ first_of_each("group_differences_history", "other_confidence, direction", "evidence", results, run, segments, most) }}
+{% endmacro %}
+
+{% macro own(results, run, segments, most, judged) %}
+-- A row is a trusted rule of one segment, or any if they were not judged. `total` counts the segment's.
+{{ first_of_each("group_rules_history", "lift, adjusted_lift", "evidence" if judged else "leverage", results, run, segments, most, judged) }}
+{% endmacro %}

@@ -65,7 +65,9 @@ def visit(browser):
         page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: (faults.append("dialog"), dialog.dismiss()))
-        page.on("request", lambda request: request.url != file.as_uri() and faults.append(request.url))
+        page.on(
+            "request", lambda request: request.url.partition("#")[0] != file.as_uri() and faults.append(request.url)
+        )
         try:
             page.goto(file.as_uri())
             page.wait_for_selector("body[data-ready]")

@@ -1,9 +1,12 @@
 """Writes reports, and reads them back."""
 
 import base64
+import csv
 import gzip
+import io
 import json
 import re
+from itertools import pairwise
 
 import duckdb
 
@@ -19,7 +22,13 @@ def write_report(target, folder, **flags):
 
 def data_of(file):
     packed = re.search(r'<script id="data"[^>]*>([^<]*)', file.read_text("utf-8"))[1]
-    return json.loads(gzip.decompress(base64.b64decode(packed)))
+    data = json.loads(gzip.decompress(base64.b64decode(packed)))
+    if mined := data["mined"]:
+        items = (
+            dict(zip(mined["items"], values, strict=True)) for values in zip(*mined["items"].values(), strict=True)
+        )
+        mined["items"] = sorted(items, key=lambda item: item["position"])
+    return data
 
 
 def markup_of(file):
@@ -53,3 +62,34 @@ def choose(page, name):
     page.fill("#item", name)
     page.press("#item", "Enter")
     page.wait_for_selector("body[aria-busy=false]")
+
+
+def total(page, table):
+    return int(page.inner_text(f"#{table} [role=status]").split(" of ")[1].replace(",", ""))
+
+
+def reset(page):
+    """Drops the chosen item, the filters and the tables' order."""
+    page.evaluate("history.replaceState(null, '', '#'); dispatchEvent(new HashChangeEvent('hashchange'))")
+    page.wait_for_selector("body[aria-busy=false]")
+
+
+def saved_rows(page, table):
+    with page.expect_download() as download:
+        page.click(f"#{table} .save")
+    text = download.value.path().read_text("utf-8")
+    assert text.startswith("\ufeff")
+    return list(csv.DictReader(io.StringIO(text[1:])))
+
+
+def sticking_out(page, selector):
+    """The visible elements that reach past the right edge of the page."""
+    return page.locator(selector).evaluate_all(
+        "(all) => all.filter((one) => one.getBoundingClientRect().right > innerWidth).map((one) => one.outerHTML)"
+    )
+
+
+def overlaps(page, selector):
+    """Whether the anchors of neighbouring labels of an axis lie closer than a line of text is high."""
+    across = sorted(page.locator(selector).evaluate_all("(all) => all.map((one) => one.getScreenCTM().e)"))
+    return min(right - left for left, right in pairwise(across)) < 12

@@ -1,3 +1,4 @@
+import json
 import random
 import re
 
@@ -5,7 +6,18 @@ import pytest
 
 import basket
 from basket.report import command as workflow
-from tests.report.reading import choose, column, sales, traces, write_report
+from tests.report.reading import (
+    choose,
+    column,
+    overlaps,
+    reset,
+    sales,
+    saved_rows,
+    sticking_out,
+    total,
+    traces,
+    write_report,
+)
 
 HOSTILE = [
     "</script><script>alert(1)</script>",
@@ -18,6 +30,8 @@ HOSTILE = [
     "7",
     "__proto__",
     "茶 ☕",
+    "=1+1",
+    'a, "b"',
 ]
 
 
@@ -32,13 +46,7 @@ def page(opened):
     """One page for all tests, put back as it was."""
     yield opened
     opened.set_viewport_size({"width": 1280, "height": 900})
-    opened.evaluate("document.getElementById('filters').reset()")
-    opened.select_option("#change", "")
-    choose(opened, "")
-
-
-def total(page, table):
-    return int(page.inner_text(f"#{table} [role=status]").split(" of ")[1].replace(",", ""))
+    reset(opened)
 
 
 def count(shop, query):
@@ -58,7 +66,7 @@ def test_it_opens_on_the_best_rule_in_plain_words(page, shop):
     best = basket.connect(shop).rules().iloc[0]
     assert page.inner_text("#top-rules li p") == (
         f"Of {best.lhs_count:,} baskets with {best.lhs_labels[0]}, {best.confidence * 100:.0f}\u00a0% also had "
-        f"{best.rhs_labels[0]}: {best.lift:.1f} times the usual."
+        f"{best.rhs_labels[0]}: {best.adjusted_lift:.1f} times the usual for such baskets."
     )
     assert f"{best.open_revenue:,.0f}" in page.inner_text("#top-rules li")
     assert "lines returned or cancelled" in page.inner_text("#top .facts")
@@ -86,7 +94,7 @@ def test_the_table_searches_filters_sorts_and_pages(page, shop):
     assert len(traces(page, "scatter")[0]["x"]) == total(page, "rule-table")
 
     page.fill("#search", "no such thing")
-    assert page.inner_text("#rule-table [role=status]") == "No rule fits."
+    assert page.inner_text("#rule-table [role=status]") == "No rule in this report fits."
     assert not page.locator("#chart-scatter .point").count()
 
 
@@ -141,11 +149,13 @@ def test_segments_show_real_units_and_their_own_rules(page, shop):
     assert [float(re.sub("[^0-9.]", "", cell)) for cell in cells[:-1]] == pytest.approx(list(spend), rel=0.006)
     profiles = db.segments()
     assert [bars["x"] for bars in traces(page, "sizes")] == [list(profiles.share), list(profiles.revenue_share)]
-    assert [len(points["x"]) for points in traces(page, "map")] == list(profiles["size"])
+    assert [sum(int(tip.split()[0]) for tip in points["hovertext"]) for points in traces(page, "map")] == list(
+        profiles["size"]
+    )
     assert len({points["marker"]["symbol"] for points in traces(page, "map")}) == len(profiles)
     own = db.groups(show="rules", group="1")
     known = {(f"Of {rule.lhs_count:,} baskets with {rule.lhs_labels[0]}") for rule in own.itertuples()}
-    assert page.inner_text(".segment-rules[data-segment='1'] li").startswith(tuple(known))
+    assert page.inner_text(".segment-rules[data-segment='1'] .own li").startswith(tuple(known))
 
 
 def test_the_cart_ranks_as_recommend_does(page, shop):
@@ -171,7 +181,7 @@ def test_a_cut_cart_is_exact_up_to_the_size_it_states(visit, tmp_path, monkeypat
 
 def test_it_works_by_keyboard_alone(page):
     def tab_to(selector):
-        for _ in range(60):
+        for _ in range(90):
             page.keyboard.press("Tab")
             if page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
                 return
@@ -181,7 +191,7 @@ def test_it_works_by_keyboard_alone(page):
     tab_to("#item")
     page.keyboard.type("spaghet\n")
     assert page.inner_text("#top h2") == "Top rules: Spaghetti"
-    tab_to("#rule-table th:nth-child(7) button")
+    tab_to("#rule-table th:nth-child(9) button")
     page.keyboard.press("Enter")
     lifts = [float(lift) for lift in column(page, "rule-table", "Lift")]
     assert lifts == sorted(lifts, reverse=True)
@@ -190,6 +200,91 @@ def test_it_works_by_keyboard_alone(page):
     page.keyboard.type("nappies\n")
     assert "Nappies ×" in page.inner_text("#cart-items")
     assert page.evaluate("[...document.querySelectorAll('input, select')].every((field) => field.labels.length)")
+
+
+def rules_of_cell(shop, left, right):
+    db = basket.connect(shop)
+    category = dict(db.sql("SELECT item, category FROM demo_products").to_numpy())
+    return sum(left in map(category.get, r.lhs) and right in map(category.get, r.rhs) for r in db.rules().itertuples())
+
+
+def test_a_cell_of_the_matrix_opens_its_rules_by_mouse_and_keyboard(page, shop):
+    page.fill("#search", "no such thing")
+    dot = page.locator("#chart-matrix .point").first
+    dot.evaluate("(point) => point.scrollIntoView({block: 'center'})")
+    dot.hover(force=True)
+    page.wait_for_selector("#chart-matrix .hovertext")
+    dot.click(force=True)
+    cell = traces(page, "matrix")[0]["customdata"][0]
+    assert page.inner_text("#narrowed") == "{} → {} ×".format(*cell)
+    assert total(page, "rule-table") == rules_of_cell(shop, *cell)
+
+    page.focus("#chart-matrix .point[tabindex='0']")
+    page.keyboard.press("ArrowDown")
+    name = page.evaluate("document.activeElement.ariaLabel").partition(":")[0]
+    page.keyboard.press("Enter")
+    assert page.inner_text("#narrowed") == f"{name} ×"
+    assert total(page, "rule-table") == rules_of_cell(shop, *name.split(" → "))
+    assert page.evaluate("document.activeElement.matches('#rule-table .scroll')")
+    page.click("#narrowed button")
+    assert total(page, "rule-table") == count(shop, "mined.top_rules")
+
+
+def test_search_and_across_know_categories(page, shop):
+    db = basket.connect(shop)
+    page.fill("#search", "alcohol")
+    alcohol = set(db.sql("SELECT item FROM demo_products WHERE category = 'Alcohol'").item)
+    assert total(page, "rule-table") == sum(bool(alcohol & {*r.lhs, *r.rhs}) for r in db.rules().itertuples()) > 0
+    page.fill("#search", "")
+    page.select_option("#across", "category")
+    assert total(page, "rule-table") == len(db.rules(across="category")) < len(db.rules())
+
+
+def test_filters_and_order_reach_the_csv_and_outlast_a_reload(page, shop):
+    choose(page, "Spaghetti")
+    page.select_option("#verdict", "all")
+    page.fill("#least-revenue", "3000")
+    page.fill("#without", "parmesan")
+    page.press("#without", "Enter")
+    page.click("#rule-table th >> text='Revenue'")
+    page.click("nav a[href='#changes']")
+    page.wait_for_function("() => location.hash.includes('item=')")
+    page.reload()
+    page.wait_for_selector("body[data-ready]")
+    has = "list_contains(lhs_labels || rhs_labels, '{}')".format
+    wanted = f"{has('Spaghetti')} AND NOT {has('Parmesan')} AND revenue >= 3000"
+    revenues = (
+        basket.connect(shop).sql(f"SELECT revenue FROM mined.rule_measures WHERE {wanted} ORDER BY 1 DESC").revenue
+    )
+    assert len(revenues) > 2
+    assert [float(row["Revenue"]) for row in saved_rows(page, "rule-table")] == pytest.approx(list(revenues))
+    assert page.input_value("#item") == "Spaghetti"
+
+
+def test_typing_an_item_does_not_scroll_and_emptying_the_box_clears_it(page):
+    page.focus("#item")
+    page.evaluate("scrollTo(0, 1500)")
+    page.keyboard.type("napp")
+    assert page.evaluate("scrollY") == 1500
+    page.keyboard.press("Enter")
+    assert page.inner_text("#top h2") == "Top rules: Nappies"
+    page.fill("#item", "")
+    assert page.inner_text("#top h2") == "Top rules"
+
+
+def test_the_matrix_does_not_overprint_when_opened_on_a_phone(visit, shop_report):
+    with visit(shop_report, width=390) as page:
+        assert not overlaps(page, "#chart-matrix .xtick text")
+
+
+def test_the_table_fits_a4(page):
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 703, "height": 1032})
+    try:
+        assert page.locator("#rule-table th:visible").count() == 12
+        assert not sticking_out(page, ".paged td, .paged th, .main-svg")
+    finally:
+        page.emulate_media(media="screen")
 
 
 def test_an_unknown_item_is_said_to_be_so(page):
@@ -212,6 +307,9 @@ def test_names_stay_text(visit, tmp_path):
         assert page.inner_text("h1") == HOSTILE[0]
         page.select_option("#verdict", "all")
         assert sorted(column(page, "rule-table", "Also had")) == sorted(HOSTILE)
+        saved = {row["Also had"]: row for row in saved_rows(page, "rule-table")}
+        assert set(saved) == {f"'{name}" if name in ("007", "7", "=1+1") else name for name in HOSTILE}
+        assert json.loads(saved["'007"]["Also had (codes)"]) == ["007"]
         ticks = page.locator("#chart-items .ytick").all_text_contents()
         assert len(ticks) == len(HOSTILE)
         assert set(ticks) >= set(HOSTILE[1:])
@@ -220,7 +318,7 @@ def test_names_stay_text(visit, tmp_path):
             assert page.text_content("#top h2") == f"Top rules: {name}"
             assert total(page, "rule-table") == 2
         assert offers(page, [HOSTILE[0]])[0] == HOSTILE[1]
-        assert not page.locator("main img, main script, main a").count()
+        assert not page.locator("main img, main script, main a[href=x]").count()
 
 
 def test_an_empty_run_gives_a_helpful_page(visit, tmp_path):

@@ -82,6 +82,7 @@ def test_customers_as_items_need_the_flag_and_do_not_return_as_changes(tmp_path)
     assert "person-" not in all_text_of(write_report(connection, tmp_path))
 
 
+@pytest.mark.slow
 def test_a_million_rules_stay_under_ten_megabytes(tmp_path):
     connection = mined([[f"item {n}" for n in range(17)]] * 3 + [["other"]])
     out = write_report(connection, tmp_path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from basket.changes.reasons import reason
 from basket.changes.settings import DiffSettings
 from basket.cli.command import CliSession, Format, command
 from basket.cli.output import print_data, print_table, say
@@ -15,12 +16,6 @@ if TYPE_CHECKING:
 
 ROWS_OF_A_SORT = 5
 FLOWS = 20
-WITHIN_NOISE = {
-    "new": "",
-    "slipped": "just under a threshold; may be chance",
-    "too rare": "well under a threshold; may still be chance",
-    "gone": "not counted again",
-}
 
 
 @command
@@ -73,24 +68,7 @@ def _rule(row: dict[str, Any]) -> list[Any]:
         return " -> ".join("-" if value is None else format(value, style) for value in values)
 
     measures = both("count", ","), both("confidence", ".0%"), both("lift", ".1f")
-    return [row["sort"], row["lhs_labels"], row["rhs_labels"], *measures, _why(row)]
-
-
-def _why(row: dict[str, Any]) -> str:
-    rose, ratios = row["change"] in ("new", "stronger"), (row["lhs_sales_ratio"], row["rhs_sales_ratio"])
-    if row["driver"] == "link":
-        return "the link grew stronger" if rose else "the link weakened"
-    if row["driver"] == "settings":
-        return "the settings changed"
-    if row["driver"] is None:
-        return WITHIN_NOISE[row["sort"]]
-    if 0 in ratios:
-        return "no longer sold" if len(row["lhs" if ratios[0] == 0 else "rhs"]) == 1 else "sales fell"
-    sales = "sales rose" if rose else "sales fell"
-    if None not in ratios:
-        sales += " ({:+.0%} and {:+.0%})".format(*(ratio - 1 for ratio in ratios))
-    # The earlier link of a new rule is not known.
-    return sales if row["change"] == "new" else f"{sales}; the link held"
+    return [row["sort"], row["lhs_labels"], row["rhs_labels"], *measures, reason(row)]
 
 
 def _print_flows(flows: list[dict[str, Any]], limit: int) -> None:

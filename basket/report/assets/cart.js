@@ -23,6 +23,8 @@ function cartBox(mined) {
   const { items, votes } = mined;
   const input = byId("cart-item");
   const cart = new Set();
+  let vote = 0;
+  votes.vote = votes.steps.map((step) => (vote += step));
 
   function reason({ item, rule }) {
     if (rule === undefined) return `Best seller: in ${percent(items[item].count / mined.baskets)} of baskets`;
@@ -36,7 +38,7 @@ function cartBox(mined) {
       input.focus();
       show();
     };
-    return element("li", {}, element("button", { type: "button", onclick, ariaLabel: `Remove ${items[item].name}` }, `${items[item].name} ×`));
+    return removableChip(items[item].name, onclick);
   }
 
   function show() {

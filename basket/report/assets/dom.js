@@ -18,6 +18,19 @@ function percent(share) {
   return `${value < 10 ? twoDigits(value) : nearlyAll ? Math.min(value, 99.9).toFixed(1) : whole(value)}\u00a0%`;
 }
 
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// A command to copy into a shell, with an item's code as its last argument if one is given.
+function command(start, code = null) {
+  const quoted = code === null || /^[\w.]+$/.test(code) ? code : `'${code.replaceAll("'", "'\\''")}'`;
+  return element("code", {}, code === null ? start : `${start} --item ${quoted}`);
+}
+
+const figureItem = (value, meaning) => element("li", {}, element("b", {}, value), " ", meaning);
+const removableChip = (name, onclick) => element("li", {}, element("button", { type: "button", onclick, ariaLabel: `Remove ${name}` }, `${name} ×`));
+
 // Every second part of a rule's words is one of its sides.
 const inWords = (rule) => rule.words.map((part, at) => (at % 2 ? element("b", {}, part) : part));
+const itemsOf = (rule) => [...rule.lhs, ...rule.rhs];
+const isTrusted = (rule) => rule.verdict === "top" || rule.verdict === "mirror";
 const hasItem = (rule, code) => code === null || rule.lhs.includes(code) || rule.rhs.includes(code);

@@ -24,6 +24,7 @@ function itemPicker(input, items, pick) {
   input.addEventListener("input", (event) => {
     input.setCustomValidity("");
     const isSuggestion = !event.inputType || event.inputType === "insertReplacementText";
+    if (!input.value) pick(null);
     if (isSuggestion && exact((text) => text === input.value)) submit();
     else suggest();
   });

@@ -1,24 +1,43 @@
-// Each segment's own rules. Returns what shows them for an item's code, or for null.
+// Each segment's differences from the others, and its own rules.
 
-const RULES_PER_SEGMENT = 3;
+const RULES_OF_A_KIND = 3;
 
 function segmentRules(rules) {
-  function line(rule) {
-    const elsewhere = rule.other_confidence === null ? "" : ` In other segments: ${percent(rule.other_confidence)}.`;
-    return element("li", {}, ...inWords(rule), elsewhere);
+  // The first rules that share no item but the chosen one.
+  function varied(candidates, code) {
+    const seen = new Set();
+    const isFresh = (rule) => {
+      const others = itemsOf(rule).filter((item) => item !== code);
+      if (others.some((item) => seen.has(item))) return false;
+      others.forEach((item) => seen.add(item));
+      return true;
+    };
+    return candidates.filter((rule) => hasItem(rule, code) && isFresh(rule)).slice(0, RULES_OF_A_KIND);
   }
 
-  return (code) => {
-    for (const list of document.querySelectorAll(".segment-rules")) {
-      const seen = new Set();
-      const lines = [];
-      for (const rule of rules) {
-        const others = [...rule.lhs, ...rule.rhs].filter((item) => item !== code);
-        if (rule.group_name !== list.dataset.segment || !hasItem(rule, code) || others.some((item) => seen.has(item))) continue;
-        others.forEach((item) => seen.add(item));
-        if (lines.push(line(rule)) === RULES_PER_SEGMENT) break;
-      }
-      list.replaceChildren(...(lines.length ? lines : [element("li", {}, code === null ? "No rules." : "None of its best rules has this item.")]));
-    }
-  };
+  function leftOut(held, what, start, code) {
+    if (code === null || !held.length || held.length === held[0].total) return [];
+    const note = `Only ${whole(held.length)} of its ${whole(held[0].total)} ${what} fit in this report; `;
+    return [element("p", { className: "note" }, note, command(start, code), " has all with this item.")];
+  }
+
+  function fill(box, code) {
+    const { segment, own: ownTitle, none, command: start } = box.dataset;
+    const ofKind = (...kinds) => rules.filter((rule) => rule.group_name === segment && kinds.includes(rule.kind));
+    const list = (kind, title) => {
+      const lines = varied(ofKind(kind), code).map((rule) => element("li", {}, ...inWords(rule)));
+      return lines.length ? [element("h5", {}, title), element("ul", { className: kind }, ...lines)] : [];
+    };
+    const own = list("own", ownTitle);
+    const nothing = ofKind("own").length ? "None of its own rules in this report has this item." : none;
+    box.replaceChildren(
+      ...list("higher", "More often than in other segments"),
+      ...list("lower", "Less often than in other segments"),
+      ...leftOut(ofKind("higher", "lower"), "differences", start, code),
+      ...(own.length ? own : [element("p", {}, nothing)]),
+      ...leftOut(ofKind("own"), "rules", `${start} --show rules`, code),
+    );
+  }
+
+  return (code) => document.querySelectorAll(".segment-rules").forEach((box) => fill(box, code));
 }

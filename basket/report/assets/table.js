@@ -1,9 +1,10 @@
-// A table that sorts and pages. A column is { title, value, show, number, ascending }.
+// A table that sorts and pages. A column is { title, value, show, number, ascending, saved }.
+// `saved` gives a column's cells in a CSV file, by title, where those are not just its value.
 
 const PAGE_ROWS = 15;
 
 function pagedTable(frame, columns) {
-  const [previous, next] = frame.querySelectorAll(".pager button");
+  const [save, previous, next] = frame.querySelectorAll(".pager button");
   let rows = [];
   let start = 0;
   let order = null;
@@ -12,13 +13,11 @@ function pagedTable(frame, columns) {
     const sort = () => {
       const ascending = order?.column === column ? !order.ascending : (column.ascending ?? !column.number);
       order = { column, ascending };
-      headers.forEach((other) => other.removeAttribute("aria-sort"));
-      header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-      show(rows);
+      sortRows();
+      address.save();
     };
     const button = element("button", { type: "button", onclick: sort }, column.title);
-    const header = element("th", { scope: "col", className: column.number ? "number" : "" }, button);
-    return header;
+    return element("th", { scope: "col", className: column.number ? "number" : "" }, button);
   });
   frame.querySelector("thead").append(element("tr", {}, ...headers));
 
@@ -43,28 +42,46 @@ function pagedTable(frame, columns) {
     frame.querySelector("tbody").replaceChildren(...page.map((row) => element("tr", {}, ...columns.map((column) => cell(column, row)))));
     frame.querySelector("[role=status]").textContent = rows.length
       ? `${whole(start + 1)}–${whole(start + page.length)} of ${whole(rows.length)}`
-      : "No rule fits.";
+      : "No rule in this report fits.";
     // A disabled button would drop the keyboard's focus.
     previous.setAttribute("aria-disabled", start === 0);
     next.setAttribute("aria-disabled", start + PAGE_ROWS >= rows.length);
   }
 
-  function show(chosen) {
-    rows = order ? [...chosen].sort(compare) : chosen;
+  function sortRows() {
+    if (order) rows = [...rows].sort(compare);
+    headers.forEach((header, at) => (header.ariaSort = order?.column !== columns[at] ? null : order.ascending ? "ascending" : "descending"));
     turnTo(0);
   }
 
+  // The order lives in the address, as a column's title with a sign.
+  const signed = (column, ascending) => `${ascending ? "" : "-"}${column.title}`;
+  const orders = columns.flatMap((column) => [true, false].map((ascending) => ({ column, ascending })));
+  address.keep(
+    frame.id,
+    () => (order ? [signed(order.column, order.ascending)] : []),
+    ([saved]) => (order = orders.find(({ column, ascending }) => signed(column, ascending) === saved) ?? null),
+  );
+
   previous.onclick = () => turnTo(start - PAGE_ROWS);
   next.onclick = () => turnTo(start + PAGE_ROWS);
-  return show;
+  save.onclick = () => saveCsv(frame.id, columns, rows);
+  // `leftOut` says which rows did not fit in the report.
+  return (chosen, leftOut = []) => {
+    rows = chosen;
+    frame.querySelector(".left-out").replaceChildren(...leftOut);
+    sortRows();
+  };
 }
 
 const numberColumn = (title, field, show) => ({ title, value: (row) => row[field], show, number: true });
 
-// The two sides of a rule, with a button for each item. `names` gives a side's item names.
-function sideColumns(names, choose) {
-  return [["Baskets with", "lhs"], ["Also had", "rhs"]].map(([title, side]) => ({
-    title,
+// The two sides of a rule, with a button for each item.
+function sideColumns(nameOf, choose, titles = ["Baskets with", "Also had"]) {
+  const names = (row, side) => row[side].map(nameOf);
+  return ["lhs", "rhs"].map((side, at) => ({
+    title: titles[at],
+    saved: (row) => ({ [titles[at]]: names(row, side).join(" + "), [`${titles[at]} (codes)`]: JSON.stringify(row[side]) }),
     className: "side",
     value: (row) => names(row, side).join(" + "),
     show: (_, row) =>
