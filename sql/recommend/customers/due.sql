@@ -1,3 +1,4 @@
+{% from "recommend/_ranking.sql" import recommendation %}
 -- A row is an offer, with the day when an item that the customer has bought is due again.
 WITH bought_on AS (
     SELECT DISTINCT cart, item, day
@@ -26,6 +27,6 @@ waiting AS (
     LEFT JOIN {{ repurchases }} AS typical USING (item)
     CROSS JOIN (SELECT {{ d.median("days_between") }} AS any_item_days FROM {{ repurchases }}) AS whole_range
 )
-SELECT offer.*, due
+SELECT cart, {{ recommendation }}, reason, due
 FROM {{ offers }} AS offer
 LEFT JOIN (SELECT cart, item, last_day + CAST(floor(days + 0.5) AS INTEGER) AS due FROM waiting) AS dated USING (cart, item)
