@@ -167,7 +167,7 @@ def test_rows_under_a_cap_are_said_to_be_left_out(capped, db):
 
 
 def test_years_have_no_comma(page):
-    assert set(page.locator("#profiles tr", has_text="joined").locator("td").all_inner_texts()) == {
+    assert set(page.locator("#profiles tbody tr", has_text="joined").locator("td").all_inner_texts()) == {
         "▼ 2011",
         "▲ 2021",
         "2016",

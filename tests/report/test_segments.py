@@ -59,7 +59,10 @@ def test_dots_are_sized_by_count_and_lie_clear_of_their_numbers(eight, db):
     assert [area / max(areas) for area in areas] == pytest.approx([size / max(sizes) for size in sizes], rel=0.03)
     assert [trace["hovertext"][0].split()[0] for trace in dots] == list(map(str, sizes))
     for at in range(8):
-        dot, number = (eight.locator(f"#chart-map {part}").nth(at).bounding_box() for part in (".point", ".bg"))
+        dot, number = (
+            eight.locator(f"#chart-map {part}").nth(at).bounding_box()
+            for part in (".scatterlayer .point", ".annotation .bg")
+        )
         assert number["y"] + number["height"] <= dot["y"]
 
 
