@@ -10,6 +10,8 @@ from basket.settings import HOW_TO_RUN, flag
 
 # Settings that have no bearing on what a run finds.
 _INCIDENTAL = {*HOW_TO_RUN, "name", "job", "refresh", "assign", "max_itemsets", "bitmaps", "pairs"}
+# These add results, and change no rule.
+_INCIDENTAL |= {"by", "group_min_count", "next", "substitutes", "popular_items"}
 # A mining run's summary has what these came to, also where they were proposed.
 _THRESHOLDS = {"min_support", "min_count", "min_confidence", "top_k"}
 _MEANINGS = {

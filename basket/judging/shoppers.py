@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,12 +13,9 @@ from basket.mining.bitmaps import grouping_in_arrays
 from basket.mining.counting import size_ranges
 from basket.mining.visits import Visits
 
-log = logging.getLogger("basket")
-
 # Seasons do not keep to calendar months, so time goes by the week wherever a week has this many baskets.
 BASKETS_A_WEEK = 200
 FEW_MODELS = 100
-PLACEHOLDERS = ("0", "-1", "guest", "anonymous", "unknown", "none", "null", "n/a", "walk-in")
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,6 @@ class Circumstances:
     baskets: int
     are_known: bool  # whether any basket has a customer
     return_again: bool  # whether any customer has two
-    placeholder: str | None  # a customer id that stands for "unknown"
 
     def controls(self, *, weekly: bool = False) -> list[str]:
         """Those that vary. Fitting is cheapest with the most values last."""
@@ -67,13 +62,11 @@ def find_circumstances(database: Database, visits: Visits | None, baskets: Baske
     if visits is None:
         return None
     controls = ["store", "week", "month", *visits.controls]
-    values = {"visits": visits.of(baskets), "controls": controls, "placeholders": PLACEHOLDERS}
+    values = {"visits": visits.of(baskets), "controls": controls}
     found = database.row(render("judging/votes/shoppers:spread", **values))
-    if found["placeholder"] is not None:
-        log.info('The customer "%s" is taken for no customer: each of its baskets stands alone.', found["placeholder"])
     most_visits = found["most_visits"]
     counts = {control: found[control] for control in controls}
-    return Circumstances(visits, counts, found["baskets"], most_visits > 0, most_visits > 1, found["placeholder"])
+    return Circumstances(visits, counts, found["baskets"], most_visits > 0, most_visits > 1)
 
 
 def controls_summary(found: Circumstances | None) -> dict[str, Any]:
@@ -95,7 +88,7 @@ def controls_summary(found: Circumstances | None) -> dict[str, Any]:
 
 def find_shoppers(database: Database, baskets: Baskets, found: Circumstances | None, controls: list[str]) -> Shoppers:
     visits = found.visits.of(baskets) if found else render("mining/visits:unknown", baskets=baskets)
-    values = {"visits": visits, "controls": controls, "placeholder": found and found.placeholder}
+    values = {"visits": visits, "controls": controls}
     table = database.materialize(render("judging/votes/shoppers:baskets", **values))
     cells = database.materialize(render("judging/votes/shoppers:cells", baskets=table, controls=controls))
     return Shoppers(table, cells, controls, bool(found and found.are_known), bool(found and found.return_again))

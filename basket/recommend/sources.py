@@ -82,7 +82,8 @@ class Sources:
             lines = open_lines(database, source, reading, optional=optional, required=required)
             if only is not None:
                 lines = replace(lines, relation=render("recommend/listed:lines_of", lines=lines, owners=only))
-            baskets, visits = read_baskets(database, lines), read_visits(database, lines)
+            baskets = read_baskets(database, lines)
+            visits = read_visits(database, lines, chosen_customers=only is not None)
         histories = follow_customers(database, baskets, visits)
         assert histories is not None
         if needs_time and histories.end is None:

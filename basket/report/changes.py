@@ -15,8 +15,6 @@ from basket.report.words import Row, percent
 from basket.runs.runs import Run, open_results
 from basket.settings import flag
 
-ADD_ONS = frozenset({"--by", "--next", "--substitutes"})  # they add results, and change no rule
-
 
 def read_rule_changes(target: Target, mined: MinedRules, settings: ShownSettings, most: int) -> RuleChanges | None:
     """`most` is a limit for each sort of change."""
@@ -51,11 +49,7 @@ def _differences(earlier: Run, compared: Comparison, settings: ShownSettings) ->
     changed = {} if settings.customer_ids else compared.changed_settings
     telling = [flag(name) for name, both in changed.items() if not all(may_quote_setting(name, v) for v in both)]
     versions = (describe_differences(earlier, compared.run, with_values=quoted) for quoted in (False, True))
-    return [
-        bare if set(bare.split()) & set(telling) else full
-        for bare, full in zip(*versions, strict=True)
-        if ADD_ONS.isdisjoint(bare.split())
-    ]
+    return [bare if set(bare.split()) & set(telling) else full for bare, full in zip(*versions, strict=True)]
 
 
 def _why(row: Row) -> str:

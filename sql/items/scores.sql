@@ -4,7 +4,7 @@ WITH product AS (SELECT id AS item, code FROM {{ baskets.items }} WHERE kind = '
 visit AS {{ d.materialized }} (
     SELECT customer, items
     FROM {{ shoppers.visits.of(baskets) }} AS visit
-    WHERE customer IS NOT NULL{% if shoppers.placeholder is not none %} AND customer <> {{ shoppers.placeholder }}{% endif +%}
+    WHERE customer IS NOT NULL
 ),
 -- Numbers are cheaper to tell apart than texts.
 customer AS {{ d.materialized }} (

@@ -56,6 +56,7 @@ def test_an_id_for_all_guests_is_no_customer(shop):
     baskets = planted(independent(1, 2_000, 30), ["i5"], "i9", 0.6, 1)
     shop.mine(as_lines(baskets, customer_id=["Guest"] * len(baskets)))
     assert pairs(shop.view("top_rules")) == {frozenset(["i5", "i9"])}
+    assert shop.run.summary["uncontrolled"][0] == "customer"
 
 
 def test_the_evidence_is_that_of_a_plain_count_of_votes(shop):

@@ -108,7 +108,7 @@ def _print_judging(summary: dict[str, Any]) -> None:
     if "substitutes" in summary:
         say(f"Found {summary['substitutes']:,} pairs of substitutes. See basket substitutes.")
     if "next_rules" in summary:
-        say(f"Found {summary['next_rules']:,} rules of what customers buy next. See basket rules --next.")
+        say(f"Rules of what customers buy next: {summary['next_rules']:,}. See basket rules --next.")
     if "groups" in summary:
         groups, verdicts = summary["groups"], summary.get("group_verdicts")
         trusted = "" if verdicts is None else f" ({verdicts.get('top', 0):,} trusted)"

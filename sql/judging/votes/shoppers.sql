@@ -13,8 +13,8 @@ coalesce({{ control | id }}, '')
 {%- endif %}
 {%- endmacro %}
 
-{% macro spread(visits, controls, placeholders) %}
--- The one row counts the baskets, the customers, and the values of each control. `placeholder` is an id for "unknown".
+{% macro spread(visits, controls) %}
+-- The one row counts the baskets, the customers, and the values of each control.
 WITH visit AS {{ d.materialized }} (
     SELECT customer{% for control in controls %}, {{ value_of(control) }} AS {{ control | id }}{% endfor +%}
     FROM {{ visits }} AS visit
@@ -23,20 +23,16 @@ customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS N
 counted AS (
     SELECT count(*) AS baskets{% for control in controls %}, count(DISTINCT {{ control | id }}) AS {{ control | id }}{% endfor %} FROM visit
 )
-SELECT
-    counted.*,
-    (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits,
-    (SELECT min(customer) FROM customer WHERE lower(customer) IN ({{ placeholders | join }}) AND baskets >= 200 AND baskets * 10 >= (SELECT baskets FROM counted)) AS placeholder
-FROM counted
+SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits FROM counted
 {% endmacro %}
 
-{% macro baskets(visits, controls, placeholder) %}
+{% macro baskets(visits, controls) %}
 -- A row is a basket with its voter and its cell: one group, size stratum and value of each control.
 -- A voter or a cell has the number of its first basket. A basket without a customer is a voter of its own.
 WITH visit AS {{ d.materialized }} (
     SELECT
         basket, group_id, products, {{ by_size() }} AS stratum, {{ day }} AS day,
-        {% if placeholder is none %}customer{% else %}nullif(customer, {{ placeholder }}) AS customer{% endif +%}
+        customer
 {% for control in controls %}
         , {{ value_of(control) }} AS value_{{ loop.index }}
 {% endfor %}
