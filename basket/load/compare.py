@@ -64,8 +64,9 @@ class Comparison:
         self._arriving = {arrival.record.file: arrival for arrival in self.arrivals}
         self._completed = {a.earlier.file: a for a in self.arrivals if a.earlier and a.is_complete_edition}
         first_editions = {INHERITED: INHERITED} | {number: file.first_edition for number, file in self._files.items()}
-        is_correction = self.settings.names_a_correction and not self.arrivals[0].earlier
-        self._rules = Rules(self.settings, first_editions, is_correction)
+        first = self.arrivals[0]
+        is_named = self.settings.names_one_file and (not first.earlier or first.earlier.path != first.record.path)
+        self._rules = Rules(self.settings, first_editions, is_named)
 
     def changes(self, arriving: WorkTable) -> Changes:
         """Also records the arriving versions in the ledger."""
@@ -182,6 +183,11 @@ class Comparison:
         if self._files[self._examples[Outcome.CHANGED][2]].basket_numbers:
             return (
                 "The file has no basket ids, and starts like an earlier one. Pass --basket none if its baskets are new."
+            )
+        if self.settings.split_baskets:
+            return (
+                "The later lines repeat the earlier ones' items, so they may not be a further part. Load that file "
+                "alone: with --replace-baskets if it is a correction, or with --split-baskets if it is a part."
             )
         return (
             "Pass --replace-baskets if the later lines are a correction, or --split-baskets if the files each have "

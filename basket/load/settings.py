@@ -105,6 +105,6 @@ class LoadSettings(Resources, kw_only=False):
         return self.append or ((self.replace_baskets or self.split_baskets) and not self.replace)
 
     @property
-    def names_a_correction(self) -> bool:
-        """Whether baskets are to be replaced from one file that is named outright, not by a glob."""
-        return self.replace_baskets and len(self.file) == 1 and os.path.isfile(os.path.expanduser(self.file[0]))
+    def names_one_file(self) -> bool:
+        """Whether there is one file, named outright and not by a glob."""
+        return len(self.file) == 1 and os.path.isfile(os.path.expanduser(self.file[0]))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import reduce
+from itertools import accumulate, islice
 from operator import or_
 
 from basket.load.arrivals import Arrival
@@ -49,7 +50,11 @@ class Version:
 class Rules:
     settings: LoadSettings
     first_editions: Mapping[int, int]  # of every file, by its number
-    is_correction: bool  # the user has named one new file, to replace baskets with
+    is_named: bool  # the user has named one new file, so the flags speak of that very file
+
+    @property
+    def is_correction(self) -> bool:
+        return self.is_named and self.settings.replace_baskets
 
 
 class Basket:
@@ -100,6 +105,8 @@ class Basket:
             return Outcome.MOVED if has_moved and not settings.key else self._replace(version)
         # A file may go back on its own last word, but no other file brings an old version back.
         superseded = history[-1:] if own and own is history[-1] else history
+        if settings.split_baskets:
+            superseded = [*superseded, *_joined(superseded)]
         if any(version.lines == old.lines for old in superseded):
             return Outcome.OUTDATED
         if version.sale == now.sale:
@@ -124,6 +131,8 @@ class Basket:
                 return Outcome.UNCHANGED
             if version.sale >= now.sale:
                 return self._replace(version)
+            if not self._rules.is_named and (version.sale & now.sale or version.items >= now.items):
+                return Outcome.CHANGED  # joining a correction would double the basket
             self._swap(Counter(), version.lines, version)
             return Outcome.JOINED
         if settings.replace_baskets and not arrival.record.basket_numbers:
@@ -158,3 +167,10 @@ class Basket:
             now.file, lines, now.items | version.items, now.stores | version.stores, now.days | version.days
         )
         self.now = version if lines == version.lines else joined
+
+
+def _joined(versions: list[Version]) -> Iterator[Version]:
+    """What the basket may have been as a whole, if versions that followed each other were its parts."""
+    for start, first in enumerate(versions):
+        for lines in islice(accumulate(version.lines for version in versions[start:]), 1, None):
+            yield Version(first.file, lines)

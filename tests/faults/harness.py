@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import multiprocessing.util
 import os
 import random
 import subprocess
@@ -25,6 +26,7 @@ PROCESSES.set_forkserver_preload(
 )
 PATIENCE = 90
 written(all_rows("sales"), DUCKDB)  # places the cache of compiled templates before a test changes TMPDIR
+multiprocessing.util.get_temp_dir()  # places the server's socket, whose path must be short, likewise
 
 MINE = ["--table", "sales", "--min-count", "8", "--min-confidence", "0.3", "--examine", "none"]
 ENDLESS = (

@@ -102,6 +102,23 @@ def test_a_half_written_file_is_completed(shop, flags, header, whole, cut):
     assert lines(shop) == sorted(shop.rows("FROM whole"), key=str)
 
 
+def test_a_corrected_split_basket_stays_so_when_it_comes_again_whole(shop):
+    shop.night({"1.csv": PRICES + "2,milk,1\n", "2.csv": PRICES + "2,tv,12\n"}, split_baskets=True)
+    shop.load(PRICES + "2,milk,1\n2,tv,1299\n", "fix.csv", replace_baskets=True)
+    shop.night({"3.csv": PRICES + "2,milk,1\n2,tv,12\n"}, split_baskets=True)
+    assert lines(shop) == [("2", "milk", 1), ("2", "tv", 1299)]
+
+
+@pytest.mark.parametrize(("remedy", "prices"), [("replace_baskets", [1299]), ("split_baskets", [12, 1299])])
+def test_split_baskets_left_in_a_job_does_not_join_a_correction(shop, remedy, prices):
+    shop.night({"1.csv": PRICES + "2,tv,12\n"}, split_baskets=True)
+    with pytest.raises(InputError, match="Load that file alone"):
+        shop.night({"2.csv": PRICES + "2,tv,1299\n"}, split_baskets=True)
+    shop.load(PRICES + "2,tv,1299\n", "exports/2.csv", append=True, **{remedy: True})
+    shop.night(split_baskets=True)
+    assert sorted(price for *_, price in lines(shop)) == prices
+
+
 def test_a_file_corrects_its_own_part_of_a_split_basket(shop):
     shop.night({"1.csv": PRICES + "2,milk,1\n", "2.csv": PRICES + "2,tv,12"}, split_baskets=True)
     shop.night({"2.csv": PRICES + "2,tv,1299\n"}, split_baskets=True)

@@ -4,6 +4,7 @@ import duckdb
 import pytest
 
 import basket
+from basket.mining.thresholds import PROPOSED_ITEMSETS
 
 FILES = {
     "groceries": ("groceries/lines.csv", {}),
@@ -50,10 +51,12 @@ def test_reference_figures(loaded, data, thresholds, expected):
 def test_a_proposed_support_gives_a_useful_number_of_rules(loaded, data):
     summary = loaded.mine("sales").summary
     assert summary["support_proposed"]
-    assert 100 <= summary["rules"] <= 100_000
+    assert 100 <= summary["rules"] <= 10 * PROPOSED_ITEMSETS
     assert loaded.sql("SELECT min(count) AS least FROM mined.itemsets")["least"][0] >= summary["min_count"] >= 10
-    # The count that it reports gives the same run.
-    again = loaded.mine("sales", min_count=summary["min_count"], examine="none").summary
+    # The thresholds that it reports give the same run.
+    again = loaded.mine(
+        "sales", **{name: summary[name] for name in ("min_count", "min_confidence")}, examine="none"
+    ).summary
     assert (again["itemsets"], again["rules"]) == (summary["itemsets"], summary["rules"])
 
 
