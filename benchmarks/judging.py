@@ -13,10 +13,12 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
+from unittest.mock import patch
 
 import duckdb
 import numpy as np
@@ -28,6 +30,7 @@ from benchmarks.mining import Workload, row
 from benchmarks.mining_data import SHARED, path_of
 from benchmarks.shops import CONFOUNDERS, generate
 
+CONTROLLING = ("basket.mine.read_visits", "basket.mine.find_circumstances", "basket.judging.verdicts.count_votes")
 # Closed and maximal itemsets, by pyfim 6.28; mushroom's with the item that is in every basket.
 KINDS = {
     Workload("online", 200): (2_028, 1_452),
@@ -167,6 +170,23 @@ def months(options: argparse.Namespace) -> None:
     row("Online Retail, by month", *map(_summed, zip(*seeds, strict=True)))
 
 
+@contextmanager
+def _time_in(*functions: str) -> Iterator[list[float]]:
+    """The seconds of each call of these functions."""
+    seconds: list[float] = []
+
+    def timed(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        started = time.perf_counter()
+        result = function(*arguments, **keywords)
+        seconds.append(time.perf_counter() - started)
+        return result
+
+    with ExitStack() as stack:
+        for name in functions:
+            stack.enter_context(patch(name, partial(timed, resolve_name(name))))
+        yield seconds
+
+
 def real(options: argparse.Namespace) -> None:
     """With no flags; and for comparison, without the customer, store and time."""
     connection = _real_data()
@@ -179,16 +199,14 @@ def real(options: argparse.Namespace) -> None:
         "across categories",
         "first 100 kept",
         "seconds",
-        "÷ uncontrolled",
+        "the controls add",
     )
     for table in ("sales", "retail"):
-        summary = _mine(connection, table)
-        seconds: dict[str, list[float]] = {"plain": [], table: []}
-        for _ in range(3):
-            for name, flags in (("plain", dict.fromkeys(("customer", "store", "time"), "none")), (table, {})):
-                started = time.perf_counter()
-                _mine(connection, table, name=name, **flags)
-                seconds[name].append(time.perf_counter() - started)
+        _mine(connection, table, name="plain", customer="none", store="none", time="none")
+        with _time_in(*CONTROLLING) as controlling:
+            started = time.perf_counter()
+            summary = _mine(connection, table)
+            seconds = time.perf_counter() - started
         trusted, least, across, kept = connection.execute(
             """WITH top AS (FROM mined.top_rules WHERE name = $table)
             SELECT
@@ -201,7 +219,6 @@ def real(options: argparse.Namespace) -> None:
             FROM top""",
             {"table": table},
         ).fetchall()[0]
-        controlled, plain = min(seconds[table]), min(seconds["plain"])
         row(
             table,
             summary["min_count"],
@@ -209,8 +226,8 @@ def real(options: argparse.Namespace) -> None:
             least,
             across if table == "sales" else "",
             kept,
-            f"{controlled:.1f}",
-            f"{controlled / plain:.2f}",
+            f"{seconds:.1f}",
+            f"{sum(controlling) / (seconds - sum(controlling)):.0%}",
         )
 
 
