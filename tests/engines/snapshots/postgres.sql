@@ -362,6 +362,11 @@ GROUP BY basket_1;
 
 ANALYZE basket_work_6_by_key;
 
+-- The one row has the customer id, if any, that stands for "unknown": it is named so, and has very many baskets.
+SELECT min(customer)
+FROM (SELECT customer, count(*) AS baskets FROM basket_work_6_by_key WHERE lower(customer) IN ('0', '-1', 'guest', 'anonymous', 'unknown', 'none', 'null', 'n/a', 'walk-in') GROUP BY customer) AS named
+WHERE baskets >= 200 AND baskets * 10 >= 900;
+
 COMMIT;
 
 SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
@@ -665,7 +670,7 @@ FROM twins
 ORDER BY bought DESC, codes
 LIMIT 50;
 
--- The one row counts the baskets, the customers, and the values of each control. `placeholder` is an id for "unknown".
+-- The one row counts the baskets, the customers, and the values of each control.
 WITH visit AS MATERIALIZED (
     SELECT customer, coalesce("store", '') AS "store", coalesce(((CAST(time AS DATE) - DATE '2001-01-01') + 7000000) / 7, 0) AS "week", coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS "month"
     FROM (
@@ -678,11 +683,7 @@ customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS N
 counted AS (
     SELECT count(*) AS baskets, count(DISTINCT "store") AS "store", count(DISTINCT "week") AS "week", count(DISTINCT "month") AS "month" FROM visit
 )
-SELECT
-    counted.*,
-    (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits,
-    (SELECT min(customer) FROM customer WHERE lower(customer) IN ('0', '-1', 'guest', 'anonymous', 'unknown', 'none', 'null', 'n/a', 'walk-in') AND baskets >= 200 AND baskets * 10 >= (SELECT baskets FROM counted)) AS placeholder
-FROM counted;
+SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits FROM counted;
 
 -- A row counts the items that a rule of one group could hold, whichever of them the search has passed over.
 SELECT count(*) AS items FROM basket_work_4_items WHERE count >= 15;
@@ -1072,7 +1073,7 @@ CREATE TEMP TABLE basket_work_29_baskets AS
 WITH visit AS MATERIALIZED (
     SELECT
         basket, group_id, products, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, (CAST(time AS DATE) - DATE '2001-01-01') AS day,
-customer
+        customer
         , coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS value_1
     FROM (
     SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
