@@ -29,10 +29,10 @@ INSERT INTO {{{{ results.table("basket_version") }}}} VALUES ({{{{ revision }}}}
 
 @pytest.fixture
 def assert_current(request):
-    def check(file, text):
+    def check(file, text, ignoring=""):
         if request.config.getoption("--write-snapshots"):
             file.write_text(text, encoding="utf-8")
-        if file.read_text(encoding="utf-8") != text:
+        if file.read_text(encoding="utf-8").replace(ignoring, "") != text.replace(ignoring, ""):
             pytest.fail(f"{file.name} is out of date. Run `make snapshots`, and read the difference.")
 
     return check
@@ -74,4 +74,5 @@ def test_a_new_schema_has_the_tables_that_the_migrations_make(assert_current):
     statements = [re.sub(r"(?:memory\.)?mined\.(\w+)", r'{{ results.table("\1") }}', sql) for *_, sql in made]
     readable = (re.sub(r", (?![\d ])", ",\n    ", sql).replace("}}(", "}} (\n    ", 1) for sql in statements)
     text = NEW_TABLES.format(digest=migrations_digest(), statements="\n\n".join(readable))
-    assert_current(HERE.parents[1] / "sql/runs/new_schema.sql", text)
+    # DuckDB quotes a column that is named as a keyword, and its versions differ in their keywords.
+    assert_current(HERE.parents[1] / "sql/runs/new_schema.sql", text, ignoring='"')
