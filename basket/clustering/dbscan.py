@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from basket.clustering.base import NOISE, Clusterer, above, whole
+from basket.clustering.base import NOISE, above, whole
 from basket.clustering.density import DensityTree, density_tree, searchable, survey, usual_min_size
-from basket.clustering.distances import Metric
+from basket.clustering.distances import Metric, MetricClusterer
 from basket.clustering.neighbors import Index, join_groups, nearest_outsider
 from basket.clustering.rows import Flags, Floats, Ints, Rows
 
@@ -17,7 +17,7 @@ USUAL_RADIUS = 1.5
 LEAST_STEADINESS = 3  # steps of RADII, with all rows in the clusters
 
 
-class DBSCAN(Clusterer):
+class DBSCAN(MetricClusterer):
     """Clusters are the connected regions of core points; other rows are border points or noise (-1).
 
     A core point has at least `min_neighbors` other points within `eps`, which is scikit-learn's
@@ -32,9 +32,6 @@ class DBSCAN(Clusterer):
         self.eps = eps
         self.min_neighbors = min_neighbors
         self.metric = metric
-
-    def _allows_missing(self) -> bool:
-        return Metric.of(self.metric).name == "gower"
 
     def _fit(self, rows: Rows) -> Ints:
         needed = whole("min_neighbors", self.min_neighbors, 0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from basket.clustering.base import one_of
+from basket.clustering.base import Clusterer, one_of
 from basket.clustering.rows import Floats, blocks
 from basket.errors import InputError
 
@@ -105,6 +105,15 @@ class Metric:
             gap *= weight
             total += gap
         return np.divide(total, counted, out=np.ones_like(total), where=np.greater(counted, 0))
+
+
+class MetricClusterer(Clusterer):
+    """Takes any distance. Only Gower's can skip a missing value."""
+
+    metric: str | Metric
+
+    def _allows_missing(self) -> bool:
+        return Metric.of(self.metric).name == "gower"
 
 
 def require_euclidean(method: str, metric: str | Metric) -> None:

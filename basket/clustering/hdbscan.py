@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from basket.clustering.base import NOISE, Clusterer, whole
+from basket.clustering.base import NOISE, whole
 from basket.clustering.density import DensityTree, density_tree, searchable, survey, usual_min_size
-from basket.clustering.distances import Metric
+from basket.clustering.distances import Metric, MetricClusterer
 from basket.clustering.neighbors import Index
 from basket.clustering.rows import Floats, Ints, Rows
 
 
-class HDBSCAN(Clusterer):
+class HDBSCAN(MetricClusterer):
     """Finds clusters of any shape and of different densities, with no radius to choose. Other rows are noise (-1).
 
     A cluster has at least `min_size` rows; by default 2 % of them, and 25 if that is at most a tenth.
@@ -27,9 +27,6 @@ class HDBSCAN(Clusterer):
         self.min_size = min_size
         self.min_neighbors = min_neighbors
         self.metric = metric
-
-    def _allows_missing(self) -> bool:
-        return Metric.of(self.metric).name == "gower"
 
     def _fit(self, rows: Rows) -> Ints:
         needed = whole("min_neighbors", self.min_neighbors, 0)

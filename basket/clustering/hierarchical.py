@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from basket.clustering import spanning_tree
-from basket.clustering.base import Clusterer, above, generator, one_of, whole
-from basket.clustering.distances import Metric, require_euclidean
+from basket.clustering.base import above, generator, one_of, whole
+from basket.clustering.distances import Metric, MetricClusterer, require_euclidean
 from basket.clustering.linkage import Centroids, Medoids, Triangle, agglomerate
 from basket.clustering.neighbors import Index, join_groups
 from basket.clustering.rows import Floats, Ints, Rows, group_means
@@ -30,7 +30,7 @@ TREE_ROW_LIMIT = 1_000_000  # single linkage on few columns
 SUMMARY_ROWS = 10_000
 
 
-class Hierarchical(Clusterer):
+class Hierarchical(MetricClusterer):
     """Agglomerative clustering, cut into `n_clusters` or, if `height` is given, at that height.
 
     `merges_` has SciPy's layout (left, right, height, rows). Its leaves are the distinct rows, `leaves_`;
@@ -57,9 +57,6 @@ class Hierarchical(Clusterer):
         self.metric = metric
         self.max_rows = max_rows
         self.random_state = random_state
-
-    def _allows_missing(self) -> bool:
-        return Metric.of(self.metric).name == "gower"
 
     def _fit(self, rows: Rows) -> Ints:
         limit = ROW_LIMITS[one_of("The linkage", self.linkage, ROW_LIMITS)]

@@ -6,8 +6,8 @@ from itertools import cycle
 
 import numpy as np
 
-from basket.clustering.base import Clusterer, generator, whole
-from basket.clustering.distances import Metric
+from basket.clustering.base import generator, whole
+from basket.clustering.distances import Metric, MetricClusterer
 from basket.clustering.kmeans import plus_plus
 from basket.clustering.neighbors import Index
 from basket.clustering.rows import Floats, Ints, Rows, blocks
@@ -15,7 +15,7 @@ from basket.clustering.rows import Floats, Ints, Rows, blocks
 POLISH_CANDIDATES = 64
 
 
-class KMedoids(Clusterer):
+class KMedoids(MetricClusterer):
     """Minimises the sum of distances to `n_clusters` rows of the data.
 
     Past `max_rows` distinct rows there is no full matrix: each restart swaps within a sample of its
@@ -38,9 +38,6 @@ class KMedoids(Clusterer):
         self.n_init = n_init
         self.max_rows = max_rows
         self.random_state = random_state
-
-    def _allows_missing(self) -> bool:
-        return Metric.of(self.metric).name == "gower"
 
     def _fit(self, rows: Rows) -> Ints:
         k = whole("n_clusters", self.n_clusters)
