@@ -48,6 +48,12 @@ POSSIBLE: dict[str, list[set[str]]] = {
     ],
 }
 
+# Columns that name or reach a person, though they need not be the customer's id.
+PERSON_NAMES = (
+    _names("buyer payer recipient contact person guest account company card loyaltycard", f"{_ID} name")
+    | _names("customer client member user shopper household billing shipping", "name phone address")
+    | _names("name firstname lastname fullname givenname familyname surname phone telephone mobile address")
+) - _names("billing shipping")
 TIME_OF_DAY = _names("time timeofday invoicetime ordertime transactiontime saletime purchasetime receipttime")
 # The value of a whole order, in a table with a row for each. What was paid for the goods comes first.
 ORDER_VALUE = [

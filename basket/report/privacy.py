@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines.conventions import is_conventional
+from basket.lines.conventions import PERSON_NAMES, is_conventional, plain_name
 from basket.report.categories import Categories
 from basket.report.segments import Segmentation
 from basket.report.words import Row
@@ -62,7 +62,8 @@ def customer_column(run: Run, items: Mapping[str, Row]) -> str | None:
         personal = run.summary.get("personal_attributes", {}).get(column)
         if personal is None:
             many = len(own) > MOST_ANONYMOUS_VALUES and not is_conventional(column, "store")
-            personal = many or (len(own) > 2 and is_conventional(column, "customer"))
+            names_people = is_conventional(column, "customer") or plain_name(column) in PERSON_NAMES
+            personal = many or (len(own) > 2 and names_people)
         if personal or column.casefold() == customer or any(map(_EMAIL.search, own)):
             return column
     products = [item for item in items.values() if item["kind"] == "product"]

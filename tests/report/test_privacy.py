@@ -55,6 +55,17 @@ def test_customers_as_items_are_refused(connection, tmp_path, flags):
         write_report(connection, tmp_path, name="items")
 
 
+@pytest.mark.parametrize(("column", "is_refused"), [("Billing Name", True), ("buyer", True), ("customer_type", False)])
+def test_without_customers_the_name_of_an_attribute_decides(connection, tmp_path, column, is_refused):
+    query = f'SELECT order_id, sku, x7 AS "{column}" FROM sales'
+    basket.connect(connection).mine(query=query, name="unknown", min_count=5, examine="none", attribute=column)
+    if is_refused:
+        with pytest.raises(basket.InputError, match="could name customers"):
+            write_report(connection, tmp_path, name="unknown")
+    else:
+        assert "who-3" in all_text_of(write_report(connection, tmp_path, name="unknown"))
+
+
 def test_an_attribute_that_customers_share_is_shown(connection, tmp_path):
     """Most tills have seen one customer, but on few of the lines."""
     basket.connect(connection).mine("sales", name="tills", min_count=5, examine="none", attribute="till")
