@@ -58,7 +58,7 @@ def from_order_lines(
         source, "category", settings.category, list(filter(None, [source.find(settings.item or "")]))
     )
     if category and settings.category is None:
-        log.info('Columns: --category "%s"', category.name)
+        log.info('Spending is split by --category "%s".', category.name)
     truth = None if settings.truth is None else source.column(settings.truth, "--truth")
     as_of = parse_day(settings.as_of)
 

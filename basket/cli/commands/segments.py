@@ -106,7 +106,9 @@ def print_segments(db: CliSession, schema: str, name: str | None = None, run_id:
         for measure, value in run.summary["scores"].items()
         if measure not in ("sum_of_squares", "point_scatter")
     )
-    say("\nFeatures are medians." + (f" Scores: {measures}." if measures else ""))
+    notes = ["Features are medians."] * any(feature in features for _, feature in medians)
+    if notes := notes + [f"Scores: {measures}."] * bool(measures):
+        say("\n" + " ".join(notes))
     shown = [profile["segment"] for profile in profiles if profile in largest and profile["segment"]]
     if order_lines:
         _print_categories(traits, shown)
