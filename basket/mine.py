@@ -66,6 +66,8 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     mined = mine_baskets(database, baskets, settings, named, counts.known)
     circumstances = find_circumstances(database, visits, baskets)
     judged = judge(mined, settings, circumstances, counts.by_size)
+    if refresh:
+        refresh.save(judged.size_counts)
     money = value_rules(lines, purchases, mined, judged.verdicts, settings.examine) if purchases else None
 
     found = mined.findings(name) | judged_findings(name, lines, mined, judged, money)

@@ -13,7 +13,7 @@ from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import Circumstances, find_holders, find_shoppers
 from basket.judging.verdicts import log_tests
 from basket.mining.baskets import Baskets
-from basket.mining.counting import Strata, count_itemsets, size_strata, stratum_sizes
+from basket.mining.counting import Strata, count_itemsets, size_ranges, size_strata, stratum_sizes
 
 progress = logging.getLogger("basket.progress")
 
@@ -42,7 +42,7 @@ def find_differences(
     log_significance = math.log(settings.significance)
     # Each rule is tested in each group and both directions; two groups mirror each other.
     log_sides = math.log(2 * groups.rows if groups.rows > 2 else 2)
-    sizes = range(2, database.value(render("mining/counting/listed:longest", itemsets=itemsets)) + 1)
+    sizes = range(2, size_ranges(database, itemsets)[-1][1] + 1)
     limits = [log_significance - log_sides - log_tests([baskets.items.rows], size, settings.max_rhs) for size in sizes]
     plain = render("groups/plain_differences", compared_rules=compared, log_limits=limits, **values)
     differing = database.materialize(plain, numbered=True)

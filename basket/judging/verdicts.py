@@ -6,9 +6,9 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from basket.db.templates import render
+from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import Circumstances, controls_summary
@@ -26,6 +26,13 @@ FEW_RULES = 2_000  # so many are all examined, as that takes no time
 class Judged:
     verdicts: WorkTable | None  # the examined rules, if there are any
     summary: dict[str, Any]
+    size_counts: Query | None = None  # (items, stratum, count), for a refresh to keep
+
+
+class _Examined(NamedTuple):
+    verdicts: WorkTable
+    itemsets: WorkTable
+    size_counts: WorkTable
 
 
 def log_tests(items: Sequence[int], size: int, max_rhs: int) -> float:
@@ -51,14 +58,17 @@ def judge(
         return Judged(None, {"log_tests": tests_by_size})
     progress.info("Judging %s rules", f"{mined.rules.count:,}")
     with database.scope() as scope, database.hinted("joins_as_written"):
-        table = _examine(mined, settings, tests_by_size, found, earlier) if mined.rules.count else None
-        counted = database.rows(render("judging/statistics:verdicts", verdicts=scope.keep(table))) if table else []
+        tables = _examine(mined, settings, tests_by_size, found, earlier) if mined.rules.count else None
+        scope.kept += tables or ()
+    counted = database.rows(render("judging/statistics:verdicts", verdicts=tables.verdicts)) if tables else []
     verdicts = {row["verdict"]: row["rules"] for row in counted}
     examined = sum(verdicts.values())
     verdicts["unproven"] = verdicts.get("unproven", 0) + mined.rules.count - examined
-    return Judged(
-        table, {"log_tests": tests_by_size, "verdicts": verdicts, "examined": examined} | controls_summary(found)
-    )
+    summary = {"log_tests": tests_by_size, "verdicts": verdicts, "examined": examined} | controls_summary(found)
+    if tables is None:
+        return Judged(None, summary)
+    by_size = render("mining/counting/listed:by_items", itemsets=tables.itemsets, counts=tables.size_counts)
+    return Judged(tables.verdicts, summary, by_size)
 
 
 def _examine(
@@ -67,7 +77,7 @@ def _examine(
     tests_by_size: list[float],
     found: Circumstances | None,
     earlier: EarlierCounts | None,
-) -> WorkTable | None:
+) -> _Examined | None:
     """Each test is costlier than the one before, and sees only the rules that passed it."""
     search, database, baskets = mined.search, mined.search.database, mined.search.baskets
     log_significance, max_rhs = math.log(settings.significance), min(settings.max_rhs, search.longest - 1)
@@ -103,4 +113,5 @@ def _examine(
     size_tests = database.materialize(render("judging/size_tests", one_slot=one_slot, **given))
     votes = count_votes(search, found, examined, size_tests) if found and found.are_telling else None
     values = {"examined": examined, "size_tests": size_tests, "votes": votes}
-    return database.materialize(render("judging/verdicts", log_significance=log_significance, **values))
+    verdicts = database.materialize(render("judging/verdicts", log_significance=log_significance, **values))
+    return _Examined(verdicts, itemsets, size_counts)

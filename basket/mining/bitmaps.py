@@ -16,6 +16,7 @@ from basket.db.work_tables import WorkTable
 ENTRIES_PER_PART = 1_000_000
 JOINED_BYTES = 48 * 2**20
 MOST_PARTITIONS = 16
+ROWS_PER_THREAD = 122_880  # DuckDB shares a table among threads in groups of so many rows
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,9 @@ class Bitmaps:
         return counts
 
 
-def partitions(database: Database) -> int:
-    return min(database.threads, MOST_PARTITIONS)
+def partitions(database: Database, rows: int = 0) -> int:
+    """Into how many parts to cut a table so that each thread has work. One with enough `rows` needs no cut."""
+    return 1 if rows >= ROWS_PER_THREAD * database.threads else min(database.threads, MOST_PARTITIONS)
 
 
 def grouping_in_arrays(database: Database, dense: bool) -> AbstractContextManager[None]:

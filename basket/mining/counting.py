@@ -14,6 +14,7 @@ from basket.mining.bitmaps import partitions
 
 ENTRIES_PER_PART = 2_000_000  # baskets are taken a part at a time, so that memory does not grow with the data
 ITEMSETS_PER_WORD = 400  # a wider block counts faster, but takes longer to plan and to build
+ITEMSETS_PER_JOIN = 3_000  # fewer are counted sooner with the longer ones than a join of their own is planned
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,16 @@ def count_itemsets(
 
 def size_ranges(database: Database, itemsets: WorkTable) -> list[tuple[int, int]]:
     """Each is joined apart: most itemsets are short, and should not pay for the joins of the longest."""
-    longest = database.value(render("mining/counting/listed:longest", itemsets=itemsets)) if itemsets.rows else 0
-    return [(1, 1), (2, 2), (3, longest)][:longest]
+    sizes = database.rows(render("mining/counting/listed:sizes", itemsets=itemsets)) if itemsets.rows else []
+    ranges: list[tuple[int, int]] = []
+    waiting = 0  # itemsets in the last range
+    for row in sizes:
+        size = row["size"]
+        if ranges and ranges[-1][1] > 2 and waiting < ITEMSETS_PER_JOIN:
+            ranges[-1], waiting = (ranges[-1][0], size), waiting + row["itemsets"]
+        else:
+            ranges, waiting = [*ranges, (size, size)], row["itemsets"]
+    return ranges
 
 
 def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: Strata | None) -> WorkTable:
@@ -90,9 +99,8 @@ def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: St
             bitmaps = database.materialize(
                 render("mining/counting/global_bitmaps", positions=positions, wanted=wanted, shortest=1, **part)
             )
-            query = render(
-                "mining/counting/itemsets", bitmaps=bitmaps, partitions=partitions(database), earlier=counts, **values
-            )
+            values |= {"bitmaps": bitmaps, "partitions": partitions(database, bitmaps.rows), "earlier": counts}
+            query = render("mining/counting/itemsets", **values)
             counts = scope.keep(database.supersede(counts, query))
     assert counts is not None
     return counts

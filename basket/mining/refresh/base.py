@@ -52,6 +52,7 @@ class Base:
         self.cache = cache
         self._marks = prints.mark_baskets()
         self._loaded: _Loaded | None = None
+        self._renewed: Contents | None = None
 
     @property
     def is_loaded(self) -> bool:
@@ -92,7 +93,7 @@ class Base:
         return Counts(KnownCounts(table), by_size), changes
 
     def renew(self, baskets: Baskets, named: WorkTable | None, *, by_size: bool) -> Counts:
-        """Make today's baskets the base, if there can be one."""
+        """Make today's baskets the base, if there can be one. `save` then writes it."""
         found = search_base(self._database, baskets, self._settings, named)
         if found is None:
             self.cache.clear()
@@ -113,8 +114,14 @@ class Base:
         }
         if size_counts := _size_counts(search) if by_size and search.longest > 1 else None:
             tables["size_counts"] = all_rows(size_counts)
-        self.cache.save(self._database, about, tables)
+        self._renewed = Contents(about, tables)
         return Counts(KnownCounts(known.table), EarlierCounts(size_counts, []) if size_counts else None)
+
+    def save(self, judged_sizes: Query | None) -> None:
+        """Where too many subsets kept `renew` from counting them by size, those that judging counted are kept."""
+        if self._renewed:
+            tables = {"size_counts": judged_sizes} if judged_sizes else {}
+            self.cache.save(self._database, self._renewed.about, tables | dict(self._renewed.tables))
 
     def _search(self, named: WorkTable | None) -> str:
         """Equal where a search at one count looks for the same itemsets."""
@@ -130,4 +137,4 @@ def _size_counts(search: Search) -> WorkTable | None:
     if subsets.rows > FEW_SUBSETS:
         return None
     counts = count_itemsets(database, search.baskets, subsets, size_strata(search.baskets))
-    return database.materialize(render("mining/refresh/cache:size_counts", itemsets=subsets, counts=counts))
+    return database.materialize(render("mining/counting/listed:by_items", itemsets=subsets, counts=counts))

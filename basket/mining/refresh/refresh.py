@@ -94,6 +94,11 @@ class Refresh:
             base.cache.clear()
         return Counts()
 
+    def save(self, judged_sizes: Query | None) -> None:
+        """Write the cache, if this run has made a new base. `judged_sizes` are the judging's counts by basket size."""
+        if self._base is not None:
+            self._base.save(judged_sizes)
+
     def _find_cache(self) -> Cache:
         file = self._workspace.results_file
         if file is None:

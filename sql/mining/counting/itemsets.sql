@@ -19,7 +19,10 @@ WITH block AS (
         WHERE {{ d.len }}(items) BETWEEN {{ shortest }} AND {{ longest }}
     ) AS itemset ON i1 = b1.bitmap_id
 {% for p in range(2, longest + 1) %}
-    {%+ if p > shortest %}LEFT {% endif %}JOIN {{ bitmaps }} AS b{{ p }} ON {{ block_key("b%d.bitmap_id" % p, "b%d.block" % p) }} = {{ block_key("i%d" % p, "b1.block") }}
+    {%+ if p > shortest %}LEFT {% endif %}JOIN (
+        SELECT * FROM {{ bitmaps }}
+        WHERE bitmap_id IN (SELECT {{ d.at("items", p) }} FROM {{ itemsets }} WHERE {{ d.len }}(items) BETWEEN {{ shortest }} AND {{ longest }})
+    ) AS b{{ p }} ON {{ block_key("b%d.bitmap_id" % p, "b%d.block" % p) }} = {{ block_key("i%d" % p, "b1.block") }}
 {% endfor %}
     WHERE TRUE{% for p in range(shortest + 1, longest + 1) %} AND (i{{ p }} IS NULL OR b{{ p }}.block IS NOT NULL){% endfor +%}
 {% if not loop.last %}

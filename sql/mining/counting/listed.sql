@@ -1,8 +1,8 @@
 {# Small queries on a table of itemsets to count: (key, items). #}
 
-{% macro longest(itemsets) %}
--- The one row has the size of the longest itemset.
-SELECT coalesce(max({{ d.len }}(items)), 0) FROM {{ itemsets }}
+{% macro sizes(itemsets) %}
+-- A row is a size, with its number of itemsets.
+SELECT {{ d.len }}(items) AS size, count(*) AS itemsets FROM {{ itemsets }} WHERE {{ d.len }}(items) > 0 GROUP BY 1 ORDER BY 1
 {% endmacro %}
 
 {% macro wanted_bitmaps(itemsets) %}
@@ -32,4 +32,9 @@ WITH part AS (
 {% endfor %}
 )
 SELECT key, stratum, CAST(sum(count) AS BIGINT) AS count FROM part GROUP BY key, stratum HAVING sum(part.count) > 0
+{% endmacro %}
+
+{% macro by_items(itemsets, counts) %}
+-- A row counts the baskets of one stratum that hold an itemset, in the form that a later count can start from.
+SELECT items, stratum, counts.count FROM {{ counts }} AS counts JOIN {{ itemsets }} AS itemset USING (key)
 {% endmacro %}

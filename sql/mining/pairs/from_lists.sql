@@ -10,8 +10,8 @@ WITH short_baskets AS {% if few_baskets %}{{ d.materialized }} {% endif %}(
 entries AS (
     SELECT
         CAST(CAST(item AS BIGINT) * (item - 1) {{ d.div }} 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
-        {{ d.head("items", "commoner") }} AS partners
-    FROM (SELECT items, {{ d.enumerate("items", "item", "commoner") }} FROM short_baskets) AS entry
+        {{ d.head("items", "array_position(items, item) - 1") }} AS partners
+    FROM (SELECT items, {{ d.unnest }}(items) AS item FROM short_baskets) AS entry
     WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
     {{ d.clustered_by("first_slot") }}
 ),

@@ -40,8 +40,3 @@ UNION ALL
 {% endif %}
 {% endfor %}
 {% endmacro %}
-
-{% macro size_counts(itemsets, counts) %}
--- A row counts the baskets of one size stratum that hold an itemset.
-SELECT items, stratum, count FROM {{ counts }} JOIN {{ itemsets }} USING (key)
-{% endmacro %}

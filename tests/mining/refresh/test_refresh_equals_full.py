@@ -129,7 +129,7 @@ def test_thresholds_may_change_down_to_the_floor(shop):
 def test_judging_asks_for_itemsets_that_the_base_did_not_count_by_size(shop, monkeypatch, few):
     monkeypatch.setattr(base, "FEW_SUBSETS", few)
     shop.refresh(min_count=20, min_confidence=0.7)
-    assert any(shop.file.parent.glob("*.refresh/*/size_counts.parquet")) == bool(few)
+    assert any(shop.file.parent.glob("*.refresh/*/size_counts.parquet"))
     sliding_window(shop)
     assert shop.refresh(min_count=20, min_confidence=0.2)["path"] == "incremental"
 
