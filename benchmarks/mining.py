@@ -26,7 +26,7 @@ import basket
 from basket.db.connect import open_database
 from basket.runs.schema import Results
 from benchmarks.mining_data import SHARED, path_of
-from benchmarks.mining_tools import Job
+from benchmarks.mining_tools import Job, megabytes
 
 GIGABYTE = 2**30
 FAST_PEERS = ["pyfim", "pyfim-eclat", "rusket"]
@@ -88,20 +88,31 @@ def measure(
             path = shutil.copy(path_of(workload.data), Path(folder) / "shop.duckdb")
             with open_database(path, "write") as database:
                 Results(database, "mined").upgrade()
-            job = Job(
-                tool, str(path), workload.min_count, workload.confidence, workload.max_length, flags, timeout, cap
-            )
-            command = [sys.executable, "-m", "benchmarks.mining_tools", json.dumps(asdict(job))]
-            done = subprocess.run(command, capture_output=True, text=True)
-        if done.returncode == -signal.SIGALRM:
-            return Timing(fate=f"over {timeout:.1f} s")
-        if done.returncode:
-            if tool == "basket" or not any(sign in done.stderr.lower() for sign in ("memory", "alloc")):
-                print(done.stderr, file=sys.stderr)
-                return Timing(fate=f"failed ({done.returncode})")
-            return Timing(fate="out of memory")
-        timings.append(Timing(**json.loads(done.stdout)))
+            job = Job(tool, str(path), workload.min_count, workload.confidence, workload.max_length, flags, timeout)
+            timings.append(run_capped(job, cap))
+        if timings[-1].fate:
+            return timings[-1]
     return min(timings, key=lambda timing: timing.seconds)
+
+
+def run_capped(job: Job, cap: int) -> Timing:
+    """The cap is on resident memory, as a container's is. Allocators reserve far more addresses than they use."""
+    command = [sys.executable, "-m", "benchmarks.mining_tools", json.dumps(asdict(job))]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        while True:
+            try:
+                printed, errors = process.communicate(timeout=0.1)
+                break
+            except subprocess.TimeoutExpired:
+                if megabytes("VmHWM", process.pid) * 2**20 > cap:
+                    process.kill()
+                    return Timing(fate="out of memory")
+    if process.returncode == -signal.SIGALRM:
+        return Timing(fate=f"over {job.timeout:.1f} s")
+    if process.returncode:
+        print(errors, file=sys.stderr)
+        return Timing(fate=f"failed ({process.returncode})")
+    return Timing(**json.loads(printed))
 
 
 def require_equal(workload: Workload, timings: dict[str, Timing]) -> None:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import gc
 import json
 import re
-import resource
 import signal
 import sys
 import time
@@ -35,7 +34,6 @@ class Job:
     max_length: int | None
     flags: dict[str, Any]  # basket's; for a peer, the settings of its DuckDB
     timeout: float
-    memory_cap: int
 
 
 # Left sides, right sides, counts and counts of the left sides, with items as numbers.
@@ -156,9 +154,9 @@ def run_basket(job: Job) -> None:
     basket.connect(job.path).mine("lines", **thresholds, **job.flags)
 
 
-def _megabytes(field: str) -> float:
-    (kilobytes,) = re.findall(rf"{field}:\s*(\d+) kB", Path("/proc/self/status").read_text())
-    return int(kilobytes) / 1024
+def megabytes(field: str, process: int | str = "self") -> float:
+    """0 once the process has ended."""
+    return sum(map(int, re.findall(rf"{field}:\s*(\d+) kB", Path(f"/proc/{process}/status").read_text()))) / 1024
 
 
 def main() -> None:
@@ -167,14 +165,13 @@ def main() -> None:
     modules = ["basket.mine"] if ours else ["pandas", "pyarrow.compute", *PEERS[job.tool][0]]
     for module in modules:
         import_module(module)
-    resource.setrlimit(resource.RLIMIT_DATA, (job.memory_cap, job.memory_cap))
     signal.setitimer(signal.ITIMER_REAL, job.timeout)
-    imported = _megabytes("VmRSS")
+    imported = megabytes("VmRSS")
     started = time.perf_counter()
     (run_basket if ours else run_peer)(job)
     seconds = time.perf_counter() - started
     signal.setitimer(signal.ITIMER_REAL, 0)
-    peak = _megabytes("VmHWM") - imported
+    peak = megabytes("VmHWM") - imported
     rules = "(SELECT lhs, rhs[1] AS rhs, count, lhs_count FROM mined.rules)" if ours else "rules"
     with duckdb.connect(job.path, read_only=True) as connection:
         connection.execute("SET enable_progress_bar = false")

@@ -114,7 +114,7 @@ def main() -> None:
                 slow, over = best_of(1, partial(textbook, url, workload, limit))[0], ""
             except psycopg.errors.QueryCanceled:
                 slow, over = limit, "over "
-            ratios = f"{times[0] / times[3]:.1f}", f"{over}{slow / times[0]:.0f}"
+            ratios = f"{times[0] / times[3]:.1f} ({times[1] / times[3]:.1f})", f"{over}{slow / times[0]:.0f}"
             row(workload, *(f"{seconds:.1f} s" for seconds in times), f"{over}{slow:.0f} s", *ratios)
 
 
