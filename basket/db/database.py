@@ -202,6 +202,14 @@ class Database(Reader):
         assert table is not None
         return table
 
+    def materialize_shares(self, query: Template, steps: float, *, numbered: bool = False) -> WorkTable:
+        """`materialize`, for an engine that needs to be told how to keep several cores busy.
+
+        The template takes a `share`, which `db/rows:in_share` turns into a condition; each row of its result must
+        come from one share alone. `steps` is about how many rows it works through.
+        """
+        return self.materialize(query.with_values(share=None), numbered=numbered)
+
     def supersede(self, table: WorkTable | None, query: Query) -> WorkTable:
         """`materialize`, then drop a table that the new one makes needless. The query may read it."""
         successor = self.materialize(query)

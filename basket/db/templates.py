@@ -37,6 +37,9 @@ class Template:
     name: str
     values: Mapping[str, object]
 
+    def with_values(self, **values: object) -> Template:
+        return Template(self.name, {**self.values, **values})
+
     def __str__(self) -> str:
         raise TypeError(f"{self.name} has no text yet: ask Database.text")
 

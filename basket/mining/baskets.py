@@ -159,7 +159,8 @@ def _count_items(
 ) -> WorkTable:
     few = codes.lines < FEW_LINES_PER_THREAD * database.threads
     values = {"codes": codes, "names": names, "labelled": labelled, "few": few, "counted": counted}
-    return database.materialize(render("mining/baskets/items", baskets=table, **values))
+    with database.hinted("dense_groups"):
+        return database.materialize(render("mining/baskets/items", baskets=table, **values))
 
 
 def _find_ancestors(database: Database, lines: Lines, codes: WorkTable) -> WorkTable:

@@ -26,13 +26,14 @@ class Layout:
     projected: bool
     words: int  # in a row
     baskets: int
+    entries: int
     baskets_per_part: int
 
     @classmethod
     def of(cls, *, projected: bool, words: int, baskets: int, entries: int) -> Layout:
         parts = max(1, round(entries / ENTRIES_PER_PART))
         block = words * WORD_BITS
-        return cls(projected, words, baskets, math.ceil(baskets / parts / block) * block)
+        return cls(projected, words, baskets, entries, math.ceil(baskets / parts / block) * block)
 
     @property
     def kind(self) -> str:
@@ -117,8 +118,9 @@ def build_bitmaps(
     step = layout.baskets_per_part
     spans = [range(start, start + step) for start in range(0, layout.baskets, step)]
     values = {"layout": layout, "words": layout.words, "baskets": baskets, "wanted": wanted, "shortest": shortest}
-    table = database.materialize_parts(
-        render(f"mining/counting/{layout.kind}_bitmaps", span=span, positions=None, **values)
-        for span in (spans if database.memory_limit else [None])
-    )
+    query = render(f"mining/counting/{layout.kind}_bitmaps", span=None, share=None, positions=None, **values)
+    if database.memory_limit:
+        table = database.materialize_parts(query.with_values(span=span) for span in spans)
+    else:
+        table = database.materialize_shares(query, layout.entries)
     return Bitmaps(database, layout, table)

@@ -96,9 +96,8 @@ def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: St
         part = {"baskets": baskets.table, "words": words, "span": range(start, start + step) if parts > 1 else None}
         with database.scope() as scope, database.hinted("joins_as_written"):
             positions = strata and database.materialize(render("mining/counting/positions", strata=strata, **part))
-            bitmaps = database.materialize(
-                render("mining/counting/global_bitmaps", positions=positions, wanted=wanted, shortest=1, **part)
-            )
+            query = render("mining/counting/global_bitmaps", positions=positions, wanted=wanted, shortest=1, **part)
+            bitmaps = database.materialize_shares(query, baskets.entries / parts)
             values |= {"bitmaps": bitmaps, "partitions": partitions(database, bitmaps.rows), "earlier": counts}
             query = render("mining/counting/itemsets", **values)
             counts = scope.keep(database.supersede(counts, query))

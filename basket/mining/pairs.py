@@ -47,7 +47,8 @@ def count_pairs(
             )
         with database.scope() as scope:
             with grouping_in_arrays(database, batch.dense):
-                candidates = database.materialize(query, numbered=True)
+                steps = 0 if plan.long_from == 0 else baskets.entries
+                candidates = database.materialize_shares(query, steps, numbered=True)
             counts = bitmaps and bitmaps.count(candidates, 2, parent="i1", light=candidates.rows < FEW_PAIRS)
             frequent = render("mining/pairs/frequent", candidates=candidates, on_bitmaps=counts, **values)
             pairs = scope.keep(database.append(pairs, frequent, numbered=True))

@@ -15,3 +15,8 @@ SELECT * FROM {{ table }}
 -- No row: only the columns are asked for.
 SELECT * FROM {{ relation }} AS described LIMIT 0
 {% endmacro %}
+
+{# Continues a condition: the rows whose number, not below 0, falls to one share of the work. No share is all of it. #}
+{% macro in_share(share, number) -%}
+{% if share %} AND {{ number | sql }} % {{ share.of }} = {{ share.number }}{% endif %}
+{%- endmacro %}

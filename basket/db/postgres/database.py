@@ -14,8 +14,9 @@ from basket.db.postgres import types
 from basket.db.postgres.dialect import POSTGRES
 from basket.db.postgres.failures import explained
 from basket.db.postgres.session import Session, open_session
+from basket.db.postgres.shares import in_workers
 from basket.db.quoting import Sql, literal
-from basket.db.templates import Query, no_rows, render
+from basket.db.templates import Query, Template, no_rows, render
 from basket.db.waiting import waiting, when_free
 from basket.db.work_tables import WorkTable
 from basket.errors import BasketError, BusyError, InputError, StatementError
@@ -71,6 +72,11 @@ class Postgres(Database):
         count = int(self.value(render("db/writing:fill", table=table, rows=select, appends=appends)))
         self.run(f"ANALYZE {table}")  # nothing else ever analyses a temporary table
         return count
+
+    def materialize_shares(self, query: Template, steps: float, *, numbered: bool = False) -> WorkTable:
+        work_tables = [table for scope in self._scopes for table in scope.tables]
+        table = in_workers(self, query, steps, work_tables, numbered=numbered)
+        return table or super().materialize_shares(query, steps, numbered=numbered)
 
     @contextmanager
     def stream(self, query: Query | str) -> Iterator[pa.RecordBatchReader]:

@@ -75,7 +75,7 @@ POSTGRES = Dialect(
         "time_part": lambda time, part: f"(to_char({time}, '{_TIME_PARTS[part]}') COLLATE \"C\")",
         "days_between": "({1} - {0})",
         "optimiser_fence": "OFFSET 0",
-        "clustered_by": "ORDER BY {0} OFFSET 0",
+        "clustered_by": "ORDER BY {0}",
         # A function that each publish redefined would escape a reader's snapshot.
         "is_current": (
             "{0} = ANY(ARRAY(SELECT max(run_id) FROM stored_runs WHERE status = 'published' GROUP BY kind, name))"
@@ -109,7 +109,7 @@ POSTGRES = Dialect(
     costs=Costs(
         statement=5e6,
         unnest_entry=200,
-        hash_occurrence=800,
+        hash_occurrence=500,
         array_occurrence=None,
         pair_candidate=2000,
         renumber_entry=1200,

@@ -1,3 +1,4 @@
+{% from "db/rows.sql" import in_share %}
 {% from "mining/counting/_bitmaps.sql" import bit_position, each_word, one_bit, word_and_mask %}
 -- A row is a block of a pair's bitmap, which has a bit for each basket that holds the pair's rarer item, its root.
 -- Each part of the baskets has blocks of its own.
@@ -8,7 +9,7 @@ WITH basket AS {{ d.materialized }} (
     WHERE rowid >= {{ span.start }} AND rowid < {{ span.stop }} AND {{ d.len }}(items) >= {{ shortest }}
 ),
 {% else %}
-WITH basket AS (
+WITH basket AS {% if share %}{{ d.inlined }} {% endif %}(
     SELECT rowid AS number, items FROM {{ baskets }} WHERE {{ d.len }}(items) >= {{ shortest }}
 ),
 {% endif %}
@@ -17,7 +18,7 @@ root_baskets AS (
         root, {{ d.list }}(number) AS numbers,
         {% if span %}{{ span.start }}{% else %}min(number) {{ d.div }} {{ layout.baskets_per_part }} * {{ layout.baskets_per_part }}{% endif %} AS first_bit
     FROM (SELECT number, {{ d.unnest }}({{ d.tail("items", shortest) }}) AS root FROM basket) AS entry
-    WHERE root IN (SELECT root FROM {{ wanted }})
+    WHERE root IN (SELECT root FROM {{ wanted }}){{ in_share(share, "root") }}
     GROUP BY root{% if not span %}, number {{ d.div }} {{ layout.baskets_per_part }}{% endif +%}
 ),
 renumbered AS (

@@ -1,7 +1,8 @@
+{% from "db/rows.sql" import in_share %}
 {% from "mining/counting/_bitmaps.sql" import root_of %}
 -- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from {{ batch.start }} to {{ batch.stop - 1 }}.
 {% set base = batch.start * (batch.start - 1) // 2 %}
-WITH short_baskets AS {% if few_baskets %}{{ d.materialized }} {% endif %}(
+WITH short_baskets AS {% if few_baskets and not share %}{{ d.materialized }} {% endif %}(
     SELECT items
     FROM {{ baskets.table }}
     WHERE {{ d.len }}(items) > 1{% if plan.long_from %} AND {{ d.len }}(items) < {{ plan.long_from }}{% endif +%}
@@ -12,7 +13,7 @@ entries AS (
         CAST(CAST(item AS BIGINT) * (item - 1) {{ d.div }} 2 - {{ base }} AS {{ ("INTEGER" if batch.slots < 2 ** 31 else "BIGINT") | sql }}) AS first_slot,
         {{ d.head("items", "array_position(items, item) - 1") }} AS partners
     FROM (SELECT items, {{ d.unnest }}(items) AS item FROM short_baskets) AS entry
-    WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}
+    WHERE item >= {{ [batch.start, 1] | max }} AND item < {{ batch.stop }}{{ in_share(share, "item") }}
     {{ d.clustered_by("first_slot") }}
 ),
 occurrences AS (
@@ -48,7 +49,7 @@ SELECT * FROM short_pairs
     SELECT rarer.item, commoner.item, 0
     FROM {{ in_long }} AS rarer
     JOIN {{ in_long }} AS commoner ON commoner.item < rarer.item
-    WHERE rarer.item >= {{ batch.start }} AND rarer.item < {{ batch.stop }}
+    WHERE rarer.item >= {{ batch.start }} AND rarer.item < {{ batch.stop }}{{ in_share(share, "rarer.item") }}
         AND rarer.count >= {{ min_count }} AND commoner.count >= {{ min_count }}
 {% endif %}
 )
