@@ -252,6 +252,12 @@ SELECT count(*) FROM (
 
 SELECT current_setting('threads') AS value;
 
+SELECT current_setting('perfect_ht_threshold') AS value;
+
+SELECT current_setting('perfect_ht_threshold') AS value;
+
+SET perfect_ht_threshold = 20;
+
 CREATE OR REPLACE TEMP TABLE basket_work_4_items AS
 -- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
 WITH basket AS MATERIALIZED (
@@ -274,6 +280,8 @@ SELECT
     CAST(id AS INTEGER) AS id, code, kind, count, partners,
     label
 FROM named;
+
+SET perfect_ht_threshold = 12;
 
 -- A row is a basket length, longest first.
 SELECT len(items) AS length, count(*) AS baskets, sum(products) AS products, sum(lines) AS lines
@@ -354,8 +362,6 @@ ORDER BY stop;
 
 SELECT current_setting('perfect_ht_threshold') AS value;
 
-SELECT current_setting('perfect_ht_threshold') AS value;
-
 SET perfect_ht_threshold = 20;
 
 CREATE OR REPLACE TEMP TABLE basket_work_8_from_lists AS
@@ -369,8 +375,8 @@ WITH short_baskets AS MATERIALIZED (
 entries AS (
     SELECT
         CAST(CAST(item AS BIGINT) * (item - 1) // 2 - 0 AS INTEGER) AS first_slot,
-        items[:commoner] AS partners
-    FROM (SELECT items, unnest(items) AS item, unnest(range(len(items))) AS commoner FROM short_baskets) AS entry
+        items[:array_position(items, item) - 1] AS partners
+    FROM (SELECT items, unnest(items) AS item FROM short_baskets) AS entry
     WHERE item >= 1 AND item < 7
 
 ),
@@ -851,8 +857,8 @@ FROM (
 ) AS counted
 GROUP BY group_id, stratum;
 
--- The one row has the size of the longest itemset.
-SELECT coalesce(max(len(items)), 0) FROM basket_work_23_compared_sets;
+-- A row is a size, with its number of itemsets.
+SELECT len(items) AS size, count(*) AS itemsets FROM basket_work_23_compared_sets WHERE len(items) > 0 GROUP BY 1 ORDER BY 1;
 
 CREATE OR REPLACE TEMP TABLE basket_work_25_positions AS
 -- A row is a basket with its bit in the bitmaps. No block spans two strata.
@@ -919,7 +925,10 @@ WITH block AS (
         FROM basket_work_23_compared_sets
         WHERE len(items) BETWEEN 2 AND 2
     ) AS itemset ON i1 = b1.bitmap_id
-    JOIN basket_work_26_global_bitmaps AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
+    JOIN (
+        SELECT * FROM basket_work_26_global_bitmaps
+        WHERE bitmap_id IN (SELECT (items)[2] FROM basket_work_23_compared_sets WHERE len(items) BETWEEN 2 AND 2)
+    ) AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
     WHERE TRUE
 )
 SELECT key, stratum, CAST(sum(count) AS BIGINT) AS count
@@ -1048,8 +1057,8 @@ FROM (
     WHERE id IN (SELECT unnest([itemset, lhs, base, whole]) FROM basket_work_31_ballots)
 ) AS itemset;
 
--- The one row has the size of the longest itemset.
-SELECT coalesce(max(len(items)), 0) FROM basket_work_32_itemsets;
+-- A row is a size, with its number of itemsets.
+SELECT len(items) AS size, count(*) AS itemsets FROM basket_work_32_itemsets WHERE len(items) > 0 GROUP BY 1 ORDER BY 1;
 
 CREATE OR REPLACE TEMP TABLE basket_work_33_holders AS
 -- A row is an itemset and a basket that holds it.
@@ -1254,18 +1263,13 @@ SELECT
     CASE WHEN proven THEN (CAST(count AS DOUBLE) / (lhs_count)) - best_shorter END AS improvement
 FROM tested;
 
--- A row is a verdict with its number of rules.
-SELECT verdict, count(*) AS rules FROM basket_work_39_verdicts GROUP BY verdict ORDER BY verdict;
-
 SET disabled_optimizers = '';
 
 DROP TABLE IF EXISTS temp.main.basket_work_19_keys;
 DROP TABLE IF EXISTS temp.main.basket_work_20_promising;
 DROP TABLE IF EXISTS temp.main.basket_work_21_examined;
 DROP TABLE IF EXISTS temp.main.basket_work_22_comparisons;
-DROP TABLE IF EXISTS temp.main.basket_work_23_compared_sets;
 DROP TABLE IF EXISTS temp.main.basket_work_24_sizes;
-DROP TABLE IF EXISTS temp.main.basket_work_27_itemsets;
 DROP TABLE IF EXISTS temp.main.basket_work_28_size_tests;
 DROP TABLE IF EXISTS temp.main.basket_work_29_baskets;
 DROP TABLE IF EXISTS temp.main.basket_work_30_cells;
@@ -1277,6 +1281,9 @@ DROP TABLE IF EXISTS temp.main.basket_work_35_cell_counts;
 DROP TABLE IF EXISTS temp.main.basket_work_36_rates;
 DROP TABLE IF EXISTS temp.main.basket_work_37_next_index;
 DROP TABLE IF EXISTS temp.main.basket_work_38_votes;
+
+-- A row is a verdict with its number of rules.
+SELECT verdict, count(*) AS rules FROM basket_work_39_verdicts GROUP BY verdict ORDER BY verdict;
 
 SELECT current_setting('disabled_optimizers') AS value;
 

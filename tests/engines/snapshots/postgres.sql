@@ -400,10 +400,10 @@ WITH short_baskets AS MATERIALIZED (
 entries AS (
     SELECT
         CAST(CAST(item AS BIGINT) * (item - 1) / 2 - 0 AS INTEGER) AS first_slot,
-        items[:commoner] AS partners
-    FROM (SELECT items, unnest(items) AS item, generate_series(0, cardinality(items) - 1) AS commoner FROM short_baskets) AS entry
+        items[:array_position(items, item) - 1] AS partners
+    FROM (SELECT items, unnest(items) AS item FROM short_baskets) AS entry
     WHERE item >= 1 AND item < 7
-    ORDER BY first_slot OFFSET 0
+    ORDER BY first_slot
 ),
 occurrences AS (
     SELECT first_slot + partner AS slot FROM (SELECT first_slot, unnest(partners) AS partner FROM entries) AS occurrence
@@ -925,8 +925,8 @@ GROUP BY group_id, stratum;
 
 ANALYZE basket_work_24_sizes;
 
--- The one row has the size of the longest itemset.
-SELECT coalesce(max(cardinality(items)), 0) FROM basket_work_23_compared_sets;
+-- A row is a size, with its number of itemsets.
+SELECT cardinality(items) AS size, count(*) AS itemsets FROM basket_work_23_compared_sets WHERE cardinality(items) > 0 GROUP BY 1 ORDER BY 1;
 
 CREATE TEMP TABLE basket_work_25_positions AS
 -- A row is a basket with its bit in the bitmaps. No block spans two strata.
@@ -996,7 +996,10 @@ WITH block AS (
         FROM basket_work_23_compared_sets
         WHERE cardinality(items) BETWEEN 2 AND 2
     ) AS itemset ON i1 = b1.bitmap_id
-    JOIN basket_work_26_global_bitmaps AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
+    JOIN (
+        SELECT * FROM basket_work_26_global_bitmaps
+        WHERE bitmap_id IN (SELECT (items)[2] FROM basket_work_23_compared_sets WHERE cardinality(items) BETWEEN 2 AND 2)
+    ) AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
     WHERE TRUE
 )
 SELECT key, stratum, CAST(sum(count) AS BIGINT) AS count
@@ -1135,8 +1138,8 @@ FROM (
 
 ANALYZE basket_work_32_itemsets;
 
--- The one row has the size of the longest itemset.
-SELECT coalesce(max(cardinality(items)), 0) FROM basket_work_32_itemsets;
+-- A row is a size, with its number of itemsets.
+SELECT cardinality(items) AS size, count(*) AS itemsets FROM basket_work_32_itemsets WHERE cardinality(items) > 0 GROUP BY 1 ORDER BY 1;
 
 CREATE TEMP TABLE basket_work_33_holders AS
 -- A row is an itemset and a basket that holds it.
@@ -1355,12 +1358,12 @@ FROM tested;
 
 ANALYZE basket_work_39_verdicts;
 
--- A row is a verdict with its number of rules.
-SELECT verdict, count(*) AS rules FROM basket_work_39_verdicts GROUP BY verdict ORDER BY verdict;
-
 RESET join_collapse_limit; RESET enable_mergejoin; RESET enable_sort;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_19_keys, pg_temp.basket_work_20_promising, pg_temp.basket_work_21_examined, pg_temp.basket_work_22_comparisons, pg_temp.basket_work_23_compared_sets, pg_temp.basket_work_24_sizes, pg_temp.basket_work_27_itemsets, pg_temp.basket_work_28_size_tests, pg_temp.basket_work_29_baskets, pg_temp.basket_work_30_cells, pg_temp.basket_work_31_ballots, pg_temp.basket_work_32_itemsets, pg_temp.basket_work_33_holders, pg_temp.basket_work_34_models, pg_temp.basket_work_35_cell_counts, pg_temp.basket_work_36_rates, pg_temp.basket_work_37_next_index, pg_temp.basket_work_38_votes;
+DROP TABLE IF EXISTS pg_temp.basket_work_19_keys, pg_temp.basket_work_20_promising, pg_temp.basket_work_21_examined, pg_temp.basket_work_22_comparisons, pg_temp.basket_work_24_sizes, pg_temp.basket_work_28_size_tests, pg_temp.basket_work_29_baskets, pg_temp.basket_work_30_cells, pg_temp.basket_work_31_ballots, pg_temp.basket_work_32_itemsets, pg_temp.basket_work_33_holders, pg_temp.basket_work_34_models, pg_temp.basket_work_35_cell_counts, pg_temp.basket_work_36_rates, pg_temp.basket_work_37_next_index, pg_temp.basket_work_38_votes;
+
+-- A row is a verdict with its number of rules.
+SELECT verdict, count(*) AS rules FROM basket_work_39_verdicts GROUP BY verdict ORDER BY verdict;
 
 SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
 

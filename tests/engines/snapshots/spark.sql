@@ -330,8 +330,8 @@ WITH short_baskets AS  (
 entries AS (
     SELECT
         CAST(CAST(item AS BIGINT) * (item - 1) DIV 2 - 0 AS INTEGER) AS first_slot,
-        slice(items, 1, CAST(commoner AS INTEGER)) AS partners
-    FROM (SELECT items, posexplode(items) AS (commoner, item) FROM short_baskets) AS entry
+        slice(items, 1, CAST(array_position(items, item) - 1 AS INTEGER)) AS partners
+    FROM (SELECT items, explode(items) AS item FROM short_baskets) AS entry
     WHERE item >= 1 AND item < 7
 
 ),
@@ -870,8 +870,8 @@ GROUP BY group_id, stratum;
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_24`;
 
--- The one row has the size of the longest itemset.
-SELECT coalesce(max(size(items)), 0) FROM basket_work_24_compared_sets;
+-- A row is a size, with its number of itemsets.
+SELECT size(items) AS size, count(*) AS itemsets FROM basket_work_24_compared_sets WHERE size(items) > 0 GROUP BY 1 ORDER BY 1;
 
 CREATE TABLE `basket_work_RUN_25` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a basket with its bit in the bitmaps. No block spans two strata.
@@ -943,7 +943,10 @@ WITH block AS (
         FROM basket_work_24_compared_sets
         WHERE size(items) BETWEEN 2 AND 2
     ) AS itemset ON i1 = b1.bitmap_id
-    JOIN basket_work_27_global_bitmaps AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
+    JOIN (
+        SELECT * FROM basket_work_27_global_bitmaps
+        WHERE bitmap_id IN (SELECT try_element_at(items, CAST(2 AS INTEGER)) FROM basket_work_24_compared_sets WHERE size(items) BETWEEN 2 AND 2)
+    ) AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
     WHERE TRUE
 )
 SELECT key, stratum, CAST(sum(count) AS BIGINT) AS count
@@ -1090,8 +1093,8 @@ FROM (
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_32`;
 
--- The one row has the size of the longest itemset.
-SELECT coalesce(max(size(items)), 0) FROM basket_work_33_itemsets;
+-- A row is a size, with its number of itemsets.
+SELECT size(items) AS size, count(*) AS itemsets FROM basket_work_33_itemsets WHERE size(items) > 0 GROUP BY 1 ORDER BY 1;
 
 CREATE TABLE `basket_work_RUN_33` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is an itemset and a basket that holds it.
@@ -1317,9 +1320,6 @@ FROM tested;
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_39`;
 
--- A row is a verdict with its number of rules.
-SELECT verdict, count(*) AS rules FROM basket_work_40_verdicts GROUP BY verdict ORDER BY verdict;
-
 DROP TABLE IF EXISTS `basket_work_RUN_19` PURGE;
 
 DROP TABLE IF EXISTS `basket_work_RUN_20` PURGE;
@@ -1328,11 +1328,7 @@ DROP TABLE IF EXISTS `basket_work_RUN_21` PURGE;
 
 DROP TABLE IF EXISTS `basket_work_RUN_22` PURGE;
 
-DROP TABLE IF EXISTS `basket_work_RUN_23` PURGE;
-
 DROP TABLE IF EXISTS `basket_work_RUN_24` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_27` PURGE;
 
 DROP TABLE IF EXISTS `basket_work_RUN_28` PURGE;
 
@@ -1355,6 +1351,9 @@ DROP TABLE IF EXISTS `basket_work_RUN_36` PURGE;
 DROP TABLE IF EXISTS `basket_work_RUN_37` PURGE;
 
 DROP TABLE IF EXISTS `basket_work_RUN_38` PURGE;
+
+-- A row is a verdict with its number of rules.
+SELECT verdict, count(*) AS rules FROM basket_work_40_verdicts GROUP BY verdict ORDER BY verdict;
 
 CREATE TABLE `basket_work_RUN_40` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a purchase with the part of it that was refunded later. A refund is set against the customer's latest
