@@ -38,17 +38,16 @@ def count_pairs(
         bitmaps = build_bitmaps(database, layout, long, items, 1, shortest=2)
     values = {"baskets": baskets, "items": items, "min_count": min_count}
     few_baskets = baskets.entries < FEW_LINES_PER_THREAD * database.threads
+    from_lists = render("mining/pairs/from_lists", plan=plan, few_baskets=few_baskets, in_long=in_long, **values)
     for batch in plan.batches:
-        if plan.long_from == 0:
-            query = render("mining/pairs/on_bitmaps:all_pairs", items=items, batch=batch)
-        else:
-            query = render(
-                "mining/pairs/from_lists", plan=plan, batch=batch, few_baskets=few_baskets, in_long=in_long, **values
-            )
         with database.scope() as scope:
             with grouping_in_arrays(database, batch.dense):
-                steps = 0 if plan.long_from == 0 else baskets.entries
-                candidates = database.materialize_shares(query, steps, numbered=True)
+                if plan.long_from == 0:
+                    query = render("mining/pairs/on_bitmaps:all_pairs", items=items, batch=batch)
+                    candidates = database.materialize(query, numbered=True)
+                else:
+                    query = from_lists.with_values(batch=batch)
+                    candidates = database.materialize_shares(query, baskets.entries, numbered=True)
             counts = bitmaps and bitmaps.count(candidates, 2, parent="i1", light=candidates.rows < FEW_PAIRS)
             frequent = render("mining/pairs/frequent", candidates=candidates, on_bitmaps=counts, **values)
             pairs = scope.keep(database.append(pairs, frequent, numbered=True))
