@@ -110,8 +110,7 @@ def run_capped(job: Job, cap: int) -> Timing:
     if process.returncode == -signal.SIGALRM:
         return Timing(fate=f"over {job.timeout:.1f} s")
     if process.returncode:
-        print(errors, file=sys.stderr)
-        return Timing(fate=f"failed ({process.returncode})")
+        raise SystemExit(f"{job.tool} failed with status {process.returncode}.\n{errors}")
     return Timing(**json.loads(printed))
 
 
