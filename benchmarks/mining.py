@@ -170,15 +170,12 @@ def planner(options: argparse.Namespace) -> None:
 
 
 def huge(options: argparse.Namespace) -> None:
-    timeout, limited = 10 * options.timeout, {"cap": 3 * GIGABYTE, "memory_limit": "2GB"}
-    timings = {
-        "basket": measure("basket", HUGE, timeout),
-        "basket, capped at 3 GB": measure("basket", HUGE, timeout, **limited),
-        **{f"{peer}, capped at 3 GB": measure(peer, HUGE, timeout, **limited) for peer in ("pyfim", "rusket")},
-    }
+    """Every tool's DuckDB has the same limit, and every process the same cap."""
+    run = partial(measure, workload=HUGE, timeout=10 * options.timeout, repeats=options.repeats, cap=3 * GIGABYTE)
+    timings = {tool: run(tool, memory_limit="2GB") for tool in ("basket", *FAST_PEERS)}
     require_equal(HUGE, timings)
-    for name, timing in timings.items():
-        row(HUGE, name, timing)
+    for tool, timing in timings.items():
+        row(HUGE, tool, timing, f"{timings['basket'].seconds / timing.seconds:.2f}")
 
 
 def billion(options: argparse.Namespace) -> None:
