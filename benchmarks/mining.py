@@ -170,12 +170,15 @@ def planner(options: argparse.Namespace) -> None:
 
 
 def huge(options: argparse.Namespace) -> None:
-    """Every tool's DuckDB has the same limit, and every process the same cap."""
-    run = partial(measure, workload=HUGE, timeout=10 * options.timeout, repeats=options.repeats, cap=3 * GIGABYTE)
-    timings = {tool: run(tool, memory_limit="2GB") for tool in ("basket", *FAST_PEERS)}
+    """With memory to spare, and then with the same limit on every tool's DuckDB and the same cap on its process."""
+    run = partial(measure, workload=HUGE, timeout=10 * options.timeout, repeats=options.repeats)
+    row("tool", "memory to spare", "capped at 3 GB")
+    timings = {}
+    for tool in ("basket", *FAST_PEERS):
+        free, capped = run(tool), run(tool, cap=3 * GIGABYTE, memory_limit="2GB")
+        timings |= {tool: free, f"{tool}, capped": capped}
+        row(tool, free, capped)
     require_equal(HUGE, timings)
-    for tool, timing in timings.items():
-        row(HUGE, tool, timing, f"{timings['basket'].seconds / timing.seconds:.2f}")
 
 
 def billion(options: argparse.Namespace) -> None:

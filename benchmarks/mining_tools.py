@@ -24,8 +24,7 @@ import duckdb
 
 # A float threshold must lose no rule that lies exactly on it; the exact test follows in SQL.
 SLACK = 1e-9
-# The peers get their baskets a part at a time, so that the memory measured is theirs and not our export's.
-LINES_GROUPED_AT_ONCE = 20_000_000
+# pyfim gets its baskets a part at a time, so that the memory measured is its own and not our export's.
 BASKETS_IN_PYTHON_AT_ONCE = 1_000
 
 
@@ -139,7 +138,10 @@ def run_peer(job: Job) -> None:
             """
         )
         names = connection.sql("SELECT item FROM items ORDER BY id").to_arrow_table()["item"].combine_chunks()
-        lhs, rhs, count, lhs_count = PEERS[job.tool][1](job, _baskets(connection, job), len(names))
+        ids = "list(id)" if job.tool.startswith("pyfim") else "list_sort(list_distinct(list(id)))"
+        query = f"SELECT {ids} AS ids FROM lines JOIN items USING (item) GROUP BY basket_id"
+        baskets = connection.sql(query).to_arrow_table()["ids"].combine_chunks()
+        lhs, rhs, count, lhs_count = PEERS[job.tool][1](job, baskets, len(names))
         offsets = np.append(0, np.cumsum(np.fromiter(map(len, lhs), np.int32, len(lhs)))).astype(np.int32)
         members = np.fromiter(chain.from_iterable(lhs), np.int32, offsets[-1])
         found = {
@@ -149,17 +151,6 @@ def run_peer(job: Job) -> None:
             "lhs_count": np.rint(lhs_count).astype(np.int64),
         }
         _store(connection, job, pa.table(found))
-
-
-def _baskets(connection: duckdb.DuckDBPyConnection, job: Job) -> Any:
-    import pyarrow as pa
-
-    ((lines,),) = connection.execute("SELECT count(*) FROM lines").fetchall()
-    parts = 1 + lines // LINES_GROUPED_AT_ONCE
-    ids = "list(id)" if job.tool.startswith("pyfim") else "list_sort(list_distinct(list(id)))"
-    filters = [f"hash(basket_id) % {parts} = {part}" for part in range(parts)] if parts > 1 else ["true"]
-    queries = (f"SELECT {ids} FROM lines JOIN items USING (item) WHERE {kept} GROUP BY basket_id" for kept in filters)
-    return pa.concat_tables(connection.sql(query).to_arrow_table() for query in queries)[0].combine_chunks()
 
 
 def _store(connection: duckdb.DuckDBPyConnection, job: Job, rules: Any) -> None:
