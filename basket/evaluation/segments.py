@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
@@ -21,6 +19,7 @@ from basket.errors import InputError
 from basket.evaluation.settings import EvaluateSettings
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
+from basket.notes import without_notes
 from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
@@ -70,7 +69,7 @@ def _evaluate(workspace: Workspace, settings: SegmentSettings, holdout: float) -
     with database.scope():
         whole = from_order_lines(database, source, replace(settings, as_of=None))
     cut, last = _cut_off(whole, parse_day(settings.as_of), holdout)
-    with _without_notes():  # reading the whole has given them
+    with without_notes():  # reading the whole has given them
         before = from_order_lines(database, source, replace(settings, as_of=cut))
     found = segment_features(before, settings)
 
@@ -112,19 +111,6 @@ def _evaluate(workspace: Workspace, settings: SegmentSettings, holdout: float) -
     }
     tables = {"stored_segment_evaluations": pa.Table.from_pylist(table)}
     return Outcome(settings.name or source.name, settings.stored() | {"holdout": holdout}, summary, tables)
-
-
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    def refuse(record: logging.LogRecord) -> bool:
-        return False
-
-    log = logging.getLogger("basket")
-    log.addFilter(refuse)
-    try:
-        yield
-    finally:
-        log.removeFilter(refuse)
 
 
 def _cut_off(whole: Features, asked: date | None, holdout: float) -> tuple[date, date]:

@@ -13,6 +13,7 @@ from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
+from basket.notes import each_note_once
 from basket.recommend.habits import Habits, fit_history_weight, read_habits
 from basket.recommend.offers import new_offers, next_visit_offers, with_due_dates
 from basket.recommend.ranking import Carts, Recommender
@@ -51,7 +52,7 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
         cart = _cart(results, run, settings)
         if not settings.reads_lines:
             return recommender.for_cart(cart)
-        with _beside_the_carts(recommender, target, results_target, settings) as recommender:
+        with _beside_the_carts(recommender, target, results_target, settings) as recommender, each_note_once():
             database = recommender.database
             sources = Sources(database, recommender.items, results, run, settings)
             if settings.offering:

@@ -1,6 +1,7 @@
 """Recommendations that know the customer."""
 
 import random
+import shutil
 from datetime import date, timedelta
 
 import pandas as pd
@@ -141,3 +142,13 @@ def test_the_command(demo_file, capsys):
     assert "of their last 10 visits" in capsys.readouterr().out
     assert main(["recommend", str(demo_file), "--for", str(customer), "--offer", "again"]) == 0
     assert "due" in capsys.readouterr().out
+
+
+def test_offers_name_a_joined_table_once(demo_file, tmp_path, capsys):
+    file = shutil.copy(demo_file, tmp_path)
+    db = basket.connect(file)
+    db.mine("demo_order_lines", name="joined", min_support=0.02)
+    customer = db.sql("SELECT mode(customer_id) AS id FROM demo_orders").id[0]
+    for _ in range(2):
+        assert main(["recommend", file, "--name", "joined", "--for", str(customer), "--offer", "again"]) == 0
+        assert capsys.readouterr().err.count("Tables: --orders") == 1
