@@ -176,12 +176,15 @@ class Database(Reader):
         """Like `arrow`, but through SQLAlchemy where the engine has it."""
         return self.arrow(query)
 
-    def materialize(self, query: Query, *, numbered: bool = False, source: Reader | None = None) -> WorkTable:
+    def materialize(
+        self, query: Query, *, numbered: bool = False, source: Reader | None = None, size: int = 0
+    ) -> WorkTable:
         """A work table with the rows of a SELECT, which runs here or on `source`.
 
         With `numbered`, it has a `rowid` from 0. On DuckDB, those are final only once the transaction is over.
+        `size` is about how many bytes it will grow to, if it may outgrow memory.
         """
-        table = self._new_table(re.split("[/:]", query.name)[-1] if isinstance(query, Template) else "rows")
+        table = self._new_table(re.split("[/:]", query.name)[-1] if isinstance(query, Template) else "rows", size)
         table.numbered = numbered
         with self.receiving(source or self, query) as here:
             table.rows = self._fill(table, self.text(here), appends=False)
@@ -194,11 +197,11 @@ class Database(Reader):
         table.rows += self._fill(table, self.text(query), appends=True)
         return table
 
-    def materialize_parts(self, queries: Iterable[Query], *, numbered: bool = False) -> WorkTable:
+    def materialize_parts(self, queries: Iterable[Query], *, numbered: bool = False, size: int = 0) -> WorkTable:
         """A work table with the rows of one or more SELECTs, run in turn."""
         table = None
         for query in queries:
-            table = self.append(table, query, numbered=numbered)
+            table = self.append(table, query) if table else self.materialize(query, numbered=numbered, size=size)
         assert table is not None
         return table
 
@@ -245,10 +248,13 @@ class Database(Reader):
     def drop_all(self) -> None:
         self.drop(*(table for scope in self._scopes for table in scope.tables))
 
-    def _new_table(self, name: str) -> WorkTable:
-        table = WorkTable(f"{WORK_PREFIX}{next(self._table_numbers)}_{name}")
+    def _new_table(self, name: str, size: int = 0) -> WorkTable:
+        table = self._placed(f"{WORK_PREFIX}{next(self._table_numbers)}_{name}", size)
         self._scopes[-1].tables.append(table)
         return table
+
+    def _placed(self, name: str, size: int) -> WorkTable:
+        return WorkTable(name)
 
     @abstractmethod
     def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:

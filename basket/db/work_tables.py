@@ -14,6 +14,7 @@ class WorkTable(Sql):
 
     rows: int = 0  # as written by `materialize` and `append`
     numbered: bool = False  # whether it has a `rowid` that counts from 0 without gaps
+    in_work_file: bool = False  # whether DuckDB keeps it in a file of its own, and not as a temporary table
 
 
 @dataclass

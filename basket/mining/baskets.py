@@ -21,6 +21,7 @@ progress = logging.getLogger("basket.progress")
 # Lists cannot spill to disk while they are built, so lines are grouped a range of basket ids at a time.
 LINES_PER_PART = 1_000_000
 BYTES_PER_LINE = 200
+STORED_BYTES_PER_LINE = 8  # once they are grouped: an item id, and a share of the basket's other columns
 # Each part scans the source, in full if it is not stored in basket order.
 MOST_PARTS_BY_CHOICE = 16
 # DuckDB shares a table among threads in groups of 122,880 rows, so a smaller table of baskets needs our help.
@@ -110,9 +111,8 @@ def read_codes(database: Database, lines: Lines, earlier: Query | None = None) -
 def group_lines(database: Database, lines: Lines, codes: Codes) -> WorkTable:
     values = {"lines": lines, "codes": codes, "all_have_basket": not codes.no_basket}
     parts = _parts(database, lines, codes.lines)
-    return database.materialize_parts(
-        (render("mining/baskets/baskets", part=part, **values) for part in parts), numbered=True
-    )
+    queries = (render("mining/baskets/baskets", part=part, **values) for part in parts)
+    return database.materialize_parts(queries, numbered=True, size=codes.lines * STORED_BYTES_PER_LINE)
 
 
 def account_for_lines(

@@ -1,7 +1,7 @@
 {# Making and dropping tables: work tables, and those that a user asks for. #}
 
 {% macro fill(table, rows, appends) %}
-{% if appends %}INSERT INTO {{ table }}{% else %}CREATE OR REPLACE TEMP TABLE {{ table }} AS{% endif +%}
+{% if appends %}INSERT INTO {{ table }}{% else %}CREATE OR REPLACE {% if not table.in_work_file %}TEMP {% endif %}TABLE {{ table }} AS{% endif +%}
 {{ rows }}
 {% endmacro %}
 

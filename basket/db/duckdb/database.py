@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -14,9 +16,9 @@ from basket.db.dialect import ARRAY_BITS
 from basket.db.duckdb.dialect import DUCKDB
 from basket.db.duckdb.failures import explained
 from basket.db.duckdb.session import Settings
-from basket.db.quoting import Sql
+from basket.db.quoting import Sql, literal
 from basket.db.templates import Query, no_rows, render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import WORK_PREFIX, WorkTable
 from basket.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 STREAM_ROWS = 122_880  # one of DuckDB's row groups
+# Below this many bytes, spilling costs little, and the memory limit may be too small to write a file in.
+LEAST_FOR_WORK_FILE = 256 * 2**20
 _UNITS = {"KiB": 1, "MiB": 2, "GiB": 3, "TiB": 4, "PiB": 5}  # as powers of 1024
 
 _HINTS: dict[Hint, tuple[str, object]] = {
@@ -41,6 +45,8 @@ class DuckDB(Database):
         self.connection = connection
         self._in_transaction = False
         self._registered: set[str] = set()
+        self._work_file: str | None = None  # its name as a catalog, once it is attached
+        self.spill_folder = ""  # ours; a borrowed connection has none
         self.settings = Settings(self.rows)
 
     def _explained(self, sql: str) -> AbstractContextManager[None]:
@@ -70,6 +76,22 @@ class DuckDB(Database):
             self.connection.fetchall()
         return [Column(name, str(type_)) for name, type_, *_ in described]
 
+    def _placed(self, name: str, size: int) -> WorkTable:
+        """A spilled temporary table is written out again after each scan. A file is compressed, and written once."""
+        if size < LEAST_FOR_WORK_FILE or size < self.memory_limit // 2 or not self._spills_plainly_to_our_folder():
+            return WorkTable(name)
+        self._work_file = self._work_file or f"{WORK_PREFIX}{secrets.token_hex(8)}"
+        path = str(Path(self.spill_folder, self._work_file))
+        self.run(f"ATTACH IF NOT EXISTS {literal(path)} AS {self._work_file} (READ_WRITE)")
+        table = WorkTable(f"{self._work_file}.main.{name}")
+        table.in_work_file = True
+        return table
+
+    def _spills_plainly_to_our_folder(self) -> bool:
+        """Another connection of this program may have chosen the place, or encryption."""
+        is_ours = bool(self.spill_folder) and self.settings["temp_directory"] == self.spill_folder
+        return is_ours and not self.settings["temp_file_encryption"]
+
     def _fill(self, table: WorkTable, select: Sql, *, appends: bool) -> int:
         return int(self.value(render("db/writing:fill", table=table, rows=select, appends=appends)))
 
@@ -79,7 +101,8 @@ class DuckDB(Database):
         self._registered.add(table)
 
     def _drop(self, tables: Sequence[WorkTable]) -> None:
-        stored = [table for table in tables if table not in self._registered]
+        # The work file goes whole, at `release`; a rollback may have detached it already.
+        stored = [table for table in tables if table not in self._registered and not table.in_work_file]
         for table in self._registered.intersection(tables):
             self.connection.unregister(table)
             self._registered.remove(table)
@@ -155,4 +178,6 @@ class DuckDB(Database):
     def release(self) -> set[str]:
         """Leave the connection as it was found: no work tables, the earlier settings. Returns those that stuck."""
         self.drop_all()
+        if self._work_file:
+            self.run(f"DETACH DATABASE IF EXISTS {self._work_file}")
         return self.settings.restore(self.connection)

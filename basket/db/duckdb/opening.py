@@ -53,6 +53,7 @@ def open_duckdb(
                 )
             with suppress(StatementError):  # another connection of this program has spilled, which fixes the place
                 database.settings.prefer("temp_directory", folder)
+            database.spill_folder = folder
         yield database
 
 
