@@ -24,7 +24,7 @@ LAYERS = [
     {"db"},
     {"keywords"},
     {"settings"},
-    {"errors"},
+    {"errors", "notes"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
