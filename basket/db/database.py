@@ -190,10 +190,10 @@ class Database(Reader):
             table.rows = self._fill(table, self.text(here), appends=False)
         return table
 
-    def append(self, table: WorkTable | None, query: Query, *, numbered: bool = False) -> WorkTable:
+    def append(self, table: WorkTable | None, query: Query, *, numbered: bool = False, size: int = 0) -> WorkTable:
         """Add the rows of a SELECT to a work table that is filled in parts. None starts a new one."""
         if table is None:
-            return self.materialize(query, numbered=numbered)
+            return self.materialize(query, numbered=numbered, size=size)
         table.rows += self._fill(table, self.text(query), appends=True)
         return table
 
@@ -201,7 +201,7 @@ class Database(Reader):
         """A work table with the rows of one or more SELECTs, run in turn."""
         table = None
         for query in queries:
-            table = self.append(table, query) if table else self.materialize(query, numbered=numbered, size=size)
+            table = self.append(table, query, numbered=numbered, size=size)
         assert table is not None
         return table
 

@@ -5,6 +5,7 @@ import multiprocessing
 import multiprocessing.util
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -153,3 +154,36 @@ def held(path, *, read_only):
     with subprocess.Popen([sys.executable, "-c", code, path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         assert holder.stdout.readline()
         yield holder
+
+
+@contextmanager
+def no_file_above(size):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    yield
+
+
+@contextmanager
+def on_spill(action, setup=nullcontext):
+    """A child's setup: call `action` with the first spill file that is seen."""
+
+    def look(*_):
+        found.extend(Path(tempfile.gettempdir()).glob("basket-scratch-*/*"))
+        if found and not acted:
+            acted.append(action(found[0]))
+
+    found, acted = [], []
+    with setup(), after_each_statement(look):
+        yield
+    assert acted, "nothing spilled"
+
+
+def die(_file):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def one_error(ended):
+    assert "Traceback" not in ended.stderr
+    (message,) = [line for line in ended.stderr.splitlines() if line.startswith("Error: ")]
+    return message

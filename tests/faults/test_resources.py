@@ -5,10 +5,8 @@ import os
 import shutil
 import signal
 import sys
-import tempfile
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -18,10 +16,13 @@ from basket.db.scratch import scratch_folder
 from tests.faults.harness import (
     MINE,
     Child,
-    after_each_statement,
     cannot_run,
     cli,
+    die,
     leftovers,
+    no_file_above,
+    on_spill,
+    one_error,
     query,
     shown,
     write_lines,
@@ -39,14 +40,6 @@ SPILLING = [
 
 
 @contextmanager
-def no_file_above(size):
-    import resource
-
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-    yield
-
-
-@contextmanager
 def without_root():
     """Root gives up its powers, and not its id, under which Python itself may be installed."""
     if os.geteuid() == 0:
@@ -55,33 +48,8 @@ def without_root():
     yield
 
 
-@contextmanager
-def on_spill(action, setup=nullcontext):
-    """A child's setup: call `action` with the first spill file that is seen."""
-
-    def look(*_):
-        found.extend(Path(tempfile.gettempdir()).glob("basket-scratch-*/*"))
-        if found and not acted:
-            acted.append(action(found[0]))
-
-    found, acted = [], []
-    with setup(), after_each_statement(look):
-        yield
-    assert acted, "nothing spilled"
-
-
-def die(_file):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
 def require_private(file):
     assert file.parent.stat().st_mode & 0o077 == 0
-
-
-def one_error(ended):
-    assert "Traceback" not in ended.stderr
-    (message,) = [line for line in ended.stderr.splitlines() if line.startswith("Error: ")]
-    return message
 
 
 @pytest.mark.parametrize("apart", [False, True])

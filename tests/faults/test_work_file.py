@@ -1,6 +1,5 @@
 """Baskets that outgrow memory are kept in a file among the spill files."""
 
-import os
 import signal
 import tempfile
 from collections import Counter
@@ -15,8 +14,19 @@ import pytest
 
 import basket
 from basket.errors import InputError
-from tests.faults.harness import MINE, Child, after_each_statement, cli, leftovers, query, shown
-from tests.faults.test_resources import no_file_above, one_error
+from tests.faults.harness import (
+    MINE,
+    Child,
+    after_each_statement,
+    cli,
+    die,
+    leftovers,
+    no_file_above,
+    on_spill,
+    one_error,
+    query,
+    shown,
+)
 
 # Several of DuckDB's row groups, written in several parts.
 MANY_LINES = "SELECT range // 4 AS order_id, CAST(hash(range) % 9 AS TEXT) AS sku FROM range(1600000)"
@@ -27,21 +37,15 @@ def work_files():
 
 
 @contextmanager
-def outgrown(setup=nullcontext, when_seen=lambda: None):
+def outgrown(setup=nullcontext):
     """Any lines count as too many for memory. Yields the work files that have been seen."""
 
     def look(*_):
         seen.update(work_files())
-        if seen:
-            when_seen()
 
     seen = set()
     with patch("basket.mining.baskets.STORED_BYTES_PER_LINE", 2**50), setup(), after_each_statement(look):
         yield seen
-
-
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
 
 
 @pytest.mark.parametrize("apart", [False, True])
@@ -92,7 +96,8 @@ def test_a_full_disk(mined_shop, tmp_path):
 
 
 def test_that_of_a_killed_run_is_removed_by_the_next(mined_shop, tmp_path):
-    assert Child("mine", mined_shop, *MINE, setup=partial(outgrown, when_seen=die)).end().status == -signal.SIGKILL
+    setup = partial(outgrown, partial(on_spill, die))
+    assert Child("mine", mined_shop, *MINE, setup=setup).end().status == -signal.SIGKILL
     assert work_files()
     assert cli("mine", mined_shop, *MINE) == 0
     assert leftovers(tmp_path) == []
