@@ -10,8 +10,8 @@ WITH daily AS (
 ),
 bulk AS (
     SELECT min(day) AS last_day
-    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far, sum(baskets) OVER () AS total FROM daily) AS running
-    WHERE 100 * so_far >= 99 * total
+    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far FROM daily) AS running
+    WHERE 100 * so_far >= 99 * (SELECT sum(baskets) FROM daily)
 )
 SELECT max(time) AS time FROM daily CROSS JOIN bulk WHERE {{ d.days_between("last_day", "day") }} <= {{ stray_after }}
 {% endmacro %}

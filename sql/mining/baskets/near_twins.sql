@@ -9,7 +9,7 @@ WITH twins AS (
     GROUP BY {{ folded("code" | sql) }}
     HAVING count(*) > 1
 )
-SELECT codes, count(*) OVER () AS groups
+SELECT codes, (SELECT count(*) FROM twins) AS groups
 FROM twins
 ORDER BY bought DESC, codes
 LIMIT {{ most }}

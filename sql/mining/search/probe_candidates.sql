@@ -13,7 +13,7 @@ sized AS (
     SELECT *, row_number() OVER (PARTITION BY parent ORDER BY i{{ last }}) - 1 AS extensions FROM known
 ),
 chances AS (
-    SELECT *, least(1, {{ budget }} * weight * extensions / sum(weight * extensions * extensions) OVER ()) AS chance
+    SELECT *, least(1, {{ budget }} * weight * extensions / (SELECT sum(weight * extensions * extensions) FROM sized)) AS chance
     FROM sized
     WHERE extensions > 0
 ),

@@ -11,12 +11,15 @@
 WITH {{ run_item(habits.recommender) }},
 {{ known() }},
 counted AS (
-    SELECT id, coalesce(customers, 0) / 1e6 + {{ added }} * {{ d.ratio("count", "max(count) OVER ()") }} AS reach
+    SELECT id, coalesce(customers, 0) / 1e6 + {{ added }} * {{ d.ratio("count", "SELECT max(count) FROM known WHERE offered") }} AS reach
     FROM known
     LEFT JOIN (SELECT id, {{ d.as_double("sum(%s)" % decayed(age, half_life)) }} AS customers FROM {{ habits.table }} GROUP BY id) AS bought USING (id)
     WHERE offered
 )
-SELECT CAST(id AS INTEGER) AS id, reach / max(reach) OVER () AS reach, CAST(row_number() OVER (ORDER BY reach DESC, id) AS INTEGER) AS place
+SELECT
+    CAST(id AS INTEGER) AS id,
+    reach / first_value(reach) OVER (ORDER BY reach DESC, id) AS reach,
+    CAST(row_number() OVER (ORDER BY reach DESC, id) AS INTEGER) AS place
 FROM counted
 {% endmacro %}
 
@@ -42,7 +45,7 @@ breadth AS (
     GROUP BY id
 ),
 popularity AS (
-    SELECT popular, {{ d.ratio("count(*)", "sum(count(*)) OVER ()") }} AS share FROM holding GROUP BY popular
+    SELECT popular, {{ d.ratio("count(*)", "SELECT count(*) FROM holding") }} AS share FROM holding GROUP BY popular
 )
 SELECT id, popular, CAST(floor(1e6 * ln((coalesce(customers, 0) + {{ added }}) / (held * share + {{ added }})) + 0.5) AS INTEGER) AS affinity
 FROM breadth

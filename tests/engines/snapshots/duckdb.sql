@@ -612,7 +612,7 @@ WITH twins AS (
     GROUP BY replace(lower(trim(code)), 'ς', 'σ')
     HAVING count(*) > 1
 )
-SELECT codes, count(*) OVER () AS groups
+SELECT codes, (SELECT count(*) FROM twins) AS groups
 FROM twins
 ORDER BY bought DESC, codes
 LIMIT 50;
@@ -1534,8 +1534,8 @@ WITH daily AS (
 ),
 bulk AS (
     SELECT min(day) AS last_day
-    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far, sum(baskets) OVER () AS total FROM daily) AS running
-    WHERE 100 * so_far >= 99 * total
+    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far FROM daily) AS running
+    WHERE 100 * so_far >= 99 * (SELECT sum(baskets) FROM daily)
 )
 SELECT max(time) AS time FROM daily CROSS JOIN bulk WHERE (day - last_day) <= 180;
 

@@ -606,7 +606,7 @@ WITH twins AS (
     GROUP BY replace(lower(replace(btrim(code, '\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000'), 'İ', 'i')), 'ς', 'σ')
     HAVING count(*) > 1
 )
-SELECT codes, count(*) OVER () AS groups
+SELECT codes, (SELECT count(*) FROM twins) AS groups
 FROM twins
 ORDER BY bought DESC, codes
 LIMIT 50;
@@ -1616,8 +1616,8 @@ WITH daily AS (
 ),
 bulk AS (
     SELECT min(day) AS last_day
-    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far, sum(baskets) OVER () AS total FROM daily) AS running
-    WHERE 100 * so_far >= 99 * total
+    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far FROM daily) AS running
+    WHERE 100 * so_far >= 99 * (SELECT sum(baskets) FROM daily)
 )
 SELECT max(time) AS time FROM daily CROSS JOIN bulk WHERE datediff(day, last_day) <= 180;
 
