@@ -24,14 +24,24 @@ Arguments are SQL expressions. Probabilities are natural logarithms, as most wou
 CAST(20 + ceil(9 * sqrt({{ d.ratio(left, total) }} * {{ right }} * (1 - {{ d.ratio(left, total) }}) * (1 - {{ d.ratio(right, total) }}))) AS BIGINT)
 {%- endmacro %}
 
+{# The probability of k + 1 over that of k. It falls as k grows, and is below 1 from the mean on. #}
+{% macro next_term(k, left, right, total) -%}
+{% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
+{{ d.as_double(left ~ " - " ~ k) }} * ({{ right }} - {{ k }}) / ({{ k }} + 1) / ({{ total }} - {{ left }} - {{ right }} + {{ k }} + 1)
+{%- endmacro %}
+
 {#
 What the `terms` after k add to `term(k)`, by Horner's rule on the ratios of neighbours. Together they are Fisher's
 exact test, one-sided. k must not lie more than `reach` below the mean.
 #}
 {% macro tail(k, terms, left, right, total) -%}
 {% set k, left, right, total = k | sql, left | sql, right | sql, total | sql %}
-{% set ratio %}{{ d.as_double(left ~ " - j") }} * ({{ right }} - j) / (j + 1) / ({{ total }} - {{ left }} - {{ right }} + j + 1){% endset %}
-ln({{ d.nested_sum(k, "least(%s, %s, %s + %s) - 1" % (left, right, k, terms), ratio) }})
+ln({{ d.nested_sum(k, "least(%s, %s, %s + %s) - 1" % (left, right, k, terms), next_term("j", left, right, total)) }})
+{%- endmacro %}
+
+{# `tail` is at most this geometric series. k must lie above the mean. #}
+{% macro tail_bound(k, left, right, total) -%}
+-ln(1 - {{ next_term(k, left, right, total) }})
 {%- endmacro %}
 
 {# The count of `both` at which a table with these margins has this odds ratio, which must be above 0. #}

@@ -1,6 +1,6 @@
 {% from "judging/_keys.sql" import item_key %}
 {% from "mining/counting/_bitmaps.sql" import partitioned %}
-{% from "judging/_tests.sql" import may_pass, reach, tail, term %}
+{% from "judging/_tests.sql" import may_pass, reach, tail, tail_bound, term %}
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
 WITH known AS {{ d.materialized }} (SELECT id, key, count, slots FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
@@ -35,22 +35,34 @@ bounded AS (
     FROM counted
     {{ d.optimiser_fence() }}
 ),
+-- The first term of the tail settles nearly every test without the sum. `passed` is NULL for the others.
 tested AS (
-    -- The first term of the tail is its largest, which settles nearly every test without the sum.
     SELECT
         *,
         CASE
             WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
             WHEN telling_count < count AND NOT {{ may_pass("telling_count", "lhs_count", "shorter_both", "shorter_count", "log_limit") }} THEN FALSE
-            WHEN first_term + ln(lhs_count - count + 1) <= log_limit THEN TRUE
-            ELSE first_term + {{ tail("count", reach("lhs_count", "shorter_both", "shorter_count"), "lhs_count", "shorter_both", "shorter_count") }} <= log_limit
+            WHEN first_term + {{ tail_bound("count", "lhs_count", "shorter_both", "shorter_count") }} <= log_limit THEN TRUE
         END AS passed
     FROM bounded
+),
+-- The sum takes about as long for a few rows as for a full batch, so those that need it are gathered first.
+doubtful AS {{ d.materialized }} (
+    SELECT rule, passed, first_term, log_limit, count, lhs_count, shorter_count, shorter_both FROM tested WHERE passed IS NOT TRUE
+),
+failures AS (
+    SELECT rule AS failed FROM doubtful WHERE NOT passed
+    UNION
+    SELECT rule
+    FROM doubtful
+    WHERE passed IS NULL
+    GROUP BY rule
+    HAVING bool_or(first_term + {{ tail("count", reach("lhs_count", "shorter_both", "shorter_count"), "lhs_count", "shorter_both", "shorter_count") }} > log_limit)
 )
 SELECT
     rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
     kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
-FROM tested
-LEFT JOIN (SELECT DISTINCT rule AS failed FROM tested WHERE NOT passed) AS failures ON failed = rule
+FROM counted
+LEFT JOIN failures ON failed = rule
 WHERE failed IS NULL{% if every_rule %} OR mask = 0{% endif +%}

@@ -19,8 +19,8 @@ tables AS (
     SELECT
         comparison, {{ d.as_double("lhs.count") }} AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
         {{ chance_odds("greatest(stratum.size - kept, 1)", "added", none if one_slot else "rhs_slots") }} AS odds
-    FROM {{ partitioned(size_counts, "key", partitions) }} AS lhs
-    JOIN compared ON lhs_key = lhs.key
+    FROM {{ partitioned("compared", "comparison", partitions) }} AS compared
+    JOIN {{ size_counts }} AS lhs ON lhs.key = lhs_key
     JOIN {{ strata }} AS stratum ON stratum.group_id = compared.group_id AND stratum.stratum = lhs.stratum
     JOIN size_count AS shorter_both ON shorter_both.number = shorter_both_first + lhs.stratum
     JOIN size_count AS shorter ON shorter.number = shorter_first + lhs.stratum

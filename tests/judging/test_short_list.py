@@ -47,6 +47,16 @@ def test_unproven_rules_are_those_that_fail_fishers_test(shop, mixed, monkeypatc
     assert {key for key, row in rules.items() if row["verdict"] != "unproven"} == proven
 
 
+@pytest.mark.parametrize(("both", "left", "right", "total"), [(180, 600, 500, 2_000), (7, 9, 12, 60), (5, 5, 9, 40)])
+def test_fishers_test_is_exact_at_the_edge_of_significance(shop, both, left, right, total):
+    held = [{"a", "b"}] * both + [{"a"}] * (left - both) + [{"b"}] * (right - both)
+    baskets = held + [{f"rare {number}"} for number in range(total - len(held))]
+    corrected = 4 * stats.hypergeom.sf(both - 1, total, left, right)  # two rules share half of the level
+    for factor in (0.5, 0.9999, 1.0001, 2):
+        shop.mine(baskets, min_count=both, min_confidence=0.1, significance=float(corrected * factor))
+        assert (shop.rules("rule_measures")[rule("a", "b")]["verdict"] == "unproven") == (factor < 1)
+
+
 def test_the_size_controlled_test_bounds_the_exact_one(shop, mixed):
     baskets = [basket for basket in mixed if len(basket) <= 10]
     shop.mine(baskets, min_count=40, min_confidence=0.3, max_length=3, examine="all")

@@ -812,25 +812,37 @@ bounded AS (
     FROM counted
 
 ),
+-- The first term of the tail settles nearly every test without the sum. `passed` is NULL for the others.
 tested AS (
-    -- The first term of the tail is its largest, which settles nearly every test without the sum.
     SELECT
         *,
         CASE
             WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
             WHEN telling_count < count AND NOT (CAST(telling_count AS DOUBLE) * shorter_count - CAST(lhs_count AS DOUBLE) * shorter_both) * abs(CAST(telling_count AS DOUBLE) * shorter_count - CAST(lhs_count AS DOUBLE) * shorter_both) * shorter_count
         > greatest(-log_limit - 2, 0) * lhs_count * shorter_both * (shorter_count - lhs_count) * (shorter_count - shorter_both) THEN FALSE
-            WHEN first_term + ln(lhs_count - count + 1) <= log_limit THEN TRUE
-            ELSE first_term + ln(list_reduce(list_prepend(CAST(1 AS DOUBLE), range(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS DOUBLE) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS DOUBLE) / (shorter_count))) * (1 - (CAST(shorter_both AS DOUBLE) / (shorter_count))))) AS BIGINT)) - 1, count - 1, -1)), lambda sum, j: 1 + sum * CAST(lhs_count - j AS DOUBLE) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1))) <= log_limit
+            WHEN first_term + -ln(1 - CAST(lhs_count - count AS DOUBLE) * (shorter_both - count) / (count + 1) / (shorter_count - lhs_count - shorter_both + count + 1)) <= log_limit THEN TRUE
         END AS passed
     FROM bounded
+),
+-- The sum takes about as long for a few rows as for a full batch, so those that need it are gathered first.
+doubtful AS MATERIALIZED (
+    SELECT rule, passed, first_term, log_limit, count, lhs_count, shorter_count, shorter_both FROM tested WHERE passed IS NOT TRUE
+),
+failures AS (
+    SELECT rule AS failed FROM doubtful WHERE NOT passed
+    UNION
+    SELECT rule
+    FROM doubtful
+    WHERE passed IS NULL
+    GROUP BY rule
+    HAVING bool_or(first_term + ln(list_reduce(list_prepend(CAST(1 AS DOUBLE), range(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS DOUBLE) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS DOUBLE) / (shorter_count))) * (1 - (CAST(shorter_both AS DOUBLE) / (shorter_count))))) AS BIGINT)) - 1, count - 1, -1)), lambda sum, j: 1 + sum * CAST(lhs_count - j AS DOUBLE) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1))) > log_limit)
 )
 SELECT
     rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
     kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
-FROM tested
-LEFT JOIN (SELECT DISTINCT rule AS failed FROM tested WHERE NOT passed) AS failures ON failed = rule
+FROM counted
+LEFT JOIN failures ON failed = rule
 WHERE failed IS NULL OR mask = 0;
 
 CREATE OR REPLACE TEMP TABLE basket_work_23_compared_sets AS
@@ -963,10 +975,10 @@ tables AS (
         comparison, CAST(lhs.count AS DOUBLE) AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
         greatest(1e-6, 1 - (CAST(added AS DOUBLE) / (greatest(stratum.size - kept, 1)))) AS odds
     FROM (
-    SELECT * FROM basket_work_27_itemsets WHERE key % 2 = 0 UNION ALL
-    SELECT * FROM basket_work_27_itemsets WHERE key % 2 = 1
-) AS lhs
-    JOIN compared ON lhs_key = lhs.key
+    SELECT * FROM compared WHERE comparison % 2 = 0 UNION ALL
+    SELECT * FROM compared WHERE comparison % 2 = 1
+) AS compared
+    JOIN basket_work_27_itemsets AS lhs ON lhs.key = lhs_key
     JOIN basket_work_24_sizes AS stratum ON stratum.group_id = compared.group_id AND stratum.stratum = lhs.stratum
     JOIN size_count AS shorter_both ON shorter_both.number = shorter_both_first + lhs.stratum
     JOIN size_count AS shorter ON shorter.number = shorter_first + lhs.stratum
@@ -1814,10 +1826,17 @@ DROP TABLE IF EXISTS temp.main.basket_work_49_habits;
 
 CREATE OR REPLACE TEMP TABLE basket_work_50_repurchases AS
 -- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
-WITH purchase AS NOT MATERIALIZED (
-    SELECT customer, CAST((CAST(TIMESTAMP '2024-07-06 07:00:00' AS DATE) - CAST(day AS DATE)) AS INTEGER) AS age, unnest(items) AS id
-    FROM basket_work_46_in_order
-    WHERE day IS NOT NULL
+WITH named AS NOT MATERIALIZED (
+    SELECT id, code FROM basket_work_4_items WHERE kind = 'product'
+),
+purchase AS NOT MATERIALIZED (
+    SELECT *
+    FROM (
+        SELECT customer, CAST((CAST(TIMESTAMP '2024-07-06 07:00:00' AS DATE) - CAST(day AS DATE)) AS INTEGER) AS age, unnest(items) AS id
+        FROM basket_work_46_in_order
+        WHERE day IS NOT NULL
+    ) AS entry
+    WHERE id IN (SELECT id FROM named)
 ),
 buyer AS MATERIALIZED (
     SELECT customer, id, max(age) AS first_age, min(age) AS last_age FROM purchase GROUP BY customer, id
@@ -1863,7 +1882,7 @@ SELECT
     code AS item, customers, repeat_customers,
     round(coalesce(repeat_rate, 0), 9) AS repeat_rate, CAST(days_between AS DOUBLE) AS days_between
 FROM product
-JOIN (SELECT id, code FROM basket_work_4_items WHERE kind = 'product') AS named USING (id)
+JOIN named USING (id)
 LEFT JOIN estimate USING (id);
 
 -- A row is an item as it is stored.

@@ -873,25 +873,37 @@ bounded AS (
     FROM counted
     OFFSET 0
 ),
+-- The first term of the tail settles nearly every test without the sum. `passed` is NULL for the others.
 tested AS (
-    -- The first term of the tail is its largest, which settles nearly every test without the sum.
     SELECT
         *,
         CASE
             WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
             WHEN telling_count < count AND NOT (CAST(telling_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * abs(CAST(telling_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * shorter_count
         > greatest(-log_limit - 2, 0) * lhs_count * shorter_both * (shorter_count - lhs_count) * (shorter_count - shorter_both) THEN FALSE
-            WHEN first_term + ln(lhs_count - count + 1) <= log_limit THEN TRUE
-            ELSE first_term + ln((SELECT 1 + coalesce(sum(exp(greatest(log_term, -700))), 0) FROM (SELECT sum(ln(CAST(1 AS FLOAT8) * CAST(lhs_count - j AS FLOAT8) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1))) OVER (ORDER BY j) AS log_term FROM generate_series(CAST(count AS BIGINT), CAST(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS FLOAT8) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS FLOAT8) / (shorter_count))) * (1 - (CAST(shorter_both AS FLOAT8) / (shorter_count))))) AS BIGINT)) - 1 AS BIGINT)) AS j) AS terms)) <= log_limit
+            WHEN first_term + -ln(1 - CAST(lhs_count - count AS FLOAT8) * (shorter_both - count) / (count + 1) / (shorter_count - lhs_count - shorter_both + count + 1)) <= log_limit THEN TRUE
         END AS passed
     FROM bounded
+),
+-- The sum takes about as long for a few rows as for a full batch, so those that need it are gathered first.
+doubtful AS MATERIALIZED (
+    SELECT rule, passed, first_term, log_limit, count, lhs_count, shorter_count, shorter_both FROM tested WHERE passed IS NOT TRUE
+),
+failures AS (
+    SELECT rule AS failed FROM doubtful WHERE NOT passed
+    UNION
+    SELECT rule
+    FROM doubtful
+    WHERE passed IS NULL
+    GROUP BY rule
+    HAVING bool_or(first_term + ln((SELECT 1 + coalesce(sum(exp(greatest(log_term, -700))), 0) FROM (SELECT sum(ln(CAST(1 AS FLOAT8) * CAST(lhs_count - j AS FLOAT8) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1))) OVER (ORDER BY j) AS log_term FROM generate_series(CAST(count AS BIGINT), CAST(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS FLOAT8) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS FLOAT8) / (shorter_count))) * (1 - (CAST(shorter_both AS FLOAT8) / (shorter_count))))) AS BIGINT)) - 1 AS BIGINT)) AS j) AS terms)) > log_limit)
 )
 SELECT
     rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
     kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
-FROM tested
-LEFT JOIN (SELECT DISTINCT rule AS failed FROM tested WHERE NOT passed) AS failures ON failed = rule
+FROM counted
+LEFT JOIN failures ON failed = rule
 WHERE failed IS NULL OR mask = 0
 ) AS unnumbered;
 
@@ -1035,9 +1047,9 @@ tables AS (
         comparison, CAST(lhs.count AS FLOAT8) AS with_lhs, shorter_both.count AS with_rhs, shorter.count AS total,
         greatest(1e-6, 1 - (CAST(added AS FLOAT8) / (greatest(stratum.size - kept, 1)))) AS odds
     FROM (
-    SELECT * FROM basket_work_27_itemsets
-) AS lhs
-    JOIN compared ON lhs_key = lhs.key
+    SELECT * FROM compared
+) AS compared
+    JOIN basket_work_27_itemsets AS lhs ON lhs.key = lhs_key
     JOIN basket_work_24_sizes AS stratum ON stratum.group_id = compared.group_id AND stratum.stratum = lhs.stratum
     JOIN size_count AS shorter_both ON shorter_both.number = shorter_both_first + lhs.stratum
     JOIN size_count AS shorter ON shorter.number = shorter_first + lhs.stratum
@@ -1910,10 +1922,17 @@ DROP TABLE IF EXISTS pg_temp.basket_work_47_trial_items, pg_temp.basket_work_48_
 
 CREATE TEMP TABLE basket_work_50_repurchases AS
 -- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
-WITH purchase AS NOT MATERIALIZED (
-    SELECT customer, CAST((CAST(TIMESTAMP '2024-07-06 07:00:00' AS DATE) - CAST(day AS DATE)) AS INTEGER) AS age, unnest(items) AS id
-    FROM basket_work_46_in_order
-    WHERE day IS NOT NULL
+WITH named AS NOT MATERIALIZED (
+    SELECT id, code FROM basket_work_4_items WHERE kind = 'product'
+),
+purchase AS NOT MATERIALIZED (
+    SELECT *
+    FROM (
+        SELECT customer, CAST((CAST(TIMESTAMP '2024-07-06 07:00:00' AS DATE) - CAST(day AS DATE)) AS INTEGER) AS age, unnest(items) AS id
+        FROM basket_work_46_in_order
+        WHERE day IS NOT NULL
+    ) AS entry
+    WHERE id IN (SELECT id FROM named)
 ),
 buyer AS MATERIALIZED (
     SELECT customer, id, max(age) AS first_age, min(age) AS last_age FROM purchase GROUP BY customer, id
@@ -1959,7 +1978,7 @@ SELECT
     code AS item, customers, repeat_customers,
     (round(CAST(coalesce(repeat_rate, 0) AS FLOAT8) * 1e9) / 1e9) AS repeat_rate, CAST(days_between AS FLOAT8) AS days_between
 FROM product
-JOIN (SELECT id, code FROM basket_work_4_items WHERE kind = 'product') AS named USING (id)
+JOIN named USING (id)
 LEFT JOIN estimate USING (id);
 
 ANALYZE basket_work_50_repurchases;
