@@ -1,9 +1,16 @@
 {% from "sequences/_time.sql" import age %}
 -- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
-WITH purchase AS {{ d.inlined }} (
-    SELECT customer, CAST({{ age("day", histories.end) }} AS INTEGER) AS age, {{ d.unnest }}(items) AS id
-    FROM {{ histories.table }}
-    WHERE day IS NOT NULL
+WITH named AS {{ d.inlined }} (
+    SELECT id, code FROM {{ histories.items }} WHERE kind = 'product'
+),
+purchase AS {{ d.inlined }} (
+    SELECT *
+    FROM (
+        SELECT customer, CAST({{ age("day", histories.end) }} AS INTEGER) AS age, {{ d.unnest }}(items) AS id
+        FROM {{ histories.table }}
+        WHERE day IS NOT NULL
+    ) AS entry
+    WHERE id IN (SELECT id FROM named)
 ),
 buyer AS {{ d.materialized }} (
     SELECT customer, id, max(age) AS first_age, min(age) AS last_age FROM purchase GROUP BY customer, id
@@ -49,5 +56,5 @@ SELECT
     code AS item, customers, repeat_customers,
     {{ d.round("coalesce(repeat_rate, 0)", 9) }} AS repeat_rate, {{ d.as_double("days_between") }} AS days_between
 FROM product
-JOIN (SELECT id, code FROM {{ histories.items }} WHERE kind = 'product') AS named USING (id)
+JOIN named USING (id)
 LEFT JOIN estimate USING (id)
