@@ -48,19 +48,19 @@ def _partner_rules(mined: Mined, lines: Lines, visits: Visits | None) -> WorkTab
     def step(name: str, **values: object) -> WorkTable:
         return database.materialize(render(f"recommend/partners/{name}", **values))
 
-    budget = min(max(PAIRS_PER_ENTRY * baskets.entries, FEWEST_PAIRS), MOST_PAIRS)
+    products = database.row(render("mining/statistics:products", baskets=baskets.table))
+    budget = min(max(PAIRS_PER_ENTRY * products["entries"], FEWEST_PAIRS), MOST_PAIRS)
     recency = {"visits": visits, "end": end_of_data(database, visits), "half_life": HALF_LIFE_DAYS}
     weights = step("weights", baskets=baskets, key=lines.basket_key, budget=budget, **recency)
     entries = step("entries", search=search, weights=weights, least=LEAST_COUNT)
-    weighed = {"entries": entries, "weights": weights}
     memory = database.memory_limit
-    at_most = min(budget, sum(math.comb(length, 2) * count for length, count in baskets.lengths.items()))
+    at_most = min(budget, products["pairs"])
     parts = 1 if memory is None else max(1, math.ceil(at_most / min(PAIRS_PER_PART, memory // BYTES_PER_PAIR)))
     pairs = database.materialize_parts(
-        render("recommend/partners/pairs", baskets=baskets, least=LEAST_COUNT, part=part, parts=parts, **weighed)
+        render("recommend/partners/pairs", entries=entries, least=LEAST_COUNT, part=part, parts=parts)
         for part in range(parts)
     )
     values = {"items": baskets.items, "most": PARTNERS, "added": ADDED_BASKETS}
-    strongest = step("strongest", pairs=pairs, **weighed, **values)
+    strongest = step("strongest", pairs=pairs, entries=entries, weights=weights, **values)
     confidence = None if search.settings.min_confidence is None else mined.confidence
     return step("rules", strongest=strongest, entries=entries, baskets=baskets, confidence=confidence)

@@ -34,6 +34,14 @@ GROUP BY length
 ORDER BY length DESC
 {% endmacro %}
 
+{% macro products(baskets) %}
+-- The one row counts the products in all baskets, and their pairs: no categories or attributes.
+SELECT
+    CAST(coalesce(sum(products), 0) AS BIGINT) AS entries,
+    CAST(coalesce(sum(CAST(products AS BIGINT) * (products - 1) {{ d.div }} 2), 0) AS BIGINT) AS pairs
+FROM {{ baskets }}
+{% endmacro %}
+
 {% macro item_counts(items, rank) %}
 -- The one row has the counts of the commonest item and of the one at a given rank.
 SELECT coalesce(max(count), 0) AS highest, coalesce(min(count), 0) AS at_rank

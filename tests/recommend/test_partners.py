@@ -3,6 +3,7 @@ from collections import Counter
 from datetime import timedelta
 from itertools import permutations
 
+import pandas as pd
 import pytest
 
 from basket.recommend import partners
@@ -37,6 +38,21 @@ def test_strengths_are_the_documented_ones_and_counts_are_those_of_all_baskets(s
     for row in stored:
         assert row["count"] == sum({row["lhs"], row["rhs"]} <= items for items in baskets)
         assert row["lhs_count"] == sum(row["lhs"] in items for items in baskets)
+
+
+def test_categories_and_attributes_change_no_partner(shop, random_baskets, monkeypatch):
+    monkeypatch.setattr(partners, "FEWEST_PAIRS", 0)
+    monkeypatch.setattr(partners, "PAIRS_PER_ENTRY", 0.5)
+    baskets = random_baskets(0, 200)
+    put(shop, [(None, START + timedelta(days=day), items) for day, items in enumerate(baskets)])
+    items = sorted(set().union(*baskets))
+    tree = pd.DataFrame({"item": items, "aisle": [f"aisle {place // 2}" for place in range(len(items))]})
+    found = []
+    for flags in ({}, {"hierarchy": tree}, {"attribute": "weekday"}):
+        run = shop.mine(**flags)
+        stored = f"FROM mined.stored_partner_rules WHERE run_id = {run.run_id}"
+        found.append(shop.sql(f"SELECT lhs, rhs, count, strength {stored} ORDER BY ALL"))
+    assert found[0] and found[0] == found[1] == found[2]
 
 
 def test_recent_and_small_baskets_weigh_more(shop):
