@@ -41,7 +41,7 @@ ln({{ d.nested_sum(k, "least(%s, %s, %s + %s) - 1" % (left, right, k, terms), ne
 
 {# `tail` is at most this geometric series. k must lie above the mean. #}
 {% macro tail_bound(k, left, right, total) -%}
--ln(1 - {{ next_term(k, left, right, total) }})
+ln(1 / (1 - {{ next_term(k, left, right, total) }}))
 {%- endmacro %}
 
 {# The count of `both` at which a table with these margins has this odds ratio, which must be above 0. #}

@@ -881,7 +881,7 @@ tested AS (
             WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
             WHEN telling_count < count AND NOT (CAST(telling_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * abs(CAST(telling_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * shorter_count
         > greatest(-log_limit - 2, 0) * lhs_count * shorter_both * (shorter_count - lhs_count) * (shorter_count - shorter_both) THEN FALSE
-            WHEN first_term + -ln(1 - CAST(lhs_count - count AS FLOAT8) * (shorter_both - count) / (count + 1) / (shorter_count - lhs_count - shorter_both + count + 1)) <= log_limit THEN TRUE
+            WHEN first_term + ln(1 / (1 - CAST(lhs_count - count AS FLOAT8) * (shorter_both - count) / (count + 1) / (shorter_count - lhs_count - shorter_both + count + 1))) <= log_limit THEN TRUE
         END AS passed
     FROM bounded
 ),
