@@ -50,14 +50,18 @@ tested AS (
 doubtful AS {{ d.materialized }} (
     SELECT rule, passed, first_term, log_limit, count, lhs_count, shorter_count, shorter_both FROM tested WHERE passed IS NOT TRUE
 ),
-failures AS (
-    SELECT rule AS failed FROM doubtful WHERE NOT passed
-    UNION
-    SELECT rule
-    FROM doubtful
-    WHERE passed IS NULL
-    GROUP BY rule
-    HAVING bool_or(first_term + {{ tail("count", reach("lhs_count", "shorter_both", "shorter_count"), "lhs_count", "shorter_both", "shorter_count") }} > log_limit)
+-- PostgreSQL expects billions of rows here. Set apart and made distinct, they cannot mislead it about the join below.
+failures AS {{ d.materialized }} (
+    SELECT DISTINCT rule AS failed
+    FROM (
+        SELECT rule FROM doubtful WHERE NOT passed
+        UNION ALL
+        SELECT rule
+        FROM doubtful
+        WHERE passed IS NULL
+        GROUP BY rule
+        HAVING bool_or(first_term + {{ tail("count", reach("lhs_count", "shorter_both", "shorter_count"), "lhs_count", "shorter_both", "shorter_count") }} > log_limit)
+    ) AS failing
 )
 SELECT
     rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
