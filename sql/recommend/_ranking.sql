@@ -91,8 +91,9 @@ shortened AS {{ d.materialized }} (
     JOIN any_side AS shorter
         ON {{ d.exact_text("shorter.lhs") }} = {{ d.join }}({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
 ),
-outvoted AS (
-    SELECT number
+-- Without DISTINCT, PostgreSQL sizes a hash table for billions of these.
+outvoted AS {{ d.materialized }} (
+    SELECT DISTINCT number
     FROM numbered AS longer
     JOIN shortened USING (side)
     WHERE EXISTS (
