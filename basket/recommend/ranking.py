@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from basket.db.database import Database
-from basket.db.templates import Query, render
+from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.recommend.settings import DEFAULT_TOP
 from basket.runs.findings import Findings
@@ -70,11 +70,17 @@ class Recommender:
         parts = 1
         if memory is not None:
             parts = max(1, math.ceil(carts.line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
-        voters = self.database.materialize(render("recommend/voters", recommender=self)) if parts > 1 else None
-        values |= {"stored_voters": voters}
+        values |= {"stored_voters": self._voters()}
         for part in range(parts):
             progress.info("Recommending: part %d of %d", part + 1, parts)
             query = render(template, recommender=self, carts=carts, part=part, parts=parts, **values)
             table = self.database.append(table, query)
         assert table is not None
         return table
+
+    def _voters(self) -> WorkTable:
+        """The rules are stored first, so that the planner knows how many they are."""
+        rules = self.database.materialize(self.rules)
+        return self.database.supersede(
+            rules, render("recommend/voters", recommender=replace(self, rules=all_rows(rules)))
+        )

@@ -59,14 +59,15 @@ voter AS {{ d.inlined }} (
 -- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
 placed AS (
     SELECT
-        lhs, rhs, rule.count, lhs_count, rhs_count, baskets, known.id AS target,
+        lhs, rhs, rule.count, lhs_count, rhs_count, baskets, target,
         dense_rank() OVER (ORDER BY {{ d.exact_text("lhs") }} ASC) AS side,
         strength IS NOT NULL AS is_partner,
         coalesce(strength, {{ strength("rule.count", "lhs_count", "rhs_count") }}) AS strength
     FROM run_rule AS rule
-    JOIN known ON known.code = rule.rhs AND known.offered
+    -- Unless a CTE's key is visibly unique, PostgreSQL expects each row to meet a 200th of it, and plans for billions.
+    JOIN (SELECT code, min(id) AS target FROM known WHERE offered GROUP BY code) AS offer ON offer.code = rule.rhs
     LEFT JOIN (
-        SELECT {{ d.exact_text("lhs") }} AS product, {{ d.exact_text("rhs") }} AS partner FROM run_rule WHERE strength IS NOT NULL
+        SELECT DISTINCT {{ d.exact_text("lhs") }} AS product, {{ d.exact_text("rhs") }} AS partner FROM run_rule WHERE strength IS NOT NULL
     ) AS twin ON product = lhs AND partner = rhs
     WHERE strength IS NOT NULL OR partner IS NULL
 ),
@@ -167,8 +168,17 @@ short_list AS (
 ),
 by_sales AS (
     SELECT cart, id, filled + row_number() OVER (PARTITION BY cart ORDER BY id ASC) AS rank
+{% if many_carts %}
+    -- Joined on an inequality, each cart would meet every product.
+    FROM (
+        SELECT cart, filled, {{ d.count_up("places") }} AS ahead
+        FROM (SELECT cart, filled, least(size + {{ top }}, (SELECT count(*) FROM known)) AS places FROM short_list) AS short_list
+    ) AS short_list
+    JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) - 1 AS ahead FROM known WHERE offered) AS seller USING (ahead)
+{% else %}
     FROM short_list
     JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) AS place FROM known WHERE offered) AS seller ON place <= size + {{ top }}
+{% endif %}
     WHERE NOT {{ listed("held", "short_list.cart", "seller.id", many_carts) }}
         AND NOT {{ listed("by_score", "short_list.cart", "seller.id", many_carts) }}
 ),
