@@ -1,6 +1,6 @@
 {# Written by `make snapshots` from migrations/versions/. A new DuckDB schema starts here. #}
 
-{% macro digest() %}0b649a34a01de306{% endmacro %}
+{% macro digest() %}231432f096976cab{% endmacro %}
 
 {% macro tables(results, revision) %}
 -- The stored tables, as all migrations leave them.

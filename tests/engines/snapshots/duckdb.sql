@@ -828,14 +828,18 @@ tested AS (
 doubtful AS MATERIALIZED (
     SELECT rule, passed, first_term, log_limit, count, lhs_count, shorter_count, shorter_both FROM tested WHERE passed IS NOT TRUE
 ),
-failures AS (
-    SELECT rule AS failed FROM doubtful WHERE NOT passed
-    UNION
-    SELECT rule
-    FROM doubtful
-    WHERE passed IS NULL
-    GROUP BY rule
-    HAVING bool_or(first_term + ln(list_reduce(list_prepend(CAST(1 AS DOUBLE), range(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS DOUBLE) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS DOUBLE) / (shorter_count))) * (1 - (CAST(shorter_both AS DOUBLE) / (shorter_count))))) AS BIGINT)) - 1, count - 1, -1)), lambda sum, j: 1 + sum * CAST(lhs_count - j AS DOUBLE) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1))) > log_limit)
+-- PostgreSQL expects billions of rows here. Set apart and made distinct, they cannot mislead it about the join below.
+failures AS MATERIALIZED (
+    SELECT DISTINCT rule AS failed
+    FROM (
+        SELECT rule FROM doubtful WHERE NOT passed
+        UNION ALL
+        SELECT rule
+        FROM doubtful
+        WHERE passed IS NULL
+        GROUP BY rule
+        HAVING bool_or(first_term + ln(list_reduce(list_prepend(CAST(1 AS DOUBLE), range(least(lhs_count, shorter_both, count + CAST(20 + ceil(9 * sqrt((CAST(lhs_count AS DOUBLE) / (shorter_count)) * shorter_both * (1 - (CAST(lhs_count AS DOUBLE) / (shorter_count))) * (1 - (CAST(shorter_both AS DOUBLE) / (shorter_count))))) AS BIGINT)) - 1, count - 1, -1)), lambda sum, j: 1 + sum * CAST(lhs_count - j AS DOUBLE) * (shorter_both - j) / (j + 1) / (shorter_count - lhs_count - shorter_both + j + 1))) > log_limit)
+    ) AS failing
 )
 SELECT
     rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
@@ -1719,14 +1723,15 @@ owner AS MATERIALIZED (
 -- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
 placed AS (
     SELECT
-        lhs, rhs, rule.count, lhs_count, rhs_count, baskets, known.id AS target,
+        lhs, rhs, rule.count, lhs_count, rhs_count, baskets, target,
         dense_rank() OVER (ORDER BY CAST(lhs AS TEXT) COLLATE "binary" ASC) AS side,
         strength IS NOT NULL AS is_partner,
         coalesce(strength, power(CAST(rule.count AS DOUBLE) / lhs_count, 2) * rule.count / rhs_count) AS strength
     FROM run_rule AS rule
-    JOIN known ON known.code = rule.rhs AND known.offered
+    -- Unless a CTE's key is visibly unique, PostgreSQL expects each row to meet a 200th of it, and plans for billions.
+    JOIN (SELECT code, min(id) AS target FROM known WHERE offered GROUP BY code) AS offer ON offer.code = rule.rhs
     LEFT JOIN (
-        SELECT CAST(lhs AS TEXT) COLLATE "binary" AS product, CAST(rhs AS TEXT) COLLATE "binary" AS partner FROM run_rule WHERE strength IS NOT NULL
+        SELECT DISTINCT CAST(lhs AS TEXT) COLLATE "binary" AS product, CAST(rhs AS TEXT) COLLATE "binary" AS partner FROM run_rule WHERE strength IS NOT NULL
     ) AS twin ON product = lhs AND partner = rhs
     WHERE strength IS NOT NULL OR partner IS NULL
 ),
