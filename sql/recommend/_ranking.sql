@@ -174,11 +174,11 @@ by_sales AS (
         SELECT cart, filled, {{ d.count_up("places") }} AS ahead
         FROM (SELECT cart, filled, least(size + {{ top }}, (SELECT count(*) FROM known)) AS places FROM short_list) AS short_list
     ) AS short_list
-    JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) - 1 AS ahead FROM known WHERE offered) AS seller USING (ahead)
 {% else %}
     FROM short_list
-    JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) AS place FROM known WHERE offered) AS seller ON place <= size + {{ top }}
 {% endif %}
+    JOIN (SELECT id, row_number() OVER (ORDER BY id ASC) AS place FROM known WHERE offered) AS seller
+        ON {% if many_carts %}place = ahead + 1{% else %}place <= size + {{ top }}{% endif +%}
     WHERE NOT {{ listed("held", "short_list.cart", "seller.id", many_carts) }}
         AND NOT {{ listed("by_score", "short_list.cart", "seller.id", many_carts) }}
 ),

@@ -8,13 +8,17 @@ run_item AS (
 )
 {%- endmacro %}
 
-{# All three that it starts from, for one part of the carts in `lines` (cart, item). #}
+{# The CTE run_rule, where the voters are not stored. #}
+{% macro run_rule(recommender) -%}
+run_rule AS (
+{{ recommender.rules }}
+)
+{%- endmacro %}
+
+{# run_item and given, for one part of the carts in `lines` (cart, item). #}
 {% macro inputs(recommender, lines, part, parts) -%}
 {{ run_item(recommender) }},
 given AS (
     SELECT cart, item FROM {{ lines }} AS line WHERE cart % {{ parts }} = {{ part }}
-),
-run_rule AS (
-{{ recommender.rules }}
 )
 {%- endmacro %}

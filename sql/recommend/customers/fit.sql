@@ -1,5 +1,6 @@
 {# Fitting the weight of history: a part of some customers' last baskets is hidden, and foreseen from the rest. #}
 {% from "recommend/_ranking.sql" import listed, voted, voters %}
+{% from "recommend/_run.sql" import run_rule %}
 {% from "recommend/customers/_history.sql" import candidates, carts_with_owners %}
 
 {% macro trial_items(histories, most) %}
@@ -39,6 +40,7 @@ WHERE visit < visits AND customer IN (SELECT cart FROM {{ trial_items }})
 {% macro gains(recommender, habits, carts, trial_items, weights) %}
 -- The one row has, for each weight, the discounted gain of the hidden items. Each cart counts once.
 WITH {{ carts_with_owners(recommender, habits, carts, 0, 1) }},
+{{ run_rule(recommender) }},
 {{ voters() }},
 {{ voted(many_carts=true) }},
 {{ candidates(habits, recommender.top) }},

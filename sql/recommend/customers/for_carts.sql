@@ -2,7 +2,7 @@
 {% from "recommend/customers/_history.sql" import candidates, carts_with_owners, explained %}
 -- A row is an item recommended for a cart, by its votes and by the habits of the cart's customer.
 WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
-{{ voters(many_carts=true, stored=stored_voters) }},
+{{ voters(stored=stored_voters) }},
 {{ voted(many_carts=true) }},
 {{ candidates(habits, recommender.top) }},
 scored AS (

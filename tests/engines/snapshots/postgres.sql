@@ -1770,6 +1770,23 @@ FROM basket_work_4_items
 given AS (
     SELECT cart, item FROM (SELECT cart, item FROM basket_work_47_trial_items WHERE NOT hidden) AS line WHERE cart % 1 = 0
 ),
+known AS MATERIALIZED (
+    SELECT row_number() OVER (ORDER BY count DESC, (CAST(item AS TEXT) COLLATE "C") ASC) AS id,
+        (CAST(item AS TEXT) COLLATE "C") AS code, item, coalesce(label, item) AS label, count,
+        offered AND kind = 'product' AS offered
+    FROM run_item
+),
+held AS MATERIALIZED (
+    SELECT DISTINCT given.cart, known.id
+    FROM given
+    LEFT JOIN known ON known.code = given.item
+),
+owner AS MATERIALIZED (
+    SELECT cart, customer, size, visits
+    FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
+    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_47_trial_items) AS named USING (cart)
+    JOIN (SELECT customer, customer_key, visits FROM basket_work_48_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
+),
 run_rule AS (
 -- A row is a rule with one item on its left.
 SELECT *
@@ -1800,23 +1817,6 @@ JOIN (
 ) AS rule
 ) AS rule
 WHERE strpos(lhs, chr(31)) = 0 AND count >= 6
-),
-known AS MATERIALIZED (
-    SELECT row_number() OVER (ORDER BY count DESC, (CAST(item AS TEXT) COLLATE "C") ASC) AS id,
-        (CAST(item AS TEXT) COLLATE "C") AS code, item, coalesce(label, item) AS label, count,
-        offered AND kind = 'product' AS offered
-    FROM run_item
-),
-held AS MATERIALIZED (
-    SELECT DISTINCT given.cart, known.id
-    FROM given
-    LEFT JOIN known ON known.code = given.item
-),
-owner AS MATERIALIZED (
-    SELECT cart, customer, size, visits
-    FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
-    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_47_trial_items) AS named USING (cart)
-    JOIN (SELECT customer, customer_key, visits FROM basket_work_48_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
 ),
 -- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
 placed AS (

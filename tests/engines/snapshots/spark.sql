@@ -1766,6 +1766,23 @@ FROM basket_work_5_items
 given AS (
     SELECT cart, item FROM (SELECT cart, item FROM basket_work_48_trial_items WHERE NOT hidden) AS line WHERE cart % 1 = 0
 ),
+known AS  (
+    SELECT row_number() OVER (ORDER BY count DESC, collate(CAST(item AS STRING), 'UTF8_BINARY') ASC) AS id,
+        collate(CAST(item AS STRING), 'UTF8_BINARY') AS code, item, coalesce(label, item) AS label, count,
+        offered AND kind = 'product' AS offered
+    FROM run_item
+),
+held AS  (
+    SELECT DISTINCT given.cart, known.id
+    FROM given
+    LEFT JOIN known ON known.code = given.item
+),
+owner AS  (
+    SELECT cart, customer, size, visits
+    FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
+    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_48_trial_items) AS named USING (cart)
+    JOIN (SELECT customer, customer_key, visits FROM basket_work_49_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
+),
 run_rule AS (
 -- A row is a rule with one item on its left.
 SELECT *
@@ -1796,23 +1813,6 @@ JOIN (
 ) AS rule
 ) AS rule
 WHERE instr(lhs, chr(31)) = 0 AND count >= 6
-),
-known AS  (
-    SELECT row_number() OVER (ORDER BY count DESC, collate(CAST(item AS STRING), 'UTF8_BINARY') ASC) AS id,
-        collate(CAST(item AS STRING), 'UTF8_BINARY') AS code, item, coalesce(label, item) AS label, count,
-        offered AND kind = 'product' AS offered
-    FROM run_item
-),
-held AS  (
-    SELECT DISTINCT given.cart, known.id
-    FROM given
-    LEFT JOIN known ON known.code = given.item
-),
-owner AS  (
-    SELECT cart, customer, size, visits
-    FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
-    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_48_trial_items) AS named USING (cart)
-    JOIN (SELECT customer, customer_key, visits FROM basket_work_49_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
 ),
 -- A wider right side adds nothing: each of its items has a rule of its own. A partner replaces the same plain rule.
 placed AS (
