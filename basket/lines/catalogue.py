@@ -9,7 +9,7 @@ from typing import NamedTuple
 from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
-from basket.lines import conventions
+from basket.lines import conventions, table_words
 from basket.lines.conventions import has_word
 from basket.lines.levels import Description, category_columns, describe
 from basket.lines.profile import Nesting, first_rows
@@ -52,7 +52,7 @@ def read_catalogue(
     levels = products.described.levels if products else []
     own_levels = [] if levels or not with_categories else _own_levels(database, source)
     wider = _wider_than_item(source, roles.item, levels or own_levels) if with_categories else []
-    is_product = with_labels and not (roles.product or has_word(roles.item.name, conventions.CATEGORY_WORDS))
+    is_product = with_labels and not (roles.product or has_word(roles.item.name, table_words.CATEGORY_WORDS))
     labelled = products and is_product and roles.item in source.own_columns and (products.described.name or levels)
     if not wider and not labelled:
         return Catalogue()

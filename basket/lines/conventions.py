@@ -62,24 +62,6 @@ ORDER_VALUE = [
 ]
 ITEM_LISTS = _names("items products articles skus itemids productids basket cart")
 
-# The last word of a related table's name, and what else it may be called without meaning something else.
-TABLE_WORDS = {
-    "products": _names("product item article sku good", "s") | _names("catalog catalogue"),
-    "orders": _names("order invoice transaction receipt basket ticket sale", "s"),
-}
-TABLE_FILLERS = _names("dim fact fct d f t tbl stg raw master data dataset list header headers")
-KEYS = _names("id code key entityid")
-
-# The words that mark a column of a product as a level of categories, as perhaps one, or as none.
-CATEGORY_WORDS = _names("category subcategory department subdepartment dept aisle commodity subcommodity")
-GROUP_WORDS = _names("class subclass family subfamily group subgroup type section division segment level range line")
-VARIANT_WORDS = _names("variant flavour flavor colour color size")
-NAME_WORDS = (_names("name title label"), _names("description desc"))
-OTHER_WORDS = _names(
-    "brand manufacturer supplier vendor unit uom currency status active tax vat url image price cost weight country "
-    "origin date at tags"
-)
-
 
 @dataclass(frozen=True)
 class ShopExport:

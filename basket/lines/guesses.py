@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines import conventions
+from basket.lines import conventions, table_words
 from basket.lines.conventions import has_word, is_conventional, plain_name, stem_of
 from basket.lines.profile import SAMPLED_ROWS, InBaskets, Measure, Nesting, Profile, first_rows, in_baskets, profile
 from basket.lines.roles import (
@@ -123,7 +123,7 @@ class _Names:
             column for column in source.columns if plain_name(column.name).endswith(("name", "desc", "description"))
         )
         own = [column for column in named if stem_of(column.name) == stem_of(item.name)]
-        is_wider = self.level or has_word(item.name, conventions.CATEGORY_WORDS)
+        is_wider = self.level or has_word(item.name, table_words.CATEGORY_WORDS)
         return [own[:1], *([] if is_wider else self.tiers["label"])]
 
 

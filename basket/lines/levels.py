@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from basket.db.database import Column, Database
 from basket.db.templates import Query
-from basket.lines import conventions
+from basket.lines import table_words
 from basket.lines.conventions import has_word, plain_name, stem_of
 from basket.lines.profile import Measure, Nesting, Profile, profile
 
@@ -22,7 +22,7 @@ class Description:
     variants: list[Column]  # what tells products of one category apart, such as the size
 
 
-def category_columns(columns: Sequence[Column], words: set[str] = conventions.CATEGORY_WORDS) -> list[Column]:
+def category_columns(columns: Sequence[Column], words: set[str] = table_words.CATEGORY_WORDS) -> list[Column]:
     """Those whose names say so. Of category_id and category_name, the name."""
     marked = [column for column in columns if column.family in ("text", "integer") and has_word(column.name, words)]
     by_stem: dict[str, Column] = {}
@@ -35,12 +35,12 @@ def describe(database: Database, relation: Query, columns: Sequence[Column]) -> 
     """`columns` are those of the products but for their key."""
     texts = [column for column in columns if column.family == "text"]
     sure = category_columns(columns)
-    rest = [c for c in columns if not has_word(c.name, conventions.CATEGORY_WORDS | conventions.OTHER_WORDS)]
-    variants = [column for column in rest if column in texts and has_word(column.name, conventions.VARIANT_WORDS)]
+    rest = [c for c in columns if not has_word(c.name, table_words.CATEGORY_WORDS | table_words.OTHER_WORDS)]
+    variants = [column for column in rest if column in texts and has_word(column.name, table_words.VARIANT_WORDS)]
     rest = [column for column in rest if column not in variants]
-    likely = category_columns(rest, conventions.GROUP_WORDS)
-    rest = [c for c in rest if c in texts and not has_word(c.name, conventions.GROUP_WORDS) and not _is_code(c)]
-    named = [column for words in conventions.NAME_WORDS for column in rest if has_word(column.name, words)]
+    likely = category_columns(rest, table_words.GROUP_WORDS)
+    rest = [c for c in rest if c in texts and not has_word(c.name, table_words.GROUP_WORDS) and not _is_code(c)]
+    named = [column for words in table_words.NAME_WORDS for column in rest if has_word(column.name, words)]
     unknown = [column for column in rest if column not in named]
 
     counts: list[tuple[Measure, Column]] = [("filled", column) for column in [*sure, *likely, *rest]]
@@ -56,7 +56,7 @@ def describe(database: Database, relation: Query, columns: Sequence[Column]) -> 
 
 def _is_code(column: Column) -> bool:
     return stem_of(column.name) != plain_name(column.name) and not has_word(
-        column.name, set().union(*conventions.NAME_WORDS)
+        column.name, set().union(*table_words.NAME_WORDS)
     )
 
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from basket.db.database import Column, Database, ForeignKey
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines import conventions
+from basket.lines import table_words
 from basket.lines.conventions import CONVENTIONAL, plain_name, words_of
 from basket.lines.roles import conventional_columns
 from basket.lines.settings import LineSettings
@@ -116,11 +116,11 @@ class RelatedTables:
 
     def _by_name(self, kind: str) -> Iterator[_Candidate]:
         """Such as products or dim_product, or shop_products beside shop_sales."""
-        spare = conventions.TABLE_FILLERS | set(words_of(self._source.name))
+        spare = table_words.TABLE_FILLERS | set(words_of(self._source.name))
         own_names = {plain_name(column.name) for column in self._source.columns}
         for name in self._neighbours:
             words = words_of(name.rpartition(".")[2])
-            if any(word in conventions.TABLE_WORDS[kind] and set(words) - {word} <= spare for word in words):
+            if any(word in table_words.TABLE_WORDS[kind] and set(words) - {word} <= spare for word in words):
                 if (table := self._readable(name, kind)) is None:
                     continue
                 adds_a_column = any(plain_name(column.name) not in own_names for column in table.columns)
@@ -157,7 +157,7 @@ class RelatedTables:
             stated = list(map(self._source.find, self._settings.basket))
             whole = tuple(pair for pair in alike if pair[0] in stated)
             return [whole] if whole else []
-        names = CONVENTIONAL[KEY_ROLES[kind]][0] | conventions.KEYS
+        names = CONVENTIONAL[KEY_ROLES[kind]][0] | table_words.KEYS
         usual = product(links, [column for column in table.columns if plain_name(column.name) in names])
         # With --item category, the products are still joined on their own key.
         pairs = [*alike, *(pair for pair in usual if all(pair[0] != link for link, _ in alike))]

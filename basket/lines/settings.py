@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from basket.errors import InputError, did_you_mean
+from basket.lines.table_settings import OtherTables
 from basket.settings import (
     RunSettings,
     Settings,
@@ -38,13 +39,6 @@ class DetailColumns(Settings):
             if self.timezone not in (zones := available_timezones()):
                 hint = did_you_mean(self.timezone, zones) or " Pass a name such as Europe/Paris or America/New_York."
                 raise InputError(f'--timezone "{self.timezone}" is unknown.{hint}')
-
-
-class OtherTables(Settings):
-    """A table that is left out is found by a foreign key or its usual name; "none" turns that off."""
-
-    products: Any = option(None, "TABLE", "A table with a row for each item: its name and categories.")
-    orders: Any = option(None, "TABLE", "A table with a row for each basket: its customer, time and store.")
 
 
 class ItemCodes(Settings):
