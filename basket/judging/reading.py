@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from basket.db.connect import Target
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("basket")
 
-BEST_OF_THE_REST = 20
 EXAMINED_ONLY = ("adjusted_lift", "expected_count", "size_p_value", "revenue")
 IMPROVEMENT = Column("improvement", "DOUBLE")
 
@@ -32,17 +30,13 @@ def rules(target: Target, settings: RulesSettings) -> pa.Table:
 
 
 def read_rules(results: Results, run: Run, settings: RulesSettings) -> pa.Table:
-    """The short list; where that is empty, the best of the rest, which their `verdict` marks."""
+    """Only trusted rules, unless all are asked for: a program acts on whatever it gets."""
     if settings.all or not run.summary["rules"]:
         return _read_rules(results, run, settings, "lift", short_list=False)
     top = _read_rules(results, run, settings, "rank", short_list=True)
-    if top.num_rows:
-        return top
-    limit = BEST_OF_THE_REST if settings.limit is None else settings.limit
-    rest = _read_rules(results, run, replace(settings, limit=limit), "phi", short_list=False)
-    if rest.num_rows:
-        log.warning("%s These are the best of the rest: do not rely on them. --all shows every rule.", _why_none(run))
-    return rest
+    if not top.num_rows:
+        log.warning("%s --all shows every rule.", _why_none(run))
+    return top
 
 
 def _read_rules(

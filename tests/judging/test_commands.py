@@ -54,6 +54,20 @@ def test_an_empty_short_list_is_explained(cli):
     assert "No rule of the short list has" in cli("rules", "--item", "i7").err
 
 
+@pytest.mark.parametrize("asked", [{"name": "noise"}, {"name": "sales", "item": "i7"}])
+def test_a_program_gets_no_rejected_rule(cli, path, asked):
+    db, flags = basket.connect(path), [f"--{name}={value}" for name, value in asked.items()]
+    assert len(db.rules(**asked, all=True)) > 0
+    none = db.rules(**asked)
+    assert none.empty
+    assert list(none.columns) == list(db.rules(name="sales").columns)
+    assert json.loads(cli("rules", *flags, "--format", "json").out) == []
+    as_csv = cli("rules", *flags, "--format", "csv", "--limit", "5")
+    assert as_csv.out.splitlines() == [",".join(none.columns)]
+    assert "--all shows every rule" in as_csv.err
+    assert "do not rely on them" in cli("rules", *flags).out
+
+
 def test_any_measure_sorts_and_shows(cli):
     rows = json.loads(cli("rules", "--all", "--sort", "p_value", "--measure", "all", "--format", "json").out)
     assert [row["p_value"] for row in rows] == sorted(row["p_value"] for row in rows)

@@ -34,6 +34,11 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
     if settings.next:
         print_next_rules(found, format)
         return
+    if format == "table" and not found.num_rows and not settings.all:
+        # Only people get these: a program would act on them.
+        found = db.rules(**printed_rows(settings, format) | {"all": True, "sort": settings.sort or "phi"})
+        if found.num_rows:
+            say("None of these rules is trusted. They are the best of the rest: do not rely on them.\n")
     asked = [measure_name(name) for name in (*settings.measure, settings.sort) if name]
     if "all" in asked:
         asked = found.column_names[found.column_names.index("count") :]
