@@ -36,7 +36,9 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
         return
     if format == "table" and not found.num_rows and not settings.all:
         # Only people get these: a program would act on them.
-        found = db.rules(**printed_rows(settings, format) | {"all": True, "sort": settings.sort or "phi"})
+        flags = printed_rows(settings, format)
+        flags.update(all=True, sort=settings.sort or "phi")
+        found = db.rules(**flags)
         if found.num_rows:
             say("None of these rules is trusted. They are the best of the rest: do not rely on them.\n")
     asked = [measure_name(name) for name in (*settings.measure, settings.sort) if name]
