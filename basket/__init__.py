@@ -6,10 +6,26 @@ from basket.errors import BasketError, BusyError, InputError, ResourceError, Sea
 __all__ = [
     "BasketError",
     "BusyError",
+    "Evaluation",
     "InputError",
+    "MiningRun",
     "ResourceError",
     "SearchTooLargeError",
+    "SegmentRun",
     "Session",
     "connect",
     "run_job",
 ]
+
+
+def __getattr__(name: str) -> type:
+    """The classes of runs load on first use, so that `import basket` stays fast."""
+    if name not in __all__:
+        raise AttributeError(f"module 'basket' has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module("basket.api_runs"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -19,12 +19,14 @@ from basket.recommend.settings import RecommendSettings
 from basket.report.settings import ChartSettings, ReportSettings
 from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
 from basket.segments.settings import AssignSettings, SegmentSettings, SegmentsSettings
-from basket.settings import DEFAULT_SCHEMA, Schema
+from basket.settings import DEFAULT_SCHEMA, ChosenRun, Schema, Settings
+from basket.spelling import Call, in_keywords
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from basket.api_runs import Evaluation, MiningRun, SegmentRun
     from basket.db.connect import Target
     from basket.load.command import LoadSummary
     from basket.report.command import Reported
@@ -65,7 +67,10 @@ class Session:
     def __init__(self, db: Any, results: Target | None, schema: str, *, owns_db: bool = False) -> None:
         self._db = db
         self._read_from = db if results is None else results
-        self._defaults = {"results": results, "schema": schema}  # for every command that has these options
+        self._defaults: dict[str, Any] = {
+            "results": results,
+            "schema": schema,
+        }  # for every command that has these options
         self._owns_db = owns_db
 
     @method_of(LoadSettings)
@@ -76,18 +81,19 @@ class Session:
         return load(self._db, settings)
 
     @method_of(Schema)
-    def demo(self, settings: Schema) -> list[Run]:
+    def demo(self, settings: Schema) -> tuple[MiningRun, SegmentRun]:
         """Create the synthetic shop, mine it and segment its customers."""
         from basket.demo.command import demo
 
-        return demo(self._db, settings.schema)
+        mined, segmented = demo(self._db, settings.schema)
+        return self._bound(mined, settings), self._bound(segmented, settings)
 
     @method_of(JudgeSettings)
-    def mine(self, settings: JudgeSettings) -> Run:
+    def mine(self, settings: JudgeSettings) -> MiningRun:
         """Mine a table, a view, a DataFrame or `query=`, and publish its itemsets and rules."""
         from basket.mine import mine
 
-        return mine(self._db, settings)
+        return self._bound(mine(self._db, settings), settings)
 
     @method_of(RulesSettings)
     def rules(self, settings: RulesSettings) -> pd.DataFrame:
@@ -134,7 +140,7 @@ class Session:
 
         return self._frame(baskets(self._db, settings))
 
-    @method_of(RecommendSettings)
+    @method_of(RecommendSettings, counts_with=("out", "into"))
     def recommend(self, settings: RecommendSettings) -> pd.DataFrame | int:
         """Items to offer with a cart, or with many. With `out=` or `into=`, the number of rows written."""
         from basket.recommend.command import recommend
@@ -143,11 +149,11 @@ class Session:
         return found if isinstance(found, int) else self._frame(found)
 
     @method_of(EvaluateSettings)
-    def evaluate(self, settings: EvaluateSettings) -> Run:
+    def evaluate(self, settings: EvaluateSettings) -> Evaluation:
         """Mine the earlier baskets, and test the rules on the later ones."""
         from basket.evaluation.command import evaluate
 
-        return evaluate(self._db, settings)
+        return self._bound(evaluate(self._db, settings), settings)
 
     @method_of(ExportSettings)
     def export(self, settings: ExportSettings) -> Exported:
@@ -173,11 +179,11 @@ class Session:
         return charts(self._read_from, settings)
 
     @method_of(SegmentSettings)
-    def segment(self, settings: SegmentSettings) -> Run:
+    def segment(self, settings: SegmentSettings) -> SegmentRun:
         """Segment the customers of order lines, or the rows of a feature table."""
         from basket.segments.command import segment
 
-        return segment(self._db, settings)
+        return self._bound(segment(self._db, settings), settings)
 
     @method_of(SegmentsSettings)
     def segments(self, settings: SegmentsSettings) -> pd.DataFrame:
@@ -190,11 +196,11 @@ class Session:
         return self._frame(found)
 
     @method_of(AssignSettings)
-    def assign(self, settings: AssignSettings) -> Run:
+    def assign(self, settings: AssignSettings) -> SegmentRun:
         """Place customers in the published segments, without refitting."""
         from basket.segments.assign import assign
 
-        return assign(self._db, settings)
+        return self._bound(assign(self._db, settings), settings)
 
     @method_of(RunsSettings)
     def runs(self, settings: RunsSettings) -> pd.DataFrame:
@@ -202,6 +208,16 @@ class Session:
         from basket.runs.reading import runs
 
         return self._frame(runs(self._read_from, settings))
+
+    @method_of(ChosenRun)
+    def mining_run(self, settings: ChosenRun) -> MiningRun:
+        """A run that `mine` published earlier: the newest, or the one that is named."""
+        return self._found("mine", settings)
+
+    @method_of(ChosenRun)
+    def segment_run(self, settings: ChosenRun) -> SegmentRun:
+        """A run that `segment` or `assign` published earlier: the newest, or the one that is named."""
+        return self._found("segment", settings)
 
     @method_of(DiffSettings)
     def diff(self, settings: DiffSettings) -> pd.DataFrame:
@@ -221,7 +237,8 @@ class Session:
         """The result of a SELECT on the database that holds the results."""
         from basket.runs.reading import select
 
-        return self._frame(select(self._read_from, query))
+        with in_keywords(Call(values={"query": query})):
+            return self._frame(select(self._read_from, query))
 
     def close(self) -> None:
         """Free a database that `connect` made in memory."""
@@ -233,6 +250,25 @@ class Session:
 
     def __exit__(self, *failure: object) -> None:
         self.close()
+
+    def _bound(self, run: Run, settings: Settings) -> Any:
+        """A new run, with a session on the results and schema that the call wrote to."""
+        given = settings.flags
+        session = type(self)(self._db, given.get("results"), given.get("schema", DEFAULT_SCHEMA))
+        # What `assign` reads is not what its run was fitted on.
+        is_frame = not isinstance(given.get("table"), str | None) and not isinstance(settings, AssignSettings)
+        return _with_methods(run, session, given["table"] if is_frame else None, streamed=given.get("stream", False))
+
+    def _found(self, kind: str, chosen: ChosenRun) -> Any:
+        from basket.runs.reading import open_run
+
+        with open_run(self._read_from, kind, chosen) as (_, run):
+            return _with_methods(run, type(self)(self._db, self._defaults["results"], chosen.schema))
+
+    def _view(self, chosen: ChosenRun, view: str, where: str | None) -> pd.DataFrame:
+        from basket.runs.export.command import view_rows
+
+        return self._frame(view_rows(self._read_from, chosen, view, where))
 
     def _frame(self, table: pa.Table) -> pd.DataFrame:
         """With lists as Python lists, which compare and print as users expect; pandas would make arrays."""
@@ -246,3 +282,10 @@ class Session:
             frame = frame.assign(**{name: pd.Series(table[name].to_pylist(), dtype=object) for name in lists})
             frame = frame[table.column_names]
         return frame
+
+
+def _with_methods(run: Run, session: Session, frame: Any = None, *, streamed: bool = False) -> Any:
+    from basket.api_runs import Evaluation, MiningRun, SegmentRun
+
+    bound = {"mine": MiningRun, "segment": SegmentRun}.get(run.kind, Evaluation)
+    return bound._of(run, session, frame, streamed=streamed)

@@ -250,4 +250,4 @@ class RunSettings(Source, NewRun, ResultsElsewhere, Resources):
 
 def _refuse_blank(name: str, value: str | None) -> None:
     if value is not None and not value.strip():
-        raise InputError(f"{flag(name)} is empty. Pass a name, or leave the flag out.")
+        raise InputError(f"{flag(name)} is empty. Pass a name, or leave it out.")

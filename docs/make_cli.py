@@ -1,4 +1,4 @@
-"""Writes docs/cli.md from the commands' own help."""
+"""Writes docs/cli.md from the commands' own help, and basket/__init__.pyi from the same options."""
 
 from pathlib import Path
 
@@ -25,4 +25,7 @@ def reference() -> str:
 
 
 if __name__ == "__main__":
+    from make_stub import stub
+
     Path(__file__).with_name("cli.md").write_text(reference(), encoding="utf-8")
+    (Path(__file__).parents[1] / "basket" / "__init__.pyi").write_text(stub(), encoding="utf-8")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from basket.spelling import in_flags
 from tests.needs import require
 from tests.tiers import mark_tier
 
@@ -27,6 +28,13 @@ def pytest_itemcollected(item):
 def plain_log(caplog):
     """PySpark's loggers would make pytest's handler write JSON, each time that pytest adds it to them."""
     caplog.handler.format = logging.Formatter("%(levelname)s %(message)s").format
+
+
+@pytest.fixture(autouse=True)
+def spelling():
+    """Tests match a message as the source writes it, with flags. Those in tests/api/ see Python's keywords."""
+    with in_flags():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -118,7 +118,9 @@ def test_the_command_reference_is_current():
 
 
 def test_every_method_and_view_is_documented():
-    assert [name for name in vars(basket.Session) if name[0] != "_" and f"`{name}(" not in text_of("docs/api.md")] == []
+    owners = (basket.Session, basket.MiningRun, basket.SegmentRun, basket.Evaluation)
+    methods = {name for owner in owners for name in dir(owner) if name[0] != "_" and callable(getattr(owner, name))}
+    assert {name for name in methods if f"`{name}(" not in text_of("docs/api.md")} == set()
     connection = duckdb.connect()
     basket.connect(connection).mine(query="SELECT 1 AS order_id, 2 AS sku")
     views = connection.execute("SELECT view_name FROM duckdb_views() WHERE schema_name = 'mined'").fetchall()

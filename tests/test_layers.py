@@ -10,6 +10,7 @@ LAYERS = [
     {"cli"},
     {"__init__"},
     {"api"},
+    {"api_runs"},
     {"jobs", "demo"},
     {"report"},
     {"mine", "evaluation"},
@@ -23,6 +24,7 @@ LAYERS = [
     {"clustering"},
     {"db"},
     {"keywords"},
+    {"spelling"},
     {"settings"},
     {"errors", "notes"},
 ]

@@ -21,6 +21,7 @@ from basket.cli.output import printable, reconfigure_output
 from basket.cli.progress import progress_on_stderr
 from basket.cli.signals import stopping_on_signals
 from basket.errors import BasketError
+from basket.spelling import in_flags
 
 INTERRUPTED = 128 + signal.SIGINT
 
@@ -70,7 +71,7 @@ def main(arguments: list[str] | None = None) -> int:
     app = build_app(arguments[:1] if arguments and arguments[0] in names else names)
     with stopping_on_signals() as received:
         try:
-            with progress_on_stderr():
+            with progress_on_stderr(), in_flags():
                 app(arguments, prog_name="basket")
         except SystemExit as done:
             if done.code != INTERRUPTED:

@@ -46,12 +46,12 @@ def evaluate(target: Target, settings: EvaluateSettings) -> Run:
 
 def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-        run = find_run(results, "mine", settings.name)
+        run = find_run(results, "mine", settings.name, settings.run)
         earlier: dict[str, Any] = run.settings | reopen(results, run) | {"name": run.name}
     if not settings.proposes_support:
         earlier |= {"min_support": None, "min_count": None, "top_k": None}
     left_out = {*MineSettings.options(), "next", "significance"} - settings.given
-    return replace(settings, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
+    return replace(settings, run=None, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
 
 
 def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome:

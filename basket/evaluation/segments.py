@@ -38,7 +38,7 @@ _NOT_INHERITED = {*HOW_TO_RUN, "as_of", "describe", "truth", "stability"}
 
 def evaluate_segments(target: Target, settings: EvaluateSettings) -> Run:
     """The published segments stay as they are."""
-    for name in sorted(settings.given - SegmentSettings.options().keys() - {"segments", "holdout"}):
+    for name in sorted(settings.given - SegmentSettings.options().keys() - {"segments", "holdout", "run"}):
         raise InputError(f"{flag(name)} is for rules, and --segments tests segments. Leave out one or the other.")
     given = {name: value for name, value in settings.flags.items() if name in SegmentSettings.options()}
     inherited = _of_published_run(target, settings) if settings.inherits else {}
@@ -48,7 +48,7 @@ def evaluate_segments(target: Target, settings: EvaluateSettings) -> Run:
 
 def _of_published_run(target: Target, settings: EvaluateSettings) -> dict[str, Any]:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-        run = find_run(results, stored.KIND, settings.name)
+        run = find_run(results, stored.KIND, settings.name, settings.run)
         lines = reopen(results, run)
     if run.summary["source"] != "order lines":
         raise InputError(

@@ -19,6 +19,7 @@ class EvaluateSettings(MineSettings, BoughtNext, SegmentTest):
     unused = ("refresh",)
 
     name: str | None = option(None, "NAME", "Whose settings to test; with --table, a name for the test.")
+    run: int | None = option(None, "ID", "Test the settings of this run, not the newest.")
     holdout: float = option(0.2, "SHARE", "The share of baskets to test on; with --segments, of days.")
     top: int = option(DEFAULT_TOP, "N", "A hit is a hidden item among this many recommendations.", least=1)
     seed: int = option(0, "N", "Chooses the hidden items, and a split without a time.")
@@ -29,5 +30,7 @@ class EvaluateSettings(MineSettings, BoughtNext, SegmentTest):
         return self.table is None and self.query is None
 
     def check(self) -> None:
+        self.refuse_both("run", "table")
+        self.refuse_both("run", "query")
         if not 0 < self.holdout < 1:
             raise InputError(f"--holdout {self.holdout:g} is not a share between 0 and 1. For a fifth, pass 0.2.")

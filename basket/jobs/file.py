@@ -16,9 +16,9 @@ from basket.errors import InputError, did_you_mean
 from basket.jobs.places import database, file_path
 from basket.jobs.steps import DEFAULTS, PATHS, RIVALS, SHARED, STEP_TYPES, StepType
 from basket.jobs.window import READING, Window
-from basket.keywords import as_keywords
 from basket.lines.settings import LineSettings
 from basket.settings import DEFAULT_SCHEMA, REQUIRED, RunSettings, Settings
+from basket.spelling import as_keys
 
 LARGEST_FILE = 1_000_000
 LONGEST_WAIT = 7 * 24 * 3600
@@ -203,4 +203,4 @@ def _located(file: Path, title: str | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{file.name}{f', {title}' if title else ''}: {as_keywords(str(error))}") from None
+        raise InputError(f"{file.name}{f', {title}' if title else ''}: {as_keys(str(error))}") from None

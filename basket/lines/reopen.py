@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from basket.db.templates import Query, render
@@ -12,6 +15,8 @@ from basket.runs.findings import Findings
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.settings import HOW_TO_RUN
+
+_frame_of_lines: ContextVar[Any] = ContextVar("frame_of_lines", default=None)
 
 
 def frame_tables(lines: Lines) -> dict[str, Query]:
@@ -41,6 +46,16 @@ def reopen(results: Results, run: Run, **given: Any) -> dict[str, Any]:
     return flags | given
 
 
+@contextmanager
+def with_frame(frame: Any) -> Iterator[None]:
+    """Lets `reopen` give the DataFrame that a run read, which the results do not keep."""
+    token = _frame_of_lines.set(frame)
+    try:
+        yield
+    finally:
+        _frame_of_lines.reset(token)
+
+
 def was_frame(setting: object) -> bool:
     """A stored setting names a DataFrame by its type, as "<DataFrame>"."""
     return isinstance(setting, str) and setting.startswith("<") and setting.endswith(">")
@@ -49,6 +64,8 @@ def was_frame(setting: object) -> bool:
 def _stored_frame(results: Results, run: Run, setting: str) -> Any:
     import pyarrow as pa
 
+    if setting == "table" and (frame := _frame_of_lines.get()) is not None:
+        return frame
     rows = results.database.rows(render("lines/frames:of_run", results=results, run=run, setting=setting))
     if not rows:
         remedy = "Pass it again as the table" if setting == "table" else "Run it again, which keeps the DataFrame"

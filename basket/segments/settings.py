@@ -132,7 +132,7 @@ class SegmentSettings(LineSettings, AsOf, FeatureChoice, Encoding, SegmentCount,
         for name, methods in _METHODS_OF_FLAG.items():
             if getattr(self, name) not in (None, (), {}) and self.method not in methods:
                 remedy = f"Pass --method {methods[0]}, or leave" if len(methods) == 1 else "Leave"
-                raise InputError(f"--method {self.method} has no use for {flag(name)}. {remedy} the flag out.")
+                raise InputError(f"--method {self.method} has no use for {flag(name)}. {remedy} it out.")
         self._check_numbers()
         self._check_distance()
         self.ordinal_levels()

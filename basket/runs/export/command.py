@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from basket.db.connect import Target, open_database, same_database
 from basket.db.database import Database
@@ -18,6 +19,10 @@ from basket.runs.perform import JobGuard
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
 from basket.runs.settings import ExportSettings, file_format
+from basket.settings import ChosenRun
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _HISTORY = "_history"
 # Files that are the same each time can be compared. Other views are sorted by all their columns.
@@ -54,12 +59,18 @@ def export(target: Target, settings: ExportSettings, job: JobGuard | None = None
     with open_results(target, settings.schema) as results:
         results.database.keep_order(True)
         with results.database.transaction():
-            run, rows = _chosen_rows(results, settings)
+            run, rows = _chosen_rows(results, settings, settings.view, settings.where)
             if format == "pmml":
                 count = write_pmml(results, run, rows, path, of_rules=settings.view != "itemsets")
             else:
                 count = write_file(results.database, rows, path, format)
     return Exported(str(path), format, settings.view, run.name, run.run_id, count)
+
+
+def view_rows(target: Target, chosen: ChosenRun, view: str, where: str | None) -> pa.Table:
+    """The rows that an export would write."""
+    with open_results(target, chosen.schema) as results:
+        return results.database.arrow(_chosen_rows(results, chosen, view, where)[1])
 
 
 def _export_table(target: Target, table: str, settings: ExportSettings, *, renews: bool) -> Exported:
@@ -68,7 +79,7 @@ def _export_table(target: Target, table: str, settings: ExportSettings, *, renew
         results = stack.enter_context(open_results(target, settings.schema, "write" if beside_results else "read"))
         into = results.database if beside_results else stack.enter_context(open_database(settings.to, "create"))
         with results.database.transaction():
-            run, rows = _chosen_rows(results, settings)
+            run, rows = _chosen_rows(results, settings, settings.view, settings.where)
             replace = settings.replace or (renews and _is_earlier_export(into, table, results.database, rows, run))
             count = write_table(into, table, results.database, rows, run, replace=replace)
     return Exported(table, "table", settings.view, run.name, run.run_id, count)
@@ -84,26 +95,24 @@ def _is_earlier_export(into: Database, name: str, source: Database, rows: Query,
     return not into.rows(render("runs/export/other_rows", table=table.relation, name=run.name))
 
 
-def _chosen_rows(results: Results, settings: ExportSettings) -> tuple[Run, Query]:
-    database, view = results.database, settings.view
+def _chosen_rows(results: Results, chosen: ChosenRun, wanted: str, where: str | None) -> tuple[Run, Query]:
+    database, view = results.database, wanted
     views = [row["name"] for row in database.rows(render("runs/export/views", results=results))]
     offered = [name for name in views if not name.endswith((_HISTORY, "runs"))]
     if view not in offered:
         hint = did_you_mean(view, offered) or f" Pass one of {', '.join(offered)}."
         raise InputError(f'There is no view "{view}" to export.{hint}')
-    run = find_run(results, kind_of_view(settings.view), settings.name, settings.run)
+    run = find_run(results, kind_of_view(wanted), chosen.name, chosen.run)
     if view + _HISTORY in views:
         view += _HISTORY
-    elif run != find_run(results, kind_of_view(settings.view), run.name):
+    elif run != find_run(results, kind_of_view(wanted), run.name):
         raise InputError(f'The view "{view}" shows only the newest run. Leave out --run.')
     sortable = [identifier(column.name) for column in database.columns(results.table(view)) if column.type != "JSON"]
-    order = [Sql(key) for key in _ORDER.get(settings.view, sortable)]
-    rows = render(
-        "runs/export/view_rows", view=results.table(view), run=run, where=Sql(settings.where or ""), order=order
-    )
-    if settings.where:
+    order = [Sql(key) for key in _ORDER.get(wanted, sortable)]
+    rows = render("runs/export/view_rows", view=results.table(view), run=run, where=Sql(where or ""), order=order)
+    if where:
         # Without brackets too, so that the condition cannot close ours and reach other runs.
-        database.check_one_select(f"SELECT 1 FROM {results.table(view)} WHERE {settings.where}", "--where")
+        database.check_one_select(f"SELECT 1 FROM {results.table(view)} WHERE {where}", "--where")
         database.check_one_select(rows, "--where")
         try:
             database.columns(bracketed(rows))
