@@ -2,39 +2,55 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import partial
 
 from basket.changes.recounts import earlier_itemsets, recount_lost
 from basket.db.connect import Target
+from basket.db.database import Database
+from basket.db.work_tables import WorkTable
 from basket.groups.grouping import Grouping, find_grouping, read_groups
 from basket.groups.mining import mine_groups
 from basket.items.scores import score_items
 from basket.judging.money import value_rules
 from basket.judging.settings import JudgeSettings
-from basket.judging.shoppers import find_circumstances
-from basket.judging.stored import judged_findings
+from basket.judging.shoppers import find_covariates
+from basket.judging.stored import money_findings, verdict_findings
 from basket.judging.substitutes import find_substitutes
-from basket.judging.verdicts import judge
+from basket.judging.verdicts import Verdicts, judge, search_correction
 from basket.lines.lines import Lines, open_lines
 from basket.lines.personal import personal_attributes
 from basket.lines.purchases import read_purchases
 from basket.lines.reopen import line_findings
 from basket.lines.source import open_source
-from basket.mining.baskets import read_baskets, require_baskets
-from basket.mining.focus import name_items
-from basket.mining.mine import mine_baskets
-from basket.mining.refresh.base import Counts
+from basket.mining.baskets import Baskets, read_baskets, require_baskets
+from basket.mining.counting import Counts
+from basket.mining.focus import NamedItems, name_items
+from basket.mining.mine import find_rules, rule_findings
 from basket.mining.refresh.refresh import Refresh
-from basket.mining.visits import read_visits
+from basket.mining.visits import Visits, read_visits
 from basket.recommend.habits import weigh_history
 from basket.recommend.partners import find_partners
+from basket.recommend.ranking import Recommender
 from basket.runs.findings import Findings
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run
 from basket.sequences.histories import follow_customers
-from basket.sequences.next_rules import find_next_rules
+from basket.sequences.next_rules import find_next_rules, next_rule_findings
 from basket.sequences.repurchases import find_repurchases
+
+
+@dataclass(frozen=True)
+class _Sales:
+    """All that a run reads from the lines. It does so in one transaction, so that all of it sees one snapshot."""
+
+    lines: Lines
+    baskets: Baskets
+    purchases: WorkTable | None
+    visits: Visits | None
+    grouped: Baskets | None
+    personal_attributes: dict[str, bool]
 
 
 def mine(target: Target, settings: JudgeSettings, job: JobGuard | None = None) -> Run:
@@ -44,44 +60,97 @@ def mine(target: Target, settings: JudgeSettings, job: JobGuard | None = None) -
 def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     database = workspace.database
     database.keep_order(False)
-    with database.transaction():  # all that reads the lines sees one snapshot
+    # The hashes and the cache of a refresh are DuckDB's, so other engines make a full run.
+    return (_refreshed_run if settings.refresh and database.is_embedded else _full_run)(workspace, settings)
+
+
+def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome:
+    database = workspace.database
+    with database.transaction():
         lines, grouping = _open_lines(workspace, settings)
-        name, stored = settings.name or lines.source.name, settings.stored() | lines.roles.stored()
-        # The hashes and the cache of a refresh are DuckDB's, so other engines make a full run.
-        refresh = Refresh(workspace, settings, name, lines) if settings.refresh and database.is_embedded else None
+        sales = _read_sales(database, lines, read_baskets(database, lines), grouping, settings)
+    named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
+    found, _ = _run_stages(workspace, sales, named, Counts(), settings)
+    return _outcome(lines, found, settings)
+
+
+def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome:
+    """The same stages, on baskets and counts that come from the last run's."""
+    database = workspace.database
+    with database.transaction():
+        lines, grouping = _open_lines(workspace, settings)
+        refresh = Refresh(workspace, settings, _name(lines, settings), lines)
         # The segments that --by names may have changed though the lines have not.
-        if refresh and not grouping.members and (same := refresh.unchanged()):
-            return Outcome(name, stored, same.summary, same.tables)
-        baskets = refresh.baskets() if refresh else read_baskets(database, lines)
-        require_baskets(lines, baskets)
-        purchases = read_purchases(database, lines) if lines.is_priced else None
-        visits = read_visits(database, lines, settings.controls) if settings.needs_visits else None
-        personal = personal_attributes(database, lines)
-        groups = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
+        if not grouping.members and (same := refresh.unchanged()):
+            return _outcome(lines, same, settings)
+        sales = _read_sales(database, lines, refresh.baskets(), grouping, settings)
+    named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
+    counts = refresh.counts(sales.baskets, named, by_size=settings.examines)
+    found, verdicts = _run_stages(workspace, sales, named, counts, settings)
+    refresh.save(verdicts.size_counts if verdicts else None)
+    return _outcome(lines, found | Findings({"refresh": refresh.report}), settings)
+
+
+def _read_sales(
+    database: Database, lines: Lines, baskets: Baskets, grouping: Grouping, settings: JudgeSettings
+) -> _Sales:
+    require_baskets(lines, baskets)
+    purchases = read_purchases(database, lines) if lines.is_priced else None
+    visits = read_visits(database, lines, settings.controls) if settings.needs_visits else None
+    personal = personal_attributes(database, lines)
+    grouped = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
+    return _Sales(lines, baskets, purchases, visits, grouped, personal)
+
+
+def _run_stages(
+    workspace: Workspace, sales: _Sales, named: NamedItems, counts: Counts, settings: JudgeSettings
+) -> tuple[Findings, Verdicts | None]:
+    database, lines, baskets, visits = workspace.database, sales.lines, sales.baskets, sales.visits
+    name, significance, examine = _name(lines, settings), settings.significance, settings.examine
     with workspace.earlier_results() as results:
         earlier = earlier_itemsets(database, results, name)
 
-    named = name_items(database, baskets, settings, must_exist=workspace.job is None)
-    counts = refresh.counts(baskets, named, by_size=settings.examines) if refresh else Counts()
-    mined = mine_baskets(database, baskets, settings, named, counts.known)
-    circumstances = find_circumstances(database, visits, baskets)
-    judged = judge(mined, settings, circumstances, counts.by_size)
-    if refresh:
-        refresh.save(judged.size_counts)
-    money = value_rules(lines, purchases, mined, judged.verdicts, settings.examine) if purchases else None
+    rules = find_rules(database, baskets, named, settings, counts.known)
+    found = rule_findings(database, rules, settings, name)
 
-    found = mined.findings(name) | judged_findings(name, lines, mined, judged, money)
-    found |= find_substitutes(database, baskets, lines.catalogue, circumstances, settings, name)
-    found |= score_items(database, baskets, circumstances, money) if settings.examines else Findings()
-    found |= find_partners(mined, lines, visits)
+    covariates = find_covariates(database, visits, baskets)
+    correction, verdicts, money = search_correction(database, rules), None, None
+    found |= Findings({"log_tests": correction})
+    if settings.examines:
+        verdicts = judge(database, rules, covariates, correction, significance, examine, counts.by_size)
+    if sales.purchases:
+        money = value_rules(database, lines, sales.purchases, rules, verdicts, examine)
+        found |= money_findings(money)
+    if verdicts:
+        found |= verdict_findings(database, lines, rules, verdicts, covariates, money, name)
+        found |= score_items(database, baskets, covariates, money)
+    if settings.substitutes:
+        popular = settings.popular_items
+        found |= find_substitutes(database, baskets, lines.catalogue, covariates, popular, significance, name)
+
+    partners = find_partners(database, baskets, visits, named, settings)
+    found |= partners.findings()
     histories = follow_customers(database, baskets, visits) if settings.follows_customers else None
-    found |= weigh_history(histories, found) | find_repurchases(histories)
-    found |= find_next_rules(histories, settings.next_within, settings.significance, named)
-    found |= recount_lost(database, earlier, mined)
-    found |= mine_groups(lines, groups, mined, judged, circumstances, settings, name) if groups else Findings()
-    found |= Findings({"personal_attributes": personal} if personal else {})
-    found |= line_findings(lines, baskets.items) | Findings({"refresh": refresh.report} if refresh else {})
-    return Outcome(name, stored, found.summary, found.tables)
+    if histories:
+        found |= Findings({"history_weight": weigh_history(database, Recommender.of_rules(rules, partners), histories)})
+        found |= find_repurchases(database, histories)
+    if within := settings.next_within:
+        found |= next_rule_findings(find_next_rules(database, histories, named, within, significance))
+
+    found |= recount_lost(database, earlier, rules.itemsets, settings.max_length)
+    if sales.grouped:
+        found |= mine_groups(database, sales.grouped, named, rules, verdicts, covariates, settings, name)
+    if sales.personal_attributes:
+        found |= Findings({"personal_attributes": sales.personal_attributes})
+    return found | line_findings(lines, baskets.items), verdicts
+
+
+def _name(lines: Lines, settings: JudgeSettings) -> str:
+    return settings.name or lines.source.name
+
+
+def _outcome(lines: Lines, found: Findings, settings: JudgeSettings) -> Outcome:
+    return Outcome(_name(lines, settings), settings.stored() | lines.roles.stored(), found.summary, found.tables)
 
 
 def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, Grouping]:

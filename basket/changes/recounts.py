@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.mining.counting import count_itemsets
-from basket.mining.mine import Mined
+from basket.mining.itemsets import Itemsets
 from basket.runs.findings import Findings
 from basket.runs.runs import current_run
 from basket.runs.schema import Results
@@ -37,13 +37,14 @@ def earlier_itemsets(database: Database, results: Results | None, name: str) -> 
     return Earlier(itemsets, run.summary["baskets"])
 
 
-def recount_lost(database: Database, earlier: Earlier | None, mined: Mined) -> Findings:
-    search, baskets = mined.search, mined.search.baskets
+def recount_lost(database: Database, earlier: Earlier | None, frequent: Itemsets, max_length: int | None) -> Findings:
+    baskets = frequent.baskets
     if earlier is None or not baskets.count:
         return Findings()
     # Far below a threshold that the user has raised, there is no change in the data to explain.
-    least = min(search.min_count, search.min_count * earlier.baskets // baskets.count) // 2
-    lost = database.materialize(render("changes/lost", earlier=earlier, search=search, least=least), numbered=True)
+    least = min(frequent.min_count, frequent.min_count * earlier.baskets // baskets.count) // 2
+    query = render("changes/lost", earlier=earlier, frequent=frequent, least=least, max_length=max_length)
+    lost = database.materialize(query, numbered=True)
     if not lost.rows:
         return Findings()
     progress.info("Counting the itemsets that the last run found")

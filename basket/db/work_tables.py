@@ -17,6 +17,13 @@ class WorkTable(Sql):
     in_work_file: bool = False  # whether DuckDB keeps it in a file of its own, and not as a temporary table
 
 
+class Columns:
+    """Declares the columns that a stage may count on, as in `Annotated[WorkTable, Columns("id", "count")]`."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+
 @dataclass
 class Scope:
     """Owns the work tables that are made while it is the innermost one."""

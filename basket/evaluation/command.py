@@ -19,7 +19,7 @@ from basket.lines.reopen import reopen
 from basket.lines.source import open_source
 from basket.mining.baskets import Baskets, read_baskets
 from basket.mining.focus import name_items
-from basket.mining.mine import mine_baskets
+from basket.mining.mine import find_rules, rule_findings
 from basket.mining.settings import MineSettings
 from basket.mining.visits import Visits, read_visits
 from basket.recommend.partners import find_partners
@@ -28,7 +28,7 @@ from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.sequences.histories import follow_customers
-from basket.sequences.next_rules import find_next_rules
+from basket.sequences.next_rules import find_next_rules, next_rule_findings
 from basket.settings import HOW_TO_RUN
 
 _NOT_INHERITED = {*HOW_TO_RUN, *EvaluateSettings.unused}
@@ -69,20 +69,21 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
     test_items = database.materialize(render("evaluation/test_items", lines=lines, test=test, seed=settings.seed))
     # An item that the published run names may occur in the held-out baskets alone.
     named = name_items(database, training, settings, must_exist=not inherited)
-    mined = mine_baskets(database, training, settings, named)
-    found = mined.findings(name) | find_partners(mined, lines, training_visits)
+    rules = find_rules(database, training, named, settings)
+    found = rule_findings(database, rules, settings, name)
+    partners = find_partners(database, training, training_visits, named, settings)
 
     earlier = follow_customers(database, training, training_visits)
     later = follow_customers(database, test, test_visits) if split.is_by_time else None
     bought_next = None
     if within and whole and earlier and (throughout := follow_customers(database, *whole)):
-        next_rules = find_next_rules(earlier, within, settings.significance, named)
-        bought_next = compare_next_rules(next_rules.tables["stored_next_rules"], earlier, throughout, within)
-        found |= next_rules
+        next_rules = find_next_rules(database, earlier, named, within, settings.significance)
+        bought_next = compare_next_rules(database, next_rules, earlier, throughout, within)
+        found |= next_rule_findings(next_rules)
     owners = render("evaluation/trials:owners", test=test, visits=test_visits)
-    recommender = Recommender.of_findings(database, found, settings.top)
-    tested = score_offers(recommender, test_items, owners, earlier, later, bought_next)
-    tested |= check_rules(mined, name, test_items, test.count)
+    recommender = Recommender.of_rules(rules, partners, settings.top)
+    tested = score_offers(database, recommender, test_items, owners, earlier, later, bought_next)
+    tested |= check_rules(database, rules, name, test_items, test.count)
     shown = ("baskets", "min_count", "min_confidence", "rules", "next_rules")
     summary = {**split.summary, "test_baskets": test.count}
     summary |= {part: found.summary[part] for part in shown if part in found.summary} | tested.summary

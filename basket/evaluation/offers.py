@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from basket.db.database import Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
-from basket.recommend.habits import Habits, fit_history_weight, read_habits
+from basket.mining.focus import NamedItems
+from basket.recommend.habits import Habits, rank_with_habits, read_habits, weigh_history
 from basket.recommend.offers import new_offers, next_visit_offers
-from basket.recommend.ranking import Carts, Recommender
+from basket.recommend.ranking import Carts, Recommender, rank_carts
 from basket.runs.findings import Findings
 from basket.runs.periods import Period
 from basket.sequences.histories import Histories
-from basket.sequences.next_rules import FirstPurchases
+from basket.sequences.next_rules import first_purchases
 
 progress = logging.getLogger("basket.progress")
 
@@ -54,6 +56,7 @@ class Comparison:
 
 
 def score_offers(
+    database: Database,
     recommender: Recommender,
     test_items: WorkTable,
     owners: Query,
@@ -62,21 +65,20 @@ def score_offers(
     bought_next: Comparison | None,
 ) -> Findings:
     """`owners` gives each held-out basket's customer. `later` is None unless the split is by time."""
-    database = recommender.database
     progress.info("Recommending for the held-out baskets")
     shown = database.materialize(render("evaluation/trials:shown", test_items=test_items))
     carts, hidden = Carts(shown, owners, shown.rows), render("evaluation/trials:hidden", test_items=test_items)
-    by_sales = recommender.without_rules().for_carts(carts)
-    alone = _compare(recommender, hidden, recommender.for_carts(carts), by_sales)
+    by_sales = rank_carts(database, recommender.without_rules(), carts)
+    alone = _compare(database, hidden, rank_carts(database, recommender, carts), by_sales)
     comparisons = [Comparison("cart", "hit rate", BEST_SELLERS, alone)]
     summary = database.row(render("evaluation/listed:products", recommender=recommender))
     if earlier is not None and earlier.table.rows:
-        habits = read_habits(recommender, earlier)
-        summary["history_weight"] = fit_history_weight(recommender, earlier)
-        offered = habits.for_carts(carts, summary["history_weight"])
-        counted = _compare(recommender, hidden, offered, _most_frequent(habits, carts, again=False))
+        habits = read_habits(database, recommender, earlier)
+        summary["history_weight"] = weigh_history(database, recommender, earlier)
+        offered = rank_with_habits(database, habits, carts, summary["history_weight"])
+        counted = _compare(database, hidden, offered, _most_frequent(database, habits, carts, again=False))
         comparisons.append(Comparison("cart and customer", "hit rate", MOST_FREQUENT, counted))
-        comparisons += _without_carts(habits, later) if later else []
+        comparisons += _without_carts(database, habits, later) if later else []
     comparisons += [bought_next] if bought_next else []
     rows = [comparison.scores(summary["products"]) for comparison in comparisons if comparison.counted["cases"]]
     summary |= {
@@ -92,18 +94,19 @@ def score_offers(
     return Findings(summary, {"stored_evaluated_offers": render("evaluation/listed:scores", rows=rows)} if rows else {})
 
 
-def compare_next_rules(rules: Query, earlier: Histories, whole: Histories, within: Period) -> Comparison:
+def compare_next_rules(
+    database: Database, rules: WorkTable, earlier: Histories, whole: Histories, within: Period
+) -> Comparison:
     """`rules` were found in `earlier`."""
-    database = whole.database
     pairs = database.materialize(render("evaluation/next_rules:pairs", rules=rules, items=whole.items))
-    trials = FirstPurchases.of(whole, within).trials(pairs)
+    trials = first_purchases(database, whole, within, NamedItems()).trials(pairs)
     counted = database.row(render("evaluation/next_rules:compared", trials=trials, mined_until=earlier.end))
     return Comparison("bought next", "confidence", "chance", counted)
 
 
-def _without_carts(habits: Habits, later: Histories) -> Iterator[Comparison]:
+def _without_carts(database: Database, habits: Habits, later: Histories) -> Iterator[Comparison]:
     progress.info("Making offers to the customers who came back")
-    recommender, database, earlier = habits.recommender, habits.recommender.database, habits.histories
+    recommender, earlier = habits.recommender, habits.histories
     purchases = database.materialize(
         render("evaluation/trials:later_purchases", earlier=earlier, later=later, horizon=NEW_ITEMS_HORIZON)
     )
@@ -111,24 +114,24 @@ def _without_carts(habits: Habits, later: Histories) -> Iterator[Comparison]:
     customers = Carts(bought, render("evaluation/trials:returning", purchases=purchases), bought.rows)
     wanted = render("evaluation/trials:wanted", purchases=purchases, when="on_next_visit")
     for task, also_new in (("again", False), ("any", True)):
-        offered = next_visit_offers(habits, customers, also_new=also_new)
-        counted = _compare(recommender, wanted, offered, _most_frequent(habits, customers, again=True, fill=also_new))
+        offered = next_visit_offers(database, habits, customers, also_new=also_new)
+        counted = _compare(
+            database, wanted, offered, _most_frequent(database, habits, customers, again=True, fill=also_new)
+        )
         yield Comparison(task, "precision", MOST_FREQUENT, counted, recommender.top)
     wanted = render("evaluation/trials:wanted", purchases=purchases, when="in_time")
-    unbought = recommender.without_rules().for_carts(customers)
-    counted = _compare(recommender, wanted, new_offers(habits, customers), unbought)
+    unbought = rank_carts(database, recommender.without_rules(), customers)
+    counted = _compare(database, wanted, new_offers(database, habits, customers), unbought)
     yield Comparison("new", "precision", f"unbought {BEST_SELLERS}", counted, recommender.top)
 
 
-def _most_frequent(habits: Habits, carts: Carts, *, again: bool, fill: bool = True) -> WorkTable:
+def _most_frequent(database: Database, habits: Habits, carts: Carts, *, again: bool, fill: bool = True) -> WorkTable:
     """With `again`, the cart's own items count; with `fill`, best-sellers fill the list."""
     values = {"habits": habits, "again": again, "best_sellers": fill}
-    return habits.recommender.without_rules().in_parts("evaluation/most_frequent", carts, **values)
+    return rank_carts(database, habits.recommender.without_rules(), carts, "evaluation/most_frequent", **values)
 
 
-def _compare(recommender: Recommender, wanted: Query, offered: WorkTable, baseline: WorkTable) -> dict[str, Any]:
-    counted = recommender.database.row(
-        render("evaluation/compared_lists", wanted=wanted, offered=offered, baseline=baseline)
-    )
-    recommender.database.drop(offered, baseline)
+def _compare(database: Database, wanted: Query, offered: WorkTable, baseline: WorkTable) -> dict[str, Any]:
+    counted = database.row(render("evaluation/compared_lists", wanted=wanted, offered=offered, baseline=baseline))
+    database.drop(offered, baseline)
     return counted

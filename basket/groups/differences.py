@@ -9,8 +9,7 @@ from typing import Any
 from basket.db.database import Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
-from basket.judging.settings import JudgeSettings
-from basket.judging.shoppers import Circumstances, find_holders, find_shoppers
+from basket.judging.shoppers import Covariates, find_holders, find_shoppers
 from basket.judging.verdicts import log_tests
 from basket.mining.baskets import Baskets
 from basket.mining.counting import Strata, count_itemsets, size_ranges, size_strata, stratum_sizes
@@ -23,8 +22,9 @@ def find_differences(
     rules: list[Query],
     groups: WorkTable,
     baskets: Baskets,
-    found: Circumstances | None,
-    settings: JudgeSettings,
+    covariates: Covariates | None,
+    significance: float,
+    max_rhs: int,
     name: str,
 ) -> WorkTable | None:
     """The rows to store. The table of `baskets` has a `group_id`."""
@@ -39,28 +39,32 @@ def find_differences(
         "size_counts": count_itemsets(database, baskets, itemsets, strata),
         "strata": by_size.count,
     }
-    log_significance = math.log(settings.significance)
+    log_significance = math.log(significance)
     # Each rule is tested in each group and both directions; two groups mirror each other.
     log_sides = math.log(2 * groups.rows if groups.rows > 2 else 2)
     sizes = range(2, size_ranges(database, itemsets)[-1][1] + 1)
-    limits = [log_significance - log_sides - log_tests([baskets.items.rows], size, settings.max_rhs) for size in sizes]
+    limits = [log_significance - log_sides - log_tests([baskets.items.rows], size, max_rhs) for size in sizes]
     plain = render("groups/plain_differences", compared_rules=compared, log_limits=limits, **values)
     differing = database.materialize(plain, numbered=True)
     if not differing.rows:
         return None
-    votes = _votes(database, baskets, found, differing) if found and found.return_again else None
+    per_customer = (
+        _per_customer(database, baskets, covariates, differing) if covariates and covariates.any_return else None
+    )
     values |= {
         "plain_differences": differing,
         "stratum_sizes": stratum_sizes(database, baskets, strata),
-        "votes": votes,
+        "per_customer": per_customer,
     }
     return database.materialize(
         render("groups/differences", name=name, groups=groups, log_significance=log_significance, **values)
     )
 
 
-def _votes(database: Database, baskets: Baskets, found: Circumstances, differing: WorkTable) -> WorkTable:
-    shoppers = find_shoppers(database, baskets, found, controls=[])
+def _per_customer(database: Database, baskets: Baskets, covariates: Covariates, differing: WorkTable) -> WorkTable:
+    shoppers = find_shoppers(database, baskets, covariates, controls=[])
     itemsets = database.materialize(render("groups/group_sets", rules=differing))
     holders = find_holders(database, baskets, shoppers, itemsets)
-    return database.materialize(render("groups/votes", holders=holders, shoppers=shoppers, plain_differences=differing))
+    return database.materialize(
+        render("groups/per_customer", holders=holders, shoppers=shoppers, plain_differences=differing)
+    )

@@ -7,17 +7,18 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from basket.db.database import Database
 from basket.db.templates import Query, all_rows, bracketed, render
 from basket.errors import InputError
 from basket.groups.differences import find_differences
-from basket.groups.search import Floor, search_groups
+from basket.groups.search import Group, search_groups
 from basket.judging.settings import JudgeSettings
-from basket.judging.shoppers import Circumstances
-from basket.judging.verdicts import FEW_RULES, Judged, judge
-from basket.lines.lines import Lines
+from basket.judging.shoppers import Covariates
+from basket.judging.verdicts import FEW_RULES, Verdicts, judge, search_correction
 from basket.mining.baskets import Baskets
-from basket.mining.mine import Mined
-from basket.mining.thresholds import TELLING_COUNT
+from basket.mining.focus import NamedItems
+from basket.mining.rules import Rules
+from basket.mining.thresholds import RELIABLE_COUNT
 from basket.runs.findings import Findings
 from basket.settings import exact
 
@@ -28,15 +29,15 @@ MOST_GROUPS = 2_000
 
 
 def mine_groups(
-    lines: Lines,
+    database: Database,
     grouped: Baskets,
-    whole: Mined,
-    whole_judged: Judged,
-    found: Circumstances | None,
+    named: NamedItems,
+    whole: Rules,
+    whole_verdicts: Verdicts | None,
+    covariates: Covariates | None,
     settings: JudgeSettings,
     name: str,
 ) -> Findings:
-    database = whole.search.database
     listed = database.materialize(render("groups/listed:groups", group_baskets=grouped.table))
     if listed.rows > MOST_GROUPS:
         raise InputError(
@@ -44,43 +45,46 @@ def mine_groups(
             "column, which --query can compute, or by a segmentation."
         )
     groups = {row["group_id"]: _describe(row, whole, settings) for row in database.rows(all_rows(listed))}
-    floors = [
-        Floor(id, g["baskets"], g["min_count"]) for id, g in sorted(groups.items()) if g["baskets"] >= g["min_count"]
+    mined = [
+        Group(id, g["baskets"], g["min_count"]) for id, g in sorted(groups.items()) if g["baskets"] >= g["min_count"]
     ]
     tables: dict[str, Query] = {}
-    compared = _worth_comparing(whole, whole_judged, whole.findings(name).tables.get("stored_rules"))
-    summary: dict[str, Any] = {"small_groups": len(groups) - len(floors), "differences": 0}
+    compared = _worth_comparing(whole, whole_verdicts)
+    summary: dict[str, Any] = {"small_groups": len(groups) - len(mined), "differences": 0}
     with database.hinted("joins_as_written"):
-        if floors:
-            progress.info("Mining %s groups", f"{len(floors):,}")
-            mined = search_groups(whole, grouped, lines.basket_key, floors)
-            judged = judge(mined, settings, found)
-            for row in database.rows(render("groups/rules:counts", mined=mined)):
+        if mined:
+            progress.info("Mining %s groups", f"{len(mined):,}")
+            rules, verdicts = search_groups(database, grouped, named, mined, whole.min_confidence, settings), None
+            if settings.examines:
+                correction = search_correction(database, rules)
+                verdicts = judge(database, rules, covariates, correction, settings.significance, settings.examine)
+                summary["group_verdicts"] = verdicts.counts
+            for row in database.rows(render("groups/rules:counts", rules=rules)):
                 groups[row.pop("group_id")] |= row
-            if "verdicts" in judged.summary:
-                summary["group_verdicts"] = judged.summary["verdicts"]
-            if mined.rules.count:
-                values = {"groups": listed, "verdicts": judged.verdicts, "judged": "verdicts" in judged.summary}
-                tables["stored_group_rules"] = render("groups/rules:stored", name=name, mined=mined, **values)
-            compared += _worth_comparing(mined, judged, tables.get("stored_group_rules"))
+            if rules.count:
+                values = {"name": name, "rules": rules, "groups": listed, "verdicts": verdicts}
+                tables["stored_group_rules"] = render("groups/rules:stored", **values)
+            compared += _worth_comparing(rules, verdicts)
         if compared and len(groups) > 1:
-            differences = find_differences(database, compared, listed, grouped, found, settings, name)
+            differences = find_differences(
+                database, compared, listed, grouped, covariates, settings.significance, settings.max_rhs, name
+            )
             if differences:
                 tables["stored_group_differences"], summary["differences"] = all_rows(differences), differences.rows
-    without_group = whole.search.baskets.count - grouped.table.rows
+    without_group = whole.baskets.count - grouped.table.rows
     if without_group:
         log.warning("%s baskets are in no group of --by %s.", f"{without_group:,}", settings.by)
     summary |= {"groups": [groups[id] for id in sorted(groups)], "baskets_without_group": without_group}
     return Findings(summary, tables)
 
 
-def _describe(row: dict[str, Any], whole: Mined, settings: JudgeSettings) -> dict[str, Any]:
+def _describe(row: dict[str, Any], whole: Rules, settings: JudgeSettings) -> dict[str, Any]:
     """--min-count is the same in each group; a support, given or proposed, is a share of the group."""
     if settings.min_support is not None:
         share = exact(settings.min_support)
     else:
-        share = Fraction(whole.search.min_count if settings.proposes_support else 0, whole.search.baskets.count)
-    least = settings.group_min_count or settings.min_count or TELLING_COUNT
+        share = Fraction(whole.itemsets.min_count if settings.proposes_support else 0, whole.baskets.count)
+    least = settings.group_min_count or settings.min_count or RELIABLE_COUNT
     min_count = max(math.ceil(share * row["baskets"]), least)
     return {
         "name": row["group_name"],
@@ -91,10 +95,9 @@ def _describe(row: dict[str, Any], whole: Mined, settings: JudgeSettings) -> dic
     }
 
 
-def _worth_comparing(mined: Mined, judged: Judged, rules: Query | None) -> list[Query]:
+def _worth_comparing(rules: Rules, verdicts: Verdicts | None) -> list[Query]:
     """The trusted rules; or all, where they are few or were not judged."""
-    if rules is None:
-        return []
-    if mined.rules.count <= FEW_RULES or "verdicts" not in judged.summary:
-        return [bracketed(rules)]
-    return [render("groups/rules:trusted", verdicts=judged.verdicts)] if judged.verdicts else []
+    if verdicts is None or rules.count <= FEW_RULES:
+        every_rule = rules.with_sides()
+        return [bracketed(every_rule)] if every_rule else []
+    return [render("groups/rules:trusted", verdicts=verdicts.table)] if verdicts.table else []

@@ -4,33 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
-from basket.db.quoting import Sql
+from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
 from basket.mining.baskets import Baskets, ItemGroups, some_baskets
-from basket.mining.mine import Mined
-from basket.mining.rules import generate_rules
+from basket.mining.focus import NamedItems
+from basket.mining.itemsets import raise_group_min_counts
+from basket.mining.rules import Rules, generate_rules
+from basket.mining.settings import SearchSettings
 from basket.mining.thresholds import PROPOSED_ITEMSETS, find_itemsets
 from basket.mining.top_k import STEP
 
 
-class Floor(NamedTuple):
+class Group(NamedTuple):
     group_id: int
     baskets: int
     min_count: int
 
 
-def search_groups(whole: Mined, grouped: Baskets, key: list[Sql], floors: Sequence[Floor]) -> Mined:
-    database, settings = whole.search.database, whole.search.settings
-    baskets, named = _apart(whole, grouped, key, floors)
-    lowest = min(floor.min_count for floor in floors)
+def search_groups(
+    database: Database,
+    grouped: Baskets,
+    named: NamedItems,
+    groups: Sequence[Group],
+    confidence: Fraction,
+    settings: SearchSettings,
+) -> Rules:
+    baskets, named = _with_ids_per_group(database, grouped, named, groups)
+    lowest = min(group.min_count for group in groups)
 
-    def search(most: int | None) -> Mined:
+    def search(most: int | None) -> Rules:
         try:
-            found = find_itemsets(database, baskets, settings, named, lowest, most)
+            frequent = find_itemsets(database, baskets, named, settings, lowest, most)
         except SearchTooLargeError as error:
             raise SearchTooLargeError(
                 f"The groups, at counts from {lowest:,} up, give too large a search. Pass --group-min-count "
@@ -38,34 +47,39 @@ def search_groups(whole: Mined, grouped: Baskets, key: list[Sql], floors: Sequen
                 min_count=error.min_count,
                 max_length=error.max_length,
             ) from error
-        return Mined(found, whole.confidence, generate_rules(found, whole.confidence), {})
+        return generate_rules(database, frequent, named, confidence, settings)
 
     if settings.top_k is None:
         return search(PROPOSED_ITEMSETS if settings.proposes_support else None)
     # As for the whole: only each group's commonest itemsets are searched, and more until it has its rules.
-    most, least = PROPOSED_ITEMSETS, {floor.group_id: floor.min_count for floor in floors}
+    most, least = PROPOSED_ITEMSETS, {group.group_id: group.min_count for group in groups}
     while True:
-        mined = search(most)
-        groups = database.rows(render("groups/rules:counts", mined=mined))
-        if all(group["rules"] >= settings.top_k or group["min_count"] == least[group["group_id"]] for group in groups):
+        rules = search(most)
+        found = database.rows(render("groups/rules:counts", rules=rules))
+        if all(group["rules"] >= settings.top_k or group["min_count"] == least[group["group_id"]] for group in found):
             break
         most *= STEP
-    if mined.rules.count:
-        mined.search.raise_floors(render("groups/rules:top_floors", mined=mined, top_k=settings.top_k))
-    return replace(mined, rules=generate_rules(mined.search, whole.confidence))
+    if not rules.count:
+        return rules
+    min_counts = render("groups/rules:top_min_counts", rules=rules, top_k=settings.top_k)
+    frequent = raise_group_min_counts(database, rules.itemsets, min_counts)
+    return generate_rules(database, frequent, named, confidence, settings)
 
 
-def _apart(whole: Mined, grouped: Baskets, key: list[Sql], floors: Sequence[Floor]) -> tuple[Baskets, WorkTable | None]:
-    """The baskets with ids that no two groups share, and the items of --lhs, --rhs and --exclude under those."""
-    database, ancestors, named = whole.search.database, grouped.codes.ancestors, whole.search.named
+def _with_ids_per_group(
+    database: Database, grouped: Baskets, named: NamedItems, mined: Sequence[Group]
+) -> tuple[Baskets, NamedItems]:
+    """The baskets and the named items, under ids that no two groups share."""
 
     def materialize(macro: str, **values: object) -> WorkTable:
-        return database.materialize(render(f"groups/apart:{macro}", **values), numbered=macro == "baskets")
+        return database.materialize(render(f"groups/per_group:{macro}", **values), numbered=macro == "baskets")
 
-    groups = materialize("groups", groups=floors)
+    groups, ancestors = materialize("groups", groups=mined), grouped.codes.ancestors
     items = materialize("items", whole=grouped, group_baskets=grouped.table, groups=groups)
-    table = materialize("baskets", key=key, group_baskets=grouped.table, groups=groups, items=items)
+    table = materialize("baskets", key=grouped.key, group_baskets=grouped.table, groups=groups, items=items)
     ancestors = materialize("ancestors", ancestors=ancestors, items=items) if ancestors else None
     codes = replace(grouped.codes, item_ids=max(items.rows, 1), ancestors=ancestors)
-    baskets = some_baskets(database, replace(grouped, items=items, codes=codes, apart=ItemGroups(groups, items)), table)
-    return baskets, materialize("named", named=named, items=items) if named else None
+    baskets = some_baskets(database, replace(grouped, codes=codes), table, names=items)
+    if named.table:
+        named = replace(named, table=materialize("named", named=named.table, items=items))
+    return replace(baskets, per_group=ItemGroups(groups, items)), named

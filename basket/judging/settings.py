@@ -17,7 +17,7 @@ MOST_POPULAR_ITEMS = 2_000
 MOST_CONTROLS = 10
 
 
-class Verdicts(Settings):
+class Judging(Settings):
     significance: float = option(
         0.05, "SHARE", "The chance of any false rule on the short list, given what the run could control for."
     )
@@ -67,7 +67,7 @@ class ByGroup(Settings):
             raise InputError("--group-min-count needs groups. Name their column with --by.")
 
 
-class JudgeSettings(MineSettings, Verdicts, SubstituteSearch, BoughtNext, ByGroup):
+class JudgeSettings(MineSettings, Judging, SubstituteSearch, BoughtNext, ByGroup):
     """All of `basket mine`."""
 
     @property

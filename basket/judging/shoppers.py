@@ -1,13 +1,13 @@
-"""Baskets by their customers and circumstances, and the chance of an item in each circumstance."""
+"""Baskets by their customers and covariates, and the chance of an item at each value of those."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 from basket.db.database import Database
 from basket.db.templates import render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
 from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import grouping_in_arrays
 from basket.mining.counting import size_ranges
@@ -19,14 +19,14 @@ FEW_MODELS = 100
 
 
 @dataclass(frozen=True)
-class Circumstances:
+class Covariates:
     """What the data gives a way to control for."""
 
     visits: Visits
     values: dict[str, int]  # how many values each column of the visits has; "week" and "month" for the time
     baskets: int
-    are_known: bool  # whether any basket has a customer
-    return_again: bool  # whether any customer has two
+    has_customers: bool  # whether any basket has a customer
+    any_return: bool  # whether any customer has two
 
     def controls(self, *, weekly: bool = False) -> list[str]:
         """Those that vary. Fitting is cheapest with the most values last."""
@@ -37,47 +37,49 @@ class Circumstances:
         return sorted(varying, key=self.values.__getitem__)
 
     @property
-    def are_telling(self) -> bool:
-        return self.are_known or bool(self.controls())
+    def any_usable(self) -> bool:
+        return self.has_customers or bool(self.controls())
 
 
 @dataclass(frozen=True)
 class Shoppers:
-    baskets: WorkTable  # (basket, voter, known, cell, group_id, day, ...)
-    cells: WorkTable  # (cell, group_id, stratum, count, size, c1, c2, ...)
+    baskets: Annotated[WorkTable, Columns("basket", "buyer_id", "known", "cell", "group_id", "products", "day")]
+    cells: Annotated[
+        WorkTable, Columns("cell", "group_id", "stratum", "count", "size")
+    ]  # and c1, c2, ... of the controls
     controls: list[str]
-    are_known: bool
-    return_again: bool
+    has_customers: bool
+    any_return: bool
 
 
 @dataclass(frozen=True)
 class Chances:
-    """The factors of the models of sql/judging/votes/chances.sql."""
+    """The factors of the models of sql/judging/per_customer/chances.sql."""
 
     rates: WorkTable
     indexes: tuple[WorkTable, ...] = ()
 
 
-def find_circumstances(database: Database, visits: Visits | None, baskets: Baskets) -> Circumstances | None:
+def find_covariates(database: Database, visits: Visits | None, baskets: Baskets) -> Covariates | None:
     if visits is None:
         return None
     controls = ["store", "week", "month", *visits.controls]
     values = {"visits": visits.of(baskets), "controls": controls}
-    found = database.row(render("judging/votes/shoppers:spread", **values))
+    found = database.row(render("judging/per_customer/shoppers:spread", **values))
     most_visits = found["most_visits"]
     counts = {control: found[control] for control in controls}
-    return Circumstances(visits, counts, found["baskets"], most_visits > 0, most_visits > 1)
+    return Covariates(visits, counts, found["baskets"], most_visits > 0, most_visits > 1)
 
 
-def controls_summary(found: Circumstances | None) -> dict[str, Any]:
+def controls_summary(covariates: Covariates | None) -> dict[str, Any]:
     """What was controlled for, with the user's column, and which of the usual three could not be."""
     controlled = {}
-    if found is not None:
-        roles = found.visits.roles
+    if covariates is not None:
+        roles = covariates.visits.roles
         columns = {"customer": roles.customer, "store": roles.store, "week": roles.time, "month": roles.time}
         names = {control: column.name for control, column in columns.items() if column}
-        for control in ["customer"] * found.are_known + found.controls():
-            own = found.visits.controls.get(control)
+        for control in ["customer"] * covariates.has_customers + covariates.controls():
+            own = covariates.visits.controls.get(control)
             controlled[own or control] = own or names[control]
     seen = {"season" if control in ("week", "month") else control for control in controlled}
     return {
@@ -86,27 +88,33 @@ def controls_summary(found: Circumstances | None) -> dict[str, Any]:
     }
 
 
-def find_shoppers(database: Database, baskets: Baskets, found: Circumstances | None, controls: list[str]) -> Shoppers:
-    visits = found.visits.of(baskets) if found else render("mining/visits:unknown", baskets=baskets)
+def find_shoppers(database: Database, baskets: Baskets, covariates: Covariates | None, controls: list[str]) -> Shoppers:
+    visits = covariates.visits.of(baskets) if covariates else render("mining/visits:unknown", baskets=baskets)
     values = {"visits": visits, "controls": controls}
-    table = database.materialize(render("judging/votes/shoppers:baskets", **values))
-    cells = database.materialize(render("judging/votes/shoppers:cells", baskets=table, controls=controls))
-    return Shoppers(table, cells, controls, bool(found and found.are_known), bool(found and found.return_again))
+    table = database.materialize(render("judging/per_customer/shoppers:baskets", **values))
+    cells = database.materialize(render("judging/per_customer/shoppers:cells", baskets=table, controls=controls))
+    return Shoppers(
+        table,
+        cells,
+        controls,
+        bool(covariates and covariates.has_customers),
+        bool(covariates and covariates.any_return),
+    )
 
 
 def find_holders(database: Database, baskets: Baskets, shoppers: Shoppers, itemsets: WorkTable) -> WorkTable:
-    """(key, basket, voter, cell), for each basket that holds one of `itemsets` (key, items)."""
+    """(key, basket, buyer_id, cell), for each basket that holds one of `itemsets` (key, items)."""
     values = {"baskets": baskets, "shoppers": shoppers, "size_ranges": size_ranges(database, itemsets)}
-    return database.materialize(render("judging/votes/holders", itemsets=itemsets, **values))
+    return database.materialize(render("judging/per_customer/holders", itemsets=itemsets, **values))
 
 
 def fit_chances(database: Database, shoppers: Shoppers, holders: WorkTable, models: WorkTable) -> Chances:
     """The rates first, then an index for each control in turn."""
-    counts = render("judging/votes/chances:cell_counts", holders=holders, shoppers=shoppers, models=models)
+    counts = render("judging/per_customer/chances:cell_counts", holders=holders, shoppers=shoppers, models=models)
     values = {"models": models, "cell_counts": database.materialize(counts)}
-    chances = Chances(database.materialize(render("judging/votes/chances:rates", **values)))
+    chances = Chances(database.materialize(render("judging/per_customer/chances:rates", **values)))
     for _ in shoppers.controls:
         with grouping_in_arrays(database, dense=models.rows > FEW_MODELS):
-            index = database.materialize(render("judging/votes/chances:next_index", chances=chances, **values))
+            index = database.materialize(render("judging/per_customer/chances:next_index", chances=chances, **values))
         chances = replace(chances, indexes=(*chances.indexes, index))
     return chances

@@ -2,27 +2,46 @@
 
 from __future__ import annotations
 
+from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.judging.money import Money
-from basket.judging.verdicts import Judged
+from basket.judging.shoppers import Covariates, controls_summary
+from basket.judging.verdicts import Verdicts
 from basket.lines.lines import Lines
-from basket.mining.mine import Mined
+from basket.mining.rules import Rules
 from basket.runs.findings import Findings
 
 ENOUGH_CATEGORIES = 40  # for a first page on which no two rules link the same pair
 
 
-def judged_findings(name: str, lines: Lines, mined: Mined, judged: Judged, money: Money | None) -> Findings:
-    found = Findings(judged.summary | ({"money": money.totals} if money else {}), {})
-    if money and money.rhs_values:
-        found.tables["stored_rhs_values"] = all_rows(money.rhs_values)
-    if judged.verdicts:
-        values = {"name": name, "baskets": mined.search.baskets.count, "money": money}
-        ranks = mined.search.database.materialize(_ranks(lines, judged.verdicts))
-        query = render("judging/stored_verdicts", verdicts=judged.verdicts, ranks=ranks, **values)
-        found.tables["stored_verdicts"] = query
-    return found
+def verdict_findings(
+    database: Database,
+    lines: Lines,
+    rules: Rules,
+    verdicts: Verdicts,
+    covariates: Covariates | None,
+    money: Money | None,
+    name: str,
+) -> Findings:
+    summary = {"verdicts": verdicts.counts, "examined": verdicts.examined} | controls_summary(covariates)
+    if verdicts.table is None:
+        return Findings(summary)
+    return Findings(summary, {"stored_verdicts": stored_verdicts(database, lines, rules, verdicts.table, money, name)})
+
+
+def money_findings(money: Money) -> Findings:
+    tables: dict[str, Query] = {"stored_rhs_values": all_rows(money.rhs_values)} if money.rhs_values else {}
+    return Findings({"money": money.totals}, tables)
+
+
+def stored_verdicts(
+    database: Database, lines: Lines, rules: Rules, verdicts: WorkTable, money: Money | None, name: str
+) -> Query:
+    """The examined rules with their ranks and money."""
+    values = {"name": name, "baskets": rules.baskets.count, "money": money}
+    ranks = database.materialize(_ranks(lines, verdicts))
+    return render("judging/stored_verdicts", verdicts=verdicts, ranks=ranks, **values)
 
 
 def _ranks(lines: Lines, verdicts: WorkTable) -> Query:

@@ -8,8 +8,7 @@ from typing import Any
 from basket.db.database import Database
 from basket.db.templates import all_rows, render
 from basket.db.work_tables import WorkTable
-from basket.judging.settings import JudgeSettings
-from basket.judging.shoppers import Circumstances, find_holders, find_shoppers, fit_chances
+from basket.judging.shoppers import Covariates, find_holders, find_shoppers, fit_chances
 from basket.mining.baskets import Baskets
 from basket.runs.findings import Findings
 
@@ -24,14 +23,13 @@ def find_substitutes(
     database: Database,
     baskets: Baskets,
     catalogue: WorkTable | None,
-    found: Circumstances | None,
-    settings: JudgeSettings,
+    covariates: Covariates | None,
+    popular_items: int,
+    significance: float,
     name: str,
 ) -> Findings:
-    if not settings.substitutes:
-        return Findings()
     progress.info("Looking for substitutes")
-    limits = {"most": settings.popular_items, "most_in_category": MOST_IN_CATEGORY, "least_count": LEAST_COUNT}
+    limits = {"most": popular_items, "most_in_category": MOST_IN_CATEGORY, "least_count": LEAST_COUNT}
     with database.scope() as scope, database.hinted("joins_as_written"):
         pairs = database.materialize(
             render("judging/substitutes/candidates:pairs", items=baskets.items, catalogue=catalogue, **limits)
@@ -39,13 +37,13 @@ def find_substitutes(
         if not pairs.rows:
             return Findings({"substitutes": 0})
         itemsets = database.materialize(render("judging/substitutes/candidates:itemsets", pairs=pairs))
-        shoppers = find_shoppers(database, baskets, found, found.controls(weekly=True) if found else [])
+        shoppers = find_shoppers(database, baskets, covariates, covariates.controls(weekly=True) if covariates else [])
         holders = find_holders(database, baskets, shoppers, itemsets)
         values: dict[str, Any] = {"shoppers": shoppers, "holders": holders}
         promising = database.materialize(render("judging/substitutes/promising", pairs=pairs, **values))
         models = database.materialize(render("judging/substitutes/candidates:models", pairs=promising))
         values |= {"name": name, "baskets": baskets, "pairs": promising, "pairs_searched": pairs.rows}
         values |= {"chances": fit_chances(database, shoppers, holders, models)}
-        query = render("judging/substitutes/tested", significance=settings.significance, far_less=FAR_LESS, **values)
+        query = render("judging/substitutes/tested", significance=significance, far_less=FAR_LESS, **values)
         substitutes = scope.keep(database.materialize(query))
     return Findings({"substitutes": substitutes.rows}, {"stored_substitutes": all_rows(substitutes)})

@@ -1,4 +1,4 @@
-"""Picks the short list: the rules that beat chance and each of their shorter forms, in like circumstances."""
+"""Gives rules their verdicts: whether they beat chance and each of their shorter forms, among like baskets."""
 
 from __future__ import annotations
 
@@ -6,27 +6,36 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from basket.db.database import Database
 from basket.db.templates import Query, render
-from basket.db.work_tables import WorkTable
-from basket.judging.settings import JudgeSettings
-from basket.judging.shoppers import Circumstances, controls_summary
-from basket.judging.votes import count_votes
+from basket.db.work_tables import Columns, WorkTable
+from basket.judging.per_customer import compare_per_customer
+from basket.judging.shoppers import Covariates
 from basket.mining.bitmaps import partitions
 from basket.mining.counting import EarlierCounts, count_itemsets, size_strata, stratum_sizes
-from basket.mining.mine import Mined
+from basket.mining.rules import Rules
 
 progress = logging.getLogger("basket.progress")
 
 FEW_RULES = 2_000  # so many are all examined, as that takes no time
 
+_RULE = ("itemset", "items", "lhs_codes", "rhs_codes", "lhs_labels", "rhs_labels", "count", "lhs_count", "rhs_count")
+_FIGURES = ("verdict", "customers", "expected_count", "evidence", "size_p_value", "improvement")
+
 
 @dataclass(frozen=True)
-class Judged:
-    verdicts: WorkTable | None  # the examined rules, if there are any
-    summary: dict[str, Any]
-    size_counts: Query | None = None  # (items, stratum, count), for a refresh to keep
+class Verdicts:
+    """`table` has the examined rules, if there are any. The others are unproven."""
+
+    table: Annotated[WorkTable | None, Columns(*_RULE, *_FIGURES)]
+    counts: dict[str, int]  # all rules, by verdict
+    size_counts: Annotated[Query | None, Columns("items", "stratum", "count")] = None  # a SELECT of what was counted
+
+    @property
+    def examined(self) -> int:
+        return self.table.rows if self.table else 0
 
 
 class _Examined(NamedTuple):
@@ -40,56 +49,68 @@ def log_tests(items: Sequence[int], size: int, max_rhs: int) -> float:
 
     Rules of 2 items get half of the significance level, those of 3 a quarter, and so on. Each share is divided
     among all rules of that size that the items could form, frequent or not. `items` counts the frequent
-    items of each group that is mined apart.
+    items of each group that is mined.
     """
     splits = sum(math.comb(size, right) for right in range(1, min(max_rhs, size - 1) + 1))
     return math.log(max(1, sum(math.comb(count, size) for count in items)) * splits * 2 ** (size - 1))
 
 
+def search_correction(database: Database, rules: Rules) -> list[float]:
+    """`log_tests` for rules of 2 items, of 3 and so on, where a search has found them."""
+    groups = database.rows(render("mining/statistics:frequent_items", frequent=rules.itemsets))
+    items = [group["items"] for group in groups]
+    return [log_tests(items, size, rules.max_rhs) for size in range(2, rules.itemsets.longest + 1)]
+
+
 def judge(
-    mined: Mined, settings: JudgeSettings, found: Circumstances | None, earlier: EarlierCounts | None = None
-) -> Judged:
-    """`earlier` spares a refresh most of the counting by basket size."""
-    search, database = mined.search, mined.search.database
-    frequent = database.rows(render("mining/statistics:frequent_items", search=search))
-    items = [group["items"] for group in frequent]
-    tests_by_size = [log_tests(items, size, settings.max_rhs) for size in range(2, search.longest + 1)]
-    if settings.examine == "none":
-        return Judged(None, {"log_tests": tests_by_size})
-    progress.info("Judging %s rules", f"{mined.rules.count:,}")
+    database: Database,
+    rules: Rules,
+    covariates: Covariates | None,
+    correction: Sequence[float],
+    significance: float,
+    examine: str,
+    earlier: EarlierCounts | None = None,
+) -> Verdicts:
+    """`correction` is the logarithm of the number of tests, for rules of 2 items, of 3 and so on.
+
+    `earlier` spares most of the counting by basket size.
+    """
+    progress.info("Judging %s rules", f"{rules.count:,}")
+    if not rules.count:
+        return Verdicts(None, {"unproven": 0})
+    every_rule = examine == "all" or rules.count <= FEW_RULES
     with database.scope() as scope, database.hinted("joins_as_written"):
-        tables = _examine(mined, settings, tests_by_size, found, earlier) if mined.rules.count else None
+        tables = _examine(database, rules, covariates, correction, math.log(significance), every_rule, earlier)
         scope.kept += tables or ()
-    counted = database.rows(render("judging/statistics:verdicts", verdicts=tables.verdicts)) if tables else []
-    verdicts = {row["verdict"]: row["rules"] for row in counted}
-    examined = sum(verdicts.values())
-    verdicts["unproven"] = verdicts.get("unproven", 0) + mined.rules.count - examined
-    summary = {"log_tests": tests_by_size, "verdicts": verdicts, "examined": examined} | controls_summary(found)
     if tables is None:
-        return Judged(None, summary)
+        return Verdicts(None, {"unproven": rules.count})
+    counted = database.rows(render("judging/statistics:verdicts", verdicts=tables.verdicts))
+    counts = {row["verdict"]: row["rules"] for row in counted}
+    counts["unproven"] = counts.get("unproven", 0) + rules.count - tables.verdicts.rows
     by_size = render("mining/counting/listed:by_items", itemsets=tables.itemsets, counts=tables.size_counts)
-    return Judged(tables.verdicts, summary, by_size)
+    return Verdicts(tables.verdicts, counts, by_size)
 
 
 def _examine(
-    mined: Mined,
-    settings: JudgeSettings,
-    tests_by_size: list[float],
-    found: Circumstances | None,
+    database: Database,
+    rules: Rules,
+    covariates: Covariates | None,
+    correction: Sequence[float],
+    log_significance: float,
+    every_rule: bool,
     earlier: EarlierCounts | None,
 ) -> _Examined | None:
     """Each test is costlier than the one before, and sees only the rules that passed it."""
-    search, database, baskets = mined.search, mined.search.database, mined.search.baskets
-    log_significance, max_rhs = math.log(settings.significance), min(settings.max_rhs, search.longest - 1)
+    frequent, baskets, max_rhs = rules.itemsets, rules.baskets, rules.longest_rhs
     given: dict[str, Any] = {
-        "search": search,
-        "keys": database.materialize(render("judging/keys", search=search)),
-        "every_rule": settings.examine == "all" or mined.rules.count <= FEW_RULES,
+        "frequent": frequent,
+        "keys": database.materialize(render("judging/keys", frequent=frequent)),
+        "every_rule": every_rule,
         "max_rhs": max_rhs,
         "partitions": partitions(database),
     }
-    limits = [log_significance - tests for tests in tests_by_size]
-    query = render("judging/promising", rules=mined.rules.relation, log_limits=limits, **given)
+    limits = [log_significance - tests for tests in correction]
+    query = render("judging/promising", rules=rules.relation, log_limits=limits, **given)
     promising = database.materialize(query, numbered=True)
     if not promising.rows:
         return None
@@ -100,18 +121,20 @@ def _examine(
     comparisons = database.materialize(render("judging/comparisons", examined=examined, **given), numbered=True)
     if not comparisons.rows:
         return None
-    given |= {"longest": min(longest_lhs + max_rhs - 1, search.longest), "comparisons": comparisons}
+    given |= {"longest": min(longest_lhs + max_rhs - 1, frequent.longest), "comparisons": comparisons}
     itemsets = database.materialize(render("judging/compared_sets", **given))
     by_size = size_strata(baskets)
     strata = stratum_sizes(database, baskets, by_size)
-    if len(baskets.lengths) > 1 or baskets.codes.ancestors or settings.attribute or baskets.apart:
+    if len(baskets.lengths) > 1 or baskets.codes.ancestors or baskets.has_attributes or baskets.per_group:
         size_counts = count_itemsets(database, baskets, itemsets, by_size, earlier)
     else:
         size_counts = database.materialize(render("judging/_size_counts:of_one_size", itemsets=itemsets, strata=strata))
     given |= {"itemsets": itemsets, "size_counts": size_counts, "strata": strata, "strata_count": by_size.count}
-    one_slot = max_rhs == 1 and not settings.attribute
+    one_slot = max_rhs == 1 and not baskets.has_attributes
     size_tests = database.materialize(render("judging/size_tests", one_slot=one_slot, **given))
-    votes = count_votes(search, found, examined, size_tests) if found and found.are_telling else None
-    values = {"examined": examined, "size_tests": size_tests, "votes": votes}
+    per_customer = None
+    if covariates and covariates.any_usable:
+        per_customer = compare_per_customer(database, frequent, covariates, examined, size_tests)
+    values = {"examined": examined, "size_tests": size_tests, "per_customer": per_customer}
     verdicts = database.materialize(render("judging/verdicts", log_significance=log_significance, **values))
     return _Examined(verdicts, itemsets, size_counts)

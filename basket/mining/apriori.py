@@ -8,14 +8,24 @@ from dataclasses import dataclass, field, replace
 
 from basket.db.database import Database
 from basket.db.dialect import Costs
-from basket.db.templates import Query, render
+from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
 from basket.mining import limits, planner
 from basket.mining.baskets import Baskets, item_counts
 from basket.mining.bitmaps import Bitmaps, build_bitmaps
+from basket.mining.focus import NamedItems
+from basket.mining.itemsets import (
+    Itemsets,
+    KnownCounts,
+    Level,
+    frequent_in_groups,
+    narrowed,
+    raise_group_min_counts,
+    raise_min_count,
+)
 from basket.mining.pairs import choose_pair_plan, count_pairs
-from basket.mining.settings import MineSettings
+from basket.mining.settings import SearchSettings
 
 progress = logging.getLogger("basket.progress")
 
@@ -29,106 +39,72 @@ PROBE_ERROR = 1.25
 PROBED_CANDIDATES = 20_000
 
 
-@dataclass(frozen=True)
-class Level:
-    """The frequent itemsets of one size; docs/architecture.md describes the table."""
-
-    table: WorkTable
-    size: int
-    candidates: int | None  # items and pairs are counted without a list of candidates
-    counted_by: str
-
-    @property
-    def itemsets(self) -> int:
-        return self.table.rows
-
-
-@dataclass(frozen=True)
-class KnownCounts:
-    """The counts of all itemsets that a search may find, so that it counts none itself."""
-
-    table: WorkTable  # (items, count), with the ids of the items in falling order
-    only_these_items: bool = False  # else the table need not list single items
-
-    def of_size(self, size: int) -> Query:
-        return render("mining/_itemsets:of_size", itemsets=self.table, size=size)
-
-
 @dataclass
 class Search:
+    """A search under way. It stays inside this folder; other stages get `found`."""
+
     database: Database
-    baskets: Baskets
-    settings: MineSettings
-    min_count: int
-    named: WorkTable | None = None  # the items of --lhs, --rhs and --exclude
+    found: Itemsets  # so far
+    settings: SearchSettings
+    named: NamedItems = field(default_factory=NamedItems)
     known: KnownCounts | None = None
     thinned_to: int = 0  # if above 0, the caller raises the min count to keep about this many itemsets
-    levels: list[Level] = field(default_factory=list)
     pairs: WorkTable | None = None  # all that reached `pairs_from`, the min count before it was raised
     pairs_from: int = 0
-    floors: WorkTable | None = None  # (group_id, baskets, min_count), where groups are mined apart
-    cut_short: bool = False  # by --max-length
     _bitmaps: Bitmaps | None = None
     _next_id: int = 0
     _foreseen: float = 0
 
     @property
-    def itemsets(self) -> int:
-        return sum(level.itemsets for level in self.levels)
+    def baskets(self) -> Baskets:
+        return self.found.baskets
 
     @property
-    def longest(self) -> int:
-        """The last level that has itemsets, or 1."""
-        return max([level.size for level in self.levels if level.itemsets], default=1)
+    def min_count(self) -> int:
+        return self.found.min_count
 
-    def table(self, size: int) -> WorkTable:
-        return self.levels[size - 1].table
+    @property
+    def levels(self) -> tuple[Level, ...]:
+        return self.found.levels
 
     @property
     def _costs(self) -> Costs:
         return self.database.dialect.costs
 
-    def find_pairs(self) -> None:
+    def find_pairs(self, min_count: int | None = None) -> None:
         """Levels 1 and 2, from the start."""
-        database = self.database
-        items = database.materialize(render("mining/search/level_1", search=self))
-        self.levels, self.pairs, self.pairs_from = [Level(items, 1, None, "lists")], None, self.min_count
-        self.floors = self.baskets.apart.groups if self.baskets.apart else None
+        database, baskets, min_count = self.database, self.baskets, min_count or self.min_count
+        values = {"baskets": baskets, "min_count": min_count, "named": self.named, "known": self.known}
+        items = database.materialize(render("mining/search/level_1", **values))
+        groups = baskets.per_group.groups if baskets.per_group else None
+        cut_short = items.rows >= 2 and self.settings.max_length == 1
+        self.found = Itemsets(baskets, min_count, (Level(items, 1, None, "lists"),), groups, cut_short)
+        self.pairs, self.pairs_from = None, min_count
         if items.rows > self.settings.max_itemsets:
             raise self._too_large(items.rows)
-        self.cut_short = items.rows >= 2 and self.settings.max_length == 1
-        if items.rows < 2 or self.cut_short:
+        if items.rows < 2 or cut_short:
             return
         progress.info("Size 2: pairs of %s items", f"{items.rows:,}")
         with database.scope() as scope:
             pairs, method = self._count_pairs(items)
             self.pairs = scope.keep(pairs)
-        first_id = self.baskets.codes.item_ids
+        first_id = baskets.codes.item_ids
         self._next_id = first_id + pairs.rows
-        self._add(
-            Level(
-                database.materialize(render("mining/search/level_2", search=self, first_id=first_id)), 2, None, method
-            )
-        )
+        level = database.materialize(render("mining/search/level_2", items=items, pairs=pairs, first_id=first_id))
+        self._add(Level(level, 2, None, method))
 
     def raise_min_count(self, min_count: int) -> None:
         """Go on at a higher count, as if the search had started at it."""
-        self.min_count = min_count
-        for position, level in enumerate(self.levels):
-            left = render("mining/_itemsets:at_least", level=level.table, min_count=min_count)
-            self.levels[position] = replace(level, table=self.database.supersede(level.table, left))
-
-    def raise_floors(self, floors: Query) -> None:
-        """The same for the min count of each group."""
-        self.floors = self.database.materialize(floors)
-        self.levels[1:] = [self._above_floors(level) for level in self.levels[1:]]
+        self.found = raise_min_count(self.database, self.found, min_count)
 
     def thin_to(self, most: int) -> None:
         """Raise the min count until about so many itemsets of two items or more are left."""
-        if self.floors and self.longest > 1:
-            self.raise_floors(render("mining/search/floors:thinned", search=self, most=most))
-        elif self.itemsets - self.levels[0].itemsets > most:
-            self.raise_min_count(self.database.value(render("mining/search/crowded_count", search=self, most=most)))
+        found = self.found
+        if found.group_min_counts and found.longest > 1:
+            min_counts = render("mining/search/group_min_counts:thinned", frequent=found, most=most)
+            self.found = raise_group_min_counts(self.database, found, min_counts)
+        elif found.count - self.levels[0].itemsets > most:
+            self.raise_min_count(self.database.value(render("mining/search/thinned_count", frequent=found, most=most)))
 
     def find_next_level(self) -> bool:
         """Level 3, then 4, and so on. False when the search is over."""
@@ -136,7 +112,7 @@ class Search:
         if size < 3 or below.itemsets < size:
             return False
         if below.size == self.settings.max_length:
-            self.cut_short = self._make_candidates(size, any_one=True).rows > 0
+            self.found = replace(self.found, cut_short=self._make_candidates(size, any_one=True).rows > 0)
             return False
         joins = math.comb(below.itemsets, 2)
         if joins > (MANY_TRIPLES if size == 3 else JOINS_PER_BATCH):
@@ -168,16 +144,13 @@ class Search:
         return pairs, plan.method
 
     def _add(self, level: Level) -> None:
-        if self.settings.lhs and level.size > self.settings.max_rhs:
-            values = {"named": self.named, "level": level.table, "size": level.size, "max_rhs": self.settings.max_rhs}
-            level = replace(
-                level, table=self.database.supersede(level.table, render("mining/focus:itemsets", **values))
-            )
-        self.levels.append(self._above_floors(level) if self.floors else level)
-
-    def _above_floors(self, level: Level) -> Level:
-        reached = render("mining/search/floors:reached", search=self, level=level.table)
-        return replace(level, table=self.database.supersede(level.table, reached))
+        database, max_rhs = self.database, self.settings.max_rhs
+        if self.named.lhs and level.size > max_rhs:
+            values = {"named": self.named, "level": level.table, "size": level.size, "max_rhs": max_rhs}
+            level = narrowed(database, level, render("mining/focus:itemsets", **values))
+        if self.found.group_min_counts:
+            level = frequent_in_groups(database, self.found, level)
+        self.found = replace(self.found, levels=(*self.levels, level))
 
     def _count_triples(self, joins: int) -> WorkTable | None:
         """The frequent triples; None if global bitmaps suit the data better."""
@@ -200,7 +173,7 @@ class Search:
     ) -> WorkTable:
         values = {"batch": batch, "batches": batches, "any_one": any_one, "triples": triples}
         query = render(
-            "mining/search/candidates", search=self, size=size, item_ids=self.baskets.codes.item_ids, **values
+            "mining/search/candidates", frequent=self.found, size=size, item_ids=self.baskets.codes.item_ids, **values
         )
         return self.database.materialize(query, numbered=True)
 
@@ -210,7 +183,7 @@ class Search:
         for batch in range(batches):
             candidates = self._make_candidates(size, batch, batches, triples=triples)
             made += candidates.rows
-            progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{made:,}", f"{self.itemsets:,}")
+            progress.info("Size %d: %s candidates, %s itemsets so far", size, f"{made:,}", f"{self.found.count:,}")
             counts: WorkTable | None
             if known:
                 query = render("mining/search/known_counts", size=size, candidates=candidates, known=known)
@@ -219,11 +192,11 @@ class Search:
                 assert self._bitmaps is not None
                 counted_by = self._bitmaps.layout.kind
             values = {"candidates": candidates, "counts": counts, "all_counted": bool(known), "first_id": self._next_id}
-            table = database.append(table, render("mining/search/level", search=self, size=size, **values))
+            table = database.append(table, render("mining/search/level", frequent=self.found, size=size, **values))
             self._next_id += candidates.rows
             database.drop(candidates, *filter(None, [counts]))
-            if self.itemsets + table.rows > self.settings.max_itemsets:
-                raise self._too_large(self.itemsets + table.rows)
+            if self.found.count + table.rows > self.settings.max_itemsets:
+                raise self._too_large(self.found.count + table.rows)
         assert table is not None
         return Level(table, size, made, counted_by)
 
@@ -243,7 +216,7 @@ class Search:
 
     def _workload(self, size: int, candidates: WorkTable | None) -> planner.Workload:
         """Without `candidates`, that of all triples before pruning."""
-        query = render("mining/search/workload", search=self, size=size, candidates=candidates)
+        query = render("mining/search/workload", frequent=self.found, size=size, candidates=candidates)
         return planner.Workload(**self.database.row(query))
 
     def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:
@@ -256,26 +229,26 @@ class Search:
         if self._bitmaps is None or self._bitmaps.layout != layout:
             if self._bitmaps is not None:
                 self.database.drop(self._bitmaps.table)
-            itemsets, width = (candidates, size) if candidates else (self.table(size - 1), size - 1)
+            itemsets, width = (candidates, size) if candidates else (self.found.table(size - 1), size - 1)
             self._bitmaps = build_bitmaps(self.database, layout, self.baskets.table, itemsets, width, shortest=size)
         return self._bitmaps
 
     def _is_risky(self, candidates: int, cost: float) -> bool:
-        if self.itemsets - self.levels[0].itemsets <= self.thinned_to or self.settings.lhs:
+        if self.found.count - self.levels[0].itemsets <= self.thinned_to or self.named.lhs:
             return False  # the sample would count itemsets that are never kept
-        expected = self.itemsets < self._foreseen * PROBE_ERROR
+        expected = self.found.count < self._foreseen * PROBE_ERROR
         return not expected and (candidates > self.settings.max_itemsets * PROBE_SHARE or cost > PROBE_COST)
 
     def _refuse_explosion(self, bitmaps: Bitmaps, size: int) -> None:
-        room = self.settings.max_itemsets * PROBE_ERROR - self.itemsets
-        rest = self._estimate_rest(bitmaps, size, room)
-        self._foreseen = self.itemsets + rest
-        if rest > room:
+        allowed = self.settings.max_itemsets * PROBE_ERROR - self.found.count
+        rest = self._estimate_rest(bitmaps, size, allowed)
+        self._foreseen = self.found.count + rest
+        if rest > allowed:
             raise self._too_large(self._foreseen)
 
     def _estimate_rest(self, bitmaps: Bitmaps, size: int, enough: float) -> float:
         """About how many itemsets of `size` and more there are, from a weighted sample of the search tree."""
-        database, total, probe, below = self.database, 0.0, None, self.table(size - 1)
+        database, total, probe, below = self.database, 0.0, None, self.found.table(size - 1)
         with database.scope():
             while total <= enough and size <= (self.settings.max_length or size):
                 values = {"level": below, "probe": probe, "size": size, "budget": PROBED_CANDIDATES}
@@ -284,7 +257,7 @@ class Search:
                     break
                 counts = bitmaps.count(candidates, size, parent="parent")
                 probe = database.materialize(
-                    render("mining/search/probe", search=self, probe_candidates=candidates, counts=counts)
+                    render("mining/search/probe", frequent=self.found, probe_candidates=candidates, counts=counts)
                 )
                 total += database.value(render("mining/statistics:probe_weight", probe=probe))
                 size += 1
@@ -292,9 +265,12 @@ class Search:
 
     def _too_large(self, expected: float) -> SearchTooLargeError:
         limit, size, max_length = self.settings.max_itemsets, len(self.levels), self.settings.max_length
-        room = limit - sum(level.itemsets for level in self.levels[:-1])
+        allowed = limit - sum(level.itemsets for level in self.levels[:-1])
         if size > 1:
-            min_count = limits.safe_count(self.database, self.table(size), size, max_length, room) or self.min_count + 1
+            min_count = (
+                limits.safe_count(self.database, self.found.table(size), size, max_length, allowed)
+                or self.min_count + 1
+            )
         else:
-            min_count = item_counts(self.database, self.baskets, limits.most_items(max_length, room) + 1).at_rank + 1
-        return limits.too_large(expected, limit, self.min_count, min_count, size if self.itemsets <= limit else None)
+            min_count = item_counts(self.database, self.baskets, limits.most_items(max_length, allowed) + 1).at_rank + 1
+        return limits.too_large(expected, limit, self.min_count, min_count, size if self.found.count <= limit else None)

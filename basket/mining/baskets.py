@@ -6,12 +6,12 @@ import logging
 import math
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
 from basket.errors import InputError
 from basket.lines.lines import Lines
 
@@ -28,37 +28,43 @@ MOST_PARTS_BY_CHOICE = 16
 FEW_LINES_PER_THREAD = 2_000_000
 SAMPLED_LINES_PER_PART = 5_000
 
+Items = Annotated[WorkTable, Columns("id", "code", "kind", "label", "count", "partners")]
+
 
 @dataclass(frozen=True)
 class Codes:
     """The item codes of the lines, with an id for each."""
 
-    table: WorkTable  # (id, kind, code, item_key, lines), and label where the lines have one
+    table: Annotated[WorkTable, Columns("id", "kind", "code", "item_key", "lines")]  # and label, if the lines have one
     item_ids: int  # all ids are below this
     lines: int
     no_basket: int
     no_item: int
-    ancestors: WorkTable | None = None  # (item, ancestor), with a hierarchy
+    ancestors: Annotated[WorkTable | None, Columns("item", "ancestor")] = None  # with a hierarchy
 
 
 @dataclass(frozen=True)
 class ItemGroups:
-    """Where groups of baskets are mined apart but at once, each group has ids of its own for the items."""
+    """To mine all groups of baskets in one search, each group has ids of its own for the items."""
 
-    groups: WorkTable  # (group_id, baskets, min_count)
-    items: WorkTable  # (id, group_id, frequent)
+    groups: Annotated[WorkTable, Columns("group_id", "baskets", "min_count")]
+    items: Annotated[WorkTable, Columns("id", "group_id", "frequent")]
 
 
 @dataclass(frozen=True)
 class Baskets:
-    table: WorkTable  # numbered: the basket's key, items (ids, commonest first), products, lines
-    items: WorkTable  # (id, code, kind, label, count, partners)
+    """`table` is numbered. A basket's `items` are ids, commonest first; `products` counts those that are products."""
+
+    table: Annotated[WorkTable, Columns("items", "products", "lines")]
+    key: tuple[Sql, ...]  # the columns of `table` that tie a basket to its lines
+    items: Items
     codes: Codes
     labelled: bool
+    has_attributes: bool
     lengths: dict[int, int]  # baskets by their number of items, longest first
     left_out: dict[str, int] = field(default_factory=dict)  # lines, by reason
     has_group_id: bool = False  # whether `table` has that column
-    apart: ItemGroups | None = None
+    per_group: ItemGroups | None = None
 
     @property
     def count(self) -> int:
@@ -131,7 +137,8 @@ def account_for_lines(
         "returned": codes.lines - codes.no_basket - codes.no_item - no_quantity - purchases,
         "repeated": purchases - products,
     }
-    return Baskets(table, items, codes, labelled, {row["length"]: row["baskets"] for row in by_length}, left_out)
+    lengths = {row["length"]: row["baskets"] for row in by_length}
+    return Baskets(table, tuple(lines.basket_key), items, codes, labelled, bool(lines.attributes), lengths, left_out)
 
 
 def require_baskets(lines: Lines, baskets: Baskets) -> None:
@@ -147,9 +154,9 @@ def require_baskets(lines: Lines, baskets: Baskets) -> None:
         raise InputError(f"{lines.source.title} gives no basket. Of its lines, {found}. Check those columns.")
 
 
-def some_baskets(database: Database, whole: Baskets, table: WorkTable) -> Baskets:
-    """Other baskets, such as a part of `whole`, whose items have the ids and labels of `whole.items`."""
-    items = _count_items(database, table, whole.codes, whole.items, whole.labelled)
+def some_baskets(database: Database, whole: Baskets, table: WorkTable, names: WorkTable | None = None) -> Baskets:
+    """Other baskets, such as a part of `whole`. Their items have the ids and labels of `names`, or of `whole.items`."""
+    items = _count_items(database, table, whole.codes, names or whole.items, whole.labelled)
     by_length = database.rows(render("mining/statistics:basket_lengths", baskets=table))
     return replace(whole, table=table, items=items, lengths={row["length"]: row["baskets"] for row in by_length})
 

@@ -11,6 +11,7 @@ from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import partitions
+from basket.mining.itemsets import KnownCounts
 
 ENTRIES_PER_PART = 2_000_000  # baskets are taken a part at a time, so that memory does not grow with the data
 ITEMSETS_PER_WORD = 400  # a wider block counts faster, but takes longer to plan and to build
@@ -29,6 +30,14 @@ class EarlierCounts:
 
     table: WorkTable  # (items, stratum, count)
     changes: list[tuple[int, Baskets]]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Counts that are at hand before the search, and need not be made again. A full run has none."""
+
+    known: KnownCounts | None = None  # for the search
+    by_size: EarlierCounts | None = None  # for the judging
 
 
 def size_strata(baskets: Baskets) -> Strata:

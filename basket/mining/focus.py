@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import dataclass
+from typing import Annotated
 
 from basket.db.database import Database
 from basket.db.templates import render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
 from basket.errors import InputError, did_you_mean
-from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets, some_baskets
-from basket.mining.counting import count_itemsets
-from basket.mining.settings import MineSettings
+from basket.mining.settings import RuleShape
 
 log = logging.getLogger("basket")
 
 
-def name_items(
-    database: Database, baskets: Baskets, settings: MineSettings, *, must_exist: bool = True
-) -> WorkTable | None:
-    """(flag, name, id), for each item that the settings name; None if they name none."""
+@dataclass(frozen=True)
+class NamedItems:
+    """`lhs`, `rhs` and `exclude` say whether that flag was given, even if it names no item of these baskets."""
+
+    table: Annotated[WorkTable | None, Columns("flag", "name", "id")] = None
+    lhs: bool = False
+    rhs: bool = False
+    exclude: bool = False
+
+
+def name_items(database: Database, baskets: Baskets, settings: RuleShape, *, must_exist: bool = True) -> NamedItems:
     names = [(flag, str(name)) for flag in ("lhs", "rhs", "exclude") for name in getattr(settings, flag)]
     if not names:
-        return None
+        return NamedItems()
     values = {"names": names, "items": baskets.items, "ancestors": baskets.codes.ancestors}
-    named = database.materialize(render("mining/named_items", **values))
+    table = database.materialize(render("mining/named_items", **values))
+    named = NamedItems(table, bool(settings.lhs), bool(settings.rhs), bool(settings.exclude))
     found = {row["name"] for row in database.rows(render("mining/focus:matches", named=named))}
     for flag, name in names:
         if baskets.count and name not in found:
@@ -41,20 +49,6 @@ def name_items(
     return named
 
 
-def baskets_with_rhs(database: Database, baskets: Baskets, named: WorkTable | None) -> Baskets:
+def baskets_with_rhs(database: Database, baskets: Baskets, named: NamedItems) -> Baskets:
     table = database.materialize(render("mining/focus:rhs_baskets", named=named, baskets=baskets.table), numbered=True)
     return some_baskets(database, baskets, table)
-
-
-def recount_in(baskets: Baskets, narrow: Search) -> Search:
-    """The itemsets that a search found in some of the baskets, with their counts in all of them."""
-    database = narrow.database
-    itemsets = database.materialize(render("mining/_itemsets:to_count", search=narrow))
-    counts = count_itemsets(database, baskets, itemsets)
-    counted = database.materialize(render("mining/_itemsets:with_counts", itemsets=itemsets, counts=counts))
-    known = KnownCounts(counted, only_these_items=True)
-    search = Search(database, baskets, narrow.settings, narrow.min_count, narrow.named, known)
-    search.find_pairs()
-    search.finish()
-    search.cut_short, search.floors = narrow.cut_short, narrow.floors
-    return search

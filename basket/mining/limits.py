@@ -18,22 +18,22 @@ def subsets(items: int, largest: int | None) -> int:
     return sum(math.comb(items, size) for size in range(min(items, items if largest is None else largest) + 1))
 
 
-def most_items(max_length: int | None, room: int) -> int:
-    """How many items surely give at most `room` itemsets."""
-    return bisect_right(range(1, room + 1), room + 1, key=lambda items: subsets(items, min(max_length or 64, 64)))
+def most_items(max_length: int | None, allowed: int) -> int:
+    """How many items surely give at most `allowed` itemsets."""
+    return bisect_right(range(1, allowed + 1), allowed + 1, key=lambda items: subsets(items, min(max_length or 64, 64)))
 
 
-def safe_count(database: Database, level: WorkTable, size: int, max_length: int | None, room: int) -> int | None:
-    """The lowest min count at which there are surely at most `room` itemsets of `size` and more.
+def safe_count(database: Database, level: WorkTable, size: int, max_length: int | None, allowed: int) -> int | None:
+    """The lowest min count at which there are surely at most `allowed` itemsets of `size` and more.
 
     Needs that level complete. None if the present count is safe.
     """
     ways: list[int] = []
     for before in range(MOST_RANKS):
         ways.append(subsets(before, None if max_length is None else max_length - size))
-        if ways[-1] > room:
+        if ways[-1] > allowed:
             break
-    return database.value(render("mining/search/safe_count", level=level, size=size, ways=ways, room=room))
+    return database.value(render("mining/search/safe_count", level=level, size=size, ways=ways, allowed=allowed))
 
 
 def too_large(expected: float, limit: int, at: int, min_count: int, max_length: int | None) -> SearchTooLargeError:

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import Query, render
-from basket.db.work_tables import WorkTable
-from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets, near_twins
+from basket.mining.focus import NamedItems
+from basket.mining.itemsets import KnownCounts
 from basket.mining.rules import Rules, generate_rules
-from basket.mining.settings import DEFAULT_CONFIDENCE, MineSettings
+from basket.mining.settings import SearchSettings
 from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets, given_count
 from basket.mining.top_k import find_top_rules
 from basket.runs.findings import Findings
-from basket.settings import exact
 
 log = logging.getLogger("basket")
 
@@ -25,52 +22,45 @@ TWINS_STORED = 50
 TWINS_SHOWN = 3
 
 
-@dataclass(frozen=True)
-class Mined:
-    search: Search
-    confidence: Fraction
-    rules: Rules
-    summary: dict[str, Any]
-
-    def findings(self, name: str) -> Findings:
-        search, rules = self.search, self.rules.relation
-        tables: dict[str, Query] = {
-            "stored_items": render("mining/stored:items", baskets=search.baskets),
-            "stored_itemsets": render("mining/stored:itemsets", name=name, search=search),
-        }
-        if rules:
-            tables["stored_rules"] = render("mining/stored:rules", name=name, search=search, rules=rules)
-            if search.baskets.codes.ancestors:
-                tables["stored_explanations"] = render("mining/rules/stored_explanations", search=search, rules=rules)
-        return Findings(self.summary, tables)
-
-
-def mine_baskets(
-    database: Database,
-    baskets: Baskets,
-    settings: MineSettings,
-    named: WorkTable | None,
-    known: KnownCounts | None = None,
-) -> Mined:
-    """`named` comes from `name_items`."""
+def find_rules(
+    database: Database, baskets: Baskets, named: NamedItems, settings: SearchSettings, known: KnownCounts | None = None
+) -> Rules:
     # The templates give joins in their best order, which the optimiser cannot see in skewed data.
     with database.hinted("joins_as_written"):
-        if settings.top_k is None:
-            search = find_itemsets(database, baskets, settings, named, given_count(baskets, settings), known=known)
-            confidence = choose_confidence(search)
-            rules = generate_rules(search, confidence)
-        else:
-            confidence = exact(DEFAULT_CONFIDENCE if settings.min_confidence is None else settings.min_confidence)
-            search, rules = find_top_rules(database, baskets, settings, named, settings.top_k, confidence)
-        if settings.proposes_support and baskets.count:
-            log.info(
-                "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g",
-                search.min_count,
-                search.min_count / baskets.count,
-                confidence,
-            )
-        notices = [] if rules.count else [advice_without_rules(search, confidence)]
-    if search.cut_short:
+        if settings.top_k is not None:
+            return find_top_rules(database, baskets, named, settings, settings.top_k)
+        frequent = find_itemsets(database, baskets, named, settings, given_count(baskets, settings), known=known)
+        return generate_rules(database, frequent, named, choose_confidence(database, frequent, settings), settings)
+
+
+def rule_findings(database: Database, rules: Rules, settings: SearchSettings, name: str) -> Findings:
+    """What a run stores of its items, itemsets and rules. Its notices are logged."""
+    tables: dict[str, Query] = {
+        "stored_items": render("mining/stored:items", baskets=rules.baskets),
+        "stored_itemsets": render("mining/stored:itemsets", name=name, frequent=rules.itemsets),
+    }
+    if rules.count:
+        tables["stored_rules"] = render("mining/stored:rules", name=name, rules=rules)
+        if rules.baskets.codes.ancestors:
+            values = {"frequent": rules.itemsets, "rules": rules.relation}
+            tables["stored_explanations"] = render("mining/rules/stored_explanations", **values)
+    return Findings(_summary(database, rules, settings), tables)
+
+
+def _summary(database: Database, rules: Rules, settings: SearchSettings) -> dict[str, Any]:
+    frequent, baskets, confidence = rules.itemsets, rules.baskets, rules.min_confidence
+    if settings.proposes_support and baskets.count:
+        log.info(
+            "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g",
+            frequent.min_count,
+            frequent.min_count / baskets.count,
+            confidence,
+        )
+    notices = []
+    if not rules.count:
+        with database.hinted("joins_as_written"):
+            notices.append(advice_without_rules(database, frequent, confidence, settings))
+    if frequent.cut_short:
         notices.append(f"--max-length {settings.max_length} cut the search short: there may be longer itemsets.")
     twin_count, twins = near_twins(database, baskets, TWINS_STORED)
     if twins:
@@ -81,21 +71,20 @@ def mine_baskets(
         )
     for notice in notices:
         log.warning("%s", notice)
-    summary = {
+    return {
         "lines": baskets.codes.lines,
         "left_out": baskets.left_out,
         "baskets": baskets.count,
-        "min_count": search.min_count,
+        "min_count": frequent.min_count,
         "min_confidence": float(confidence),
         "support_proposed": settings.proposes_support,
-        "itemsets": search.itemsets,
+        "itemsets": frequent.count,
         "rules": rules.count,
         "levels": [
             {name: getattr(level, name) for name in ("size", "candidates", "itemsets", "counted_by")}
-            for level in search.levels
+            for level in frequent.levels
         ],
-        "cut_by_max_length": search.cut_short,
+        "cut_by_max_length": frequent.cut_short,
         "near_twins": twins,
         "notices": notices,
     }
-    return Mined(search, confidence, rules, summary)

@@ -70,8 +70,12 @@ class SearchEffort(Settings):
     pairs: str | None = option(None, None, None, choices=("lists", "bitmaps", "split"))
 
 
-class MineSettings(BasketSettings, Thresholds, RuleShape, SearchEffort):
-    """A search for rules."""
+class SearchSettings(Thresholds, RuleShape, SearchEffort):
+    """A search for rules in baskets."""
+
+
+class MineSettings(BasketSettings, SearchSettings):
+    """A search for rules in order lines."""
 
 
 class ItemsetsSettings(ReadSettings):

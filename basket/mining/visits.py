@@ -5,11 +5,12 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 from basket.db.database import Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
 from basket.lines.lines import Lines
 from basket.lines.roles import Roles
 from basket.mining.baskets import Baskets
@@ -21,7 +22,7 @@ PLACEHOLDERS = ("0", "-1", "guest", "anonymous", "unknown", "none", "null", "n/a
 
 @dataclass(frozen=True)
 class Visits:
-    by_key: WorkTable  # the basket key, customer, time, store, and the columns of `controls`
+    by_key: Annotated[WorkTable, Columns("customer", "time", "store")]  # and those of `key` and `controls`
     key: list[Sql]
     roles: Roles
     controls: Mapping[str, str]  # further columns, each with the user's name for it

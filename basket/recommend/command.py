@@ -14,9 +14,9 @@ from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.notes import each_note_once
-from basket.recommend.habits import Habits, fit_history_weight, read_habits
+from basket.recommend.habits import Habits, rank_with_habits, read_habits, weigh_history
 from basket.recommend.offers import new_offers, next_visit_offers, with_due_dates
-from basket.recommend.ranking import Carts, Recommender
+from basket.recommend.ranking import Carts, Recommender, rank_cart, rank_carts
 from basket.recommend.settings import RecommendSettings
 from basket.recommend.sources import KeyedCarts, Sources
 from basket.runs.export.files import check_path
@@ -43,7 +43,6 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
         results.database.limit(settings.memory_limit, settings.threads)
         run = find_run(results, "mine", settings.name, settings.run)
         recommender = Recommender(
-            results.database,
             render("recommend/stored_items", results=results, run=run),
             render("recommend/stored_rules", results=results, run=run),
             min(settings.limit or MOST_RECOMMENDED, MOST_RECOMMENDED),
@@ -51,9 +50,9 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
         )
         cart = _cart(results, run, settings)
         if not settings.reads_lines:
-            return recommender.for_cart(cart)
-        with _beside_the_carts(recommender, target, results_target, settings) as recommender, each_note_once():
-            database = recommender.database
+            return rank_cart(results.database, recommender, cart)
+        beside_the_carts = _beside_the_carts(results.database, recommender, target, results_target, settings)
+        with beside_the_carts as (database, recommender), each_note_once():
             sources = Sources(database, recommender.items, results, run, settings)
             if settings.offering:
                 rows = _offers(recommender, sources)
@@ -84,32 +83,31 @@ def _cart(results: Results, run: Run, settings: RecommendSettings) -> list[str]:
 
 @contextmanager
 def _beside_the_carts(
-    recommender: Recommender, target: Target, results_target: Target, settings: RecommendSettings
-) -> Iterator[Recommender]:
+    home: Database, recommender: Recommender, target: Target, results_target: Target, settings: RecommendSettings
+) -> Iterator[tuple[Database, Recommender]]:
     """Carts stay where they are; the rules come to them."""
-    if same_database(target, results_target) and not (settings.stream or recommender.database.no_work):
-        yield recommender
+    if same_database(target, results_target) and not (settings.stream or home.no_work):
+        yield home, recommender
         return
     how: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
     with open_source_database(target, "read" if settings.into is None else "write", **how) as database:
         items, rules = (
-            all_rows(database.materialize(rows, source=recommender.database))
-            for rows in (recommender.items, recommender.rules)
+            all_rows(database.materialize(rows, source=home)) for rows in (recommender.items, recommender.rules)
         )
-        yield replace(recommender, database=database, items=items, rules=rules)
+        yield database, replace(recommender, items=items, rules=rules)
 
 
 def _for_one_customer(recommender: Recommender, sources: Sources, customer: str, cart: list[str]) -> Query:
     lines = render("recommend/listed:one_cart", cart=cart)
     carts = Carts(lines, render("recommend/listed:one_owner", customer=customer), len(cart))
     habits, weight = _habits_and_weight(recommender, sources, carts)
-    if not recommender.database.value(render("recommend/listed:known_owners", habits=habits, carts=carts)):
+    if not sources.database.value(render("recommend/listed:known_owners", habits=habits, carts=carts)):
         raise _no_such_customer(customer)
-    return _listed(recommender.database, habits.for_carts(carts, weight))
+    return _listed(sources.database, rank_with_habits(sources.database, habits, carts, weight))
 
 
 def _for_many_carts(recommender: Recommender, sources: Sources) -> Query:
-    keyed, database = sources.carts(), recommender.database
+    keyed, database = sources.carts(), sources.database
     if keyed.has_customers:
         try:
             habits, weight = _habits_and_weight(recommender, sources, keyed.carts)
@@ -120,28 +118,30 @@ def _for_many_carts(recommender: Recommender, sources: Sources) -> Query:
         else:
             known = database.value(render("recommend/listed:known_owners", habits=habits, carts=keyed.carts))
             log.info("The customer's history joins in for %s of %s carts.", f"{known:,}", f"{keyed.keys.rows:,}")
-            return _listed(database, habits.for_carts(keyed.carts, weight), keyed)
-    return _listed(database, recommender.for_carts(keyed.carts), keyed)
+            return _listed(database, rank_with_habits(database, habits, keyed.carts, weight), keyed)
+    return _listed(database, rank_carts(database, recommender, keyed.carts), keyed)
 
 
 def _offers(recommender: Recommender, sources: Sources) -> Query:
     keyed, settings = sources.carts(), sources.settings
     if settings.for_ is not None and not keyed.keys.rows:
         raise _no_such_customer(settings.for_)
-    habits = read_habits(recommender, sources.histories())
+    habits = read_habits(sources.database, recommender, sources.histories())
     if settings.offer in (None, "new"):
-        offers = new_offers(habits, keyed.carts)
+        offers = new_offers(sources.database, habits, keyed.carts)
     else:
-        likely = next_visit_offers(habits, keyed.carts, also_new=settings.offer == "any")
-        offers = with_due_dates(habits, keyed.carts, likely)
-    return _listed(recommender.database, offers, keyed if settings.customers else None)
+        likely = next_visit_offers(sources.database, habits, keyed.carts, also_new=settings.offer == "any")
+        offers = with_due_dates(sources.database, habits, keyed.carts, likely)
+    return _listed(sources.database, offers, keyed if settings.customers else None)
 
 
 def _habits_and_weight(recommender: Recommender, sources: Sources, carts: Carts) -> tuple[Habits, float]:
     """Where the run has fitted no weight, that is done here, on all the customers."""
     weight = sources.run.summary.get("history_weight")
     histories = sources.histories(only=None if weight is None else carts.owners)
-    return read_habits(recommender, histories), weight or fit_history_weight(recommender, histories)
+    return read_habits(sources.database, recommender, histories), weight or weigh_history(
+        sources.database, recommender, histories
+    )
 
 
 def _no_such_customer(customer: str) -> InputError:

@@ -6,10 +6,10 @@ import logging
 import math
 from dataclasses import dataclass, replace
 
+from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
-from basket.recommend.ranking import Carts, Recommender
-from basket.runs.findings import Findings
+from basket.recommend.ranking import Carts, Recommender, rank_carts
 from basket.sequences.histories import Histories
 
 progress = logging.getLogger("basket.progress")
@@ -33,12 +33,13 @@ class Habits:
     histories: Histories
     table: WorkTable  # see sql/recommend/customers/habits.sql
 
-    def for_carts(self, carts: Carts, weight: float) -> WorkTable:
-        return self.recommender.in_parts("recommend/customers/for_carts", carts, habits=self, weight=weight)
+
+def rank_with_habits(database: Database, habits: Habits, carts: Carts, weight: float) -> WorkTable:
+    template = "recommend/customers/for_carts"
+    return rank_carts(database, habits.recommender, carts, template, habits=habits, weight=weight)
 
 
-def read_habits(recommender: Recommender, histories: Histories) -> Habits:
-    database = recommender.database
+def read_habits(database: Database, recommender: Recommender, histories: Histories) -> Habits:
     parts = 1 if database.memory_limit is None else max(1, math.ceil(histories.table.rows / VISITS_PER_PART))
     values = {"half_life": HALF_LIFE_VISITS, "added": ADDED_VISITS, "recent": RECENT_VISITS, "parts": parts}
     table = database.materialize_parts(
@@ -48,11 +49,10 @@ def read_habits(recommender: Recommender, histories: Histories) -> Habits:
     return Habits(recommender, histories, table)
 
 
-def fit_history_weight(recommender: Recommender, histories: Histories) -> float:
+def weigh_history(database: Database, recommender: Recommender, histories: Histories) -> float:
     """The weight that best foresees a part of some customers' last baskets, from the rest and their earlier ones."""
     progress.info("Fitting the weight of customers' histories")
-    database = recommender.database
-    recommender = Recommender(database, recommender.items, recommender.rules).with_one_item_rules(LEAST_TRIAL_COUNT)
+    recommender = Recommender(recommender.items, recommender.rules).with_one_item_rules(LEAST_TRIAL_COUNT)
     with database.scope():
         trial = database.materialize(
             render("recommend/customers/fit:trial_items", histories=histories, most=TRIAL_CARTS)
@@ -60,17 +60,9 @@ def fit_history_weight(recommender: Recommender, histories: Histories) -> float:
         if trial.rows < FEWEST_TRIAL_ITEMS:
             return UNFITTED_WEIGHT
         earlier = render("recommend/customers/fit:earlier_visits", histories=histories, trial_items=trial)
-        habits = read_habits(recommender, replace(histories, table=database.materialize(earlier)))
+        habits = read_habits(database, recommender, replace(histories, table=database.materialize(earlier)))
         lines, owners = (render(f"recommend/customers/fit:{part}", trial_items=trial) for part in ("shown", "owners"))
         values = {"habits": habits, "carts": Carts(lines, owners, trial.rows), "trial_items": trial, "weights": WEIGHTS}
         gains = database.row(render("recommend/customers/fit:gains", recommender=recommender, **values))
     gain = dict(zip(WEIGHTS, gains.values(), strict=True))
     return max(WEIGHTS, key=lambda weight: (gain[weight], -abs(math.log(weight / UNFITTED_WEIGHT))))
-
-
-def weigh_history(histories: Histories | None, found: Findings) -> Findings:
-    """`found` has the run's items, rules and partners."""
-    if histories is None:
-        return Findings()
-    recommender = Recommender.of_findings(histories.database, found)
-    return Findings({"history_weight": fit_history_weight(recommender, histories)})

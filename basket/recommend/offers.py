@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import math
 
+from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.recommend.habits import Habits
-from basket.recommend.ranking import Carts
+from basket.recommend.ranking import Carts, rank_carts
 from basket.sequences.repurchases import repurchases
 
 FAVOURITES = 20  # a customer's most usual items, which stand for their taste
@@ -21,9 +22,7 @@ ADDED_CUSTOMERS = 5  # they hold back what few customers show
 MOST_SAMPLED_CUSTOMERS = 10_000  # from whom affinities are learnt
 
 
-def new_offers(habits: Habits, carts: Carts) -> WorkTable:
-    database = habits.recommender.database
-
+def new_offers(database: Database, habits: Habits, carts: Carts) -> WorkTable:
     def of_items(macro: str, **values: object) -> WorkTable:
         query = render(f"recommend/customers/new_items:{macro}", habits=habits, added=ADDED_CUSTOMERS, **values)
         return database.materialize(query)
@@ -34,18 +33,18 @@ def new_offers(habits: Habits, carts: Carts) -> WorkTable:
     affinities = of_items("affinities", reach=reach, popular=POPULAR_ITEMS, one_in=one_in)
     values = {"reach": reach, "affinities": affinities, "popular": POPULAR_ITEMS, "favourites": FAVOURITES}
     recommender = habits.recommender.with_one_item_rules()
-    return recommender.in_parts("recommend/customers/new", carts, habits=habits, **values)
+    return rank_carts(database, recommender, carts, "recommend/customers/new", habits=habits, **values)
 
 
-def next_visit_offers(habits: Habits, carts: Carts, *, also_new: bool) -> WorkTable:
+def next_visit_offers(database: Database, habits: Habits, carts: Carts, *, also_new: bool) -> WorkTable:
     """The histories must have times."""
     recommender = habits.recommender.without_rules()
     query = render("recommend/customers/repeat_items", habits=habits, half_life=TREND_HALF_LIFE_DAYS)
-    values = {"repeat_items": recommender.database.materialize(query), "also_new": also_new}
-    return recommender.in_parts("recommend/customers/next_visit", carts, habits=habits, **values)
+    values = {"repeat_items": database.materialize(query), "also_new": also_new}
+    return rank_carts(database, recommender, carts, "recommend/customers/next_visit", habits=habits, **values)
 
 
-def with_due_dates(habits: Habits, carts: Carts, offers: WorkTable) -> WorkTable:
-    database, histories = habits.recommender.database, habits.histories
+def with_due_dates(database: Database, habits: Habits, carts: Carts, offers: WorkTable) -> WorkTable:
+    histories = habits.histories
     values = {"carts": carts, "offers": offers, "repurchases": database.materialize(repurchases(histories))}
     return database.materialize(render("recommend/customers/due", histories=histories, **values))

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import logging
 import math
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
 
+from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
+from basket.mining.baskets import Baskets
+from basket.mining.focus import NamedItems
+from basket.mining.settings import SearchSettings
+from basket.mining.visits import Visits
 from basket.runs.findings import Findings
 from basket.sequences.histories import end_of_data
-
-if TYPE_CHECKING:
-    from basket.lines.lines import Lines
-    from basket.mining.mine import Mined
-    from basket.mining.visits import Visits
+from basket.settings import exact
 
 progress = logging.getLogger("basket.progress")
 
@@ -28,31 +31,42 @@ PAIRS_PER_PART = 8_000_000
 BYTES_PER_PAIR = 150
 
 
-def find_partners(mined: Mined, lines: Lines, visits: Visits | None) -> Findings:
+@dataclass(frozen=True)
+class Partners:
     """What recommending needs beside the rules."""
-    search, settings = mined.search, mined.search.settings
-    tables: dict[str, Query] = {}
-    if settings.exclude:
-        tables["stored_excluded_items"] = render("recommend/listed:excluded_items", search=search)
+
+    rules: Annotated[WorkTable | None, Columns("baskets", "lhs", "rhs", "count", "lhs_count", "rhs_count", "strength")]
+    excluded: Annotated[Query | None, Columns("item")]  # a SELECT of the items that are never recommended
+
+    def findings(self) -> Findings:
+        tables = {"stored_excluded_items": self.excluded, "stored_partner_rules": self.rules and all_rows(self.rules)}
+        return Findings(tables={name: rows for name, rows in tables.items() if rows})
+
+
+def find_partners(
+    database: Database, baskets: Baskets, visits: Visits | None, named: NamedItems, settings: SearchSettings
+) -> Partners:
+    excluded = render("recommend/listed:excluded_items", items=baskets.items, named=named) if named.exclude else None
     # A proposed support is for reading. The user's own limits stand.
-    if settings.proposes_support and not (settings.lhs or settings.rhs) and settings.max_length != 1:
-        progress.info("Finding each product's partners")
-        with search.database.scope() as scope, search.database.hinted("joins_as_written"):
-            tables["stored_partner_rules"] = all_rows(scope.keep(_partner_rules(mined, lines, visits)))
-    return Findings(tables=tables)
+    if not settings.proposes_support or named.lhs or named.rhs or settings.max_length == 1:
+        return Partners(None, excluded)
+    progress.info("Finding each product's partners")
+    confidence = None if settings.min_confidence is None else exact(settings.min_confidence)
+    with database.scope() as scope, database.hinted("joins_as_written"):
+        return Partners(scope.keep(_partner_rules(database, baskets, visits, named, confidence)), excluded)
 
 
-def _partner_rules(mined: Mined, lines: Lines, visits: Visits | None) -> WorkTable:
-    search, database, baskets = mined.search, mined.search.database, mined.search.baskets
-
+def _partner_rules(
+    database: Database, baskets: Baskets, visits: Visits | None, named: NamedItems, confidence: Fraction | None
+) -> WorkTable:
     def step(name: str, **values: object) -> WorkTable:
         return database.materialize(render(f"recommend/partners/{name}", **values))
 
     products = database.row(render("mining/statistics:products", baskets=baskets.table))
     budget = min(max(PAIRS_PER_ENTRY * products["entries"], FEWEST_PAIRS), MOST_PAIRS)
     recency = {"visits": visits, "end": end_of_data(database, visits), "half_life": HALF_LIFE_DAYS}
-    weights = step("weights", baskets=baskets, key=lines.basket_key, budget=budget, **recency)
-    entries = step("entries", search=search, weights=weights, least=LEAST_COUNT)
+    weights = step("weights", baskets=baskets, key=baskets.key, budget=budget, **recency)
+    entries = step("entries", baskets=baskets, named=named, weights=weights, least=LEAST_COUNT)
     memory = database.memory_limit
     at_most = min(budget, products["pairs"])
     parts = 1 if memory is None else max(1, math.ceil(at_most / min(PAIRS_PER_PART, memory // BYTES_PER_PAIR)))
@@ -62,5 +76,4 @@ def _partner_rules(mined: Mined, lines: Lines, visits: Visits | None) -> WorkTab
     )
     values = {"items": baskets.items, "most": PARTNERS, "added": ADDED_BASKETS}
     strongest = step("strongest", pairs=pairs, entries=entries, weights=weights, **values)
-    confidence = None if search.settings.min_confidence is None else mined.confidence
     return step("rules", strongest=strongest, entries=entries, baskets=baskets, confidence=confidence)

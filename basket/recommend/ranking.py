@@ -5,13 +5,14 @@ from __future__ import annotations
 import logging
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
+from basket.mining.rules import Rules
+from basket.recommend.partners import Partners
 from basket.recommend.settings import DEFAULT_TOP
-from basket.runs.findings import Findings
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -34,23 +35,20 @@ class Carts:
 
 @dataclass(frozen=True)
 class Recommender:
-    database: Database
-    items: Query  # a SELECT of item, kind, label, count, excluded
-    rules: Query  # a SELECT of lhs, rhs, count, lhs_count, rhs_count, baskets, strength, as they are stored
+    """What a run recommends by. `items` and `rules` are SELECTs; the sides of a rule are as they are stored."""
+
+    items: Annotated[Query, Columns("item", "kind", "label", "count", "excluded")]
+    rules: Annotated[Query, Columns("lhs", "rhs", "count", "lhs_count", "rhs_count", "baskets", "strength")]
     top: int = DEFAULT_TOP
     without: tuple[str, ...] = ()  # never recommended
 
     @classmethod
-    def of_findings(cls, database: Database, found: Findings, top: int = DEFAULT_TOP) -> Self:
+    def of_rules(cls, rules: Rules, partners: Partners, top: int = DEFAULT_TOP) -> Self:
         """For a run that is not published yet."""
-        table = found.tables.get
-        items = render(
-            "recommend/unpublished:items", items=table("stored_items"), excluded=table("stored_excluded_items")
-        )
-        rules = render(
-            "recommend/unpublished:rules", rules=table("stored_rules"), partners=table("stored_partner_rules")
-        )
-        return cls(database, items, rules, top)
+        stored_items = render("mining/stored:items", baskets=rules.baskets)
+        items = render("recommend/unpublished:items", items=stored_items, excluded=partners.excluded)
+        partner_rules = all_rows(partners.rules) if partners.rules else None
+        return cls(items, render("recommend/unpublished:rules", rules=rules.with_sides(), partners=partner_rules), top)
 
     def without_rules(self) -> Self:
         return replace(self, rules=render("recommend/unpublished:rules", rules=None, partners=None))
@@ -58,29 +56,28 @@ class Recommender:
     def with_one_item_rules(self, least_count: int = 1) -> Self:
         return replace(self, rules=render("recommend/unpublished:of_one_item", rules=self.rules, least=least_count))
 
-    def for_cart(self, cart: list[str]) -> pa.Table:
-        return self.database.arrow(render("recommend/for_cart", recommender=self, cart=cart))
 
-    def for_carts(self, carts: Carts) -> WorkTable:
-        return self.in_parts("recommend/for_carts", carts)
+def rank_cart(database: Database, recommender: Recommender, cart: list[str]) -> pa.Table:
+    return database.arrow(render("recommend/for_cart", recommender=recommender, cart=cart))
 
-    def in_parts(self, template: str, carts: Carts, **values: object) -> WorkTable:
-        """The rows of a template that ranks the carts of one `part`."""
-        memory, table = self.database.memory_limit, None
-        parts = 1
-        if memory is not None:
-            parts = max(1, math.ceil(carts.line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
-        values |= {"stored_voters": self._voters()}
-        for part in range(parts):
-            progress.info("Recommending: part %d of %d", part + 1, parts)
-            query = render(template, recommender=self, carts=carts, part=part, parts=parts, **values)
-            table = self.database.append(table, query)
-        assert table is not None
-        return table
 
-    def _voters(self) -> WorkTable:
-        """The rules are stored first, so that the planner knows how many they are."""
-        rules = self.database.materialize(self.rules)
-        return self.database.supersede(
-            rules, render("recommend/voters", recommender=replace(self, rules=all_rows(rules)))
-        )
+def rank_carts(
+    database: Database, recommender: Recommender, carts: Carts, template: str = "recommend/for_carts", **values: object
+) -> WorkTable:
+    """The rows of a template that ranks the carts of one `part`, for all parts."""
+    memory, table = database.memory_limit, None
+    parts = 1 if memory is None else max(1, math.ceil(carts.line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
+    values |= {"stored_voters": _voters(database, recommender)}
+    for part in range(parts):
+        progress.info("Recommending: part %d of %d", part + 1, parts)
+        query = render(template, recommender=recommender, carts=carts, part=part, parts=parts, **values)
+        table = database.append(table, query)
+    assert table is not None
+    return table
+
+
+def _voters(database: Database, recommender: Recommender) -> WorkTable:
+    """The rules are stored first, so that the planner knows how many they are."""
+    rules = database.materialize(recommender.rules)
+    scored = render("recommend/voters", recommender=replace(recommender, rules=all_rows(rules)))
+    return database.supersede(rules, scored)

@@ -29,6 +29,6 @@ def read_votes(results: Results, run: Run, most: int) -> Votes:
     too_long = next((row["length"] for row in lengths if row["rules"] > most), None)
     exact_up_to = None if too_long is None else too_long - 1
     longest = lengths[-1]["length"] if exact_up_to is None else max(exact_up_to, lengths[0]["length"])
-    recommender = Recommender(results.database, items, rules)
+    recommender = Recommender(items, rules)
     rows = results.database.rows(render("report/votes", recommender=recommender, longest=longest, most=most))
     return Votes(rows, exact_up_to)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Annotated
 
 from basket.db.database import Database
 from basket.db.templates import render
-from basket.db.work_tables import WorkTable
-from basket.mining.baskets import Baskets
+from basket.db.work_tables import Columns, WorkTable
+from basket.mining.baskets import Baskets, Items
 from basket.mining.visits import Visits
 
 # A date this long after 99 % of the baskets is taken for a mistyped one.
@@ -17,9 +18,12 @@ STRAY_AFTER_DAYS = 180
 
 @dataclass(frozen=True)
 class Histories:
-    database: Database
-    table: WorkTable  # customer (a number), customer_key, visit (from 1), visits, time, day, items, products
-    items: WorkTable  # as in Baskets
+    """A row of `table` is a visit. `customer` is a number, `customer_key` the user's id, and `visit` counts from 1."""
+
+    table: Annotated[
+        WorkTable, Columns("customer", "customer_key", "visit", "visits", "time", "day", "items", "products")
+    ]
+    items: Items
     end: datetime | None  # of the data; None without times
 
 
@@ -35,4 +39,4 @@ def follow_customers(database: Database, baskets: Baskets, visits: Visits | None
         return None
     end = end_of_data(database, visits)
     table = database.materialize(render("sequences/histories:in_order", baskets=baskets, visits=visits, end=end))
-    return Histories(database, table, baskets.items, end)
+    return Histories(table, baskets.items, end)

@@ -11,9 +11,11 @@ import logging
 import math
 from dataclasses import dataclass
 
+from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
+from basket.mining.focus import NamedItems
 from basket.runs.findings import Findings
 from basket.runs.periods import Period
 from basket.sequences.histories import Histories
@@ -31,28 +33,29 @@ class FirstPurchases:
     histories: Histories
     table: WorkTable  # see sql/sequences/first_purchases.sql
 
-    @classmethod
-    def of(cls, histories: Histories, within: Period, named: WorkTable | None = None) -> FirstPurchases:
-        query = render("sequences/first_purchases", histories=histories, within=within, named=named)
-        return cls(histories, histories.database.materialize(query))
-
     def trials(self, pairs: WorkTable) -> Query:
         """For pairs of ids (lhs, rhs): each customer who could have gone on, whether they did, and their chance."""
         return render("sequences/trials", histories=self.histories, firsts=self.table, pairs=pairs)
 
 
+def first_purchases(database: Database, histories: Histories, within: Period, named: NamedItems) -> FirstPurchases:
+    query = render("sequences/first_purchases", histories=histories, within=within, named=named)
+    return FirstPurchases(histories, database.materialize(query))
+
+
+def next_rule_findings(rules: WorkTable) -> Findings:
+    return Findings({"next_rules": rules.rows}, {"stored_next_rules": all_rows(rules)})
+
+
 def find_next_rules(
-    histories: Histories | None, within: Period | None, significance: float, named: WorkTable | None
-) -> Findings:
-    """`named` comes from `name_items`."""
-    if within is None:
-        return Findings()
+    database: Database, histories: Histories | None, named: NamedItems, within: Period, significance: float
+) -> WorkTable:
+    """The rules as they are stored."""
     if histories is None or histories.end is None or not histories.table.rows:
         raise InputError("--next needs baskets with a customer and a time. Name the columns: --customer and --time.")
     progress.info("Finding what is bought next")
-    database = histories.database
     with database.scope() as scope:
-        firsts = FirstPurchases.of(histories, within, named)
+        firsts = first_purchases(database, histories, within, named)
         by_customers = database.rows(render("sequences/search:items_by_customers", firsts=firsts.table))
         if not any(row["full_windows"] for row in by_customers):
             log.warning("No first purchase is followed by the whole period of --next. Pass a shorter one.")
@@ -72,8 +75,7 @@ def find_next_rules(
                 rules = database.append(rules, render("sequences/next_rules", trials=trials, **values))
             database.drop(ordered)
         assert rules is not None
-        scope.keep(rules)
-    return Findings({"next_rules": rules.rows}, {"stored_next_rules": all_rows(rules)})
+        return scope.keep(rules)
 
 
 def _search_size(items_by_customers: dict[int, int], significance: float) -> tuple[int, int]:

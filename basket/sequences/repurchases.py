@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.runs.findings import Findings
 from basket.sequences.histories import Histories
@@ -16,8 +17,8 @@ def repurchases(histories: Histories) -> Query:
     return render("sequences/repurchases", histories=histories, least_watched=LEAST_WATCHED)
 
 
-def find_repurchases(histories: Histories | None) -> Findings:
-    if histories is None or histories.end is None:
+def find_repurchases(database: Database, histories: Histories) -> Findings:
+    if histories.end is None:
         return Findings()
-    table = histories.database.materialize(repurchases(histories))
+    table = database.materialize(repurchases(histories))
     return Findings(tables={"stored_repurchases": all_rows(table)})

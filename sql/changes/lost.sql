@@ -6,13 +6,13 @@ WITH lost AS (
 {{ earlier.itemsets }}
     ) AS earlier
     WHERE count >= {{ least }}
-{% if search.settings.max_length %}
-        AND size <= {{ search.settings.max_length }}
+{% if max_length %}
+        AND size <= {{ max_length }}
 {% endif %}
         AND NOT EXISTS (
             SELECT 1
             FROM (
-{{ all_levels(search, "codes") }}
+{{ all_levels(frequent, "codes") }}
             ) AS found
             WHERE found.codes = earlier.items
         )
@@ -20,7 +20,7 @@ WITH lost AS (
 listed AS (
     SELECT items, size, {{ d.list }}(item.id) FILTER (WHERE item.id IS NOT NULL) AS ids, min(coalesce(item.count, 0)) AS rarest_count
     FROM (SELECT items, size, {{ d.unnest }}({{ d.split }}(items, chr(31))) AS code FROM lost) AS member
-    LEFT JOIN {{ search.baskets.items }} AS item USING (code)
+    LEFT JOIN {{ frequent.baskets.items }} AS item USING (code)
     GROUP BY items, size
 )
 SELECT

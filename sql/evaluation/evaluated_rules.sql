@@ -4,14 +4,14 @@
 WITH itemset AS (
     SELECT id, codes, labels, frequent.count, coalesce(test.count, 0) AS test_count
     FROM (
-{{ all_levels(search, "id, codes, labels, count") }}
+{{ all_levels(frequent, "id, codes, labels, count") }}
     ) AS frequent
     LEFT JOIN {{ test_counts }} AS test ON test.key = frequent.id
 ),
 counted AS (
     SELECT
         lhs.codes AS lhs, rhs.codes AS rhs, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels,
-        {{ search.baskets.count }} AS baskets, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
+        {{ frequent.baskets.count }} AS baskets, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
         {{ test_baskets }} AS test_baskets,
         coalesce(test.count, 0) AS test_count, lhs.test_count AS test_lhs_count, rhs.test_count AS test_rhs_count
     FROM {{ rules }} AS rule

@@ -1,9 +1,7 @@
 {% macro pairs(rules, items) %}
 -- A row is a rule of what is bought next, in the item ids of all the baskets.
 SELECT earlier.id AS lhs, later.id AS rhs
-FROM (
-{{ rules }}
-) AS rule
+FROM {{ rules }} AS rule
 JOIN {{ items }} AS earlier ON earlier.code = rule.lhs
 JOIN {{ items }} AS later ON later.code = rule.rhs
 {% endmacro %}

@@ -71,34 +71,34 @@ tested AS (
     FROM (SELECT rowid AS difference, * FROM {{ plain_differences }}) AS rule
     JOIN by_chance USING (difference)
 ),
-{% if votes %}
--- The same with one vote for each customer of a group. `share` is the highest that the tests above can explain.
+{% if per_customer %}
+-- The same with each customer of a group counted once. `share` is the highest that the tests above can explain.
 directed AS (
     SELECT
-        difference, voters, other_voters,
-        CASE WHEN direction > 0 THEN votes ELSE voters - votes END AS votes,
-        CASE WHEN direction > 0 THEN other_votes ELSE other_voters - other_votes END AS other_votes,
+        difference, buyers, other_buyers,
+        CASE WHEN direction > 0 THEN shares ELSE buyers - shares END AS shares,
+        CASE WHEN direction > 0 THEN other_shares ELSE other_buyers - other_shares END AS other_shares,
         (direction * greatest(
-            direction * (votes + other_votes) / (voters + other_voters),
+            direction * (shares + other_shares) / (buyers + other_buyers),
             direction * expected_count / lhs_count,
             CASE WHEN direction * liking_z > 2 THEN direction * liked_count / lhs_count ELSE -1 END
         ) - CASE WHEN direction > 0 THEN 0 ELSE 1 END) * direction AS share
     FROM tested
-    JOIN {{ votes }} AS votes USING (lhs_key, both_key, group_id)
+    JOIN {{ per_customer }} AS per_customer USING (lhs_key, both_key, group_id)
     WHERE log_p <= log_limit
 ),
-voted AS (
+by_customer AS (
     SELECT
         difference,
-        {{ chernoff("votes", "voters * share", "voters") }}
-            + {{ chernoff("other_voters - other_votes", "greatest(0, other_voters - other_votes - votes + voters * share)", "other_voters") }} AS vote_log_p
+        {{ chernoff("shares", "buyers * share", "buyers") }}
+            + {{ chernoff("other_buyers - other_shares", "greatest(0, other_buyers - other_shares - shares + buyers * share)", "other_buyers") }} AS customer_log_p
     FROM directed
 ),
 differing AS {{ d.materialized }} (
-    SELECT tested.*, greatest(log_p, {{ d.round("vote_log_p", 6) }}) AS weakest_log_p
+    SELECT tested.*, greatest(log_p, {{ d.round("customer_log_p", 6) }}) AS weakest_log_p
     FROM tested
-    JOIN voted USING (difference)
-    WHERE {{ d.round("vote_log_p", 6) }} <= log_limit
+    JOIN by_customer USING (difference)
+    WHERE {{ d.round("customer_log_p", 6) }} <= log_limit
 ),
 {% else %}
 differing AS {{ d.materialized }} (SELECT *, log_p AS weakest_log_p FROM tested WHERE log_p <= log_limit),

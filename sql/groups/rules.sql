@@ -1,49 +1,49 @@
 {% from "mining/_itemsets.sql" import all_levels %}
-{% from "mining/search/floors.sql" import raised %}
+{% from "mining/search/group_min_counts.sql" import raised %}
 
 {# A row is a rule, with the rarest item of its right side, which tells its group. #}
-{% macro with_item(mined) %}
-SELECT rule.*, rhs.i1 FROM {{ mined.rules.relation }} AS rule JOIN ({{ all_levels(mined.search, "id, i1") }}) AS rhs ON rhs.id = rule.rhs
+{% macro with_item(rules) %}
+SELECT rule.*, rhs.i1 FROM {{ rules.relation }} AS rule JOIN ({{ all_levels(rules.itemsets, "id, i1") }}) AS rhs ON rhs.id = rule.rhs
 {% endmacro %}
 
-{% macro counts(mined) %}
+{% macro counts(rules) %}
 -- A row is a mined group, with its min count and its number of rules.
-{% set search = mined.search %}
-SELECT group_id, greatest(min_count, {{ search.min_count }}) AS min_count, {% if mined.rules.count %}coalesce(rules, 0){% else %}0{% endif %} AS rules
-FROM {{ search.floors }} AS floor
-{% if mined.rules.count %}
+{% set frequent = rules.itemsets %}
+SELECT group_id, greatest(min_count, {{ frequent.min_count }}) AS min_count, {% if rules.count %}coalesce(rules, 0){% else %}0{% endif %} AS rules
+FROM {{ frequent.group_min_counts }} AS threshold
+{% if rules.count %}
 LEFT JOIN (
     SELECT group_id, count(*) AS rules
-    FROM ({{ with_item(mined) }}) AS rule
-    JOIN {{ search.baskets.apart.items }} AS grouped ON grouped.id = rule.i1
+    FROM ({{ with_item(rules) }}) AS rule
+    JOIN {{ frequent.baskets.per_group.items }} AS grouped ON grouped.id = rule.i1
     GROUP BY group_id
 ) AS counted USING (group_id)
 {% endif %}
 {% endmacro %}
 
-{% macro top_floors(mined, top_k) %}
+{% macro top_min_counts(rules, top_k) %}
 -- A row is a group with the count of its rule number {{ top_k }}.
-{{ raised(mined.search, with_item(mined), top_k, 0) }}
+{{ raised(rules.itemsets, with_item(rules), top_k, 0) }}
 {% endmacro %}
 
-{% macro stored(name, mined, groups, verdicts, judged) %}
-{% set search = mined.search %}
+{% macro stored(name, rules, groups, verdicts) %}
+{% set frequent = rules.itemsets %}
 -- A row is a rule of a group, as it is stored.
 SELECT
     {{ name }} AS name, group_name, group_label, listed.baskets, lhs.codes AS lhs, rhs.codes AS rhs,
     lhs.labels AS lhs_labels, rhs.labels AS rhs_labels, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
-{% if verdicts %}
+{% if verdicts and verdicts.table %}
     coalesce(verdict, 'unproven') AS verdict, customers, expected_count, evidence
 {% else %}
-    CAST({{ "unproven" if judged else none }} AS {{ d.text }}) AS verdict
+    CAST({{ "unproven" if verdicts else none }} AS {{ d.text }}) AS verdict
 {% endif %}
-FROM {{ mined.rules.relation }} AS rule
-JOIN ({{ all_levels(search, "id, codes, labels, count") }}) AS lhs ON lhs.id = rule.lhs
-JOIN ({{ all_levels(search, "id, i1, codes, labels, count", longest=[search.settings.max_rhs, search.longest] | min) }}) AS rhs ON rhs.id = rule.rhs
-JOIN {{ search.baskets.apart.items }} AS grouped ON grouped.id = rhs.i1
+FROM {{ rules.relation }} AS rule
+JOIN ({{ all_levels(frequent, "id, codes, labels, count") }}) AS lhs ON lhs.id = rule.lhs
+JOIN ({{ all_levels(frequent, "id, i1, codes, labels, count", longest=rules.longest_rhs) }}) AS rhs ON rhs.id = rule.rhs
+JOIN {{ frequent.baskets.per_group.items }} AS grouped ON grouped.id = rhs.i1
 JOIN {{ groups }} AS listed ON listed.group_id = grouped.group_id
-{% if verdicts %}
-LEFT JOIN {{ verdicts }} AS judged ON judged.itemset = rule.itemset AND judged.rhs_codes = rhs.codes
+{% if verdicts and verdicts.table %}
+LEFT JOIN {{ verdicts.table }} AS judged ON judged.itemset = rule.itemset AND judged.rhs_codes = rhs.codes
 {% endif %}
 {% endmacro %}
 

@@ -1,9 +1,9 @@
 -- A row is a product, with its customers and the money in its baskets.
 WITH product AS (SELECT id AS item, code FROM {{ baskets.items }} WHERE kind = 'product'),
-{% if shoppers %}
+{% if visits %}
 visit AS {{ d.materialized }} (
     SELECT customer, items
-    FROM {{ shoppers.visits.of(baskets) }} AS visit
+    FROM {{ visits }} AS visit
     WHERE customer IS NOT NULL
 ),
 -- Numbers are cheaper to tell apart than texts.
@@ -37,7 +37,7 @@ worth AS (
 )
 {% endif %}
 SELECT
-{% if shoppers %}
+{% if visits %}
     coalesce(customers, 0) AS customers, (SELECT count(*) FROM customer) AS all_customers,
 {% endif %}
 {% if net_values %}
@@ -45,7 +45,7 @@ SELECT
 {% endif %}
     code AS item
 FROM product
-{% if shoppers %}
+{% if visits %}
 LEFT JOIN reach USING (item)
 {% endif %}
 {% if net_values %}

@@ -6,7 +6,7 @@
 WITH known AS {{ d.materialized }} (SELECT id, key, count, slots FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
 masked AS (
     SELECT
-        rule, group_id, promising, lhs, count, telling_count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key, empty_key,
+        rule, group_id, promising, lhs, count, disjoint_count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key, empty_key,
 {% for p in range(1, longest + 1) %}
         {{ item_key("coalesce(%s, 0)" % d.at("lhs_items", p)) }} AS key_{{ p }},
 {% endfor %}
@@ -40,8 +40,8 @@ tested AS (
     SELECT
         *,
         CASE
-            WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
-            WHEN telling_count < count AND NOT {{ may_pass("telling_count", "lhs_count", "shorter_both", "shorter_count", "log_limit") }} THEN FALSE
+            WHEN NOT promising OR first_term > log_limit OR disjoint_count * shorter_count <= lhs_count * shorter_both THEN FALSE
+            WHEN disjoint_count < count AND NOT {{ may_pass("disjoint_count", "lhs_count", "shorter_both", "shorter_count", "log_limit") }} THEN FALSE
             WHEN first_term + {{ tail_bound("count", "lhs_count", "shorter_both", "shorter_count") }} <= log_limit THEN TRUE
         END AS passed
     FROM bounded
@@ -64,7 +64,7 @@ failures AS {{ d.materialized }} (
     ) AS failing
 )
 SELECT
-    rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
+    rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, disjoint_count, lhs_count, shorter_count, shorter_both,
     kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
 FROM counted

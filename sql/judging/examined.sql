@@ -2,8 +2,8 @@
 {% from "mining/_itemsets.sql" import listed %}
 {% from "judging/_tests.sql" import may_pass %}
 -- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
--- `telling_count` leaves out the baskets in which one line may meet both sides.
-WITH side AS {{ d.materialized }} {{ listed(search, longest, "SELECT %s FROM %s" % (d.unnest(d.array("lhs, rhs")), promising)) }},
+-- `disjoint_count` counts the baskets in which different lines meet the two sides.
+WITH side AS {{ d.materialized }} {{ listed(frequent, longest, "SELECT %s FROM %s" % (d.unnest(d.array("lhs, rhs")), promising)) }},
 known AS {{ d.inlined }} (SELECT key, count FROM {{ keys }} WHERE size < {{ longest + max_rhs }}),
 shortened AS (
     SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, {{ d.unnest }}(side.items) AS dropped
@@ -36,7 +36,7 @@ bridged AS (
     GROUP BY rule
 ){% endif +%}
 SELECT
-    kept.*, {% if overlaps %}greatest(0, kept.count - coalesce(bridged.count, 0)){% else %}kept.count{% endif %} AS telling_count,
+    kept.*, {% if overlaps %}greatest(0, kept.count - coalesce(bridged.count, 0)){% else %}kept.count{% endif %} AS disjoint_count,
     lhs.items AS lhs_items, rhs.items AS rhs_items,
     lhs.codes AS lhs_codes, rhs.codes AS rhs_codes, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels
 FROM (SELECT * FROM kept{% if not every_rule %} WHERE promising{% endif %}) AS kept

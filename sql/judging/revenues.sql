@@ -14,7 +14,7 @@ WITH examined AS {{ d.materialized }} (
 entry AS {{ d.materialized }} (
     SELECT * FROM {{ net_values }} WHERE item IN (SELECT {{ d.unnest }}(items) FROM examined)
 ),
-held AS {% if search.baskets.codes.ancestors %}{{ d.materialized }} {% endif %}(
+held AS {% if baskets.codes.ancestors %}{{ d.materialized }} {% endif %}(
 {% for shortest, longest in size_ranges %}
     SELECT
         key, e1.basket,
@@ -26,13 +26,13 @@ held AS {% if search.baskets.codes.ancestors %}{{ d.materialized }} {% endif %}(
     UNION ALL
 {% endif %}
 {% endfor %}
-){% if search.baskets.codes.ancestors %},
+){% if baskets.codes.ancestors %},
 -- A product in several categories of the itemset was added for each of them.
 repeated AS (
     SELECT key, product.item, count(*) - 1 AS times
     FROM (SELECT key, {{ d.unnest }}(items) AS ancestor FROM examined) AS member
-    JOIN {{ search.baskets.codes.ancestors }} AS product USING (ancestor)
-    WHERE product.item IN (SELECT id FROM {{ search.baskets.items }} WHERE kind = 'product')
+    JOIN {{ baskets.codes.ancestors }} AS product USING (ancestor)
+    WHERE product.item IN (SELECT id FROM {{ baskets.items }} WHERE kind = 'product')
     GROUP BY key, product.item
     HAVING count(*) > 1
 ),

@@ -1,7 +1,7 @@
 {% from "mining/_itemsets.sql" import listed %}
 -- A row is a right side, with the sum of its items' median values in a basket; NULL if one has no price.
 WITH member AS (
-    SELECT codes, {{ d.unnest }}(items) AS item FROM {{ listed(search, longest, "SELECT rhs FROM %s AS rule" % (rules | sql)) }} AS side
+    SELECT codes, {{ d.unnest }}(items) AS item FROM {{ listed(frequent, longest, "SELECT rhs FROM %s AS rule" % (rules | sql)) }} AS side
 ),
 typical AS (
     SELECT item, {{ d.median(d.as_double("value")) }} AS value

@@ -35,11 +35,11 @@ SELECT
     comparison, rule, lhs, shorter, shorter_itemset, rhs_slots, added, proven, log_limit, expected, variance,
     {{ d.ratio("shorter_both", "shorter_count") }} AS shorter_confidence,
     least(
-        {{ bennett("(telling_count - expected)", "variance") }},
-        {{ chernoff("telling_count", "expected", "lhs_count") }},
-        {{ chernoff("neither", "neither - telling_count + expected", "shorter_count - lhs_count") }}
+        {{ bennett("(disjoint_count - expected)", "variance") }},
+        {{ chernoff("disjoint_count", "expected", "lhs_count") }},
+        {{ chernoff("neither", "neither - disjoint_count + expected", "shorter_count - lhs_count") }}
     ) AS log_p
 FROM (
-    SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + telling_count AS neither FROM {{ comparisons }}
+    SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + disjoint_count AS neither FROM {{ comparisons }}
 ) AS counted
 JOIN by_chance USING (comparison)

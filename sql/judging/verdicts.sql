@@ -16,7 +16,7 @@ tested AS (
         CASE
             WHEN NOT proven THEN 'unproven'
             WHEN by_size > log_limit THEN 'basket size'
-{% if votes %}
+{% if per_customer %}
             WHEN by_customer > log_limit THEN 'few customers'
             WHEN by_control > log_limit THEN 'store or season'
         END AS failure,
@@ -29,8 +29,8 @@ tested AS (
 {% endif %}
     FROM {{ examined }} AS examined
     JOIN weakest USING (rule)
-{% if votes %}
-    LEFT JOIN {{ votes }} AS votes USING (rule)
+{% if per_customer %}
+    LEFT JOIN {{ per_customer }} AS per_customer USING (rule)
 {% endif %}
 )
 SELECT

@@ -4,20 +4,20 @@
 {%- endmacro %}
 
 {# A row is a frequent itemset of `shortest` to `longest` items. #}
-{% macro all_levels(search, columns, shortest=1, longest=none) -%}
-{% for size in range(shortest, (longest or search.longest) + 1) %}
-    SELECT {{ columns | sql }} FROM {{ search.table(size) }}{% if not loop.last %} UNION ALL{% endif +%}
+{% macro all_levels(frequent, columns, shortest=1, longest=none) -%}
+{% for size in range(shortest, (longest or frequent.longest) + 1) %}
+    SELECT {{ columns | sql }} FROM {{ frequent.table(size) }}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
 {%- endmacro %}
 
 {# A row is a frequent itemset of up to `longest` items, as a list. `wanted` is a query of the ids to keep. #}
-{% macro listed(search, longest=none, wanted=none) -%}
-{% set longest = longest or search.longest %}
+{% macro listed(frequent, longest=none, wanted=none) -%}
+{% set longest = longest or frequent.longest %}
 (
     SELECT id, {{ d.without_nulls(d.array(items(1, longest))) }} AS items, count, codes, labels
     FROM (
 {% for size in range(1, longest + 1) %}
-        SELECT id, {% for p in range(1, longest + 1) %}{% if p > size %}CAST(NULL AS INTEGER) AS {% endif %}i{{ p }}, {% endfor %}count, codes, labels FROM {{ search.table(size) }}{% if not loop.last %} UNION ALL{% endif +%}
+        SELECT id, {% for p in range(1, longest + 1) %}{% if p > size %}CAST(NULL AS INTEGER) AS {% endif %}i{{ p }}, {% endfor %}count, codes, labels FROM {{ frequent.table(size) }}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
     ) AS itemset
 {% if wanted %}
@@ -26,9 +26,9 @@
 )
 {%- endmacro %}
 
-{% macro to_count(search) %}
+{% macro to_count(frequent) %}
 -- A row is a frequent itemset, to be counted in other baskets.
-SELECT id AS key, items FROM {{ listed(search) }} AS itemset
+SELECT id AS key, items FROM {{ listed(frequent) }} AS itemset
 {% endmacro %}
 
 {% macro with_counts(itemsets, counts) %}

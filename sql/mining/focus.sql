@@ -1,7 +1,7 @@
-{# --lhs, --rhs and --exclude. `named` is the table of named_items.sql. #}
+{# --lhs, --rhs and --exclude. `named` is a NamedItems. #}
 
 {% macro is_named(named, item, flag) -%}
-({{ item | sql }} IN (SELECT id FROM {{ named }} WHERE flag = {{ flag }}))
+({{ item | sql }} IN (SELECT id FROM {{ named.table }} WHERE flag = {{ flag }}))
 {%- endmacro %}
 
 {# How many items of an itemset may stand on the left. #}
@@ -11,7 +11,7 @@
 
 {% macro matches(named) %}
 -- A row is an item that a name stands for.
-SELECT flag, name, id FROM {{ named }} ORDER BY flag, name, id
+SELECT flag, name, id FROM {{ named.table }} ORDER BY flag, name, id
 {% endmacro %}
 
 {% macro item_names(items) %}

@@ -1,4 +1,4 @@
-{% from "mining/search/floors.sql" import join_floor %}
+{% from "mining/search/group_min_counts.sql" import join_min_count %}
 {# The few numbers that Python sees of the baskets and of a search. #}
 
 {% macro lines(codes) %}
@@ -48,16 +48,16 @@ SELECT coalesce(max(count), 0) AS highest, coalesce(min(count), 0) AS at_rank
 FROM (SELECT count FROM {{ items }} ORDER BY count DESC LIMIT {{ rank }}) AS commonest
 {% endmacro %}
 
-{% macro frequent_items(search) %}
+{% macro frequent_items(frequent) %}
 -- A row counts the items that a rule of one group could hold, whichever of them the search has passed over.
-{% if search.floors %}
+{% if frequent.group_min_counts %}
 SELECT count(*) AS items
-FROM {{ search.baskets.items }} AS item
-{{ join_floor(search, "item.id") }}
-WHERE item.count >= greatest(floor.min_count, {{ search.min_count }})
-GROUP BY floor.group_id
+FROM {{ frequent.baskets.items }} AS item
+{{ join_min_count(frequent, "item.id") }}
+WHERE item.count >= greatest(threshold.min_count, {{ frequent.min_count }})
+GROUP BY threshold.group_id
 {% else %}
-SELECT count(*) AS items FROM {{ search.baskets.items }} WHERE count >= {{ search.min_count }}
+SELECT count(*) AS items FROM {{ frequent.baskets.items }} WHERE count >= {{ frequent.min_count }}
 {% endif %}
 {% endmacro %}
 

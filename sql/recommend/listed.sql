@@ -35,7 +35,7 @@ SELECT count(*) AS carts FROM {{ carts.owners }} AS owner WHERE customer_key IN 
 SELECT count(*) AS rules FROM {{ results.table("stored_partner_rules") }} WHERE run_id = {{ run.run_id }} AND strength IS NOT NULL
 {% endmacro %}
 
-{% macro excluded_items(search) %}
+{% macro excluded_items(items, named) %}
 -- A row is an item that --exclude keeps out of the rules, and so out of the best-sellers too.
-SELECT code AS item FROM {{ search.baskets.items }} WHERE {{ is_named(search.named, "id", "exclude") }}
+SELECT code AS item FROM {{ items }} WHERE {{ is_named(named, "id", "exclude") }}
 {% endmacro %}

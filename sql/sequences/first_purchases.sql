@@ -16,7 +16,7 @@ earliest AS (
     SELECT customer, id, min(visit) AS visit, min(time) AS time, min(mirrored_time) AS mirrored_time
     FROM purchase
     WHERE id IN (SELECT id FROM {{ histories.items }} WHERE kind = 'product')
-{% if named %}
+{% if named.exclude %}
         AND NOT {{ is_named(named, "id", "exclude") }}
 {% endif %}
     GROUP BY customer, id

@@ -27,6 +27,6 @@ tested AS (
 SELECT *
 FROM tested
 WHERE log_p <= {{ log_level }}
-{% for side in ("lhs", "rhs") if named %}
-    AND ({{ is_named(named, side, side) }} OR (SELECT count(*) FROM {{ named }} WHERE flag = {{ side }}) = 0)
+{% for side in ("lhs", "rhs") if named[side] %}
+    AND ({{ is_named(named, side, side) }} OR (SELECT count(*) FROM {{ named.table }} WHERE flag = {{ side }}) = 0)
 {% endfor %}

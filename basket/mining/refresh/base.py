@@ -8,14 +8,15 @@ from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.lines.lines import Lines
-from basket.mining.apriori import KnownCounts, Search
 from basket.mining.baskets import Baskets
-from basket.mining.counting import EarlierCounts, count_itemsets, size_strata
+from basket.mining.counting import Counts, EarlierCounts, count_itemsets, size_strata
+from basket.mining.focus import NamedItems
+from basket.mining.itemsets import Itemsets, KnownCounts
 from basket.mining.refresh.baskets import Delta, compare_marks, patch_baskets
 from basket.mining.refresh.cache import Cache, Contents
 from basket.mining.refresh.counts import Floors, Known, search_base, update_counts
 from basket.mining.refresh.fingerprints import Fingerprints, digest
-from basket.mining.settings import MineSettings
+from basket.mining.settings import SearchSettings
 
 MOST_CHANGED = 0.15  # added and removed baskets, as a share of all
 FEW_SUBSETS = 20_000  # up to so many, all that judging may ask for are counted by basket size in advance
@@ -23,14 +24,6 @@ FEW_SUBSETS = 20_000  # up to so many, all that judging may ask for are counted 
 
 class UnfitBaseError(Exception):
     """The base cannot serve this run. The text says why."""
-
-
-@dataclass(frozen=True)
-class Counts:
-    """What a refresh spares the search and the judging."""
-
-    known: KnownCounts | None = None
-    by_size: EarlierCounts | None = None
 
 
 @dataclass(frozen=True)
@@ -46,7 +39,7 @@ class Base:
     """Its constructor and `patch` read the lines."""
 
     def __init__(
-        self, database: Database, settings: MineSettings, cache: Cache, lines: Lines, prints: Fingerprints
+        self, database: Database, settings: SearchSettings, cache: Cache, lines: Lines, prints: Fingerprints
     ) -> None:
         self._database, self._settings, self._lines, self._prints = database, settings, lines, prints
         self.cache = cache
@@ -78,7 +71,7 @@ class Base:
         self._loaded = _Loaded(delta, known, size_counts, about["search"], drift)
         return baskets
 
-    def update(self, baskets: Baskets, named: WorkTable | None) -> tuple[Counts, dict[str, int]]:
+    def update(self, baskets: Baskets, named: NamedItems) -> tuple[Counts, dict[str, int]]:
         """The counts of patched baskets, and the size of the change."""
         loaded = self._loaded
         assert loaded is not None
@@ -92,13 +85,13 @@ class Base:
         changes = {"added": loaded.delta.added.count, "removed": loaded.delta.removed.count, "recounted": recounted}
         return Counts(KnownCounts(table), by_size), changes
 
-    def renew(self, baskets: Baskets, named: WorkTable | None, *, by_size: bool) -> Counts:
+    def renew(self, baskets: Baskets, named: NamedItems, *, by_size: bool) -> Counts:
         """Make today's baskets the base, if there can be one. `save` then writes it."""
         found = search_base(self._database, baskets, self._settings, named)
         if found is None:
             self.cache.clear()
             return Counts()
-        search, known = found
+        frequent, known = found
         about = {
             "reading": self._prints.of_reading(),
             "search": self._search(named),
@@ -112,7 +105,7 @@ class Base:
             "codes": render("mining/refresh/cache:codes", baskets=baskets),
             "known": all_rows(known.table),
         }
-        if size_counts := _size_counts(search) if by_size and search.longest > 1 else None:
+        if size_counts := _size_counts(self._database, frequent) if by_size and frequent.longest > 1 else None:
             tables["size_counts"] = all_rows(size_counts)
         self._renewed = Contents(about, tables)
         return Counts(KnownCounts(known.table), EarlierCounts(size_counts, []) if size_counts else None)
@@ -123,18 +116,17 @@ class Base:
             tables = {"size_counts": judged_sizes} if judged_sizes else {}
             self.cache.save(self._database, self._renewed.about, tables | dict(self._renewed.tables))
 
-    def _search(self, named: WorkTable | None) -> str:
+    def _search(self, named: NamedItems) -> str:
         """Equal where a search at one count looks for the same itemsets."""
         settings = self._settings
-        matches = self._database.rows(render("mining/focus:matches", named=named)) if named else []
+        matches = self._database.rows(render("mining/focus:matches", named=named)) if named.table else []
         items = sorted({(match["flag"], match["id"]) for match in matches})
         return digest(items, settings.max_length, settings.max_rhs if settings.lhs else None)
 
 
-def _size_counts(search: Search) -> WorkTable | None:
-    database = search.database
-    subsets = database.materialize(render("mining/refresh/cache:subsets", search=search))
+def _size_counts(database: Database, frequent: Itemsets) -> WorkTable | None:
+    subsets = database.materialize(render("mining/refresh/cache:subsets", frequent=frequent))
     if subsets.rows > FEW_SUBSETS:
         return None
-    counts = count_itemsets(database, search.baskets, subsets, size_strata(search.baskets))
+    counts = count_itemsets(database, frequent.baskets, subsets, size_strata(frequent.baskets))
     return database.materialize(render("mining/counting/listed:by_items", itemsets=subsets, counts=counts))

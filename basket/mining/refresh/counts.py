@@ -18,9 +18,11 @@ from basket.errors import SearchTooLargeError
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets
 from basket.mining.counting import count_itemsets
+from basket.mining.focus import NamedItems
+from basket.mining.itemsets import Itemsets
 from basket.mining.refresh.baskets import Delta
-from basket.mining.settings import MineSettings
-from basket.mining.thresholds import ENOUGH_PAIRS, PROPOSED_ITEMSETS, find_itemsets, first_proposal, given_count
+from basket.mining.settings import SearchSettings
+from basket.mining.thresholds import ENOUGH_PAIRS, PROPOSED_ITEMSETS, first_proposal, given_count, search_itemsets
 
 progress = logging.getLogger("basket.progress")
 
@@ -42,29 +44,29 @@ class Known:
     floors: Floors
 
 
-def is_covered(settings: MineSettings) -> bool:
+def is_covered(settings: SearchSettings) -> bool:
     """--top-k and --rhs search only a part of the itemsets or of the baskets, which today's counts choose."""
     steered = settings.top_k is not None or settings.rhs or (settings.lhs and settings.proposes_support)
     return not steered and settings.max_length != 1
 
 
 def search_base(
-    database: Database, baskets: Baskets, settings: MineSettings, named: WorkTable | None
-) -> tuple[Search, Known] | None:
+    database: Database, baskets: Baskets, settings: SearchSettings, named: NamedItems
+) -> tuple[Itemsets, Known] | None:
     """Search below the min count. None where that finds too much, or too little to settle a proposal."""
     min_count = given_count(baskets, settings)
     floor = max(1, math.floor((min_count or first_proposal(baskets)) * (1 - MARGIN)))
     most = None if min_count else round(PROPOSED_ITEMSETS * KEPT_OF_PROPOSAL)
     try:
-        search = find_itemsets(database, baskets, settings, named, floor, most)
+        search = search_itemsets(database, baskets, named, settings, floor, most)
     except SearchTooLargeError:
         return None
     known = Known(_found(search), Floors(search.pairs_from, search.min_count))
-    return (search, known) if _needed(database, baskets, settings, known) else None
+    return (search.found, known) if _needed(database, baskets, settings, known) else None
 
 
 def update_counts(
-    database: Database, baskets: Baskets, settings: MineSettings, named: WorkTable | None, base: Known, delta: Delta
+    database: Database, baskets: Baskets, settings: SearchSettings, named: NamedItems, base: Known, delta: Delta
 ) -> tuple[WorkTable, int] | None:
     """Today's counts, and how many had to be counted in all baskets; None if the base does not reach low enough."""
     progress.info("Updating the counts")
@@ -80,7 +82,7 @@ def update_counts(
     limit = min(settings.max_itemsets, max(FEW_ITEMSETS, 2 * updated.rows))
     try:
         found = _search_added(
-            Search(database, delta.added, replace(settings, max_itemsets=limit), min(least), named), least
+            Search(database, Itemsets(delta.added, min(least)), replace(settings, max_itemsets=limit), named), least
         )
     except SearchTooLargeError:
         return None
@@ -90,7 +92,7 @@ def update_counts(
     return database.append(updated, render("mining/refresh/counts:with_risen", risen=risen, counts=counts)), risen.rows
 
 
-def _needed(database: Database, baskets: Baskets, settings: MineSettings, known: Known) -> Floors | None:
+def _needed(database: Database, baskets: Baskets, settings: SearchSettings, known: Known) -> Floors | None:
     """The counts from which the search must know every itemset; None if they lie below the floors."""
     if min_count := given_count(baskets, settings):
         needed = Floors(min_count, min_count)
@@ -115,4 +117,4 @@ def _search_added(search: Search, least: Floors) -> WorkTable:
 
 
 def _found(search: Search) -> WorkTable:
-    return search.database.materialize(render("mining/refresh/counts:found", search=search))
+    return search.database.materialize(render("mining/refresh/counts:found", frequent=search.found, pairs=search.pairs))

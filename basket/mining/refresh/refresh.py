@@ -8,10 +8,11 @@ from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
-from basket.db.work_tables import WorkTable
 from basket.lines.lines import Lines
 from basket.mining.baskets import Baskets, read_baskets
-from basket.mining.refresh.base import Base, Counts, UnfitBaseError
+from basket.mining.counting import Counts
+from basket.mining.focus import NamedItems
+from basket.mining.refresh.base import Base, UnfitBaseError
 from basket.mining.refresh.cache import Cache
 from basket.mining.refresh.counts import is_covered
 from basket.mining.refresh.fingerprints import Fingerprints, digest
@@ -73,7 +74,7 @@ class Refresh:
             self.report["reason"] = str(reason)
         return read_baskets(self._database, self._lines)
 
-    def counts(self, baskets: Baskets, named: WorkTable | None, *, by_size: bool) -> Counts:
+    def counts(self, baskets: Baskets, named: NamedItems, *, by_size: bool) -> Counts:
         """`by_size` says that judging will follow."""
         base, report = self._base, self.report
         with self._database.hinted("joins_as_written"):

@@ -8,12 +8,12 @@ entry AS {{ d.materialized }} (
     SELECT CAST(key AS INTEGER) AS item, basket, customer, size FROM {{ holders }} JOIN shopper USING (basket)
 ),
 buyer AS {{ d.materialized }} (
-    SELECT item, customer, room, bought / all_products AS chance_a_slot
-    FROM (SELECT item, customer, count(*) AS bought, sum(size) AS room FROM entry GROUP BY item, customer) AS purchases
+    SELECT item, customer, slots, bought / all_products AS chance_a_slot
+    FROM (SELECT item, customer, count(*) AS bought, sum(size) AS slots FROM entry GROUP BY item, customer) AS purchases
     JOIN (SELECT customer, sum(size) AS all_products FROM shopper GROUP BY customer) AS shopping USING (customer)
 ),
 expected AS (
-    SELECT rarer, commoner, sum(one.room * other.chance_a_slot) AS expected
+    SELECT rarer, commoner, sum(one.slots * other.chance_a_slot) AS expected
     FROM buyer AS one
     JOIN {{ pairs }} AS pair ON rarer = one.item
     JOIN buyer AS other ON other.item = commoner AND other.customer = one.customer

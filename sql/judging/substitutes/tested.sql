@@ -1,5 +1,5 @@
 {% from "judging/_tests.sql" import chernoff %}
-{% from "judging/votes/chances.sql" import chance, join_factors %}
+{% from "judging/per_customer/chances.sql" import chance, join_factors %}
 {% from "judging/substitutes/_customer.sql" import customer %}
 {% macro on_sale(day) %}({{ day | sql }} IS NULL OR {{ day | sql }} BETWEEN first_day AND last_day){% endmacro %}
 -- A row is a pair that its own buyers put in one basket far less often than chance would.
@@ -63,7 +63,7 @@ significant AS (
             rarer, commoner,
             ln({{ d.as_double(pairs_searched) }}) + {{ chernoff("trials - together", "trials - expected", "trials") }} AS log_p
         FROM compared
-        WHERE {% if shoppers.return_again %}NOT {% endif %}pooled AND together <= {{ far_less }} * expected
+        WHERE {% if shoppers.any_return %}NOT {% endif %}pooled AND together <= {{ far_less }} * expected
     ) AS tested
     WHERE log_p <= ln({{ significance }})
 )

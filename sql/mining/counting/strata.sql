@@ -7,7 +7,7 @@ CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln({{ d.ratio("produc
 -- A row is a stratum, with its number of baskets and their mean size.
 SELECT group_id, stratum, {{ d.as_double("sum(baskets)") }} AS count, {{ d.ratio("sum(products * baskets)", "sum(baskets)") }} AS size
 FROM (
-    SELECT {% if baskets.apart %}group_id{% else %}CAST(0 AS BIGINT) AS group_id{% endif %}, {{ strata.expression }} AS stratum, products, count(*) AS baskets
+    SELECT {% if baskets.per_group %}group_id{% else %}CAST(0 AS BIGINT) AS group_id{% endif %}, {{ strata.expression }} AS stratum, products, count(*) AS baskets
     FROM {{ baskets.table }}
     GROUP BY 1, 2, 3
 ) AS counted

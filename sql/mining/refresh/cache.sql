@@ -29,12 +29,12 @@ LEFT JOIN {{ baskets.items }} USING (id)
 WHERE id IS NOT NULL
 {% endmacro %}
 
-{% macro subsets(search) %}
+{% macro subsets(frequent) %}
 -- A row is an itemset that judging may ask for by basket size: one that is part of a larger one.
-{% for size in range(1, search.longest) %}
+{% for size in range(1, frequent.longest) %}
 SELECT id AS key, [{{ items(1, size) }}] AS items
-FROM {{ search.table(size) }}
-WHERE id IN (SELECT unnest([{% for p in range(1, size + 2) %}s{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}]) FROM {{ search.table(size + 1) }})
+FROM {{ frequent.table(size) }}
+WHERE id IN (SELECT unnest([{% for p in range(1, size + 2) %}s{{ p }}{% if not loop.last %}, {% endif %}{% endfor %}]) FROM {{ frequent.table(size + 1) }})
 {% if not loop.last %}
 UNION ALL
 {% endif %}

@@ -1,14 +1,14 @@
 {% from "mining/_itemsets.sql" import items %}
 {# A table of known itemsets has (key, items, count), for two items or more. #}
 
-{% macro found(search) %}
+{% macro found(frequent, pairs) %}
 -- A row is an itemset that a search has found. Of the pairs, those below a raised min count are there too.
 SELECT row_number() OVER () AS key, items, count
 FROM (
     SELECT CAST([] AS INTEGER[]) AS items, CAST(0 AS BIGINT) AS count WHERE FALSE
-{% for level in search.levels[1:] %}
+{% for level in frequent.levels[1:] %}
     UNION ALL
-    SELECT [{{ items(1, level.size) }}], count FROM {{ search.pairs if level.size == 2 else level.table }}
+    SELECT [{{ items(1, level.size) }}], count FROM {{ pairs if level.size == 2 else level.table }}
 {% endfor %}
 )
 {% endmacro %}

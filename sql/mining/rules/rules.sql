@@ -3,13 +3,13 @@
 -- A row is a rule of {{ size }} items with one on the right, the one at `position`. Its sides and the whole are itemset ids.
 WITH split AS (
 {% for p in range(1, size + 1) %}
-    SELECT id AS itemset, count, s{{ p }} AS lhs, CAST(i{{ p }} AS BIGINT) AS rhs, {{ p }} AS position FROM {{ search.table(size) }}{% if not loop.last %} UNION ALL{% endif +%}
+    SELECT id AS itemset, count, s{{ p }} AS lhs, CAST(i{{ p }} AS BIGINT) AS rhs, {{ p }} AS position FROM {{ frequent.table(size) }}{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
 )
 SELECT split.*
 FROM split
-JOIN {{ search.table(size - 1) }} AS lhs ON lhs.id = split.lhs
+JOIN {{ frequent.table(size - 1) }} AS lhs ON lhs.id = split.lhs
 WHERE {{ confident("split.count", "lhs.count", confidence) }}
-{% if search.settings.rhs %}
-    AND {{ is_named(search.named, "split.rhs", "rhs") }}
+{% if named.rhs %}
+    AND {{ is_named(named, "split.rhs", "rhs") }}
 {% endif %}

@@ -3,14 +3,14 @@
 WITH rule AS {{ d.materialized }} (
     SELECT lhs.codes AS lhs, rhs.codes AS rhs, rule.count
     FROM {{ rules }} AS rule
-    JOIN ({{ all_levels(search, "id, codes", longest=search.longest - 1) }}) AS lhs ON lhs.id = rule.lhs
-    JOIN ({{ all_levels(search, "id, codes", longest=search.longest - 1) }}) AS rhs ON rhs.id = rule.rhs
+    JOIN ({{ all_levels(frequent, "id, codes", longest=frequent.longest - 1) }}) AS lhs ON lhs.id = rule.lhs
+    JOIN ({{ all_levels(frequent, "id, codes", longest=frequent.longest - 1) }}) AS rhs ON rhs.id = rule.rhs
 ),
 step_up AS (
     SELECT narrow.code AS item, wide.code AS category, {{ d.ratio("narrow.count", "wide.count") }} AS share
-    FROM {{ search.baskets.codes.ancestors }}
-    JOIN {{ search.baskets.items }} AS narrow ON narrow.id = item
-    JOIN {{ search.baskets.items }} AS wide ON wide.id = ancestor
+    FROM {{ frequent.baskets.codes.ancestors }}
+    JOIN {{ frequent.baskets.items }} AS narrow ON narrow.id = item
+    JOIN {{ frequent.baskets.items }} AS wide ON wide.id = ancestor
 ),
 widened AS (
     SELECT

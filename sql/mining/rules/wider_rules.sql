@@ -9,14 +9,14 @@ WITH moved AS (
         CASE moving {% for p in range(1, left + 1) %}WHEN {{ p }} THEN lhs.s{{ p }} {% endfor %}END AS lhs,
         CASE moving {% for p in range(1, left + 1) %}WHEN {{ p }} THEN lhs.i{{ p }} {% endfor %}END AS item
     FROM (SELECT *, {{ d.unnest }}({{ range(1, left + 1) | list }}) AS moving FROM {{ narrower }}) AS rule
-    JOIN {{ search.table(left) }} AS lhs ON lhs.id = rule.lhs
+    JOIN {{ frequent.table(left) }} AS lhs ON lhs.id = rule.lhs
     WHERE moving >= rule.position
 )
 SELECT moved.itemset, moved.count, moved.lhs, rhs.id AS rhs, moved.position
 FROM moved
-JOIN {{ search.table(left - 1) }} AS lhs ON lhs.id = moved.lhs
-JOIN {{ search.table(rhs_size) }} AS rhs ON rhs.s{{ rhs_size }} = moved.rhs AND rhs.i{{ rhs_size }} = moved.item
+JOIN {{ frequent.table(left - 1) }} AS lhs ON lhs.id = moved.lhs
+JOIN {{ frequent.table(rhs_size) }} AS rhs ON rhs.s{{ rhs_size }} = moved.rhs AND rhs.i{{ rhs_size }} = moved.item
 WHERE {{ confident("moved.count", "lhs.count", confidence) }}
-{% if search.settings.rhs %}
-    AND {{ is_named(search.named, "moved.item", "rhs") }}
+{% if named.rhs %}
+    AND {{ is_named(named, "moved.item", "rhs") }}
 {% endif %}

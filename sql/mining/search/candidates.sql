@@ -1,5 +1,5 @@
 {% from "mining/_itemsets.sql" import items %}
-{% set below = search.table(size - 1) %}
+{% set below = frequent.table(size - 1) %}
 {% set last = size - 1 %}
 -- A row is a candidate of size {{ size }}: two itemsets that differ in their last item, all of whose subsets are frequent.
 -- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.

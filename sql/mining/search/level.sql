@@ -14,7 +14,7 @@ WITH frequent AS (
         CASE last_item {% for p in range(1, size + 1) %}WHEN i{{ p }} THEN s{{ p }} {% endfor %}END AS stem
     FROM {{ candidates }} AS candidate
 {% if counts %}
-    LEFT JOIN (SELECT * FROM {{ counts }} WHERE count >= {{ search.min_count }}) AS counts ON counts.candidate = candidate.rowid
+    LEFT JOIN (SELECT * FROM {{ counts }} WHERE count >= {{ frequent.min_count }}) AS counts ON counts.candidate = candidate.rowid
     WHERE {% if not all_counted %}NOT needs_count OR {% endif %}counts.count IS NOT NULL
 {% endif %}
 )
@@ -29,5 +29,5 @@ SELECT
     frequent.last_item,
     frequent.sort_rank
 FROM frequent
-JOIN {{ search.table(size - 1) }} AS stem ON stem.id = frequent.stem
-JOIN {{ search.table(1) }} AS item ON item.i1 = frequent.last_item
+JOIN {{ frequent.table(size - 1) }} AS stem ON stem.id = frequent.stem
+JOIN {{ frequent.table(1) }} AS item ON item.i1 = frequent.last_item

@@ -12,6 +12,6 @@ SELECT
 {% endfor %}
     CASE WHEN rarer.sort_rank < commoner.sort_rank THEN pair.i2 ELSE pair.i1 END AS last_item,
     greatest(rarer.sort_rank, commoner.sort_rank) AS sort_rank
-FROM {{ search.pairs }} AS pair
-JOIN {{ search.table(1) }} AS rarer ON rarer.i1 = pair.i1
-JOIN {{ search.table(1) }} AS commoner ON commoner.i1 = pair.i2
+FROM {{ pairs }} AS pair
+JOIN {{ items }} AS rarer ON rarer.i1 = pair.i1
+JOIN {{ items }} AS commoner ON commoner.i1 = pair.i2

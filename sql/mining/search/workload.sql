@@ -2,7 +2,7 @@
 WITH roots AS (
 {% if not candidates %}
     SELECT i1, count(*) * (count(*) - 1) {{ d.div }} 2 AS candidates, count(*) AS parents
-    FROM {{ search.table(2) }}
+    FROM {{ frequent.table(2) }}
     GROUP BY i1
 {% else %}
     SELECT i1, count(*) AS candidates, {{ d.about_distinct("s%d" % size) }} AS parents
@@ -17,6 +17,6 @@ SELECT
     coalesce(sum(roots.candidates * count), 0) AS candidate_baskets,
     coalesce(sum(count), 0) AS root_lines,
     coalesce(sum(partners), 0) AS root_partners,
-    (SELECT coalesce(sum(count), 0) FROM {{ search.table(2) }} WHERE i1 IN (SELECT i1 FROM roots)) AS root_pairs
+    (SELECT coalesce(sum(count), 0) FROM {{ frequent.table(2) }} WHERE i1 IN (SELECT i1 FROM roots)) AS root_pairs
 FROM roots
-JOIN {{ search.table(1) }} USING (i1)
+JOIN {{ frequent.table(1) }} USING (i1)

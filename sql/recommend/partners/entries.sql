@@ -1,9 +1,9 @@
 {% from "mining/focus.sql" import is_named %}
 -- A row is a product in a basket, if it may be a partner.
 SELECT CAST(basket AS INTEGER) AS basket, id, weight, chooses
-FROM (SELECT rowid AS basket, {{ d.unnest }}(items) AS id FROM {{ search.baskets.table }}) AS entry
+FROM (SELECT rowid AS basket, {{ d.unnest }}(items) AS id FROM {{ baskets.table }}) AS entry
 JOIN {{ weights }} AS weighed USING (basket)
-WHERE id IN (SELECT id FROM {{ search.baskets.items }} WHERE kind = 'product' AND count >= {{ least }})
-{% if search.settings.exclude %}
-    AND NOT {{ is_named(search.named, "id", "exclude") }}
+WHERE id IN (SELECT id FROM {{ baskets.items }} WHERE kind = 'product' AND count >= {{ least }})
+{% if named.exclude %}
+    AND NOT {{ is_named(named, "id", "exclude") }}
 {% endif %}

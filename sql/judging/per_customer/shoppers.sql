@@ -1,5 +1,5 @@
 {% from "mining/counting/strata.sql" import by_size %}
-{# Baskets by who bought them, and by the circumstances that the tests control for. #}
+{# Baskets by who bought them, and by the covariates that the tests control for. #}
 
 {% set day = d.days_between("DATE '2001-01-01'", "CAST(time AS DATE)") %}{# from a Monday #}
 
@@ -27,8 +27,8 @@ SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visit
 {% endmacro %}
 
 {% macro baskets(visits, controls) %}
--- A row is a basket with its voter and its cell: one group, size stratum and value of each control.
--- A voter or a cell has the number of its first basket. A basket without a customer is a voter of its own.
+-- A row is a basket with its buyer and its cell: one group, size stratum and value of each control.
+-- A buyer or a cell has the number of its first basket. A basket without a customer has a buyer of its own.
 WITH visit AS {{ d.materialized }} (
     SELECT
         basket, group_id, products, {{ by_size() }} AS stratum, {{ day }} AS day,
@@ -40,13 +40,13 @@ WITH visit AS {{ d.materialized }} (
 ),
 {% set cell_key %}group_id, stratum{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
 cell AS (SELECT {{ cell_key }}, min(basket) AS cell FROM visit GROUP BY {{ cell_key }}),
-voter AS (SELECT customer, min(basket) AS voter FROM visit WHERE customer IS NOT NULL GROUP BY customer)
+buyer AS (SELECT customer, min(basket) AS buyer_id FROM visit WHERE customer IS NOT NULL GROUP BY customer)
 SELECT
-    basket, CAST(coalesce(voter, basket) AS INTEGER) AS voter, voter IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
+    basket, CAST(coalesce(buyer_id, basket) AS INTEGER) AS buyer_id, buyer_id IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
     products, day, {{ cell_key }}
 FROM visit
 JOIN cell USING ({{ cell_key }})
-LEFT JOIN voter USING (customer)
+LEFT JOIN buyer USING (customer)
 {% endmacro %}
 
 {% macro cells(baskets, controls) %}
