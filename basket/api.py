@@ -85,8 +85,10 @@ class Session:
         """Create the synthetic shop, mine it and segment its customers."""
         from basket.demo.command import demo
 
-        mined, segmented = demo(self._db, settings.schema)
-        return self._bound(mined, settings), self._bound(segmented, settings)
+        results = self._defaults["results"]
+        mined, segmented = demo(self._db, settings.schema, results)
+        session = type(self)(self._db, results, settings.schema)
+        return _with_methods(mined, session), _with_methods(segmented, session)
 
     @method_of(JudgeSettings)
     def mine(self, settings: JudgeSettings) -> MiningRun:

@@ -15,7 +15,7 @@ from basket.segments.settings import SegmentSettings
 log = logging.getLogger("basket")
 
 
-def demo(target: Target, schema: str) -> list[Run]:
+def demo(target: Target, schema: str, results: Target | None) -> list[Run]:
     """The mining run and the segmentation."""
     with open_embedded(target, "basket demo") as database:
         shop = create_demo_shop(database)
@@ -25,8 +25,11 @@ def demo(target: Target, schema: str) -> list[Run]:
         f"{shop.lines:,}",
         f"{shop.customers:,}",
     )
-    segmented = segment(target, SegmentSettings(table=shop.sales_table, schema=schema))
+    segmented = segment(target, SegmentSettings(table=shop.sales_table, schema=schema, results=results))
     return [
-        mine(target, JudgeSettings(table=shop.sales_table, schema=schema, by=f"segment:{segmented.name}")),
+        mine(
+            target,
+            JudgeSettings(table=shop.sales_table, schema=schema, results=results, by=f"segment:{segmented.name}"),
+        ),
         segmented,
     ]

@@ -124,3 +124,18 @@ def test_segments_are_those_of_that_run(orders, tmp_path):
     assert tested.export(tmp_path / "tested.csv").rows == len(tested.segments()) > 3
     with pytest.raises(basket.InputError, match="refitted in run 4"):
         run.assign(lines)
+
+
+@pytest.mark.slow
+def test_the_demos_runs_lie_with_the_sessions_results(tmp_path):
+    with basket.connect(results=tmp_path / "results.duckdb") as db:
+        mined, segmented = db.demo()
+        assert_frame_equal(mined.groups(), db.groups())
+        assert len(segmented.members()) == segmented.summary["customers"]
+
+
+def test_a_run_says_when_its_session_is_closed(orders):
+    with basket.connect() as db:
+        run = db.mine(orders("AB"), min_count=5, examine="none")
+    with pytest.raises(basket.InputError, match="session is closed"):
+        run.rules()

@@ -59,6 +59,8 @@ def _ours(error: duckdb.Error, database: str, sql: str) -> BasketError:
         )
     if sql.startswith("-- open") and any(sign in text for sign in ("Could not read enough", "orrupt", "checksum")):
         return InputError(f'"{database}" is damaged or incomplete ({first_line}). Copy or restore it again.')
+    if "Connection already closed" in text:
+        return InputError("The connection or the session is closed. Read its results before closing it.")
     if "different configuration" in text:
         return InputError(
             f'This program has "{database}" open with other settings. Pass that connection to '

@@ -101,7 +101,7 @@ def _chosen_rows(results: Results, chosen: ChosenRun, wanted: str, where: str | 
     offered = [name for name in views if not name.endswith((_HISTORY, "runs"))]
     if view not in offered:
         hint = did_you_mean(view, offered) or f" Pass one of {', '.join(offered)}."
-        raise InputError(f'There is no view "{view}" to export.{hint}')
+        raise InputError(f'There is no view "{view}".{hint}')
     run = find_run(results, kind_of_view(wanted), chosen.name, chosen.run)
     if view + _HISTORY in views:
         view += _HISTORY
