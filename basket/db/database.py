@@ -80,6 +80,7 @@ class Reader(ABC):
     """A database as far as it holds users' tables."""
 
     dialect: Dialect
+    most_described: int | None = None  # the tables to pass to `column_names`, where each costs a request
 
     def __init__(self, label: str) -> None:
         self.label = label
@@ -124,6 +125,14 @@ class Reader(ABC):
     @abstractmethod
     def table_names(self) -> list[str]:
         """For a message: the user's tables, as they can be named."""
+
+    @abstractmethod
+    def tables_beside(self, table: Table) -> dict[str, Table]:
+        """The tables and views in a table's own schema, by names that `find_table` takes."""
+
+    @abstractmethod
+    def column_names(self, tables: Sequence[Table]) -> dict[Table, list[str]]:
+        """From the catalogue, without reading a row. A table that cannot be described has none."""
 
     def foreign_keys(self, table: Table) -> list[ForeignKey]:
         """Those that are declared on a table that `find_table` gave."""
@@ -351,7 +360,7 @@ class Database(Reader):
             parts = found["catalog"], found["schema"], found["name"]
             spellings = [parts, *[parts[1:]] * found["in_reach"], *[parts[2:]] * found["on_path"]]
             spellings += [parts[::2]] * (found["schema"] == "main")
-            table = Table(self.dialect.quote(*parts), found["name"], found["stored"], parts)
+            table = self._listed(found)
             spelled += [(text, table) for s in spellings for text in (".".join(s), self.dialect.quote(*s))]
         return best_match(name, spelled)
 
@@ -359,12 +368,36 @@ class Database(Reader):
         tables = self.rows(render("db/tables", prefix=WORK_PREFIX))
         return [t["name"] if t["on_path"] else f"{t['schema']}.{t['name']}" for t in tables if not t["results"]]
 
+    def tables_beside(self, table: Table) -> dict[str, Table]:
+        listed = [(self._listed(found), found) for found in self.rows(render("db/tables", prefix=WORK_PREFIX))]
+        # A temporary table has no schema of its own: it stands with those that need none in their names.
+        on_path = [other for other, found in listed if found["on_path"]]
+        temporary = [other for other in on_path if other.parts[0] == "temp" or other.parts[1].startswith("pg_temp")]
+        also = set(on_path if table in temporary else temporary if table in on_path else ())
+        beside: dict[str, Table] = {}
+        for other, found in listed:
+            if other.parts[:2] == table.parts[:2] or other in also:
+                beside.setdefault(
+                    ".".join(other.parts[2 if found["on_path"] else 1 if found["in_reach"] else 0 :]), other
+                )
+        return beside
+
+    def column_names(self, tables: Sequence[Table]) -> dict[Table, list[str]]:
+        names: dict[tuple[str, ...], list[str]] = {table.parts: [] for table in tables}
+        for found in self.rows(render("db/columns", schemas=sorted({table.parts[1] for table in tables}))):
+            names.get((found["catalog"], found["schema"], found["name"]), []).append(found["column_name"])
+        return {table: names[table.parts] for table in tables}
+
+    def _listed(self, found: dict[str, Any]) -> Table:
+        parts = found["catalog"], found["schema"], found["name"]
+        return Table(self.dialect.quote(*parts), found["name"], found["stored"], parts)
+
     def foreign_keys(self, table: Table) -> list[ForeignKey]:
         return [
             ForeignKey(
                 tuple(key["columns"]), ".".join((key["catalog"], key["schema"], key["name"])), tuple(key["referred"])
             )
-            for key in (self.rows(render("db/foreign_keys", table=table)) if table.parts else ())
+            for key in self.rows(render("db/foreign_keys", table=table))
         ]
 
 

@@ -14,7 +14,8 @@ from basket.runs.periods import Period
 from basket.settings import RunSettings
 
 _DAYS_BACK = {"today": 0, "yesterday": 1}
-READING = ("time", "timezone", "orders", "products", "basket", "item")  # the settings that find the time of a line
+# The settings that find the time of a line.
+READING = ("time", "timezone", "orders", "products", "join", "basket", "item")
 EARLIEST_END = date(1000, 1, 1)
 
 

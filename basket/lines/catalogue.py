@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from basket.db.database import Column, Database
@@ -11,10 +11,11 @@ from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.lines import conventions, table_words
 from basket.lines.conventions import has_word
-from basket.lines.levels import Description, category_columns, describe
-from basket.lines.profile import Nesting, first_rows
-from basket.lines.roles import Roles
-from basket.lines.tables import Source, quoted_names, snapshot
+from basket.lines.levels import Description, category_columns, describe, is_code
+from basket.lines.profile import Nesting, first_rows, in_baskets
+from basket.lines.roles import DAY, Roles
+from basket.lines.tables import Join, Source, quoted_names, snapshot
+from basket.lines.versions import latest_versions, versions_of
 
 log = logging.getLogger("basket")
 
@@ -35,7 +36,13 @@ class _Products:
 def catalogue_columns(source: Source) -> list[Column]:
     """The columns of the lines that `read_catalogue` needs."""
     join = source.joined("products")
-    return category_columns(source.own_columns) + ([join.keys[0][0]] if join else [])
+    return _own_categories(source) + ([join.keys[0][0]] if join else [])
+
+
+def product_code(source: Source, item: Column | None = None) -> Column | None:
+    """Where the lines, or this column of them, refer to versions of products: the code that the versions share."""
+    join = source.joined("products")
+    return join.product_code if join and item in (None, join.keys[0][0]) else None
 
 
 def read_catalogue(
@@ -50,10 +57,11 @@ def read_catalogue(
         return Catalogue()
     products = _open_products(database, source)
     levels = products.described.levels if products else []
-    own_levels = [] if levels or not with_categories else _own_levels(database, source)
+    own_levels = [] if levels or not with_categories else _own_levels(database, source, roles)
     wider = _wider_than_item(source, roles.item, levels or own_levels) if with_categories else []
     is_product = with_labels and not (roles.product or has_word(roles.item.name, table_words.CATEGORY_WORDS))
-    labelled = products and is_product and roles.item in source.own_columns and (products.described.name or levels)
+    is_linked = products and roles.item in (*source.own_columns, products.link)
+    labelled = products and is_product and is_linked and (products.described.name or levels)
     if not wider and not labelled:
         return Catalogue()
     with database.scope() as scope:
@@ -78,17 +86,49 @@ def _open_products(database: Database, source: Source) -> _Products | None:
     join = source.joined("products")
     if join is None:
         return None
-    link, key = join.keys[0]
-    columns = [column for column in join.table.columns if column != key and column.family in ("text", "integer")]
-    table = snapshot(database, join.table, [key, *columns])
+    (link, key), table, versions = join.keys[0], join.table, versions_of(join.table)
+    onward = [other for other in source.joins if join in other.path[:-1]]
+    left_out = {key, *(other.own_keys[0][0] for other in onward if other.parent is join)}
+    if versions and (join.is_latest or join.product_code):
+        left_out |= set(versions.columns)
+    if versions and join.product_code:
+        link, key = join.product_code, join.columns[join.product_code]
+        table = latest_versions(table, [key], versions)
+    columns = [column for column in table.columns if column != key and column not in left_out]
+    if onward:
+        relation = render("lines/joins:joined", lines=table.relation, joins=onward, start=join.alias)
+        table = replace(table, relation=relation, stable=False)
+        columns += _given_by(source, onward)
+    columns = [column for column in columns if column.family in ("text", "integer")]
+    table = snapshot(database, table, [key, *columns])
     return _Products(table.relation, link, key, describe(database, table.relation, columns))
 
 
-def _own_levels(database: Database, source: Source) -> list[Column]:
-    columns = category_columns(source.own_columns)
-    if len(columns) < 2:
-        return columns
-    return Nesting(database, first_rows(database, source.relation, columns), columns).narrowest_first(columns)
+def _given_by(source: Source, categories: list[Join]) -> list[Column]:
+    """The columns of some tables of categories, but for the keys between them."""
+    keys = {column for join in categories for _, column in join.keys if column.family != "text" or is_code(column)}
+    shown = (column for join in categories for column, own in join.columns.items() if own not in keys)
+    return [column for column in shown if column not in source.named_categories]
+
+
+def _own_categories(source: Source) -> list[Column]:
+    onward = [join for join in source.joins if join.path[0].kind == "categories"]
+    own = [column for column in source.own_columns if column not in source.named_categories]
+    return category_columns(own + _given_by(source, onward))
+
+
+def _own_levels(database: Database, source: Source, roles: Roles) -> list[Column]:
+    columns = _own_categories(source)
+    if not columns:
+        return []
+    item, key = roles.product or roles.item, [part for part in roles.basket if part is not DAY]
+    sample = first_rows(database, source.relation, [*columns, item, *key])
+    nesting = Nesting(database, sample, list(dict.fromkeys([*columns, item])))
+    # One that the item does not settle, and that is the same throughout each basket, is the customer's or the order's.
+    doubtful = [c for c in columns if c != item and nesting.agreement(item, c) < 1 and nesting.gain(item, c) < 0.5]
+    of_baskets = in_baskets(database, sample, key, doubtful) if key else {}
+    constant = [column for column, seen in of_baskets.items() if seen.varying < 0.02 * seen.with_several]
+    return nesting.narrowest_first([column for column in columns if column not in constant])
 
 
 def _wider_than_item(source: Source, item: Column, levels: list[Column]) -> list[Column]:

@@ -174,9 +174,8 @@ class _Chooser:
             raise InputError(f'Column "{(self.names.level or item).name}" cannot be both --basket and --item.')
         if self.names.level:
             item, others["product"] = self.names.level, item
-        tables: dict[str, object] = {join.kind: join.named for join in self.source.joins if join.named}
         flags: dict[str, object] = {"basket": ["none"]} if self.source.layout == "answers" else {}
-        return Roles(tuple(key), item, flags=flags | tables, **others)
+        return Roles(tuple(key), item, flags=flags | self.source.join_flags(), **others)
 
     def _profile(self) -> Profile:
         """Of the first rows. Blanks among those prove little, as a loyalty card may have come later."""

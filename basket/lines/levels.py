@@ -23,10 +23,11 @@ class Description:
 
 
 def category_columns(columns: Sequence[Column], words: set[str] = table_words.CATEGORY_WORDS) -> list[Column]:
-    """Those whose names say so. Of category_id and category_name, the name."""
+    """Those whose names say so. Of category_id and category_name, the name. Not customer_category."""
     marked = [column for column in columns if column.family in ("text", "integer") and has_word(column.name, words)]
+    marked = [column for column in marked if not has_word(column.name, table_words.OTHER_OWNERS)]
     by_stem: dict[str, Column] = {}
-    for column in sorted(marked, key=lambda column: (column.family != "text", _is_code(column))):
+    for column in sorted(marked, key=lambda column: (column.family != "text", is_code(column))):
         by_stem.setdefault(stem_of(column.name), column)
     return [column for column in marked if column in by_stem.values()]
 
@@ -39,7 +40,7 @@ def describe(database: Database, relation: Query, columns: Sequence[Column]) -> 
     variants = [column for column in rest if column in texts and has_word(column.name, table_words.VARIANT_WORDS)]
     rest = [column for column in rest if column not in variants]
     likely = category_columns(rest, table_words.GROUP_WORDS)
-    rest = [c for c in rest if c in texts and not has_word(c.name, table_words.GROUP_WORDS) and not _is_code(c)]
+    rest = [c for c in rest if c in texts and not has_word(c.name, table_words.GROUP_WORDS) and not is_code(c)]
     named = [column for words in table_words.NAME_WORDS for column in rest if has_word(column.name, words)]
     unknown = [column for column in rest if column not in named]
 
@@ -54,7 +55,7 @@ def describe(database: Database, relation: Query, columns: Sequence[Column]) -> 
     return Description(_levels(database, relation, sure, possible, likely), name, variants)
 
 
-def _is_code(column: Column) -> bool:
+def is_code(column: Column) -> bool:
     return stem_of(column.name) != plain_name(column.name) and not has_word(
         column.name, set().union(*table_words.NAME_WORDS)
     )

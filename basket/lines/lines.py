@@ -12,7 +12,7 @@ from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.lines.added_items import Attribute, Hierarchy, find_attributes, read_hierarchy
 from basket.lines.basket_key import refuse_restarting_ids, witnesses
-from basket.lines.catalogue import catalogue_columns, read_catalogue
+from basket.lines.catalogue import catalogue_columns, product_code, read_catalogue
 from basket.lines.clock import Clock, check_clock, clock_of
 from basket.lines.exports import export_columns, filled_in, first_line_columns, read_export
 from basket.lines.guesses import Wanted, choose_columns
@@ -85,6 +85,7 @@ def open_lines(
     carried = [*extra.values(), *(attribute.column for attribute in attributes if attribute.column)]
     if "category" in optional or "label" in optional:
         carried += catalogue_columns(source)
+    carried += filter(None, [product_code(source)])
     report_joins(source)
     source, roles, clock = _read_columns(database, source, settings, wanted, carried)
     if clock:
@@ -95,8 +96,8 @@ def open_lines(
     given = {name: table for name in ("item_map", "hierarchy") if (table := getattr(settings, name, None)) is not None}
     lookups = {name: _open_lookup(database, table, flag(name)) for name, table in given.items()}
     merged_codes = hierarchy = None
-    if "item_map" in lookups or settings.fold_case:
-        merged_codes = merge_codes(database, source, roles.item, lookups.get("item_map"), settings.fold_case)
+    if (code := product_code(source, roles.item)) or "item_map" in lookups or settings.fold_case:
+        merged_codes = merge_codes(database, source, roles.item, code, lookups.get("item_map"), settings.fold_case)
     values = {"roles": roles, "clock": clock, "merged_codes": merged_codes, "extra": extra, "attributes": attributes}
     relation = render("lines/lines", source=source, day=DAY, **values)
     if "hierarchy" in lookups:

@@ -1,4 +1,4 @@
-"""Codes that count as one item, by --item-map or --fold-case."""
+"""Codes that count as one item, by --item-map or --fold-case, or as versions of one product."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from basket.lines.tables import Source
 
 
 def merge_codes(
-    database: Database, source: Source, item: Column, item_map: Source | None, fold_case: bool
+    database: Database, source: Source, item: Column, product: Column | None, item_map: Source | None, fold_case: bool
 ) -> WorkTable:
     checked = None if item_map is None else _checked_item_map(database, item_map, fold_case)
     return database.materialize(
-        render("lines/merged_codes", source=source, item=item, item_map=checked, fold_case=fold_case)
+        render("lines/merged_codes", source=source, item=item, product=product, item_map=checked, fold_case=fold_case)
     )
 
 

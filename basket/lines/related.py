@@ -1,244 +1,358 @@
-"""Finds the tables of products and of orders that belong to the lines, and joins them."""
+"""Joins the lines to their products and orders, and those to their categories and customers, where there is evidence.
+
+neighbours.py proposes tables by their names, and join_keys.py tries them on the rows.
+"""
 
 from __future__ import annotations
 
 import logging
+import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from itertools import product
-from typing import Literal, NamedTuple
+from itertools import groupby
 
-from basket.db.database import Column, Database, ForeignKey
+from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines import table_words
-from basket.lines.conventions import CONVENTIONAL, plain_name, words_of
+from basket.lines import table_words as known
+from basket.lines.conventions import has_word
+from basket.lines.given_joins import GivenJoin, given_joins
+from basket.lines.join_keys import Fit, KeyTrial, keys_at_home, product_code
+from basket.lines.neighbours import FOREIGN_KEY, Candidate, Neighbours, Pairing, Step, as_categories
 from basket.lines.roles import conventional_columns
 from basket.lines.settings import LineSettings
-from basket.lines.tables import Join, Source, at_home, mentions, open_table, quoted_names, snapshot
+from basket.lines.table_names import Agreement, Naming, key_name
+from basket.lines.table_settings import is_off
+from basket.lines.tables import Join, Source, mentions, open_table, quoted_names, snapshot
 
 log = logging.getLogger("basket")
 
 KEY_ROLES = {"products": "item", "orders": "basket"}
-LEAST_COVERED = 0.8  # of the lines, for a table that is found by its name
-
-Keys = tuple[tuple[Column, Column], ...]  # a column of the lines, and the table's that it equals
-
-
-@dataclass(frozen=True)
-class _Candidate:
-    kind: str
-    named: str | None
-    table: Source
-    possible_keys: list[Keys]
-    found_by: Literal["flag", "foreign key", "name"]
-
-
-class _Fit(NamedTuple):
-    keys: Keys
-    lines: int
-    matched: int
-    repeated: object
+# The kinds of table that each kind leads on to; None is the lines.
+ONWARD = {None: ("categories", "customers"), "products": ("categories",), "orders": ("customers",)}
+ONWARD |= {"categories": ("categories",), "customers": ()}
 
 
 class RelatedTables:
-    """The tables that the flags name, or that a foreign key or a usual name points to."""
+    """The tables that the flags name, or that a foreign key or names that agree point to."""
 
     def __init__(self, database: Database, source: Source, settings: LineSettings) -> None:
+        if source.table is None and isinstance(settings.table, str):
+            source = replace(source, table=database.origin.find_table(settings.table))
         self._database, self._source, self._settings = database, source, settings
+        self._naming = Naming(source.name)
+        self._neighbours = Neighbours(database, self._naming)
+        self._guesses_onward = not any(map(is_off, settings.join))
 
     def are_named_in(self, where: str) -> bool:
-        """Whether a condition needs one of their columns."""
+        """Whether a condition may need one of their columns."""
+        reached = [(kind, found.table) for kind in KEY_ROLES for found in self._first_steps[kind][1]]
+        reached += [("categories", given.table) for given in self._given if given.table]
+        names: list[str] = []
+        for kind, start in (walk := [(None, self._source), *reached]):
+            for step in self._steps_from(kind, start, self._source):
+                for found in self._neighbours.candidates(step):
+                    names += ["_".join(key_name(step.links[0].name).thing) + ending for ending in ("", "_name")]
+                    if all(found.table.table != table.table for _, table in walk):
+                        walk.append((step.kind, found.table))
+        names += ["_".join(key_name(given.link.rpartition(".")[2]).thing) for given in self._given if given.table]
+        names += [column.name for _, table in walk[1:] for column in table.columns]
         return any(
-            mentions(where, f"{found.kind}.{column.name}" if self._source.find(column.name) else column.name)
-            for found in self._candidates
-            for column in found.table.columns
+            any(mentions(where, f"{kind}.{name}") for kind in known.NOUNS)
+            or (mentions(where, name) and not self._source.find(name))
+            for name in filter(None, names)
         )
 
     def joined_to(self, source: Source) -> Source:
         """The lines, with the columns of the tables that fit them beside their own."""
-        database, candidates = self._database, self._candidates
-        if any(found.table.home is not source.home for found in candidates):
-            source = snapshot(database, source, source.columns)
-            candidates = [replace(c, table=snapshot(database, c.table, c.table.columns)) for c in candidates]
-        joins: list[Join] = []
-        columns = list(source.columns)
-        for kind in KEY_ROLES:
-            fits = ((found, _best_fit(database, source, found)) for found in candidates if found.kind == kind)
-            usable = [(found, fit) for found, fit in fits if _is_usable(found, fit)]
-            if len(usable) > 1:
-                names = quoted_names([found.table.name for found, _ in usable])
-                log.warning("%s could each hold the %s, so none is used. Pass one with --%s.", names, kind, kind)
-            elif usable:
-                joins.append(_join(database, *usable[0], taken=columns))
-                columns += joins[-1].columns
-        if not joins:
-            return source
-        relation = render("lines/joins:joined", lines=source.relation, joins=joins)
-        return replace(source, relation=relation, columns=tuple(columns), joins=tuple(joins), unjoined=source.relation)
+        firsts = self._first_steps.values()
+        if any(found.table.home is not source.home for _, candidates in firsts for found in candidates):
+            source = snapshot(self._database, source, source.columns)
+        for step, candidates in firsts:
+            source = self._take(source, None, step, candidates)
+        pending = [given for given in self._given if self._first_kind(given) is None]
+        parents: list[Join | None] = [None, *source.joins]
+        for parent in parents:
+            before = len(source.joins)
+            source = self._go_on(source, parent, pending)
+            parents += source.joins[before:]
+        for given in pending:
+            if not is_off(getattr(self._settings, given.link.partition(".")[0], None)):
+                source.column(given.link, "--join")
+                raise InputError(f'--join "{given.text}" starts from a customer, which leads to no further table.')
+        used = {join.named for join in source.joins}
+        passed_over = tuple(table for name, table in self._neighbours.passed_over.items() if name not in used)
+        return replace(source, passed_over=passed_over, guesses_onward=self._guesses_onward)
 
     @cached_property
-    def _candidates(self) -> list[_Candidate]:
-        candidates: list[_Candidate] = []
-        for kind in KEY_ROLES:
-            given = getattr(self._settings, kind)
-            if given is None and isinstance(self._settings.table, str) and self._links(kind):
-                candidates += list(self._by_foreign_key(kind)) or self._by_name(kind)
-            elif given is not None and not (isinstance(given, str) and given.lower() == "none"):
-                candidates.append(self._by_flag(kind, given))
-        return candidates
+    def _given(self) -> list[GivenJoin]:
+        return given_joins(self._database, self._settings)
 
-    def _by_flag(self, kind: str, given: object) -> _Candidate:
-        table, links = open_table(self._database, given, f"--{kind}"), self._links(kind)
-        if not links:
-            role = KEY_ROLES[kind]
-            raise InputError(f"--{kind} is joined on the {role}, and no column has a usual name for it. Pass --{role}.")
-        declared = (other.possible_keys for other in self._by_foreign_key(kind) if other.table.table == table.table)
-        keys = next(declared, None) or self._keys_by_name(kind, table) or [((c, table.columns[0]),) for c in links]
-        return _Candidate(kind, given if isinstance(given, str) else None, table, keys, "flag")
+    @cached_property
+    def _first_steps(self) -> dict[str, tuple[Step, list[Candidate]]]:
+        steps = [Step(kind, self._source, self._links(kind), self._stated(kind)) for kind in KEY_ROLES]
+        return {step.kind: (step, self._first_candidates(step)) for step in steps}
 
-    def _by_foreign_key(self, kind: str) -> Iterator[_Candidate]:
-        links = self._links(kind)
-        for key in self._foreign_keys:
-            own = list(filter(None, map(self._source.find, key.columns)))
-            if not any(column in links for column in own) or (kind == "products" and len(own) > 1):
-                continue
-            table = self._readable(key.table, kind)
-            if table is not None and table.table != self._source.table:
-                other = [table.column(name, f"--{kind}") for name in key.referred]
-                # The name is stored, and the database in it changes when a file is renamed.
-                named = key.table.partition(".")[2] if key.table.count(".") == 2 else key.table
-                is_plain = self._database.origin.find_table(table.name) == table.table
-                yield _Candidate(
-                    kind, table.name if is_plain else named, table, [tuple(zip(own, other, strict=True))], "foreign key"
-                )
-
-    def _by_name(self, kind: str) -> Iterator[_Candidate]:
-        """Such as products or dim_product, or shop_products beside shop_sales."""
-        spare = table_words.TABLE_FILLERS | set(words_of(self._source.name))
-        own_names = {plain_name(column.name) for column in self._source.columns}
-        for name in self._neighbours:
-            words = words_of(name.rpartition(".")[2])
-            if any(word in table_words.TABLE_WORDS[kind] and set(words) - {word} <= spare for word in words):
-                if (table := self._readable(name, kind)) is None:
-                    continue
-                adds_a_column = any(plain_name(column.name) not in own_names for column in table.columns)
-                if adds_a_column and (keys := self._keys_by_name(kind, table)):
-                    yield _Candidate(kind, name, table, keys, "name")
-
-    def _readable(self, name: str, kind: str) -> Source | None:
-        """A table that nobody asked for must not stop the run, if it is a broken view or not the user's to read."""
-        home = self._database.origin
-        found = home.find_table(name)
-        if found is None or (
-            isinstance(home, Database) and not home.value(render("lines/may_read", relation="".join(found.relation)))
-        ):
-            return None
-        try:
-            return open_table(self._database, name, f"--{kind}")
-        except InputError:
-            return None
+    def _stated(self, kind: str) -> list[Column]:
+        names = self._settings.basket if kind == "orders" else [self._settings.item or ""]
+        stated = filter(None, map(self._source.find, names))
+        # With --item category, the products are still joined on their own key.
+        return [column for column in stated if kind == "orders" or not has_word(column.name, known.CATEGORY_WORDS)]
 
     def _links(self, kind: str) -> list[Column]:
         """The columns of the lines that could be the key."""
-        role, source = KEY_ROLES[kind], self._source
-        given = self._settings.basket if kind == "orders" else [self._settings.item or ""]
-        usual = [column for column in source.columns if plain_name(column.name) in CONVENTIONAL[role][0]]
-        return list(
-            dict.fromkeys([*filter(None, map(source.find, given)), *conventional_columns(source, role), *usual])
+        named = (column for column in self._source.columns if self._naming.refers_to(column.name, kind))
+        return list(dict.fromkeys([*self._stated(kind), *conventional_columns(self._source, KEY_ROLES[kind]), *named]))
+
+    def _first_kind(self, given: GivenJoin) -> str | None:
+        """Products or orders; None for a join that leads further."""
+        if given.table is None or (link := self._source.find(given.link)) is None:
+            return given.kind
+        named = (kind for kind in KEY_ROLES if self._is_table(given, getattr(self._settings, kind)))
+        return next(named, None) or next((kind for kind in KEY_ROLES if link in self._links(kind)), None)
+
+    def _is_table(self, given: GivenJoin, setting: object) -> bool:
+        found = self._database.origin.find_table(setting) if isinstance(setting, str) else None
+        return found is not None and given.table is not None and given.table.table == found
+
+    def _first_candidates(self, step: Step) -> list[Candidate]:
+        kind, named = step.kind, getattr(self._settings, step.kind)
+        given = [join for join in self._given if self._first_kind(join) == kind]
+        if is_off(named):
+            return []
+        if named is None and not given:
+            return self._neighbours.candidates(step) if isinstance(self._settings.table, str) else []
+        if named is not None and (other := next((j for j in given if j.table and not self._is_table(j, named)), None)):
+            raise InputError(f'--join "{other.text}" names another table than --{kind}. Write its key as {kind}.KEY.')
+        evidence = "--join" if named is None else f"--{kind}"
+        if named is None:
+            named = given[0].named or self._called(step, given[0].key)
+        table = open_table(self._database, named, evidence)
+        pairings = self._given_pairings(step, table, given) if given else self._likely_pairings(step, table)
+        if not pairings:
+            role = KEY_ROLES[kind]
+            raise InputError(f"--{kind} is joined on the {role}, and no column has a usual name for it. Pass --{role}.")
+        return [Candidate(named if isinstance(named, str) else None, table, pairings, evidence)]
+
+    def _called(self, step: Step, key: str) -> str:
+        """The table that products.KEY or orders.KEY means, without a flag that names one."""
+        found = [candidate for candidate in self._neighbours.candidates(step) if candidate.table.find(key)]
+        found.sort(key=lambda candidate: candidate.table.name.lower() != step.kind)
+        return (found[0].named if found else None) or step.kind
+
+    def _given_pairings(self, step: Step, table: Source, given: list[GivenJoin]) -> list[Pairing]:
+        if not given[0].link:
+            key = table.column(given[0].key, "--join")
+            named = [pairing for pairing in self._likely_pairings(step, table) if pairing.keys[0][1] == key]
+            return named or [Pairing(((link, key),), Agreement.NONE) for link in step.links]
+        keys = ((step.start.column(join.link, "--join"), table.column(join.key, "--join")) for join in given)
+        return [Pairing(tuple(keys), Agreement.FULL)]
+
+    def _likely_pairings(self, step: Step, table: Source) -> list[Pairing]:
+        """The user has said what the table holds, whatever it is called."""
+        for declared in self._neighbours.by_foreign_key(step):
+            if declared.table.table == table.table:
+                return declared.pairings
+        pairings: dict[object, Pairing] = {}
+        named = (
+            pairing for name in (table.name, step.kind) for pairing in self._neighbours.pairings(step, table, name)
         )
+        for pairing in sorted(named, key=lambda pairing: pairing.agreement):
+            pairings.setdefault(pairing.keys, pairing)
+        others = [Pairing(((link, table.find(link.name) or table.columns[0]),), Agreement.NONE) for link in step.links]
+        return list(pairings.values()) or others
 
-    def _keys_by_name(self, kind: str, table: Source) -> list[Keys]:
-        namesakes = {plain_name(column.name): column for column in table.columns}
-        links = self._links(kind)
-        alike = tuple((link, namesakes[plain_name(link.name)]) for link in links if plain_name(link.name) in namesakes)
-        if kind == "orders" and len(self._settings.basket) > 1:
-            stated = list(map(self._source.find, self._settings.basket))
-            whole = tuple(pair for pair in alike if pair[0] in stated)
-            return [whole] if whole else []
-        names = CONVENTIONAL[KEY_ROLES[kind]][0] | table_words.KEYS
-        usual = product(links, [column for column in table.columns if plain_name(column.name) in names])
-        # With --item category, the products are still joined on their own key.
-        pairs = [*alike, *(pair for pair in usual if all(pair[0] != link for link, _ in alike))]
-        return [(pair,) for pair in pairs]
+    def _steps_from(self, kind: str | None, start: Source, lines: Source) -> Iterator[Step]:
+        """To the categories and the customers that a table of some kind refers to."""
+        for onward in ONWARD[kind] if self._guesses_onward and isinstance(self._settings.table, str) else ():
+            links = [column for column in start.columns if self._naming.refers_to(column.name, onward)]
+            if onward == "categories":
+                names = {key_name(column.name) for column in start.columns if column.family == "text"}
+                for link in links:
+                    thing, form = key_name(link.name)
+                    if (thing, "name") not in names and (form is None or (thing, None) not in names):
+                        yield Step(onward, start, [link])
+            elif not is_off(self._settings.customer) and not lines.joined(onward):
+                stated = list(filter(None, [start.find(self._settings.customer or "")]))
+                # Beside any other sign of a customer, a user is the cashier.
+                if any(has_word(column.name, known.NOUNS[onward] - {"user"}) for column in lines.columns):
+                    links = [link for link in links if not has_word(link.name, {"user"})]
+                yield Step(onward, start, list(dict.fromkeys(stated + links)), stated)
 
-    @cached_property
-    def _neighbours(self) -> list[str]:
-        """The tables in the schema of the lines."""
-        names = self._database.origin.table_names()
-        schema = self._settings.table.rpartition(".")[0].rpartition(".")[2].casefold()
-        beside = [name for name in names if name.rpartition(".")[0].casefold() == schema]
-        return beside or [name for name in names if "." not in name]
+    def _go_on(self, source: Source, parent: Join | None, pending: list[GivenJoin]) -> Source:
+        start = parent.table if parent else self._source
+        kind = parent.kind if parent else None
+        shown = _shown(source, parent)
+        for given in list(pending) if ONWARD[kind] else ():
+            link = next((own for own, column in shown.items() if column == source.find(given.link)), None)
+            if link is not None and given.table is not None:
+                pending.remove(given)
+                pairing = Pairing(((link, given.table.column(given.key, "--join")),), Agreement.FULL)
+                step = Step(self._onward_kind(given, link, kind), start, [link])
+                source = self._take(source, parent, step, [Candidate(given.named, given.table, [pairing], "--join")])
+        followed = {link for join in source.joins for link, _ in join.keys}
+        for step in self._steps_from(kind, start, source):
+            step = replace(step, links=[link for link in step.links if link in shown and shown[link] not in followed])
+            if step.kind == "customers" and any(self._onward_kind_is_customers(given) for given in pending):
+                continue
+            joined = {join.table.table for join in source.joins}
+            found = [other for other in self._neighbours.candidates(step) if other.table.table not in joined]
+            source = self._take(source, parent, step, found)
+        return source
 
-    @cached_property
-    def _foreign_keys(self) -> list[ForeignKey]:
-        return [] if self._source.table is None else self._database.origin.foreign_keys(self._source.table)
+    def _onward_kind_is_customers(self, given: GivenJoin) -> bool:
+        return given.link.startswith("orders.") or self._naming.refers_to(given.link, "customers")
+
+    def _onward_kind(self, given: GivenJoin, link: Column, start: str | None) -> str:
+        if start is not None:
+            return ONWARD[start][0]
+        is_category = self._naming.refers_to(link.name, "categories")
+        level = self._source.find(getattr(self._settings, "level", None) or "")
+        return "categories" if is_category or link == level else "customers"
+
+    def _take(self, source: Source, parent: Join | None, step: Step, candidates: list[Candidate]) -> Source:
+        """With the likeliest table that fits, if any."""
+        trial = KeyTrial(self._database, source, _shown(source, parent))
+        chosen: tuple[Candidate, Fit] | None = None
+        faults: list[tuple[Candidate, Fit, str]] = []
+        for (is_staging, _), group in groupby(candidates, key=lambda found: (found.is_staging, found.distance)):
+            is_stale = is_staging and any(fit.matched and fit.is_evident for _, fit, _ in faults)
+            usable = []
+            for found in group:
+                if chosen or is_stale:
+                    better = (chosen or faults[0])[0].named
+                    self._neighbours.pass_over(found.named or "", step.kind, f'"{better}" goes before it')
+                    continue
+                fits, is_doubtful = trial.choices(replace(found, table=self._beside(source, found.table)))
+                if (fault := _fault(found, fits[0], step.kind)) and not (is_doubtful and len(fits) > 1):
+                    faults.append((found, fits[0], fault))
+                else:
+                    usable += [(found, fit, is_doubtful) for fit in fits]
+            if len(usable) > 1 or any(is_doubtful for _, _, is_doubtful in usable):
+                self._ask(step.kind, parent, [(found, fit) for found, fit, _ in usable])
+                return source
+            if usable:
+                chosen = usable[0][:2]
+        for found, fit, fault in faults:
+            self._neighbours.pass_over(found.named or "", step.kind, fault)
+            if chosen is None and _deserves_a_warning(found, fit, step.kind):
+                log.warning(
+                    "%s is not joined: %s. %s", found.table.title, fault, _remedy(found, fit, step.kind, parent)
+                )
+        return source if chosen is None else self._with_join(source, parent, step.kind, *chosen)
+
+    def _beside(self, lines: Source, table: Source) -> Source:
+        return table if table.home is lines.home else snapshot(self._database, table, table.columns)
+
+    def _ask(self, kind: str, parent: Join | None, choices: list[tuple[Candidate, Fit]]) -> None:
+        tables = quoted_names(list(dict.fromkeys(found.named or kind for found, _ in choices)))
+        flags = " or ".join(_flags(found, fit, kind, parent) for found, fit in choices)
+        if len(choices) > 1:
+            problem = f"The {kind} can be joined in {len(choices)} ways, from {tables}"
+        else:
+            problem = f"Only serial numbers, which match by chance, join the lines to {tables}"
+        if kind in KEY_ROLES:
+            raise InputError(f"{problem}. Pass {flags}; or pass --{kind} none.")
+        # What is counted is the same without these.
+        log.warning("%s, so none is used. Pass %s.", problem, flags)
+        for found, _ in choices:
+            self._neighbours.pass_over(found.named or "", kind, "it is one of several ways that fit")
+
+    def _with_join(self, source: Source, parent: Join | None, kind: str, found: Candidate, fit: Fit) -> Source:
+        """A column whose name is taken is called products.NAME, orders.NAME and so on."""
+        database, table, shown = self._database, fit.table, _shown(source, parent)
+        taken = {column.name.casefold() for column in source.columns}
+        if kind == "categories":
+            table = as_categories(table, fit.keys, taken)
+        earlier = sum(join.kind == kind for join in source.joins)
+        alias = f"{kind}_{earlier + 1}" if earlier else kind
+        namesakes = {key for link, key in fit.keys if link.name.casefold() == key.name.casefold()}
+        columns = {
+            replace(column, name=f"{alias}.{column.name}") if column.name.casefold() in taken else column: column
+            for column in table.columns
+            if column not in namesakes
+        }
+        start = parent.alias if parent else "line"
+        condition = render("lines/joins:condition", keys=keys_at_home(database, table, fit.keys), of=start, to=alias)
+        code = product_code(database, self._naming, fit) if kind == "products" else None
+        lines = fit.lines if kind in KEY_ROLES else fit.keyed
+        join = Join(
+            kind,
+            found.named,
+            table,
+            tuple((shown[link], key) for link, key in fit.keys),
+            condition,
+            columns,
+            lines,
+            lines - fit.matched,
+            alias=alias,
+            parent=parent,
+            evidence=found.evidence or ("codes agree" if fit.agreement == Agreement.NONE else "names agree"),
+            is_latest=fit.is_latest,
+            product_code=next((column for column, own in columns.items() if own == code), None),
+        )
+        joins, unjoined = (*source.joins, join), source.unjoined or source.relation
+        relation = render("lines/joins:joined", lines=unjoined, joins=joins)
+        return replace(source, relation=relation, columns=(*source.columns, *columns), joins=joins, unjoined=unjoined)
 
 
 def report_joins(source: Source) -> None:
     for join in source.joins:
-        keys = " and ".join(f'"{own.name}"' for own, _ in join.keys)
-        name = "the DataFrame" if join.named is None else f'"{join.named}"'
-        log.info("Tables: --%s %s, joined on %s", join.kind, name, keys)
+        log.info("%s: %s", join.kind.capitalize(), join.description)
         if join.unmatched:
             unmatched, lines = f"{join.unmatched:,}", f"{join.lines:,}"
-            log.warning("%s of %s lines have no row in %s. They are kept.", unmatched, lines, name)
+            log.warning("%s of %s lines have no row in %s. They are kept.", unmatched, lines, join.title)
 
 
-def _best_fit(database: Database, source: Source, found: _Candidate) -> _Fit:
-    fits = []
-    for keys in found.possible_keys:
-        query = render(
-            "lines/joins:fit", lines=source.relation, table=found.table.relation, keys=_at_home(database, source, keys)
-        )
-        with source.home.stream(query) as batches:
-            lines, matched, repeated = batches.read_all().to_pylist()[0].values()
-        fits.append(fit := _Fit(keys, int(lines), int(matched), repeated))
-        if fit.matched >= LEAST_COVERED * fit.lines and fit.repeated is None:
-            return fit
-    return max(fits, key=lambda fit: (fit.matched > 0, fit.repeated is None, fit.matched))
+def _shown(source: Source, parent: Join | None) -> dict[Column, Column]:
+    """What the columns of a joined table, or of the lines, are called beside the lines."""
+    if parent is None:
+        return {column: column for column in source.own_columns}
+    return {own: shown for shown, own in parent.columns.items()}
 
 
-def _is_usable(found: _Candidate, fit: _Fit) -> bool:
-    """A table that the user named must be."""
-    title, kind = found.table.title, found.kind
+def _fault(found: Candidate, fit: Fit, kind: str) -> str | None:
+    """Why the table cannot be joined so. A table that the user named must be."""
     own, other = (quoted_names([column.name for column in side]) for side in zip(*fit.keys, strict=True))
-    repeats = f'{title} has several rows whose "{fit.keys[-1][1].name}" is "{fit.repeated}"'
-    if found.found_by == "flag":
-        if fit.lines and not fit.matched:
-            raise InputError(
-                f"{title} has no row whose {other} is the {own} of a line. Give the key the same name in both tables, "
-                f"or pass --{kind} none."
-            )
-        if fit.repeated is not None:
-            raise InputError(
-                f"{repeats}, so lines would be counted twice. Pass --{kind} a table with one row for each."
-            )
-        return True
-    covers = fit.matched >= LEAST_COVERED * fit.lines or found.found_by == "foreign key"
-    if fit.repeated is None and fit.matched and not covers:
-        lacking = f"{fit.lines - fit.matched:,} of {fit.lines:,}"
-        log.warning("%s has no row for %s lines. To use it all the same, pass --%s.", title, lacking, kind)
-    # A table with the lines' item and basket is other order lines, whatever it is called.
-    is_lines = all(conventional_columns(found.table, role) for role in KEY_ROLES.values())
-    if fit.repeated is not None and fit.matched and covers and not is_lines:
-        log.warning("%s, so it is not used for --%s.", repeats, kind)
-    return covers and fit.repeated is None
+    repeats = f'has several rows whose "{fit.keys[-1][1].name}" is "{fit.repeated}"'
+    if found.is_given and fit.keyed and not fit.matched:
+        off = f", or pass --{kind} none" if kind in KEY_ROLES else ""
+        raise InputError(
+            f"{found.table.title} has no row whose {other} is the {own} of a line. Name the keys with "
+            f"--join COLUMN=TABLE.KEY{off}."
+        )
+    if found.is_given and fit.repeated is not None:
+        raise InputError(
+            f"{found.table.title} {repeats}, so lines would be counted twice. Pass {found.evidence} a table with one "
+            "row for each."
+        )
+    if not (fit.covers or found.evidence):
+        return f"its {other} lacks the {own} of {fit.keyed - fit.matched:,} of {fit.keyed:,} lines"
+    if not (fit.is_evident or found.evidence):
+        return f"nothing but serial numbers says that its {other} is the lines' {own}"
+    return None if fit.repeated is None else f"it {repeats}"
 
 
-def _at_home(database: Database, source: Source, keys: Keys) -> Keys:
-    return tuple((at_home(database, source, own), at_home(database, source, other)) for own, other in keys)
+def _deserves_a_warning(found: Candidate, fit: Fit, kind: str) -> bool:
+    """Whether the table is likely to be the shop's own."""
+    if kind == "customers":  # a table of some of the customers, such as those surveyed, is usual
+        return fit.covers
+    if found.evidence == FOREIGN_KEY or found.agreement != Agreement.NONE:
+        return fit.keyed > 0
+    return fit.covers and not has_word(found.table.name, {word + s for word in known.HOMONYMS for s in ("", "s")})
 
 
-def _join(database: Database, found: _Candidate, fit: _Fit, taken: list[Column]) -> Join:
-    """A column whose name is taken is called products.NAME or orders.NAME."""
-    names = {column.name.casefold() for column in taken}
-    namesakes = {other for own, other in fit.keys if own.name.casefold() == other.name.casefold()}
-    columns = {
-        replace(column, name=f"{found.kind}.{column.name}") if column.name.casefold() in names else column: column
-        for column in found.table.columns
-        if column not in namesakes
-    }
-    condition = render("lines/joins:condition", keys=_at_home(database, found.table, fit.keys), kind=found.kind)
-    return Join(found.kind, found.named, found.table, fit.keys, condition, columns, fit.lines, fit.lines - fit.matched)
+def _remedy(found: Candidate, fit: Fit, kind: str, parent: Join | None) -> str:
+    off = f"--{kind} none" if kind in KEY_ROLES else "--join none"
+    if fit.repeated is not None:
+        return f"Give it one row for each, or pass {off}."
+    if not fit.matched:
+        return f"Name the keys with --join COLUMN=TABLE.KEY, or pass {off}."
+    return f"To use it all the same, pass {_flags(found, fit, kind, parent)}; otherwise {off}."
+
+
+def _flags(found: Candidate, fit: Fit, kind: str, parent: Join | None) -> str:
+    start = f"{parent.alias}." if parent else ""
+    table = kind if found.is_given and kind in KEY_ROLES else found.named
+    return " ".join("--join " + shlex.quote(f"{start}{link.name}={table}.{key.name}") for link, key in fit.keys)

@@ -29,7 +29,7 @@ def line_findings(lines: Lines, items: Query) -> Findings:
     tables = frame_tables(lines)
     if lines.catalogue is not None:
         tables["stored_item_categories"] = render("lines/catalogue:stored", catalogue=lines.catalogue, items=items)
-    unmatched = {join.kind: join.unmatched for join in lines.source.joins}
+    unmatched = {join.alias: join.unmatched for join in lines.source.joins}
     return Findings({"unmatched": unmatched} if unmatched else {}, tables)
 
 

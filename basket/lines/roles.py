@@ -18,7 +18,12 @@ ORDER_ROLES = ("customer", "time", "store")  # the same on all lines of a basket
 
 _NUMBERS = {"integer", "decimal", "float", "text"}
 _FAMILIES = dict.fromkeys(NUMBER_ROLES, _NUMBERS) | {"time": {"time", "text"}}
-_GIVEN_BY = {"orders": ORDER_ROLES, "products": ("price", "category")}
+_GIVEN_BY = {
+    "orders": ORDER_ROLES,
+    "products": ("price", "category"),
+    "categories": ("category",),
+    "customers": ("customer",),
+}
 _LACKING: dict[str, Collection[str]] = {
     "lines": (),
     "lists": ("label", *NUMBER_ROLES),  # a number beside a list is the basket's
@@ -69,6 +74,7 @@ def named_tiers(source: Source, role: str) -> list[list[Column]]:
             ranked.append((rank, [column for column in fitting if plain_name(columns[column].name) in names]))
     if role == "category":
         # Of category_id and category_name, the name will do.
+        ranked = [(rank, [c for c in group if c not in source.named_categories]) for rank, group in ranked]
         ranked = [(rank, category_columns(group) or group) for rank, group in ranked]
     return [group for _, group in sorted(ranked, key=lambda pair: pair[0]) if group]
 

@@ -12,19 +12,58 @@ from basket.db.templates import Query, render
 from basket.errors import InputError, StatementError, did_you_mean
 from basket.lines.frames import as_scannable
 
+Keys = tuple[tuple[Column, Column], ...]  # a column that refers to a table, and the table's that it equals
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    """The products, orders, categories or customers of the lines. A line meets at most one row."""
+
+    kind: str
+    named: str | None  # as a flag would name the table; None for a DataFrame
+    table: Source
+    keys: Keys  # the first of each pair as it is called beside the lines
+    condition: Query  # the same in SQL, between `alias` and the parent's, or `line`
+    columns: Mapping[Column, Column]  # the table's other columns, by what they are called beside the lines
+    lines: int  # for categories and customers, those that refer to one
+    unmatched: int
+    alias: str  # the kind, with a number from the second table of categories on
+    parent: Join | None  # the table that refers to this one, if not the lines
+    evidence: str  # foreign key, names agree, codes agree, or a flag
+    is_latest: bool = False  # whether `table` is the user's less its earlier versions
+    product_code: Column | None = None  # of `columns`: what the versions of a product share, where each has its own key
+
+    @property
+    def title(self) -> str:
+        return "the DataFrame" if self.named is None else f'"{self.named}"'
+
+    @property
+    def own_keys(self) -> Keys:
+        """The keys as their own tables call them."""
+        return tuple((self.parent.columns[link] if self.parent else link, key) for link, key in self.keys)
+
+    @property
+    def description(self) -> str:
+        start = f"{self.parent.title}." if self.parent else ""
+        sides = " and ".join(f'{start}"{link.name}" = {self.title}."{key.name}"' for link, key in self.own_keys)
+        notes = [self.evidence, *["the latest version of each"] * self.is_latest]
+        if self.product_code:
+            notes.append(f'versions with one "{self.columns[self.product_code].name}" are one item')
+        return f"{sides} ({'; '.join(notes)})"
+
+    @property
+    def path(self) -> list[Join]:
+        """The joins that lead from the lines to this table."""
+        return [*(self.parent.path if self.parent else ()), self]
+
 
 @dataclass(frozen=True)
-class Join:
-    """The products or the orders of the lines. A line meets at most one row."""
+class PassedOver:
+    """A table that was considered for a join, and not used."""
 
-    kind: str  # products or orders
-    named: str | None  # as the flag would name the table; None for a DataFrame
-    table: Source
-    keys: tuple[tuple[Column, Column], ...]  # a column of the lines, and the table's that it equals
-    condition: Query  # the same in SQL, between the aliases `line` and `kind`
-    columns: Mapping[Column, Column]  # the table's other columns, by what they are called beside the lines
-    lines: int
-    unmatched: int
+    table: str
+    kind: str
+    reason: str  # follows "It is not joined:"
 
 
 @dataclass(frozen=True)
@@ -39,6 +78,8 @@ class Source:
     joins: tuple[Join, ...] = ()
     unjoined: Query | None = None  # the same rows without the joins, where those can be left out
     layout: Literal["lines", "lists", "answers", "orders"] = "lines"  # what the user's rows were; see layouts.py
+    passed_over: tuple[PassedOver, ...] = ()
+    guesses_onward: bool = True  # whether categories and customers were looked for
 
     def column(self, name: str, flag: str) -> Column:
         """The column of that name, or else in another letter case."""
@@ -49,11 +90,33 @@ class Source:
         raise InputError(f'{self.title} has no column "{name}".{hint} Pass it with {flag}.')
 
     def find(self, name: str) -> Column | None:
-        exact_first = sorted(self.columns, key=lambda column: column.name != name)
-        return next((column for column in exact_first if column.name.casefold() == name.casefold()), None)
+        """A joined column is also found as products.NAME, or after its table's own name."""
+        spelled = [(column.name, column) for column in self.columns]
+        for join in self.joins:
+            columns = [(own.name, shown) for shown, own in join.columns.items() if shown in self.columns]
+            spelled += [(f"{table}.{own}", shown) for table in (join.alias, join.table.name) for own, shown in columns]
+        spelled.sort(key=lambda pair: pair[0] != name)
+        return next((column for text, column in spelled if text.casefold() == name.casefold()), None)
 
     def joined(self, kind: str) -> Join | None:
         return next((join for join in self.joins if join.kind == kind), None)
+
+    def join_flags(self) -> dict[str, object]:
+        """The flags that repeat the joins."""
+        flags: dict[str, object] = {}
+        written = [] if self.guesses_onward else ["none"]
+        for join in self.joins:
+            is_first = join.kind in ("products", "orders")
+            if is_first and join.named:
+                flags[join.kind] = join.named
+            start, table = f"{join.parent.alias}." if join.parent else "", join.kind if is_first else join.named
+            written += [f"{start}{link.name}={table}.{key.name}" for link, key in join.own_keys]
+        return flags | ({"join": written} if written else {})
+
+    @property
+    def named_categories(self) -> list[Column]:
+        """The columns such as category_id for which a joined table has the names."""
+        return [link for join in self.joins if join.kind == "categories" for link, _ in join.keys]
 
     @property
     def own_columns(self) -> list[Column]:
@@ -63,7 +126,8 @@ class Source:
         """Without the joins that give none of these columns."""
         if self.unjoined is None:
             return self
-        needed = [join for join in self.joins if any(column in join.columns for column in columns)]
+        giving = [join for join in self.joins if any(column in join.columns for column in columns)]
+        needed = [join for join in self.joins if any(join in other.path for other in giving)]
         relation = render("lines/joins:joined", lines=self.unjoined, joins=needed) if needed else self.unjoined
         stable = self.stable and all(join.table.stable for join in needed)
         return replace(self, relation=relation, unjoined=None, stable=stable)
@@ -86,14 +150,20 @@ def open_table(database: Database, table: object, flag: str) -> Source:
         return Source(database, relation, "frame", "The DataFrame", tuple(database.columns(relation)), stable=False)
     home = database.origin
     if found := home.find_table(table):
-        columns = checked_columns(database, home, found.relation, f'{flag} "{table}"')
-        stable = found.stable and home is database
-        return Source(home, found.relation, found.name, f'Table "{table}"', columns, stable, found)
+        return open_found(database, found, table, flag)
     names = home.table_names()
     hint = did_you_mean(table, names) or (
         f" Its tables are {quoted_names(names)}." if names else " It has no tables; add one with basket load."
     )
     raise InputError(f'The database has no table "{table}".{hint} Pass it with {flag}.')
+
+
+def open_found(database: Database, table: Table, name: str, flag: str) -> Source:
+    home = database.origin
+    columns = checked_columns(database, home, table.relation, f'{flag} "{name}"')
+    return Source(
+        home, table.relation, table.name, f'Table "{name}"', columns, table.stable and home is database, table
+    )
 
 
 def snapshot(database: Database, source: Source, columns: Iterable[Column]) -> Source:

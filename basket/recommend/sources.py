@@ -15,6 +15,7 @@ from basket.lines.reopen import reopen
 from basket.lines.roles import conventional_columns, find_column
 from basket.lines.settings import BasketSettings
 from basket.lines.source import open_source
+from basket.lines.table_settings import joins_for_other_lines
 from basket.lines.tables import Source, quoted_names
 from basket.mining.baskets import read_baskets
 from basket.mining.visits import read_visits
@@ -97,7 +98,8 @@ class Sources:
             return self._open_mined(**given)
         flags = reopen(self.results, self.run, **given)
         kept = ("item_map", "fold_case", "timezone", *(("products", "level") if flags.get("level") else ()))
-        reading = BasketSettings.from_flags(given | {name: flags.get(name) for name in kept})
+        joins = {"join": joins_for_other_lines(flags)} if "products" in kept else {}
+        reading = BasketSettings.from_flags(given | {name: flags.get(name) for name in kept} | joins)
         source = open_source(self.database, reading)
         if reading.item is None and source.find(self.run.settings["item"]):
             reading = replace(reading, item=self.run.settings["item"])

@@ -33,7 +33,7 @@ from basket.segments.tables import customer_tables
 log = logging.getLogger("basket")
 
 _SOURCE = ("table", "query", "where")
-_AS_FITTED = ("item_map", "fold_case", "products", "orders", "timezone", "basket", "item")
+_AS_FITTED = ("item_map", "fold_case", "products", "orders", "join", "timezone", "basket", "item")
 
 
 def assign(target: Target, settings: AssignSettings, job: JobGuard | None = None) -> Run:

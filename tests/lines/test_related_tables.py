@@ -33,7 +33,7 @@ def test_both_tables_are_found_and_stored(warehouse, caplog):
     settings = assert_as_by_hand(warehouse).settings
     chosen = [settings[name] for name in ("products", "orders", "customer", "time", "store")]
     assert chosen == ["products", "orders", "customer_id", "created_at", "store"]
-    assert '--products "products"' in caplog.text
+    assert '"product_id" = "products"."id" (names agree)' in caplog.text
     assert warehouse.categories() == CATEGORIES
 
 

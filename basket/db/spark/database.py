@@ -19,7 +19,7 @@ import pyarrow as pa
 from pyspark.errors import AnalysisException, ParseException
 from pyspark.sql import DataFrame, SparkSession
 
-from basket.db.database import Column, Database, Table, may_only_read
+from basket.db.database import Column, Database, ForeignKey, Table, may_only_read
 from basket.db.quoting import Sql
 from basket.db.spark.dialect import SPARK
 from basket.db.spark.failures import explained
@@ -84,6 +84,8 @@ def _connected(url: str, label: str) -> SparkSession:
 
 class Spark(Database):
     dialect = SPARK
+
+    most_described = 30
 
     def __init__(self, session: SparkSession, label: str) -> None:
         super().__init__(label)
@@ -201,8 +203,28 @@ class Spark(Database):
         parts = [part.strip("`") for part in re.findall(r"`[^`]*`|[^.]+", name)]
         with self._explained("-- find the table"), suppress(AnalysisException):
             if self._session.catalog.tableExists(self.dialect.quote(*parts)):
-                return Table(self.dialect.quote(*parts), parts[-1], stable=False)
+                return Table(self.dialect.quote(*parts), parts[-1], stable=False, parts=tuple(parts))
         return None
+
+    def tables_beside(self, table: Table) -> dict[str, Table]:
+        if not table.parts:  # files
+            return {}
+        schema = table.parts[:-1]
+        listed = self.rows(f"SHOW TABLES IN {self.dialect.quote(*schema)}" if schema else "SHOW TABLES")
+        # Temporary views are listed with every schema, and are in none.
+        names = [row["tableName"] for row in listed if not (schema and row["isTemporary"])]
+        beside = ((*schema, name) for name in names if not name.startswith(WORK_PREFIX))
+        return {".".join(parts): Table(self.dialect.quote(*parts), parts[-1], False, parts) for parts in beside}
+
+    def column_names(self, tables: Sequence[Table]) -> dict[Table, list[str]]:
+        names: dict[Table, list[str]] = {table: [] for table in tables}
+        for table in tables:
+            with suppress(BasketError):
+                names[table] = [column.name for column in self.columns(table.relation)]
+        return names
+
+    def foreign_keys(self, table: Table) -> list[ForeignKey]:
+        return []
 
     def table_names(self) -> list[str]:
         return [row["tableName"] for row in self.rows("SHOW TABLES") if not row["tableName"].startswith(WORK_PREFIX)]

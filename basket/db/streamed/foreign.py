@@ -6,7 +6,8 @@ Its values come as text, since SQLite lets a column hold any type in any row, an
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -15,7 +16,7 @@ from typing import Any
 
 import pyarrow as pa
 import sqlalchemy as sa
-from sqlalchemy.exc import DBAPIError, NoSuchModuleError
+from sqlalchemy.exc import DBAPIError, NoSuchModuleError, SQLAlchemyError
 
 from basket.db.database import Column, ForeignKey, Reader, Table, best_match, may_only_read
 from basket.db.streamed.dialect import dialect_for, first_rows, stored_name
@@ -94,6 +95,8 @@ def _text(value: object) -> str | None:
 
 
 class Foreign(Reader):
+    most_described = 500
+
     def __init__(self, connection: sa.Connection, label: str) -> None:
         super().__init__(label)
         self._connection = connection
@@ -157,11 +160,28 @@ class Foreign(Reader):
                 )
         return best_match(name, spelled)
 
-    def foreign_keys(self, table: Table) -> list[ForeignKey]:
+    def _reported_parts(self, table: Table) -> list[str]:
+        """The table's full name as SQLAlchemy's inspector takes it."""
         source = self._connection.dialect
-        *schema, name = (
-            source.normalize_name(part) if source.requires_name_normalize else part for part in table.parts
-        )
+        return [source.normalize_name(part) if source.requires_name_normalize else part for part in table.parts]
+
+    def tables_beside(self, table: Table) -> dict[str, Table]:
+        beside = ((*table.parts[:-1], name) for name in self.table_names(*self._reported_parts(table)[:-1]))
+        return {".".join(parts): Table(self.dialect.quote(*parts), parts[-1], False, parts) for parts in beside}
+
+    def column_names(self, tables: Sequence[Table]) -> dict[Table, list[str]]:
+        inspector = sa.inspect(self._connection)
+        names: dict[Table, list[str]] = {table: [] for table in tables}
+        # SQLAlchemy warns of each type that it does not know.
+        with self.running("-- list the columns"), warnings.catch_warnings(action="ignore"):
+            for table in tables:
+                *schema, name = self._reported_parts(table)
+                with suppress(SQLAlchemyError):
+                    names[table] = self._stored_names(found["name"] for found in inspector.get_columns(name, *schema))
+        return names
+
+    def foreign_keys(self, table: Table) -> list[ForeignKey]:
+        *schema, name = self._reported_parts(table)
         with self.running("-- list the foreign keys"):
             keys = sa.inspect(self._connection).get_foreign_keys(name, *schema)
         return [

@@ -29,7 +29,7 @@ def write_file(database: Database, rows: Query, path: Path, format: str) -> int:
 def write_table(into: Database, name: str, source: Database, rows: Query, run: Run, *, replace: bool) -> int:
     """Returns the number of rows. Not even `replace` touches the results, or a table that the run has read."""
     if found := into.find_table(name):
-        naming_tables = ("table", "query", "where", "item_map", "hierarchy", "products", "orders", "describe")
+        naming_tables = ("table", "query", "where", "item_map", "hierarchy", "products", "orders", "join", "describe")
         read = " ".join(str(run.settings.get(name)) for name in naming_tables)
         was_read = re.search(rf"(?i)(?<!\w){re.escape(found.name)}(?!\w)", read)
         if was_read or found.name.startswith(("stored_", VERSION_TABLE)):
