@@ -355,6 +355,7 @@ class MiningRun(Run):
         timezone: str | None = None,
         products: Any = None,
         orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
         level: str | None = None,
@@ -395,6 +396,8 @@ class MiningRun(Run):
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
             level: Mine categories in place of products: a column such as category.
@@ -566,6 +569,7 @@ class SegmentRun(Run):
         timezone: str | None = None,
         products: Any = None,
         orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
         exclude: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
@@ -594,6 +598,8 @@ class SegmentRun(Run):
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
             exclude: Keep this item or category out of all rules. One, or a list.
@@ -771,6 +777,7 @@ class Session:
         timezone: str | None = None,
         products: Any = None,
         orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
         level: str | None = None,
@@ -821,6 +828,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
             level: Mine categories in place of products: a column such as category.
@@ -1206,6 +1215,7 @@ class Session:
         timezone: str | None = None,
         products: Any = None,
         orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
         level: str | None = None,
@@ -1256,6 +1266,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
             level: Mine categories in place of products: a column such as category.
@@ -1379,6 +1391,7 @@ class Session:
         timezone: str | None = None,
         products: Any = None,
         orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
         as_of: str | date | None = None,
@@ -1439,6 +1452,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
             as_of: Count recency from this day. Default: the data's last.
