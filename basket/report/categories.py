@@ -67,7 +67,7 @@ def _given(results: Results, run: Run, codes: Collection[str], given: Any) -> Ca
         return code.strip().lower() if run.settings.get("fold_case") else code
 
     known = {key(row["item"]): row["category"] for row in rows}
-    by_item = {code: [known[key(code)]] for code in codes if key(code) in known}
-    if codes and not by_item:
+    by_item = {code: [known[key(code)]] for code in codes if known.get(key(code)) is not None}
+    if codes and not any(key(code) in known for code in codes):
         raise InputError(f'The first column of --categories holds no item of "{run.name}". Put the item codes first.')
     return Categories({category.name: by_item})

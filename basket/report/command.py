@@ -14,7 +14,7 @@ from basket.report.changes import read_rule_changes, read_segment_moves
 from basket.report.chosen_runs import chosen_runs, published_names
 from basket.report.figures import TEMPLATE
 from basket.report.page import Content, page
-from basket.report.privacy import anonymous_categories, anonymous_segments, refuse_customer_items
+from basket.report.privacy.screening import screen
 from basket.report.rule_charts import rule_charts
 from basket.report.rules import (
     MinedRules,
@@ -24,7 +24,6 @@ from basket.report.rules import (
     read_next_rules,
     read_scores,
     read_totals,
-    relabelled,
 )
 from basket.report.segment_charts import segment_charts
 from basket.report.segment_rules import mined_by_segment, read_segment_rules
@@ -65,9 +64,13 @@ def report(target: Target, settings: ReportSettings) -> Reported:
         names = published_names(results)
     runs = [part.run for part in (mined, found) if part]
     progress.info("Comparing with the run before")
-    mined = mined and replace(mined, changes=read_rule_changes(target, mined, settings, MOST_CHANGES))
-    found = found and replace(found, moves=read_segment_moves(target, found.run, settings))
-    whole = Content(settings.title or runs[0].name, mined, votes, found, names, settings.customer_ids, MOST_ITEMS)
+    mined = mined and replace(mined, changes=read_rule_changes(target, mined, settings.schema, MOST_CHANGES))
+    found = found and replace(found, moves=read_segment_moves(target, found.run, settings.schema))
+    with open_results(target, settings.schema) as results:
+        shown = screen(results, settings, mined, votes, found)
+    whole = Content(
+        settings.title or runs[0].name, shown, names, settings.customer_ids, settings.show_values, MOST_ITEMS
+    )
     progress.info("Drawing the report")
     for divisors in SHRINK:
         content = _shrunk(whole, *divisors)
@@ -77,9 +80,10 @@ def report(target: Target, settings: ReportSettings) -> Reported:
         raise InputError("The names of these items are too long for a report of 10 MB. Mine with a shorter --label.")
     with replacing(path) as draft:
         draft.write_bytes(html)
-    rules, shown = (content.mined.run.summary["rules"], len(content.mined.rules)) if content.mined else (0, 0)
+    mined = content.shown.mined
+    rules, held = (mined.run.summary["rules"], len(mined.rules)) if mined else (0, 0)
     return Reported(
-        str(path), len(html), [run.run_id for run in runs], rules, shown, found.run.summary["k"] if found else 0
+        str(path), len(html), [run.run_id for run in runs], rules, held, found.run.summary["k"] if found else 0
     )
 
 
@@ -92,6 +96,8 @@ def charts(target: Target, settings: ChartSettings) -> dict[str, Any]:
         if settings.item is not None and mined is None:
             raise InputError("item= filters the charts of rules, and there are none. Mine first.")
         item = find_item(results, mined.run, settings.item) if mined and settings.item is not None else None
+        shown = screen(results, settings, mined, None, found)
+    mined, found, item = shown.mined, shown.segments, None if item is None else shown.codes[item]
     drawn = (rule_charts(mined, item) if mined else {}) | (segment_charts(found) if found else {})
     return {name: Figure(chart["data"], chart["layout"] | {"template": TEMPLATE}) for name, chart in drawn.items()}
 
@@ -106,10 +112,7 @@ def _read(results: Results, settings: ShownSettings) -> tuple[MinedRules | None,
 def _read_rules(results: Results, run: Run, settings: ShownSettings) -> MinedRules:
     items = read_items(results, run)
     categories = find_categories(results, run, items, settings.categories)
-    if not settings.customer_ids:
-        refuse_customer_items(run, items)
-        categories = anonymous_categories(categories)
-    rules = relabelled(read_best_rules(results, run, MOST_RULES), items)
+    rules = read_best_rules(results, run, MOST_RULES)
     totals, scores = read_totals(results, run), read_scores(results, run)
     return MinedRules(run, items, rules, categories, totals, scores, read_next_rules(results, run))
 
@@ -117,15 +120,12 @@ def _read_rules(results: Results, run: Run, settings: ShownSettings) -> MinedRul
 def _read_segments(results: Results, run: Run, mined: MinedRules | None, settings: ShownSettings) -> Segmentation:
     found = read_segmentation(results, run, with_ids=settings.customer_ids)
     if by_segment := mined_by_segment(results, run, mined.run if mined else None):
-        items = mined.items if mined and mined.run == by_segment else read_items(results, by_segment)
-        if not settings.customer_ids:
-            refuse_customer_items(by_segment, items)
-        found = replace(found, rules=read_segment_rules(results, by_segment, found.numbers, items))
-    return found if settings.customer_ids else anonymous_segments(results, found)
+        found = replace(found, rules=read_segment_rules(results, by_segment, found.numbers))
+    return found
 
 
 def _shrunk(content: Content, of_rules: int, of_items: int) -> Content:
-    mined, votes = content.mined, content.votes
+    mined, votes = content.shown.mined, content.shown.votes
     if of_items == 1 or mined is None or votes is None:
         return content
     if len(votes.rows) > (most_votes := max(MOST_VOTES, len(votes.rows)) // of_items):
@@ -133,4 +133,4 @@ def _shrunk(content: Content, of_rules: int, of_items: int) -> Content:
     if of_rules > 1:
         changes = mined.changes and replace(mined.changes, rows=mined.changes.rows[: 4 * MOST_CHANGES // of_rules])
         mined = replace(mined, rules=keep_best(mined.rules, MOST_RULES // of_rules), changes=changes)
-    return replace(content, mined=mined, votes=votes, most_items=MOST_ITEMS // of_items)
+    return replace(content, shown=replace(content.shown, mined=mined, votes=votes), most_items=MOST_ITEMS // of_items)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from basket.report.privacy import may_quote
+from basket.report.privacy.settings import HIDDEN
 from basket.report.words import counted, listed, number, percent
 from basket.runs.runs import Run
 
@@ -36,14 +36,16 @@ class Facts:
     left_out: list[str]
 
 
-def facts_of(run: Run, *, shows_ids: bool) -> Facts:
+def facts_of(run: Run) -> Facts:
+    """`run` has been screened."""
     facts = _of_mining(run) if run.kind == "mine" else _of_segments(run)
     named = run.settings.get("table")
     table = f"the table {named}" if _is_table(named) else f"a {named.strip('<>') if named else 'query'}"
     source = f"Run {run.run_id} read {table} on {run.finished_at:%Y-%m-%d at %H:%M} UTC."
     if where := run.settings.get("where"):
-        quoted = shows_ids or may_quote(where)
-        source += f" It kept the rows where {where}." if quoted else " It kept only the rows that met a condition."
+        source += (
+            f" It kept the rows where {where}." if where != HIDDEN else " It kept only the rows that met a condition."
+        )
     lines = [
         f"{counted(count, 'line')} {_LEFT_OUT.get(reason, reason.replace('_', ' '))}."
         for reason, count in run.summary.get("left_out", {}).items()

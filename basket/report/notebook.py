@@ -3,20 +3,34 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
+from functools import partial
 
 from basket.runs.runs import Run
 
 
-def display_runs() -> None:
-    """From now on, a cell that ends in a run shows its summary. Outside IPython, nothing happens."""
+def display_runs(show_values: Sequence[str] | str | None = None) -> None:
+    """From now on, a cell that ends in a run shows its summary. Outside IPython, nothing happens.
+
+    Notebooks are shared as reports are, so a summary quotes only the values of the columns in `show_values`. None keeps
+    the choice that was made before.
+    """
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None:
-        shell.display_formatter.formatters["text/html"].for_type(Run, run_html)
+        formatter = shell.display_formatter.formatters["text/html"]
+        if show_values is not None or Run not in formatter:
+            columns = [show_values] if isinstance(show_values, str) else show_values or ()
+            formatter.for_type(Run, partial(run_html, show_values=columns))
 
 
-def run_html(run: Run) -> str:
+def run_html(run: Run, show_values: Sequence[str] = ()) -> str:
     from basket.report.facts import facts_of
     from basket.report.page import templates
+    from basket.report.privacy.gate import Gate
+    from basket.report.privacy.settings import screened_run
 
-    facts = facts_of(run, shows_ids=True) if run.kind in ("mine", "segment") else None
+    facts = None
+    if run.kind in ("mine", "segment"):
+        run = screened_run(Gate(asked=show_values), run, {})
+        facts = facts_of(run)
     return templates().get_template("run.html").render(run=run, facts=facts)

@@ -98,7 +98,9 @@ def description_lines(found: Segmentation, segment: int) -> list[str]:
         (r for r in found.descriptions if r["segment"] == segment and r["beyond_chance"]), key=lambda r: r["p_value"]
     ):
         both = row["value"], row["overall"]
-        if row["level"] is None:
+        if row["value"] is None:
+            lines.append(f"{row['attribute']}: differs, and its values are left out")
+        elif row["level"] is None:
             lines.append("{}: {} on average, against {}".format(row["attribute"], *numbers(both)))
         else:
             lines.append("{} = {}: {}, against {}".format(row["attribute"], row["level"], *map(percent, both)))

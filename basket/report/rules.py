@@ -27,8 +27,9 @@ class RuleChanges:
     counts: dict[str, int]  # by sort of change, also those that are not in `rows`
     rows: list[Row]
     untrusted: int  # changes left out, of rules that neither run trusts
-    differences: list[str]  # of the settings, in sentences
-    gone_items: list[Row]  # those that only the earlier run has, commonest first
+    # Screening adds these two, as it decides what of them may be shown.
+    differences: list[str] = field(default_factory=list)  # of the settings, in sentences
+    gone_items: list[Row] = field(default_factory=list)  # those that only the earlier run has, commonest first
 
 
 @dataclass(frozen=True)
@@ -90,16 +91,6 @@ def read_scores(results: Results, run: Run) -> dict[str, Row]:
 
 def read_next_rules(results: Results, run: Run) -> list[Row]:
     return results.database.rows(render("report/rules:bought_next", results=results, run=run, most=MOST_NEXT_RULES))
-
-
-def relabelled(rules: list[Row], items: dict[str, Row]) -> list[Row]:
-    """With the names that the report gives the items. One that the run no longer has keeps its own."""
-
-    def labels(rule: Row, side: str) -> list[str]:
-        named = zip(rule[side], rule[f"{side}_labels"], strict=True)
-        return [items[code]["label"] if code in items else label for code, label in named]
-
-    return [rule | {f"{side}_labels": labels(rule, side) for side in ("lhs", "rhs")} for rule in rules]
 
 
 def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:

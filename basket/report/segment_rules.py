@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.db.templates import render
-from basket.report.rules import relabelled
 from basket.report.words import Row, counted
 from basket.runs.runs import Run, published_runs
 from basket.runs.schema import Results
@@ -40,11 +39,11 @@ class SegmentRules:
         return f"No rule met the thresholds in its {baskets}."
 
 
-def read_segment_rules(results: Results, run: Run, segments: list[int], items: dict[str, Row]) -> SegmentRules:
+def read_segment_rules(results: Results, run: Run, segments: list[int]) -> SegmentRules:
     values = {"results": results, "run": run, "segments": list(map(str, segments)) or [""], "most": MOST_OF_A_SEGMENT}
     differences = results.database.rows(render("report/segment_rules:differences", **values))
     own = results.database.rows(render("report/segment_rules:own", judged="group_verdicts" in run.summary, **values))
-    return SegmentRules(run, relabelled(differences, items), relabelled(own, items))
+    return SegmentRules(run, differences, own)
 
 
 def mined_by_segment(results: Results, run: Run, mining: Run | None) -> Run | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from basket.db.templates import render
 from basket.report.segment_rules import SegmentRules
@@ -19,7 +19,7 @@ MOST_POINTS = 5_000
 class SegmentMoves:
     earlier: Run
     flows: list[Row]
-    differences: list[str]
+    differences: list[str] = field(default_factory=list)  # of the settings; screening adds them
 
 
 @dataclass(frozen=True)

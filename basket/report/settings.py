@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,10 @@ from basket.settings import ChosenRun, FileName, option
 class ShownSettings(ChosenRun):
     segments: str | None = option(None, "NAME", "The segmentation to show, if its name differs from the rules'.")
     categories: Any = option(None, "TABLE", "For the matrix: a table of two columns, an item and its category.")
-    customer_ids: bool = option(False, None, "Allow customer ids in the file.")
+    show_values: Sequence[str] = option(
+        (), "COLUMN", "Show all values of this column, though they might name people. Repeatable."
+    )
+    customer_ids: bool = option(False, None, "Allow customer ids, and all other values, in the file.")
 
 
 class ChartSettings(ShownSettings):

@@ -96,5 +96,9 @@ def command(*arguments: str) -> str:
     return shlex.join(["basket", arguments[0], "DB", *arguments[1:]])
 
 
+def show_values_flag(column: str) -> str:
+    return shlex.join(["--show-values", column])
+
+
 def segment_name(segment: int | None, label: str | None) -> str:
     return "No segment (noise)" if segment is None else f"{segment}. {label}"

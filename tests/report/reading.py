@@ -36,7 +36,7 @@ def markup_of(file):
 
 
 def all_text_of(file):
-    return markup_of(file) + json.dumps(data_of(file))
+    return markup_of(file) + json.dumps(data_of(file), ensure_ascii=False)
 
 
 def sales(baskets):

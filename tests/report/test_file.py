@@ -75,8 +75,7 @@ def test_customer_ids_appear_only_when_asked_for(tmp_path):
 
 def test_customers_as_items_need_the_flag_and_do_not_return_as_changes(tmp_path):
     connection = mined(attribute=["customer_id"])
-    with pytest.raises(InputError, match="--customer-ids"):
-        write_report(connection, tmp_path)
+    assert "person-" not in all_text_of(write_report(connection, tmp_path))
     assert "person-" in all_text_of(write_report(connection, tmp_path, customer_ids=True))
     basket.connect(connection).mine("sales", min_count=1, examine="none")
     assert "person-" not in all_text_of(write_report(connection, tmp_path))

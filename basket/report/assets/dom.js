@@ -20,8 +20,9 @@ function percent(share) {
 
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-// A command to copy into a shell, with an item's code as its last argument if one is given.
+// A command to copy into a shell, with an item's code as its last argument if one is given and is no stand-in.
 function command(start, code = null) {
+  if (/^\(hidden \d+\)$/.test(code)) return command(start);
   const quoted = code === null || /^[\w.]+$/.test(code) ? code : `'${code.replaceAll("'", "'\\''")}'`;
   return element("code", {}, code === null ? start : `${start} --item ${quoted}`);
 }

@@ -1,0 +1,173 @@
+"""Passes a segmentation through the gate. The stored features say how many customers share each value."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+from basket.db.templates import render
+from basket.lines.customer_ids import CustomerIds
+from basket.report.privacy.gate import Gate, evidence_from_holders
+from basket.report.privacy.mining import screen_segment_rules
+from basket.report.privacy.settings import differences, screened_run
+from basket.report.segments import Segmentation, SegmentMoves
+from basket.report.words import Row
+from basket.runs.runs import Run
+from basket.runs.schema import Results
+from basket.segments.features import SHARE
+
+MOST_NUMBERS = 200  # of a feature, to tell whether it holds ids
+LEAST_CARD_NUMBER = 1e8
+
+
+def screen_segments(gate: Gate, results: Results, found: Segmentation) -> Segmentation:
+    features = _Features(gate, results, found.run)
+    moves = None
+    if found.moves:
+        earlier = _Features(gate, results, found.moves.earlier)
+        flows = [
+            flow | {"label": features.label(flow["label"]), "earlier_label": earlier.label(flow["earlier_label"])}
+            for flow in found.moves.flows
+        ]
+        changed = differences(gate, found.moves.earlier, found.run)
+        moves = SegmentMoves(screened_run(gate, found.moves.earlier, {}), flows, changed)
+
+    def named(profiles: list[Row]) -> list[Row]:
+        shown = ("segment", "size", "share", "revenue", "revenue_share")
+        return [{name: row[name] for name in shown} | {"label": features.label(row["label"])} for row in profiles]
+
+    return replace(
+        found,
+        run=screened_run(gate, found.run, {}),
+        profiles=named(found.profiles),
+        empty=named(found.empty),
+        traits=[trait for trait in found.traits if features.passes(trait["feature"], trait["level"])],
+        levels={name: [features.level(name, level) for level in levels] for name, levels in found.levels.items()},
+        breaks=[row for row in found.breaks if features.passes(row["feature"], None)],
+        descriptions=features.descriptions(found.descriptions),
+        rules=found.rules and screen_segment_rules(gate, results, found.rules),
+        moves=moves,
+    )
+
+
+class _Features:
+    """The levels, categories and numbers of one run."""
+
+    def __init__(self, gate: Gate, results: Results, run: Run) -> None:
+        self._gate, self._results, self._run = gate, results, run
+        self._of_lines = run.summary["source"] == "order lines"
+        self._category: str = run.summary.get("columns", {}).get("category", "category")
+        holders: dict[str, dict[str, int]] = defaultdict(dict)
+        for row in self._rows("of_levels", share=SHARE if self._of_lines else None):
+            column, value = self._value(row["feature"], row["level"])
+            holders[column][value] = row["customers"]
+        self._values = [(column, value) for column, own in holders.items() for value in own]
+        self._shown = {column: self._shown_of(column, own, run.summary["customers"]) for column, own in holders.items()}
+        self._id_features = set() if self._of_lines else self._numbers_that_are_ids()
+
+    def passes(self, feature: str, level: str | None) -> bool:
+        """Whether a row about a feature, or about one of its levels, may be shown."""
+        column, value = self._value(feature, level)
+        is_value = level is not None or value != feature
+        if feature in self._id_features or (is_value and value not in self._shown[column]):
+            self._gate.leave_out(column)
+            return False
+        return True
+
+    def level(self, column: str, value: str) -> str:
+        return value if value in self._shown[column] else self._gate.stand_in(column, value)
+
+    def label(self, label: str | None) -> str | None:
+        """A segment's label, with a stand-in for each value that is left out. segments/labels.py has the phrases."""
+        if label is None:
+            return None
+        phrases = {}
+        for column, value in self._values:
+            for lead in ("buys ", "and ", SHARE) if self._of_lines else (f"{column} = ", f"{column} about "):
+                if lead + value in label:
+                    phrases[lead + value] = lead, column, value
+        if phrases:
+            # The longest first, so that "Smith" is not taken for all of "Smith and Sons".
+            pattern = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+
+            def screened(found: re.Match[str]) -> str:
+                lead, column, value = phrases[found[0]]
+                return lead + self.level(column, value)
+
+            label = re.sub(rf"(?<!\S)(?:{pattern})(?=,| and | \(|$)", screened, label)
+        for feature in self._id_features:
+            label = re.sub(rf"(?<={re.escape(feature)} )(about |±)[-+\d,.e]*\d", "(hidden)", label)
+        return label
+
+    def descriptions(self, rows: list[Row]) -> list[Row]:
+        """A difference in a column of --describe stays, even if its value is left out."""
+        by_column = defaultdict(list)
+        for row in rows:
+            by_column[row["attribute"]].append(row)
+        screened = []
+        for column, own in by_column.items():
+            screen = self._means if own[0]["level"] is None else self._described_levels
+            # The page has no use for the others, but that they were tested.
+            screened += [{"segment": row["segment"], "beyond_chance": False} for row in own if not row["beyond_chance"]]
+            screened += screen(column, own)
+        return screened
+
+    def _described_levels(self, column: str, rows: list[Row]) -> list[Row]:
+        holders: Counter[str] = Counter()
+        for row in rows:
+            holders[row["level"]] += round(row["value"] * row["customers"])
+        shown = self._shown_of(column, holders, holders.total())
+        return [
+            row if row["level"] in shown else row | {"level": self._gate.stand_in(column, row["level"])}
+            for row in rows
+            if row["beyond_chance"]
+        ]
+
+    def _means(self, column: str, rows: list[Row]) -> list[Row]:
+        """A mean is an id where all of a segment have the same, and one customer's value where they are alone."""
+        whole = {int(row["value"]) for row in rows if row["value"].is_integer() and row["customers"] > 1}
+        are_ids = not self._gate.is_open(column) and (
+            self._ids.fill(column, whole) or self._ids.fill(column, {round(r["value"]) for r in rows}, are_exact=False)
+        )
+        screened = []
+        for row in (row for row in rows if row["beyond_chance"]):
+            if are_ids or (row["customers"] <= 1 and not self._gate.is_open(column)):
+                self._gate.leave_out(column)
+                screened.append(row | {"value": None, "overall": None})
+            else:
+                screened.append(row)
+        return screened
+
+    def _numbers_that_are_ids(self) -> set[str]:
+        values: dict[str, dict[float, int]] = defaultdict(dict)
+        for row in self._rows("of_numbers", most=MOST_NUMBERS):
+            values[row["feature"]][row["value"]] = row["customers"]
+        found = set()
+        for feature, own in values.items():
+            if not self._gate.is_open(feature) and all(value.is_integer() for value in own):
+                are_cards = min(own) >= LEAST_CARD_NUMBER and max(own) < 10 * min(own)
+                repeat = sum(own.values()) >= 5 * len(own)  # in a small table, any quantity has few values
+                if are_cards or self._ids.fill(feature, set(map(int, own)), are_exact=repeat):
+                    found.add(feature)
+        return found
+
+    def _shown_of(self, column: str, holders: dict[str, int], customers: int) -> set[str]:
+        evidence = evidence_from_holders(column, holders, customers, self._ids, of_products=self._of_lines)
+        return self._gate.shown(column, holders, evidence)
+
+    def _value(self, feature: str, level: str | None) -> tuple[str, str]:
+        """The column and the value that a row is about. A plain number has none, and gets the feature's name."""
+        if self._of_lines and feature.startswith(SHARE):
+            return self._category, feature.removeprefix(SHARE)
+        return feature, feature if level is None else level
+
+    def _rows(self, query: str, **values: object) -> list[Row]:
+        sql = render(f"report/value_holders:{query}", results=self._results, run=self._run, **values)
+        return self._results.database.rows(sql)
+
+    @cached_property
+    def _ids(self) -> CustomerIds:
+        query = render("report/value_holders:customers", results=self._results, run=self._run)
+        return CustomerIds(self._results.database.arrow(query)["id"].to_pylist())
