@@ -470,6 +470,7 @@ class MiningRun(Run):
         title: str | None = None,
         segments: str | None = None,
         categories: Any = None,
+        show_values: str | Sequence[str] | set[str] | None = (),
         customer_ids: bool | None = False,
     ) -> Reported:
         """Write this run, with the current segments of its name, as one HTML file.
@@ -479,7 +480,8 @@ class MiningRun(Run):
             title: The heading. Default: the name of the results.
             segments: The segmentation to show, if its name differs from the rules'.
             categories: For the matrix: a table of two columns, an item and its category.
-            customer_ids: Allow customer ids in the file.
+            show_values: Show all values of this column, though they might name people. One, or a list.
+            customer_ids: Allow customer ids, and all other values, in the file.
         """
 
     def charts(
@@ -488,6 +490,7 @@ class MiningRun(Run):
         item: str | None = None,
         segments: str | None = None,
         categories: Any = None,
+        show_values: str | Sequence[str] | set[str] | None = (),
         customer_ids: bool | None = False,
     ) -> dict[str, Any]:
         """The charts of this run's report as Plotly figures, by name.
@@ -496,7 +499,8 @@ class MiningRun(Run):
             item: Only the rules with this item, by code or label.
             segments: The segmentation to show, if its name differs from the rules'.
             categories: For the matrix: a table of two columns, an item and its category.
-            customer_ids: Allow customer ids in the file.
+            show_values: Show all values of this column, though they might name people. One, or a list.
+            customer_ids: Allow customer ids, and all other values, in the file.
         """
 
     def view(
@@ -659,6 +663,7 @@ class SegmentRun(Run):
         *,
         title: str | None = None,
         categories: Any = None,
+        show_values: str | Sequence[str] | set[str] | None = (),
         customer_ids: bool | None = False,
     ) -> Reported:
         """Write these segments, with the current rules of their name, as one HTML file.
@@ -667,7 +672,8 @@ class SegmentRun(Run):
             out: Ends in .html.
             title: The heading. Default: the name of the results.
             categories: For the matrix: a table of two columns, an item and its category.
-            customer_ids: Allow customer ids in the file.
+            show_values: Show all values of this column, though they might name people. One, or a list.
+            customer_ids: Allow customer ids, and all other values, in the file.
         """
 
     def charts(
@@ -675,6 +681,7 @@ class SegmentRun(Run):
         *,
         item: str | None = None,
         categories: Any = None,
+        show_values: str | Sequence[str] | set[str] | None = (),
         customer_ids: bool | None = False,
     ) -> dict[str, Any]:
         """The charts of this run's report as Plotly figures, by name.
@@ -682,7 +689,8 @@ class SegmentRun(Run):
         Args:
             item: Only the rules with this item, by code or label.
             categories: For the matrix: a table of two columns, an item and its category.
-            customer_ids: Allow customer ids in the file.
+            show_values: Show all values of this column, though they might name people. One, or a list.
+            customer_ids: Allow customer ids, and all other values, in the file.
         """
 
     def view(
@@ -1332,6 +1340,7 @@ class Session:
         title: str | None = None,
         segments: str | None = None,
         categories: Any = None,
+        show_values: str | Sequence[str] | set[str] | None = (),
         customer_ids: bool | None = False,
         name: str | None = None,
         run: int | None = None,
@@ -1344,7 +1353,8 @@ class Session:
             title: The heading. Default: the name of the results.
             segments: The segmentation to show, if its name differs from the rules'.
             categories: For the matrix: a table of two columns, an item and its category.
-            customer_ids: Allow customer ids in the file.
+            show_values: Show all values of this column, though they might name people. One, or a list.
+            customer_ids: Allow customer ids, and all other values, in the file.
             name: Which results, where there are several.
             run: Read this run, not the newest.
             schema: The schema of the results.
@@ -1356,6 +1366,7 @@ class Session:
         item: str | None = None,
         segments: str | None = None,
         categories: Any = None,
+        show_values: str | Sequence[str] | set[str] | None = (),
         customer_ids: bool | None = False,
         name: str | None = None,
         run: int | None = None,
@@ -1367,7 +1378,8 @@ class Session:
             item: Only the rules with this item, by code or label.
             segments: The segmentation to show, if its name differs from the rules'.
             categories: For the matrix: a table of two columns, an item and its category.
-            customer_ids: Allow customer ids in the file.
+            show_values: Show all values of this column, though they might name people. One, or a list.
+            customer_ids: Allow customer ids, and all other values, in the file.
             name: Which results, where there are several.
             run: Read this run, not the newest.
             schema: The schema of the results.
