@@ -10,10 +10,10 @@ from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.lines import conventions, table_words
-from basket.lines.conventions import has_word
 from basket.lines.levels import Description, category_columns, describe, is_code
 from basket.lines.profile import Nesting, first_rows, in_baskets
 from basket.lines.roles import DAY, Roles
+from basket.lines.table_names import says
 from basket.lines.tables import Join, Source, quoted_names, snapshot
 from basket.lines.versions import latest_versions, versions_of
 
@@ -59,7 +59,7 @@ def read_catalogue(
     levels = products.described.levels if products else []
     own_levels = [] if levels or not with_categories else _own_levels(database, source, roles)
     wider = _wider_than_item(source, roles.item, levels or own_levels) if with_categories else []
-    is_product = with_labels and not (roles.product or has_word(roles.item.name, table_words.CATEGORY_WORDS))
+    is_product = with_labels and not (roles.product or says(roles.item.name, table_words.CATEGORY_WORDS))
     is_linked = products and roles.item in (*source.own_columns, products.link)
     labelled = products and is_product and is_linked and (products.described.name or levels)
     if not wider and not labelled:

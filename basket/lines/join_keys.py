@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from basket.db.database import Column, Database, Reader
@@ -80,15 +82,16 @@ class KeyTrial:
         fits: list[Fit] = []
         for pairing in sorted(candidate.pairings, key=lambda pairing: pairing.agreement):
             links = tuple(link for link, _ in pairing.keys)
-            complete = next((fit for fit in fits if fit.is_complete), None)
-            if complete is None or (complete.agreement, complete.links) == (pairing.agreement, links):
+            sure = next((fit for fit in fits if fit.is_complete and fit.agreement == Agreement.FULL), None)
+            if sure is None or (sure.agreement, sure.links) == (pairing.agreement, links):
                 fits.append(self._fit(candidate.table, pairing))
         return fits
 
     def _rivals(self, other: Fit, best: Fit) -> bool:
         if other.agreement < best.agreement:  # better named, but short of rows
             return best.is_serial and other.matched > 0
-        return other.covers and (other.agreement == best.agreement or other.matched > best.matched)
+        is_as_likely = other.agreement == best.agreement or (best.agreement != Agreement.FULL and best.is_serial)
+        return other.covers and (is_as_likely or other.matched > best.matched)
 
     def _fit(self, table: Source, pairing: Pairing) -> Fit:
         fit = self._measure(table, pairing)
@@ -148,11 +151,10 @@ def _one_row(home: Reader, query: Query) -> list[Any]:
         return list(batches.read_all().to_pylist()[0].values())
 
 
-def _is_serial(least: object, most: object, count: int) -> bool:
-    """Numbers that are stored as text sort as text. Their range then seems smaller, which errs on the safe side."""
-    try:
-        span = abs(int(str(most)) - int(str(least))) + 1
-    except ValueError:
-        # A row such as "unknown" does not make the other keys any less serial.
-        return str(least).lstrip("-").isdigit() and len(str(least)) < 5
-    return count >= SPARSE * span
+def _is_serial(least: object, most: object, rows: int) -> bool:
+    """From the least and the greatest key that lines meet.
+
+    Numbers that are stored as text sort as text. Their range then seems smaller, which errs on the safe side.
+    """
+    numbers = [Decimal(text) for key in (least, most) if re.fullmatch(r"-?[0-9]+(\.0*)?", text := str(key))]
+    return bool(numbers) and rows >= SPARSE * float(max(numbers) - min(numbers) + 1)

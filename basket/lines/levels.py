@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from basket.db.database import Column, Database
 from basket.db.templates import Query
 from basket.lines import table_words
-from basket.lines.conventions import has_word, plain_name, stem_of
+from basket.lines.conventions import plain_name, stem_of
 from basket.lines.profile import Measure, Nesting, Profile, profile
+from basket.lines.table_names import says
 
 MOST_CANDIDATES = 8  # each is compared with each
 LEAST_NESTING = 0.8
@@ -24,8 +25,8 @@ class Description:
 
 def category_columns(columns: Sequence[Column], words: set[str] = table_words.CATEGORY_WORDS) -> list[Column]:
     """Those whose names say so. Of category_id and category_name, the name. Not customer_category."""
-    marked = [column for column in columns if column.family in ("text", "integer") and has_word(column.name, words)]
-    marked = [column for column in marked if not has_word(column.name, table_words.OTHER_OWNERS)]
+    marked = [column for column in columns if column.family in ("text", "integer") and says(column.name, words)]
+    marked = [column for column in marked if not says(column.name, table_words.OTHER_OWNERS)]
     by_stem: dict[str, Column] = {}
     for column in sorted(marked, key=lambda column: (column.family != "text", is_code(column))):
         by_stem.setdefault(stem_of(column.name), column)
@@ -36,12 +37,12 @@ def describe(database: Database, relation: Query, columns: Sequence[Column]) -> 
     """`columns` are those of the products but for their key."""
     texts = [column for column in columns if column.family == "text"]
     sure = category_columns(columns)
-    rest = [c for c in columns if not has_word(c.name, table_words.CATEGORY_WORDS | table_words.OTHER_WORDS)]
-    variants = [column for column in rest if column in texts and has_word(column.name, table_words.VARIANT_WORDS)]
+    rest = [c for c in columns if not says(c.name, table_words.CATEGORY_WORDS | table_words.OTHER_WORDS)]
+    variants = [column for column in rest if column in texts and says(column.name, table_words.VARIANT_WORDS)]
     rest = [column for column in rest if column not in variants]
     likely = category_columns(rest, table_words.GROUP_WORDS)
-    rest = [c for c in rest if c in texts and not has_word(c.name, table_words.GROUP_WORDS) and not is_code(c)]
-    named = [column for words in table_words.NAME_WORDS for column in rest if has_word(column.name, words)]
+    rest = [c for c in rest if c in texts and not says(c.name, table_words.GROUP_WORDS) and not is_code(c)]
+    named = [column for words in table_words.NAME_WORDS for column in rest if says(column.name, words)]
     unknown = [column for column in rest if column not in named]
 
     counts: list[tuple[Measure, Column]] = [("filled", column) for column in [*sure, *likely, *rest]]
@@ -56,7 +57,7 @@ def describe(database: Database, relation: Query, columns: Sequence[Column]) -> 
 
 
 def is_code(column: Column) -> bool:
-    return stem_of(column.name) != plain_name(column.name) and not has_word(
+    return stem_of(column.name) != plain_name(column.name) and not says(
         column.name, set().union(*table_words.NAME_WORDS)
     )
 

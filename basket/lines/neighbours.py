@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from basket.db.database import Column, Database, ForeignKey, Table
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines import table_words as known
-from basket.lines.conventions import has_word, plain_name
+from basket.lines.category_tables import name_column
+from basket.lines.conventions import plain_name
 from basket.lines.roles import conventional_columns
-from basket.lines.table_names import Agreement, KeyName, Naming, key_name, terms
+from basket.lines.table_names import Agreement, KeyName, Naming, key_name, says
 from basket.lines.tables import Keys, PassedOver, Source, open_found
 
 FOREIGN_KEY = "foreign key"
+# Lines that lack this role are worth a look into tables of any name.
+_NEEDED = {"products": "label", "orders": "customer"}
 _NAME_WORDS = set().union(*known.NAME_WORDS)
 
 
@@ -42,6 +46,7 @@ class Candidate:
     evidence: str | None = None  # a flag or a foreign key; None where only names speak for the table
     is_staging: bool = False
     distance: tuple[int, ...] = ()  # the least is the likeliest
+    may_be_lines: bool = False  # so it is, if it repeats the key
 
     @property
     def is_given(self) -> bool:
@@ -68,8 +73,8 @@ class Neighbours:
         found = list(self.by_foreign_key(step))
         if not found:
             found = list(self._by_name(step))
-            if all(candidate.agreement == Agreement.NONE for candidate in found):
-                found += self._by_namesake(step)
+            if step.kind in _NEEDED and all(candidate.agreement == Agreement.NONE for candidate in found):
+                found += self._by_columns(step)
         return sorted(found, key=lambda candidate: (candidate.is_staging, candidate.distance))
 
     def by_foreign_key(self, step: Step) -> Iterator[Candidate]:
@@ -128,47 +133,66 @@ class Neighbours:
                 self.pass_over(name, kind, objection)
                 continue
             distance = (not namers, not set(namers) & set(step.stated), -naming.closeness(found.name))
-            yield Candidate(name, table, pairings, None, naming.is_staging(found.name), distance)
+            yield Candidate(name, table, pairings, None, naming.is_staging(found.name), distance, self._is_lines(table))
 
-    def _by_namesake(self, step: Step) -> Iterator[Candidate]:
-        """Tables of any name, such as wines, that have the link's own name for a key and give what the lines lack."""
-        wanted = {"products": "label", "orders": "customer"}.get(step.kind)
-        if wanted is None or conventional_columns(step.start, wanted):
-            return
-        naming, beside = self._naming, self._beside(step)
+    def _by_columns(self, step: Step) -> Iterator[Candidate]:
+        """Tables with other names, such as wines or shopify_orders, whose columns are those of products or orders."""
+        naming, kind = self._naming, step.kind
         links = {key_name(link.name) for link in step.links if key_name(link.name).thing}
-        tables = {name: table for name, table in beside.items() if table not in self._opened}
-        self._describe(tables.values(), step.kind)
+        tables = {name: table for name, table in self._beside(step).items() if table not in self._opened}
+        akin = {name: table for name, table in tables.items() if any(says(table.name, n.thing[-1:]) for n in links)}
+        most = self._database.origin.most_described
+        if conventional_columns(step.start, _NEEDED[kind]):
+            tables = akin
+        elif most is not None and len(tables) > most:
+            self.pass_over(f"{len(tables) - len(akin):,} other tables", kind, "they are too many to look into")
+            tables = dict(islice(akin.items(), most))
+        if unknown := [table for table in tables.values() if table not in self._columns]:
+            self._columns |= self._database.origin.column_names(unknown)
         for name, found in tables.items():
-            columns = self._columns.get(found, [])
-            if links.isdisjoint(map(key_name, columns)) or not self._holds(step.kind, columns, links):
+            agreements = self._keys_among(self._columns[found], kind, links, is_akin=name in akin)
+            table = self._open(name, found, kind) if agreements else None
+            if table is None or self._is_lines(table) or not self._adds_a_column(step, table):
                 continue
-            if table := self._open(name, found, step.kind):
-                pairings = [
-                    pairing
-                    for pairing in self.pairings(step, table, found.name)
-                    if all(key_name(link.name) == key_name(key.name) for link, key in pairing.keys)
-                ]
-                if pairings and not self._is_lines(table, step.kind) and self._adds_a_column(step, table):
-                    distance = (2, 0, -naming.closeness(found.name))
-                    yield Candidate(name, table, pairings, None, naming.is_staging(found.name), distance)
+            pairings = [
+                Pairing(pairing.keys, max(pairing.agreement, agreements[pairing.keys[-1][1].name]))
+                for pairing in self.pairings(step, table, kind)
+                if pairing.keys[-1][1].name in agreements
+            ]
+            if pairings:
+                distance = (2, name not in akin, -naming.closeness(found.name))
+                yield Candidate(name, table, pairings, None, naming.is_staging(found.name), distance)
 
-    def _holds(self, kind: str, columns: list[str], links: set[KeyName]) -> bool:
-        """Whether these are the columns of products, or of orders, and a link is their own key."""
-        is_first = key_name(columns[0]) in links
-        if kind == "orders":
-            return is_first and any(self._naming.refers_to(column, "customers") for column in columns)
-        words = {word for column in columns for word in terms(column)}
-        has_category, has_name = (not words.isdisjoint(marks) for marks in (known.CATEGORY_WORDS, _NAME_WORDS))
-        return (has_name or has_category) if is_first else has_name and (has_category or "price" in words)
+    def _keys_among(self, columns: list[str], kind: str, links: set[KeyName], is_akin: bool) -> dict[str, Agreement]:
+        """The columns that may be the key, if the others are those of products or orders; and how far to trust each."""
+
+        def has(*words: Collection[str]) -> bool:
+            return any(says(column, marks) for column in columns for marks in words)
+
+        namesakes = [column for column in columns if key_name(column) in links]
+        is_first = namesakes[:1] == columns[:1]
+        if kind == "products":
+            is_plain = has(_NAME_WORDS) and has(
+                {"price"}, known.PRODUCT_CODES if not namesakes else known.CATEGORY_WORDS
+            )
+            is_likely = is_plain or (is_first and has(_NAME_WORDS, known.CATEGORY_WORDS))
+        else:
+            has_customer = any(self._naming.refers_to(column, "customers") for column in columns)
+            is_plain = has(known.ORDER_FACTS) and (has_customer or has({"total", "currency"}))
+            is_likely = is_first and (has_customer or is_plain or (is_akin and has(known.ORDER_FACTS)))
+        if namesakes:
+            return dict.fromkeys(namesakes if is_likely else (), Agreement.FULL)
+        # Beside eu_sales, us_products is another shop's.
+        trust = Agreement.NONE if self._naming.is_marked else Agreement.THING
+        return dict.fromkeys((c for c in columns if is_akin and is_plain and key_name(c) == ((), "id")), trust)
 
     def _objection(self, step: Step, table: Source, pairings: list[Pairing], is_named_after_link: bool) -> str | None:
         names = [column.name for column in table.columns]
         marks = known.HOMONYMS.get(self._naming.thing_in(table.name)[-1], set())
-        mark = next((name for name in names if has_word(name, marks)), None)
-        if mark and not any(has_word(name, {"price", "total", "amount"}) for name in names):
+        mark = next((name for name in names if says(name, marks)), None)
+        if mark and not any(says(name, {"price", "total", "amount"}) for name in names):
             return f'its column "{mark}" is not a shop\'s'
-        if self._is_lines(table, step.kind):
+        if step.kind == "products" and self._is_lines(table):
             return "it holds order lines"
         if step.kind == "categories" and name_column(table) is None:
             return "no column names a category"
@@ -182,12 +206,11 @@ class Neighbours:
             return f'its "{keys[0].name}" refers to another table'
         return None
 
-    def _is_lines(self, table: Source, kind: str) -> bool:
-        def links(other: str) -> list[Column]:
-            named = (column for column in table.columns if self._naming.refers_to(column.name, other))
-            return [column for column in named if other == "products" or key_name(column.name).form]
-
-        return kind in ("products", "orders") and bool(links("orders") and links("products"))
+    def _is_lines(self, table: Source) -> bool:
+        """Whether it has the keys of both an order and a product."""
+        names = [column.name for column in table.columns]
+        has_order = any(self._naming.refers_to(name, "orders") and key_name(name).form for name in names)
+        return has_order and any(self._naming.refers_to(name, "products") for name in names)
 
     def _adds_a_column(self, step: Step, table: Source) -> bool:
         own = {plain_name(column.name) for column in step.start.columns}
@@ -203,13 +226,6 @@ class Neighbours:
             for name, table in self._schemas[schema].items()
             if table.name.casefold() != start.name.casefold() and not self._naming.is_aside(table.name, step.kind)
         }
-
-    def _describe(self, tables: Iterable[Table], kind: str) -> None:
-        home, unknown = self._database.origin, [table for table in tables if table not in self._columns]
-        if home.most_described is not None and len(unknown) > home.most_described:
-            self.pass_over(f"{len(unknown):,} other tables", kind, "they are too many to look into")
-        elif unknown:
-            self._columns |= home.column_names(unknown)
 
     def _foreign_keys(self, table: Table | None) -> list[ForeignKey]:
         if table is not None and table not in self._keys:
@@ -237,43 +253,3 @@ class Neighbours:
 
     def pass_over(self, table: str, kind: str, reason: str) -> None:
         self.passed_over.setdefault(table, PassedOver(table, kind, reason))
-
-
-def name_column(categories: Source) -> Column | None:
-    """The column with a category's own name: category_name, name or aisle, before a description."""
-    held = terms(categories.name)
-
-    def rank(column: Column) -> int | None:
-        words = terms(column.name)
-        thing, form = key_name(column.name)
-        is_own = all(word in held or word not in known.NOUNS["categories"] | {"parent"} for word in words)
-        if column.family != "text" or not is_own or not known.OTHER_WORDS.isdisjoint(words):
-            return None
-        ranks = [
-            has_word(column.name, known.NAME_WORDS[0]),
-            form is None and bool(thing) and thing[-1] in held,
-            has_word(column.name, known.NAME_WORDS[1]),
-        ]
-        return ranks.index(True) if any(ranks) else None
-
-    ranked = {column: place for column in categories.columns if (place := rank(column)) is not None}
-    return min(ranked, key=ranked.__getitem__, default=None)
-
-
-def as_categories(table: Source, keys: Keys, taken: Iterable[str]) -> Source:
-    """With only its keys and its levels. A bare `name` is called after the link: category, for category_id."""
-    own, link = name_column(table), keys[0][0]
-    kept = {key: key for _, key in keys}
-    kept |= {column: column for column in table.columns if has_word(column.name, known.NOUNS["categories"])}
-    names = [(column, column) for column in kept if column in dict(keys).values() or not _describes(column, own)]
-    if own is not None and own not in kept:
-        stem = "_".join(key_name(link.name).thing) or "category"
-        is_taken = stem in {name.casefold() for name in (*taken, *(column.name for column in kept))}
-        names.append((own, replace(own, name=f"{stem}_name" if is_taken else stem)))
-    relation = render("lines/joins:renamed", table=table.relation, names=names)
-    return replace(table, relation=relation, columns=tuple(shown for _, shown in names))
-
-
-def _describes(column: Column, name: Column | None) -> bool:
-    """Such as category_description or category_image, beside the category's name."""
-    return column != name and has_word(column.name, known.NAME_WORDS[1] | known.OTHER_WORDS)

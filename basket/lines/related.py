@@ -16,13 +16,13 @@ from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines import table_words as known
-from basket.lines.conventions import has_word
+from basket.lines.category_tables import as_categories, level_name
 from basket.lines.given_joins import GivenJoin, given_joins
 from basket.lines.join_keys import Fit, KeyTrial, keys_at_home, product_code
-from basket.lines.neighbours import FOREIGN_KEY, Candidate, Neighbours, Pairing, Step, as_categories
+from basket.lines.neighbours import FOREIGN_KEY, Candidate, Neighbours, Pairing, Step
 from basket.lines.roles import conventional_columns
 from basket.lines.settings import LineSettings
-from basket.lines.table_names import Agreement, Naming, key_name
+from basket.lines.table_names import Agreement, Naming, key_name, says
 from basket.lines.table_settings import is_off
 from basket.lines.tables import Join, Source, mentions, open_table, quoted_names, snapshot
 
@@ -47,21 +47,24 @@ class RelatedTables:
 
     def are_named_in(self, where: str) -> bool:
         """Whether a condition may need one of their columns."""
-        reached = [(kind, found.table) for kind in KEY_ROLES for found in self._first_steps[kind][1]]
+        # The list grows as it is walked.
+        reached: list[tuple[str | None, Source]] = [(None, self._source)]
+        reached += [(kind, found.table) for kind in KEY_ROLES for found in self._first_steps[kind][1]]
         reached += [("categories", given.table) for given in self._given if given.table]
-        names: list[str] = []
-        for kind, start in (walk := [(None, self._source), *reached]):
+        links = [given.link.rpartition(".")[2] for given in self._given if given.table]
+        for kind, start in reached:
             for step in self._steps_from(kind, start, self._source):
                 for found in self._neighbours.candidates(step):
-                    names += ["_".join(key_name(step.links[0].name).thing) + ending for ending in ("", "_name")]
-                    if all(found.table.table != table.table for _, table in walk):
-                        walk.append((step.kind, found.table))
-        names += ["_".join(key_name(given.link.rpartition(".")[2]).thing) for given in self._given if given.table]
-        names += [column.name for _, table in walk[1:] for column in table.columns]
+                    links += [link.name for link in step.links if step.kind == "categories"]
+                    if all(found.table.table != table.table for _, table in reached):
+                        reached.append((step.kind, found.table))
+        names = [level_name(link) + ending for link in links for ending in ("", "_name")]
+        names += [column.name for _, table in reached[1:] for column in table.columns]
+        # One that the lines have too is written with its table and a dot.
         return any(
-            any(mentions(where, f"{kind}.{name}") for kind in known.NOUNS)
-            or (mentions(where, name) and not self._source.find(name))
-            for name in filter(None, names)
+            mentions(where, f"{table}.{name}") if self._source.find(name) else mentions(where, name)
+            for name in names
+            for table in {*known.NOUNS, *(table.name for _, table in reached[1:])}
         )
 
     def joined_to(self, source: Source) -> Source:
@@ -78,7 +81,7 @@ class RelatedTables:
             source = self._go_on(source, parent, pending)
             parents += source.joins[before:]
         for given in pending:
-            if not is_off(getattr(self._settings, given.link.partition(".")[0], None)):
+            if not any(is_off(getattr(self._settings, kind)) for kind in KEY_ROLES):
                 source.column(given.link, "--join")
                 raise InputError(f'--join "{given.text}" starts from a customer, which leads to no further table.')
         used = {join.named for join in source.joins}
@@ -98,7 +101,7 @@ class RelatedTables:
         names = self._settings.basket if kind == "orders" else [self._settings.item or ""]
         stated = filter(None, map(self._source.find, names))
         # With --item category, the products are still joined on their own key.
-        return [column for column in stated if kind == "orders" or not has_word(column.name, known.CATEGORY_WORDS)]
+        return [column for column in stated if kind == "orders" or not says(column.name, known.CATEGORY_WORDS)]
 
     def _links(self, kind: str) -> list[Column]:
         """The columns of the lines that could be the key."""
@@ -176,8 +179,8 @@ class RelatedTables:
             elif not is_off(self._settings.customer) and not lines.joined(onward):
                 stated = list(filter(None, [start.find(self._settings.customer or "")]))
                 # Beside any other sign of a customer, a user is the cashier.
-                if any(has_word(column.name, known.NOUNS[onward] - {"user"}) for column in lines.columns):
-                    links = [link for link in links if not has_word(link.name, {"user"})]
+                if any(says(column.name, known.NOUNS[onward] - {"user"}) for column in lines.columns):
+                    links = [link for link in links if not says(link.name, {"user"})]
                 yield Step(onward, start, list(dict.fromkeys(stated + links)), stated)
 
     def _go_on(self, source: Source, parent: Join | None, pending: list[GivenJoin]) -> Source:
@@ -194,22 +197,22 @@ class RelatedTables:
         followed = {link for join in source.joins for link, _ in join.keys}
         for step in self._steps_from(kind, start, source):
             step = replace(step, links=[link for link in step.links if link in shown and shown[link] not in followed])
-            if step.kind == "customers" and any(self._onward_kind_is_customers(given) for given in pending):
+            if step.kind == "customers" and any(given.link.startswith("orders.") for given in pending):
                 continue
             joined = {join.table.table for join in source.joins}
             found = [other for other in self._neighbours.candidates(step) if other.table.table not in joined]
             source = self._take(source, parent, step, found)
         return source
 
-    def _onward_kind_is_customers(self, given: GivenJoin) -> bool:
-        return given.link.startswith("orders.") or self._naming.refers_to(given.link, "customers")
-
     def _onward_kind(self, given: GivenJoin, link: Column, start: str | None) -> str:
-        if start is not None:
-            return ONWARD[start][0]
-        is_category = self._naming.refers_to(link.name, "categories")
         level = self._source.find(getattr(self._settings, "level", None) or "")
-        return "categories" if is_category or link == level else "customers"
+        is_category = link == level or self._naming.refers_to(link.name, "categories")
+        kind = ONWARD[start][0] if start else "categories" if is_category else "customers"
+        if kind == "customers" and says(link.name, known.NOT_CUSTOMERS) and not says(link.name, known.NOUNS[kind]):
+            raise InputError(
+                f'--join "{given.text}" leads to no products, orders, categories or customers. Join it in --query.'
+            )
+        return kind
 
     def _take(self, source: Source, parent: Join | None, step: Step, candidates: list[Candidate]) -> Source:
         """With the likeliest table that fits, if any."""
@@ -225,7 +228,9 @@ class RelatedTables:
                     self._neighbours.pass_over(found.named or "", step.kind, f'"{better}" goes before it')
                     continue
                 fits, is_doubtful = trial.choices(replace(found, table=self._beside(source, found.table)))
-                if (fault := _fault(found, fits[0], step.kind)) and not (is_doubtful and len(fits) > 1):
+                if found.may_be_lines and any(fit.repeated is not None for fit in fits):
+                    self._neighbours.pass_over(found.named or "", step.kind, "it holds order lines")
+                elif (fault := _fault(found, fits[0], step.kind)) and not (is_doubtful and len(fits) > 1):
                     faults.append((found, fits[0], fault))
                 else:
                     usable += [(found, fit, is_doubtful) for fit in fits]
@@ -263,10 +268,10 @@ class RelatedTables:
         """A column whose name is taken is called products.NAME, orders.NAME and so on."""
         database, table, shown = self._database, fit.table, _shown(source, parent)
         taken = {column.name.casefold() for column in source.columns}
-        if kind == "categories":
-            table = as_categories(table, fit.keys, taken)
-        earlier = sum(join.kind == kind for join in source.joins)
-        alias = f"{kind}_{earlier + 1}" if earlier else kind
+        table, renamed = as_categories(table, fit.keys, taken) if kind == "categories" else (table, {})
+        alias = table.name if kind == "categories" else kind
+        if alias.casefold() in {"line", *(join.alias.casefold() for join in source.joins)}:
+            alias += f"_{len(source.joins)}"
         namesakes = {key for link, key in fit.keys if link.name.casefold() == key.name.casefold()}
         columns = {
             replace(column, name=f"{alias}.{column.name}") if column.name.casefold() in taken else column: column
@@ -289,6 +294,7 @@ class RelatedTables:
             alias=alias,
             parent=parent,
             evidence=found.evidence or ("codes agree" if fit.agreement == Agreement.NONE else "names agree"),
+            renamed=renamed,
             is_latest=fit.is_latest,
             product_code=next((column for column, own in columns.items() if own == code), None),
         )
@@ -340,7 +346,7 @@ def _deserves_a_warning(found: Candidate, fit: Fit, kind: str) -> bool:
         return fit.covers
     if found.evidence == FOREIGN_KEY or found.agreement != Agreement.NONE:
         return fit.keyed > 0
-    return fit.covers and not has_word(found.table.name, {word + s for word in known.HOMONYMS for s in ("", "s")})
+    return fit.covers and not says(found.table.name, known.HOMONYMS)
 
 
 def _remedy(found: Candidate, fit: Fit, kind: str, parent: Join | None) -> str:

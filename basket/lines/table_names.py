@@ -37,7 +37,7 @@ def _singular(word: str) -> str:
 _VOCABULARY = {
     *(noun for nouns in known.NOUNS.values() for noun in nouns),
     *known.FILLERS | known.SHOP_WORDS | known.LINE_WORDS | known.STAGING | known.COPIES | known.ASIDES,
-    *known.KEY_FORMS.keys() | known.PRODUCT_CODES | known.NATURAL,
+    *known.KEY_FORMS.keys() | known.PRODUCT_CODES | known.NATURAL | known.DESCRIBING | known.ORDER_FACTS,
 }
 
 
@@ -52,14 +52,27 @@ def _known_words(text: str) -> tuple[str, ...] | None:
     return None
 
 
+def _split(word: str) -> tuple[str, ...]:
+    """Also where the start is unknown, as in wporderitems and pizzaid."""
+    if whole := _known_words(word):
+        return whole
+    word = re.sub("^(dim|tbl)(?=....)", "", word)
+    for start in range(2, len(word) - 1):
+        is_enough = len(word) - start >= 4 or (start >= 4 and word[start:] in ("id", "key"))
+        if is_enough and (rest := _known_words(word[start:])):
+            return _singular(word[:start]), *rest
+    return (_singular(word),)
+
+
 @cache
 def terms(name: str) -> tuple[str, ...]:
     """The words of a name, in the singular, without single letters such as the l of l_orderkey."""
-    found: list[str] = []
-    for word in words_of(name):
-        parts = re.fullmatch(r"(?:dim|tbl)?(.{4,}?)(id|key|code|number|name)?", word)
-        found += _known_words(word) or map(_singular, filter(None, parts.groups()) if parts else [word])
-    return tuple(word for word in found if len(word) > 1 or word.isdigit())
+    return tuple(term for word in words_of(name) for term in _split(word) if len(term) > 1 or term.isdigit())
+
+
+def says(name: str, words: Collection[str]) -> bool:
+    """Whether the name has one of these words, in either number."""
+    return any(word in words for word in (*terms(name), *words_of(name)))
 
 
 def key_name(column: str) -> KeyName:
@@ -93,6 +106,11 @@ class Naming:
         while len(words) > 1 and (words[-1] in self._marks or words[-1] == "catalog"):
             words.pop()
         return tuple(words)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether the lines' name has a word such as eu or acme, which their own tables would have too."""
+        return bool(self._marks - known.FILLERS - known.STAGING - known.SHOP_WORDS)
 
     def is_staging(self, table: str) -> bool:
         return not known.STAGING.isdisjoint(set(terms(table)) - set(self._own))

@@ -34,4 +34,4 @@ def joins_for_other_lines(flags: Mapping[str, Any]) -> list[str]:
     """Those of a run's joins that lead to its products and their categories, from lines with other column names."""
     sides = [join.rpartition("=") for join in flags.get("join") or ()]
     keys = [key for _, _, key in sides if key.startswith("products.")]
-    return keys + ["".join(parts) for parts in sides if parts[0].startswith(("products.", "categories"))]
+    return keys + [f"{link}={key}" for link, _, key in sides if "." in link and not link.startswith("orders.")]

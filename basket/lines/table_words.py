@@ -49,8 +49,11 @@ COPIES = _words("old bak backup copy tmp temp archive archived legacy deprecated
 ASIDES = _words(
     "review rating comment promotion promo coupon discount return refund shipment shipping delivery payment image "
     "photo price cost supplier vendor purchase work wishlist cart log event history note tag forecast competitor "
-    "translation feedback survey recall ticket attribute option"
+    "translation feedback survey recall ticket attribute option fulfilment fulfillment fraud dispute tracking"
 )
+# What an order's row may say about whether, and for how much, it was sold.
+ORDER_FACTS = _words("status state discount currency")
+NOT_CUSTOMERS = ORDER_FACTS | _words("store branch seller supplier vendor employee staff cashier payment channel date")
 # A helpdesk has tickets and a blog has articles too. These columns give them away.
 HOMONYMS = {"ticket": _words("subject priority assignee"), "article": _words("author body")}
 
@@ -63,4 +66,5 @@ KEY_FORMS = {
     **dict.fromkeys(("name", "title"), "name"),
 }
 PRODUCT_CODES = _words("sku stockcode upc ean gtin barcode plu isbn asin")
+DESCRIBING = set().union(*NAME_WORDS, VARIANT_WORDS, OTHER_WORDS)
 NATURAL = _words("alternate alt natural business source durable")  # as in ProductAlternateKey

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Literal
 
 from basket.db.database import Column, Database, Reader, Table
@@ -27,9 +28,10 @@ class Join:
     columns: Mapping[Column, Column]  # the table's other columns, by what they are called beside the lines
     lines: int  # for categories and customers, those that refer to one
     unmatched: int
-    alias: str  # the kind, with a number from the second table of categories on
+    alias: str  # the kind; for categories, the table's name
     parent: Join | None  # the table that refers to this one, if not the lines
     evidence: str  # foreign key, names agree, codes agree, or a flag
+    renamed: Mapping[Column, Column] = field(default_factory=dict)  # of `table`, as the user's table calls them
     is_latest: bool = False  # whether `table` is the user's less its earlier versions
     product_code: Column | None = None  # of `columns`: what the versions of a product share, where each has its own key
 
@@ -93,8 +95,9 @@ class Source:
         """A joined column is also found as products.NAME, or after its table's own name."""
         spelled = [(column.name, column) for column in self.columns]
         for join in self.joins:
-            columns = [(own.name, shown) for shown, own in join.columns.items() if shown in self.columns]
-            spelled += [(f"{table}.{own}", shown) for table in (join.alias, join.table.name) for own, shown in columns]
+            for shown, own in join.columns.items():
+                names = product((join.alias, join.table.name), (own.name, join.renamed.get(own, own).name))
+                spelled += [(".".join(parts), shown) for parts in names]
         spelled.sort(key=lambda pair: pair[0] != name)
         return next((column for text, column in spelled if text.casefold() == name.casefold()), None)
 

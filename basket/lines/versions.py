@@ -39,7 +39,7 @@ def versions_of(table: Source) -> Versions | None:
         return next((column for column in fitting if re.fullmatch(pattern, plain_name(column.name))), None)
 
     current = first(_CURRENT, "boolean", "integer", "text")
-    start, end = (first(pattern, "time", "text", "integer", "float") for pattern in (_START, _END))
+    start, end = (first(pattern, "time", "text", "integer", "float", "other") for pattern in (_START, _END))
     # Alone, a start_date is more often the launch of a product, and an expiry_date its shelf life.
     if not (current or (start and end)):
         start, end = (c if c and re.search(f"{_VALID}|version", plain_name(c.name)) else None for c in (start, end))

@@ -27,10 +27,10 @@
 )
 {% endmacro %}
 
-{# A row is one of the table's. `names` pairs each column with what it is to be called. #}
+{# A row is one of the table's. `names` has its columns by what they are to be called. #}
 {% macro renamed(table, names) %}
 (
-    SELECT {% for column, shown in names %}{{ alias("related") }}.{{ column.name | id }} AS {{ shown.name | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
+    SELECT {% for shown, column in names.items() %}{{ alias("related") }}.{{ column.name | id }} AS {{ shown.name | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
     FROM {{ table }} {{ alias("related") }}
 )
 {% endmacro %}
@@ -95,22 +95,20 @@ basket_work_sold AS (
     FROM {{ lines }} {{ alias("line") }}
     GROUP BY {% for own, other in keys %}{{ comparable(own, "line", other) }}{% if not loop.last %}, {% endif %}{% endfor +%}
 )
-SELECT all_lines, keyed_lines, matched_lines, all_keys, keys_met, repeated_key, least_key, greatest_key
+SELECT all_lines, keyed_lines, matched_lines, all_keys, keys_met, repeated_key, least_met, greatest_met
 FROM (
     SELECT
         coalesce(sum(line_count), 0) AS all_lines,
         coalesce(sum(keyed_count), 0) AS keyed_lines,
         coalesce(sum(CASE WHEN known.times > 0 THEN line_count END), 0) AS matched_lines,
-        count(CASE WHEN known.times > 0 THEN 1 END) AS keys_met
+        count(CASE WHEN known.times > 0 THEN 1 END) AS keys_met,
+        min(known.{{ last_key }}) AS least_met,
+        max(known.{{ last_key }}) AS greatest_met
     FROM basket_work_sold sold
     LEFT JOIN basket_work_known known ON {% for _ in keys %}sold.key_{{ loop.index }} = known.key_{{ loop.index }}{% if not loop.last %} AND {% endif %}{% endfor +%}
 ) of_lines
 CROSS JOIN (
-    SELECT
-        count(*) AS all_keys,
-        min(CASE WHEN times > 1 THEN {{ last_key }} END) AS repeated_key,
-        min({{ last_key }}) AS least_key,
-        max({{ last_key }}) AS greatest_key
+    SELECT count(*) AS all_keys, min(CASE WHEN times > 1 THEN {{ last_key }} END) AS repeated_key
     FROM basket_work_known
 ) of_table
 {% endmacro %}
