@@ -14,7 +14,7 @@ from basket.lines import table_words as known
 from basket.lines.category_tables import name_column
 from basket.lines.conventions import plain_name
 from basket.lines.roles import conventional_columns
-from basket.lines.table_names import Agreement, KeyName, Naming, key_name, says
+from basket.lines.table_names import Agreement, KeyName, Naming, key_name, says, terms
 from basket.lines.tables import Keys, PassedOver, Source, open_found
 
 FOREIGN_KEY = "foreign key"
@@ -132,11 +132,13 @@ class Neighbours:
             if objection := self._objection(step, table, pairings, is_named_after_link=bool(namers)):
                 self.pass_over(name, kind, objection)
                 continue
-            distance = (not namers, not set(namers) & set(step.stated), -naming.closeness(found.name))
+            # Of product_id and inventory_item_id, the plainer is the item.
+            words = min((len(key_name(link.name).thing) for link in namers), default=0)
+            distance = (not namers, not set(namers) & set(step.stated), -naming.closeness(found.name), words)
             yield Candidate(name, table, pairings, None, naming.is_staging(found.name), distance, self._is_lines(table))
 
     def _by_columns(self, step: Step) -> Iterator[Candidate]:
-        """Tables with other names, such as wines or shopify_orders, whose columns are those of products or orders."""
+        """Tables with other names, such as wines or order_status, whose columns are those of products or orders."""
         naming, kind = self._naming, step.kind
         links = {key_name(link.name) for link in step.links if key_name(link.name).thing}
         tables = {name: table for name, table in self._beside(step).items() if table not in self._opened}
@@ -150,7 +152,7 @@ class Neighbours:
         if unknown := [table for table in tables.values() if table not in self._columns]:
             self._columns |= self._database.origin.column_names(unknown)
         for name, found in tables.items():
-            agreements = self._keys_among(self._columns[found], kind, links, is_akin=name in akin)
+            agreements = self._keys_among(found, kind, links, is_akin=name in akin)
             table = self._open(name, found, kind) if agreements else None
             if table is None or self._is_lines(table) or not self._adds_a_column(step, table):
                 continue
@@ -163,8 +165,10 @@ class Neighbours:
                 distance = (2, name not in akin, -naming.closeness(found.name))
                 yield Candidate(name, table, pairings, None, naming.is_staging(found.name), distance)
 
-    def _keys_among(self, columns: list[str], kind: str, links: set[KeyName], is_akin: bool) -> dict[str, Agreement]:
+    def _keys_among(self, table: Table, kind: str, links: set[KeyName], is_akin: bool) -> dict[str, Agreement]:
         """The columns that may be the key, if the others are those of products or orders; and how far to trust each."""
+
+        columns = self._columns[table]
 
         def has(*words: Collection[str]) -> bool:
             return any(says(column, marks) for column in columns for marks in words)
@@ -175,16 +179,16 @@ class Neighbours:
             is_plain = has(_NAME_WORDS) and has(
                 {"price"}, known.PRODUCT_CODES if not namesakes else known.CATEGORY_WORDS
             )
-            is_likely = is_plain or (is_first and has(_NAME_WORDS, known.CATEGORY_WORDS))
+            has_own_noun = self._naming.thing_in(table.name) in map(terms, columns)  # dishes.dish
+            is_likely = is_plain or (is_first and (has(_NAME_WORDS, known.CATEGORY_WORDS) or has_own_noun))
         else:
             has_customer = any(self._naming.refers_to(column, "customers") for column in columns)
             is_plain = has(known.ORDER_FACTS) and (has_customer or has({"total", "currency"}))
             is_likely = is_first and (has_customer or is_plain or (is_akin and has(known.ORDER_FACTS)))
         if namesakes:
             return dict.fromkeys(namesakes if is_likely else (), Agreement.FULL)
-        # Beside eu_sales, us_products is another shop's.
-        trust = Agreement.NONE if self._naming.is_marked else Agreement.THING
-        return dict.fromkeys((c for c in columns if is_akin and is_plain and key_name(c) == ((), "id")), trust)
+        # The id of service_orders may be anything's.
+        return dict.fromkeys((c for c in columns if is_akin and is_plain and key_name(c) == ((), "id")), Agreement.NONE)
 
     def _objection(self, step: Step, table: Source, pairings: list[Pairing], is_named_after_link: bool) -> str | None:
         names = [column.name for column in table.columns]

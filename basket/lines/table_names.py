@@ -107,11 +107,6 @@ class Naming:
             words.pop()
         return tuple(words)
 
-    @property
-    def is_marked(self) -> bool:
-        """Whether the lines' name has a word such as eu or acme, which their own tables would have too."""
-        return bool(self._marks - known.FILLERS - known.STAGING - known.SHOP_WORDS)
-
     def is_staging(self, table: str) -> bool:
         return not known.STAGING.isdisjoint(set(terms(table)) - set(self._own))
 
@@ -121,8 +116,9 @@ class Naming:
         return any(word in known.COPIES | known.ASIDES or (word.isdigit() and len(word) > 3) for word in words)
 
     def closeness(self, table: str) -> int:
-        """Beside eu_sales, eu_products is closer than products."""
-        return len((self._marks - known.FILLERS) & set(terms(table)))
+        """Beside eu_sales, eu_products is closer than products; beside sales_order_lines, sales_orders than orders."""
+        words = set(terms(table)) - {*self.thing_in(table)[-1:]} - known.FILLERS
+        return len(words & set(self._own))
 
     def same(self, one: tuple[str, ...], other: tuple[str, ...], kind: str) -> bool:
         """Whether two things are one: an order and a sales order, but not an order and a work order."""
@@ -131,7 +127,9 @@ class Naming:
         spare = self._spare | known.NOUNS["products"] if kind == "categories" else self._spare
         if kind == "products" and is_product_code(one) != is_product_code(other):
             return self.is_a(other if is_product_code(one) else one, known.NOUNS[kind] - known.HOMONYMS.keys())
-        return "".join(one) == "".join(other) or (one[-1] == other[-1] and set(one) ^ set(other) <= spare)
+        shorter, longer = sorted(map("".join, (one, other)), key=len)
+        is_plural = longer in (shorter + ending for ending in ("", "e", "en", "n"))  # also Spanish, German and Dutch
+        return is_plural or (one[-1] == other[-1] and set(one) ^ set(other) <= spare)
 
     def is_a(self, thing: tuple[str, ...], nouns: Collection[str]) -> bool:
         return bool(thing) and thing[-1] in nouns and set(thing[:-1]) <= self._spare

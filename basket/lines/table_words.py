@@ -41,7 +41,9 @@ ABBREVIATIONS = {
 }
 # Words that leave what a table holds unchanged: dim_product, tblOrders, web_orders.
 FILLERS = _words("dim dimension fact fct tbl tb vw master data dataset list header head hdr info entity lookup lkp")
+FILLERS |= _words("view clean final")
 SHOP_WORDS = _words("shop store sale customer web online pos retail menu catalog stock inventory")
+SHOP_WORDS |= _words("ecommerce shopify woocommerce woo wc magento square erp")
 LINE_WORDS = _words("line detail item position row")
 STAGING = _words("stg stage staging raw src source import landing")
 COPIES = _words("old bak backup copy tmp temp archive archived legacy deprecated test deleted")

@@ -142,6 +142,19 @@ SCHEMAS = {
         ["sales(order_id, sku)", "orders(order_id, items, currency)"],
         "orders order_id order_id",
     ),
+    "thelook": (
+        [
+            "order_items(id, order_id, product_id, inventory_item_id)",
+            "products(id, name, sku)",
+            "inventory_items(id, product_id, product_name)",
+        ],
+        "products product_id id",
+    ),
+    "two kinds of order": (
+        ["sales_order_lines(order_id, sku)", "orders(id, status)", "sales_orders(id, status)"],
+        "sales_orders order_id id",
+    ),
+    "a column named like its table": (["sales(order_id, sku)", "dishes(sku, dish)"], "dishes sku sku"),
     "helpdesk and blog": (["sales(order_id, product_id)", "tickets(id, user_id)", "articles(id, title)"], ""),
     "homonyms": (
         ["sales(ticket_id, article_id)", "tickets(id, user_id, subject)", "articles(id, title, author_id)"],
@@ -167,6 +180,16 @@ def test_tables_that_were_passed_over_are_listed_with_the_reason():
         ("tickets", "orders", True),
         ("articles", "products", True),
     }
+
+
+def test_orders_of_another_sort_are_named_and_not_joined(caplog):
+    assert read(serial("sales(order_id, sku)"), serial("service_orders(id, customer_id, status)")).joins == ()
+    assert "--join order_id=service_orders.id" in caplog.text
+
+
+def test_a_table_in_another_language_is_named_after_its_key():
+    tables = map(serial, ["sales(bestellung_id, sku)", "bestellungen(id, datum)"])
+    assert joins(read(*tables, basket="bestellung_id")) == {("bestellungen", "bestellung_id", "id")}
 
 
 def test_codes_that_cannot_match_by_chance_are_evidence():
