@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -10,15 +9,15 @@ from itertools import islice
 from typing import Any
 
 from basket.errors import InputError
-from basket.load.grid import HEAD_ROWS, LIST, Grid, Row, is_blank, is_total, shown, tidy
+from basket.load.grid import HEAD_ROWS, Grid, Row, is_blank, is_total, shown, tidy
 from basket.load.header import head_of, position_of
+from basket.load.lists import LIST, listed_items
 from basket.load.names import names_a_basket, names_items, role_of
 from basket.load.settings import LoadSettings
 
 log = logging.getLogger("basket")
 
 _LIST_SEPARATORS = ";|,"
-_LISTED_ITEM = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([^,\s][^,]*)""")
 _SERIAL = re.compile(r"(\D{0,12})\d+")
 _DAY = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}( [\d:]+)?")
 _ROWS_TO_JUDGE = 50
@@ -199,14 +198,8 @@ class Baskets:
     def _unpacked(self, number: int, cell: Any) -> list[Any]:
         if isinstance(cell, str) and self._separator:
             return list(cell.split(self._separator))
-        if isinstance(cell, str) and self._has_lists and (listed := LIST.fullmatch(cell.strip())):
-            try:
-                cell = json.loads(cell)
-            except ValueError:
-                return [
-                    re.sub(r"\\(['\"\\])", r"\1", "".join(groups))
-                    for groups in _LISTED_ITEM.findall("".join(listed.groups("")))
-                ]
+        if isinstance(cell, str) and self._has_lists and (listed := listed_items(cell)) is not None:
+            cell = listed
         items = cell if isinstance(cell, list) else [cell]
         if any(isinstance(item, list | dict) for item in items):
             raise self.grid.fault(number, "an item is a list or an object. Export the items as a list of codes.")

@@ -14,7 +14,8 @@ from basket.db.templates import Query, render
 from basket.errors import InputError, StatementError
 from basket.lines.conventions import export_roles
 from basket.lines.source import quoted_names
-from basket.load.grid import EDGE_SPACE, LIST, NO_BREAK_SPACES, TOTAL, counted, shown, tidy
+from basket.load import lists
+from basket.load.grid import EDGE_SPACE, NO_BREAK_SPACES, TOTAL, counted, shown, tidy
 from basket.load.header import position_of
 from basket.load.names import ID_ROLES, names_an_id, role_of
 from basket.load.parts import Part, Parts
@@ -28,13 +29,21 @@ NO_VALUE = (*NO_ID, "none", "nat", "-", "–", "—", "?", ".", "0000-00-00", "0
 
 _SAMPLE_ROWS = 200
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d([ T])\d\d:\d\d:\d\d")
+_LIST_GRAMMAR = {
+    "list": f"^(?:{lists.LIST.pattern})$",
+    "numpy_scalar": lists.NUMPY_SCALAR.pattern,
+    "item": lists.ITEM.pattern,
+    "quoted": lists.QUOTED_ITEM.pattern,
+    "escape": lists.ESCAPE.pattern,
+    "no_item": lists.NO_ITEM,
+}
 _SKIPPED = {"total": "totals row", "header": "repeated header"}
 
 
 def sql(template: str, **values: object) -> Query:
     """A template of sql/load/, with the constants that its macros share."""
     shared = {"edge_space": EDGE_SPACE, "no_break_spaces": NO_BREAK_SPACES, "total": TOTAL, "no_value": NO_VALUE}
-    return render(f"load/{template}", no_id=NO_ID, list_pattern=f"^(?:{LIST.pattern})$", **shared, **values)
+    return render(f"load/{template}", no_id=NO_ID, grammar=_LIST_GRAMMAR, **shared, **values)
 
 
 @dataclass(frozen=True)

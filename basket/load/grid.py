@@ -21,8 +21,6 @@ HEAD_ROWS = 1_000
 TOTAL = r"(?i)(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis)( général)? ?:?"
 EDGE_SPACE = "[\\x00-\\x20\u200b\ufeff]+"
 NO_BREAK_SPACES = "\u00a0\u2007\u2009\u202f\u3000"
-# A flat list as JSON, Python, R or PostgreSQL writes it. This pattern too serves both.
-LIST = re.compile(r"""(?s)\[(.*)\]|(?:frozenset\()?\{(.*)\}\)?|c?\((["'].*|)\)""")
 
 _EDGES = re.compile(f"^{EDGE_SPACE}|(?<![\\x00-\\x20\u200b\ufeff]){EDGE_SPACE}$")
 _PLAIN_SPACES = str.maketrans(dict.fromkeys(NO_BREAK_SPACES, " "))

@@ -31,15 +31,22 @@ CAST(NULL AS TIMESTAMP)
 {%- endif %}
 {%- endmacro %}
 
-{# The items of a list, without empty ones. NumPy writes no commas between them. #}
+{# The items of a list, without empty ones. basket/load/lists.py has the grammar. #}
 {% macro items(value) -%}
 list_filter(
     list_transform(
         CASE
             WHEN json_valid({{ value }}) THEN json_extract_string({{ value }}, '$[*]')
-            ELSE CAST('[' || regexp_replace(
-                regexp_replace({{ value }}, {{ list_pattern }}, '\1\2\3'), '([''"])\s+([''"])', '\1,\2', 'g'
-            ) || ']' AS VARCHAR[])
+            ELSE list_transform(
+                regexp_extract_all(
+                    regexp_replace(regexp_replace({{ value }}, {{ grammar.list }}, '\1\2\3'), {{ grammar.numpy_scalar }}, '\1', 'g'),
+                    {{ grammar.item }}
+                ),
+                lambda item: CASE
+                    WHEN regexp_full_match(item, {{ grammar.quoted }}) THEN regexp_replace(item[2:-2], {{ grammar.escape }}, '\1', 'g')
+                    ELSE nullif(item, {{ grammar.no_item }})
+                END
+            )
         END,
         lambda item: nfc_normalize(trim(item))
     ),
