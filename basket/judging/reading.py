@@ -54,22 +54,21 @@ def _read_rules(
     sort = measures[-1]
     _check_computed(run, measures, sort, short_list=short_list)
     columns = list(dict.fromkeys([*columns, *(measures_of(known) if "all" in settings.measure else measures)]))
-    improvements = explanations = None
+    view: Query = top_view if from_top else full_view
     if IMPROVEMENT.name in columns and not from_top:
         # A join with the short list also leaves the other rules out.
         improvements = top_view if short_list else whole_run_view(results, run, "rule_improvements")
+        view = render("judging/listed:with_improvement", rules=view, improvements=improvements)
     if run.settings.get("hierarchy"):
         explanations = results.table("explained_rules_history")
+        view = render("judging/listed:with_explanation", rules=view, explanations=explanations)
         columns += ["explained_by", "explaining_category"]
-    view = top_view if from_top else full_view
     candidates = top_view if short_list else results.table("rules_history")
     read = Read(
         view,
         columns,
         sort,
         SIDES,
-        improvements=improvements,
-        explanations=explanations,
         condition=None if settings.across is None else _across(results, run, candidates, settings.across),
         # Between two best-sellers much revenue is open, whether or not they are linked.
         trusted_first=sort == "open_revenue" and not short_list,

@@ -102,9 +102,10 @@ def _examine(
 ) -> _Examined | None:
     """Each test is costlier than the one before, and sees only the rules that passed it."""
     frequent, baskets, max_rhs = rules.itemsets, rules.baskets, rules.longest_rhs
+    keys = render("judging/keys_per_group" if baskets.per_group else "judging/keys", frequent=frequent)
     given: dict[str, Any] = {
         "frequent": frequent,
-        "keys": database.materialize(render("judging/keys", frequent=frequent)),
+        "keys": database.materialize(keys),
         "every_rule": every_rule,
         "max_rhs": max_rhs,
         "partitions": partitions(database),

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from basket.db.database import Database
 from basket.db.dialect import WORD_BITS
-from basket.db.templates import Query, render
+from basket.db.quoting import Sql
+from basket.db.templates import Query, bracketed, render
 from basket.db.work_tables import WorkTable
 from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import partitions
@@ -93,13 +94,19 @@ def size_ranges(database: Database, itemsets: WorkTable) -> list[tuple[int, int]
 
 def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: Strata | None) -> WorkTable:
     ranges = size_ranges(database, itemsets)
+    no_counts = render("mining/counting/listed:no_counts", itemsets=itemsets)
     if not ranges or not baskets.count:
-        return database.materialize(render("mining/counting/listed:no_counts", itemsets=itemsets))
+        return database.materialize(no_counts)
     parts = 1 if database.memory_limit is None else max(1, round(baskets.entries / ENTRIES_PER_PART))
     step = math.ceil(baskets.count / parts)
     words = _words(database, step // (strata.count if strata else 1), itemsets.rows)
     wanted = render("mining/counting/listed:wanted_bitmaps", itemsets=itemsets)
-    values = {"itemsets": itemsets, "size_ranges": ranges, "stratified": strata is not None, "words": words}
+    values = {
+        "itemsets": itemsets,
+        "size_ranges": ranges,
+        "stratum": Sql("e1.stratum") if strata else 0,
+        "words": words,
+    }
     counts = None
     for start in range(0, baskets.count, step):
         part = {"baskets": baskets.table, "words": words, "span": range(start, start + step) if parts > 1 else None}
@@ -107,8 +114,8 @@ def _count(database: Database, baskets: Baskets, itemsets: WorkTable, strata: St
             positions = strata and database.materialize(render("mining/counting/positions", strata=strata, **part))
             query = render("mining/counting/global_bitmaps", positions=positions, wanted=wanted, shortest=1, **part)
             bitmaps = database.materialize_shares(query, baskets.entries / parts)
-            values |= {"bitmaps": bitmaps, "partitions": partitions(database, bitmaps.rows), "earlier": counts}
-            query = render("mining/counting/itemsets", **values)
+            values |= {"bitmaps": bitmaps, "partitions": partitions(database, bitmaps.rows)}
+            query = render("mining/counting/itemsets", so_far=counts or bracketed(no_counts), **values)
             counts = scope.keep(database.supersede(counts, query))
     assert counts is not None
     return counts

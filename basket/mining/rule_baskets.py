@@ -37,10 +37,11 @@ def baskets(target: Target, settings: BasketsSettings) -> pa.Table:
         found = database.arrow(
             render(
                 "mining/rules/rule_baskets",
-                lines=lines,
+                key_names=[column.name for column in lines.roles.basket],
                 baskets=read_baskets(database, lines),
                 lhs=rule["lhs"],
                 rhs=rule["rhs"],
+                size=len({*rule["lhs"], *rule["rhs"]}),
             )
         )
     if rule.get("lhs_count", found.num_rows) != found.num_rows:

@@ -1,4 +1,4 @@
-"""What each customer usually buys, and how much that should weigh beside the votes of a cart."""
+"""What each customer usually buys, and how much that should weigh beside the rules that a cart meets."""
 
 from __future__ import annotations
 

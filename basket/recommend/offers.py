@@ -15,7 +15,7 @@ from basket.recommend.ranking import Carts, rank_carts
 from basket.sequences.repurchases import repurchases
 
 FAVOURITES = 20  # a customer's most usual items, which stand for their taste
-POPULAR_ITEMS = 150  # that are matched to each taste; others need the vote of a rule
+POPULAR_ITEMS = 150  # that are matched to each taste; others need a rule
 REACH_HALF_LIFE_DAYS = 60
 TREND_HALF_LIFE_DAYS = 7
 ADDED_CUSTOMERS = 5  # they hold back what few customers show

@@ -1,4 +1,4 @@
-"""Ranks items for carts by the votes of rules; sql/recommend/_ranking.sql is the method."""
+"""Ranks items for carts by the scores of rules; sql/recommend/_ranking.sql is the method."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 progress = logging.getLogger("basket.progress")
 
-# A line of a cart draws some tens of votes. Carts are ranked a part at a time, so that memory stays level.
+# A line of a cart meets some tens of rules. Carts are ranked a part at a time, so that memory stays level.
 LINES_PER_PART = 200_000
 BYTES_PER_LINE = 10_000
 
@@ -67,7 +67,7 @@ def rank_carts(
     """The rows of a template that ranks the carts of one `part`, for all parts."""
     memory, table = database.memory_limit, None
     parts = 1 if memory is None else max(1, math.ceil(carts.line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
-    values |= {"stored_voters": _voters(database, recommender)}
+    values |= {"stored_scores": _scored_rules(database, recommender)}
     for part in range(parts):
         progress.info("Recommending: part %d of %d", part + 1, parts)
         query = render(template, recommender=recommender, carts=carts, part=part, parts=parts, **values)
@@ -76,8 +76,8 @@ def rank_carts(
     return table
 
 
-def _voters(database: Database, recommender: Recommender) -> WorkTable:
+def _scored_rules(database: Database, recommender: Recommender) -> WorkTable:
     """The rules are stored first, so that the planner knows how many they are."""
     rules = database.materialize(recommender.rules)
-    scored = render("recommend/voters", recommender=replace(recommender, rules=all_rows(rules)))
+    scored = render("recommend/scored_rules", recommender=replace(recommender, rules=all_rows(rules)))
     return database.supersede(rules, scored)

@@ -28,7 +28,7 @@ CODES_SHOWN = 20
 class Read:
     """Which rows and columns of a view to read. `sides` are its columns of items."""
 
-    view: Sql
+    view: Query
     columns: list[str]
     sort: str
     sides: tuple[str, ...]
@@ -36,8 +36,6 @@ class Read:
     lists: bool = True  # whether the sides are lists
     ties: tuple[str, ...] = ()
     ascending: bool = False
-    improvements: Sql | None = None  # views to join
-    explanations: Sql | None = None
     condition: Query | None = None
     trusted_first: bool = False
     least_count: int = 0  # rows with a lower count come last
@@ -120,6 +118,27 @@ def read_sorted(results: Results, run: Run, settings: ReadSettings, read: Read) 
     items = [find_items(results, run, item) for item in settings.item]
     if items and len(read.sides) == 1 and not read.lists:  # a row is one item, so it can only be any of them
         items = [[code for codes in items for code in codes]]
+    conditions = [_sql("equals", column=column, value=value) for column, value in read.equal.items()]
+    conditions += [_sql("any_of", conditions=[_holds(read, side, codes) for side in read.sides]) for codes in items]
+    conditions += [read.condition] if read.condition else []
+    values = {"view": read.view, "columns": read.columns, "run_id": run.run_id, "limit": settings.limit}
+    return results.database.arrow(_sql("rows", conditions=conditions, order=_order(read), **values))
+
+
+def _holds(read: Read, side: str, codes: list[str]) -> Query:
+    if read.lists and len(codes) == 1:
+        return _sql("list_has", column=side, code=codes[0])
+    return _sql("list_has_any" if read.lists else "is_among", column=side, codes=codes)
+
+
+def _order(read: Read) -> list[Query]:
     ascending = read.ascending or read.sort == "rank" or read.sort.endswith("p_value")
-    values = {"items": items, "ascending": ascending, "limit": settings.limit}
-    return results.database.arrow(render("runs/read_sorted", read=read, run=run, **values))
+    order = [_sql("trusted_first")] if read.trusted_first else []
+    order += [_sql("rare_last", least_count=read.least_count)] if read.least_count else []
+    order.append(_sql("lowest_first" if ascending else "highest_first", column=read.sort))
+    order.append(_sql("highest_first", column="count"))
+    return order + [_sql("lowest_first", column=column) for column in read.sides + read.ties]
+
+
+def _sql(macro: str, **values: object) -> Query:
+    return render(f"runs/read_sorted:{macro}", **values)

@@ -21,6 +21,6 @@ def next_rules(target: Target, settings: ReadSettings, sort: str | None) -> pa.T
         view = results.table("next_rules_history")
         columns = results.database.columns(view)
         measure = check_measure("--sort", sort or "extra_customers", columns)
-        listed = results.database.text(render("sequences/listed", view=view))
+        listed = render("sequences/listed", view=view)
         read = Read(listed, [column.name for column in columns], measure, SIDES, ascending=measure == "median_days")
         return read_sorted(results, run, settings, read)

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, is_single, united %}
 {% from "views/_rules.sql" import rule_id %}
 
 {# How many standard errors the share x2 / n2 lies above x1 / n1, on Anscombe's scale, which suits small counts. #}
@@ -49,7 +50,7 @@ matched AS (
         later.count IS NULL AS gone,
         earlier.count IS NULL AS is_new,
         CASE WHEN later.count IS NULL OR earlier.count IS NULL THEN
-            array_to_string({{ d.sort_text(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31))
+            {{ united("lhs", "rhs") }}
         END AS itemset,
         later.count, later.lhs_count, later.rhs_count, later.verdict,
         earlier.count AS earlier_count, earlier.lhs_count AS earlier_lhs_count,
@@ -67,15 +68,15 @@ known AS (
     SELECT run_id, items, count FROM {{ table("stored_itemsets") }} WHERE run_id IN (SELECT run_id FROM either_run) AND size > 1
     UNION ALL
     SELECT run_id, items, count FROM {{ table("stored_recounts") }}
-    WHERE run_id IN (SELECT run_id FROM either_run) AND strpos(items, chr(31)) > 0
+    WHERE run_id IN (SELECT run_id FROM either_run) AND NOT {{ is_single("items") }}
 ),
 -- The counts of a rule in the run that lacks it. An item that a run does not know was in none of its baskets.
 looked_up AS (
     SELECT
         changed.*,
         whole.count AS other_count,
-        coalesce(left_side.count, CASE WHEN strpos(lhs, chr(31)) = 0 THEN 0 END) AS other_lhs_count,
-        coalesce(right_side.count, CASE WHEN strpos(rhs, chr(31)) = 0 THEN 0 END) AS other_rhs_count
+        coalesce(left_side.count, CASE WHEN {{ is_single("lhs") }} THEN 0 END) AS other_lhs_count,
+        coalesce(right_side.count, CASE WHEN {{ is_single("rhs") }} THEN 0 END) AS other_rhs_count
     FROM (
         SELECT *, CASE WHEN gone THEN run_id WHEN is_new THEN earlier_run_id END AS other_run_id
         FROM matched
@@ -181,10 +182,10 @@ SELECT
     run_id,
     earlier_run_id,
     {{ d.uncollated(rule_id("explained.lhs", "explained.rhs")) }} AS rule_id,
-    {{ d.split }}(explained.lhs, chr(31)) AS lhs,
-    {{ d.split }}(explained.rhs, chr(31)) AS rhs,
-    {{ d.split }}(coalesce(explained.lhs_labels, explained.lhs), chr(31)) AS lhs_labels,
-    {{ d.split }}(coalesce(explained.rhs_labels, explained.rhs), chr(31)) AS rhs_labels,
+    {{ decoded("explained.lhs") }} AS lhs,
+    {{ decoded("explained.rhs") }} AS rhs,
+    {{ decoded("coalesce(explained.lhs_labels, explained.lhs)") }} AS lhs_labels,
+    {{ decoded("coalesce(explained.rhs_labels, explained.rhs)") }} AS rhs_labels,
     change,
     CASE
         WHEN NOT gone THEN NULL

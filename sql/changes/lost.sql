@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "mining/_itemsets.sql" import all_levels %}
 -- A row is an itemset of the run before that this run did not find. `items` is NULL where `rarest_count` is its count.
 WITH lost AS (
@@ -19,7 +20,7 @@ WITH lost AS (
 ),
 listed AS (
     SELECT items, size, {{ d.list }}(item.id) FILTER (WHERE item.id IS NOT NULL) AS ids, min(coalesce(item.count, 0)) AS rarest_count
-    FROM (SELECT items, size, {{ d.unnest }}({{ d.split }}(items, chr(31))) AS code FROM lost) AS member
+    FROM (SELECT items, size, {{ d.unnest }}({{ decoded("items") }}) AS code FROM lost) AS member
     LEFT JOIN {{ frequent.baskets.items }} AS item USING (code)
     GROUP BY items, size
 )

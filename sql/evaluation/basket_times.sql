@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import separator %}
 {% from "lines/_purchase.sql" import is_bought %}
 {% set key = lines.basket_key | join %}
 -- A row is a basket, with the time of its first purchase and its place in a seeded shuffle.
@@ -8,6 +9,6 @@ WITH bought AS (
     GROUP BY {{ key }}, item
     HAVING {{ is_bought(lines.roles) }}
 )
-SELECT {{ key }}, min(time) AS time, md5(concat_ws(chr(31), {{ seed }}, {{ key }})) AS draw
+SELECT {{ key }}, min(time) AS time, md5(concat_ws({{ separator }}, {{ seed }}, {{ key }})) AS draw
 FROM bought
 GROUP BY {{ key }}

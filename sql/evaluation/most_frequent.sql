@@ -1,8 +1,8 @@
-{% from "recommend/_ranking.sql" import best, listed, voters %}
+{% from "recommend/_ranking.sql" import best, listed, scored_rules %}
 {% from "recommend/customers/_history.sql" import carts_with_owners %}
 -- A row is one of the items that a cart's customer has bought most often. Ties go to the better seller.
 WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
-{{ voters(stored=stored_voters) }},
+{{ scored_rules(stored=stored_scores) }},
 scored AS (
     SELECT cart, id, 'history' AS source, {{ d.as_double("purchases") }} AS score, CAST(NULL AS BIGINT) AS best_rule
     FROM {{ habits.table }} AS habit

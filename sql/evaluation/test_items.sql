@@ -1,7 +1,8 @@
+{% from "db/_encoding.sql" import separator %}
 {% set key = lines.basket_key | join %}
 -- A row is an item of a held-out basket. In each basket of two products or more, a seeded draw hides one.
 WITH placed AS (
-    SELECT cart, code, kind = 'product' AS product, md5(concat_ws(chr(31), {{ seed }}, {{ key }}, code)) AS draw
+    SELECT cart, code, kind = 'product' AS product, md5(concat_ws({{ separator }}, {{ seed }}, {{ key }}, code)) AS draw
     FROM (SELECT rowid AS cart, {{ key }}, {{ d.unnest }}(items) AS id FROM {{ test.table }}) AS entry
     JOIN {{ test.items }} USING (id)
 ),

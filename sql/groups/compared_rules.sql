@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, encoded %}
 {% from "judging/_keys.sql" import item_key %}
 -- A row is a rule of any group or of the whole, with its sides as ids and keys of the whole run.
 WITH rule AS {{ d.materialized }} (
@@ -6,13 +7,13 @@ WITH rule AS {{ d.materialized }} (
 {% endfor %}
 ),
 member AS (
-    SELECT codes, {{ d.unnest }}({{ d.split }}(codes, chr(31))) AS code
+    SELECT codes, {{ d.unnest }}({{ decoded("codes") }}) AS code
     FROM (SELECT lhs AS codes FROM rule UNION SELECT rhs FROM rule) AS side
 ),
 side AS {{ d.materialized }} (
     SELECT
         codes, {{ d.list }}(id) AS items, bit_xor({{ item_key("id") }}) AS key,
-        {{ d.join }}({{ d.list_by("coalesce(label, code)", "code") }}, chr(31)) AS labels
+        {{ encoded(d.list_by("coalesce(label, code)", "code")) }} AS labels
     FROM member
     JOIN {{ items }} USING (code)
     GROUP BY codes

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, joined %}
 {% from "judging/_categories.sql" import item_categories %}
 -- A row is a rule of the short list with its rank: each new finding comes before any variation of an earlier one.
 WITH rule AS {{ d.materialized }} (
@@ -13,9 +14,9 @@ WITH rule AS {{ d.materialized }} (
     ) AS trusted
 ),
 member AS {{ d.materialized }} (
-    SELECT precedence, squared_cosine, TRUE AS on_left, {{ d.unnest }}({{ d.split }}(lhs_codes, chr(31))) AS item FROM rule
+    SELECT precedence, squared_cosine, TRUE AS on_left, {{ d.unnest }}({{ decoded("lhs_codes") }}) AS item FROM rule
     UNION ALL
-    SELECT precedence, squared_cosine, FALSE AS on_left, {{ d.unnest }}({{ d.split }}(rhs_codes, chr(31))) AS item FROM rule
+    SELECT precedence, squared_cosine, FALSE AS on_left, {{ d.unnest }}({{ decoded("rhs_codes") }}) AS item FROM rule
 ),
 {% if catalogue %}
 -- The widest level that has categories enough to fill a page; failing that, the narrowest.
@@ -38,7 +39,7 @@ placed AS {{ d.materialized }} (
 topic AS (
     SELECT DISTINCT
         precedence,
-        least(lhs.category, rhs.category) || chr(31) || greatest(lhs.category, rhs.category) AS topic,
+        {{ joined("least(lhs.category, rhs.category)", "greatest(lhs.category, rhs.category)") }} AS topic,
         lhs.is_known AND rhs.is_known AND lhs.category <> rhs.category AS crosses
     FROM (SELECT * FROM placed WHERE on_left) AS lhs
     JOIN (SELECT * FROM placed WHERE NOT on_left) AS rhs USING (precedence)

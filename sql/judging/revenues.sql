@@ -1,4 +1,4 @@
-{% from "judging/_holders.sql" import holders %}
+{% from "mining/_holders.sql" import holders %}
 -- A row is the itemset of an examined rule, with the net value of its items in the baskets that hold them all.
 WITH examined AS {{ d.materialized }} (
     SELECT itemset AS key, {{ d.sort_down("items") }} AS items
@@ -21,7 +21,7 @@ held AS {% if baskets.codes.ancestors %}{{ d.materialized }} {% endif %}(
         CASE WHEN coalesce({% for p in range(1, longest + 1) %}e{{ p }}.value{% if not loop.last %}, {% endif %}{% endfor %}) IS NOT NULL
             THEN {% for p in range(1, longest + 1) %}coalesce(e{{ p }}.value, 0){% if not loop.last %} + {% endif %}{% endfor +%}
         END AS value
-    FROM {{ holders("examined", "entry", longest, shortest) }}
+    FROM {{ holders("examined", "entry", shortest, longest) }}
 {% if not loop.last %}
     UNION ALL
 {% endif %}

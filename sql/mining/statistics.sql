@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import is_single %}
 {% from "mining/search/group_min_counts.sql" import join_min_count %}
 {# The few numbers that Python sees of the baskets and of a search. #}
 
@@ -8,7 +9,7 @@ SELECT
     coalesce(sum(without_basket), 0) AS no_basket,
     coalesce(sum(codes.lines - without_basket) FILTER (WHERE id IS NULL), 0) AS no_item,
     count(id) AS codes,
-    min(code) FILTER (WHERE {{ d.strpos }}(code, chr(31)) > 0) AS with_separator
+    min(code) FILTER (WHERE NOT {{ is_single("code") }}) AS with_separator
 FROM {{ codes }} AS codes
 {% endmacro %}
 
@@ -16,7 +17,7 @@ FROM {{ codes }} AS codes
 -- The one row counts the codes, and names one that cannot be stored or that means two things.
 SELECT
     count(*) AS codes,
-    min(code) FILTER (WHERE {{ d.strpos }}(code, chr(31)) > 0) AS with_separator,
+    min(code) FILTER (WHERE NOT {{ is_single("code") }}) AS with_separator,
     min(code) FILTER (WHERE meanings > 1) AS clash
 FROM (SELECT code, count(*) AS meanings FROM {{ codes }} GROUP BY code) AS counted
 {% endmacro %}

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, encoded, is_single %}
 {% from "views/_rules.sql" import rule_id %}
 {# The columns of the CTE `recommended`, after `cart`. #}
 {% set recommendation = "rank, item, label, source, score, rule_id, lhs, lhs_labels, count, confidence, lift" | sql %}
@@ -48,11 +49,11 @@ held AS {{ d.materialized }} (
 )
 {%- endmacro %}
 
-{# `voter` has the rules with their votes, numbered from the largest, and `side_item` the items of their left sides.
+{# `scored_rule` has the rules with their scores, numbered from the largest, and `side_item` the items of their left sides.
 `stored` is a table of the former, where it has been computed before. #}
-{% macro voters(many_carts=false, stored=none) %}
+{% macro scored_rules(many_carts=false, stored=none) %}
 {% if stored %}
-voter AS {{ d.inlined }} (
+scored_rule AS {{ d.inlined }} (
     SELECT * FROM {{ stored }}
 ),
 {% else %}
@@ -71,29 +72,29 @@ placed AS (
     ) AS twin ON product = lhs AND partner = rhs
     WHERE strength IS NOT NULL OR partner IS NULL
 ),
--- Votes are whole numbers, so that their sum does not depend on the order of adding.
+-- Scores are whole numbers, so that their sum does not depend on the order of adding.
 weighed AS (
-    SELECT *, {{ d.strpos }}(lhs, chr(31)) = 0 AS single,
-        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY is_partner DESC, strength DESC)) AS BIGINT) AS vote
+    SELECT *, {{ is_single("lhs") }} AS single,
+        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY is_partner DESC, strength DESC)) AS BIGINT) AS rule_score
     FROM placed
 ),
 numbered AS {{ d.materialized }} (
-    SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side ASC, target ASC) AS number FROM weighed
+    SELECT *, row_number() OVER (ORDER BY rule_score DESC, single DESC, side ASC, target ASC) AS number FROM weighed
 ),
 {% if many_carts %}
--- A long rule can never be the best if it is outvoted by a form with one item less. In dense data, most are.
+-- A long rule can never be the best if a form with one item less scores higher. In dense data, that is true of most.
 any_side AS {{ d.materialized }} (
-    SELECT side, lhs, {{ d.split }}(lhs, chr(31)) AS items FROM (SELECT DISTINCT side, lhs FROM numbered WHERE NOT single) AS side
+    SELECT side, lhs, {{ decoded("lhs") }} AS items FROM (SELECT DISTINCT side, lhs FROM numbered WHERE NOT single) AS side
 ),
 -- Materialised, or the optimiser first pairs all rules that have the same right side.
 shortened AS {{ d.materialized }} (
     SELECT longer.side, shorter.side AS shorter_side
     FROM (SELECT side, items, {{ d.count_up(d.len("items")) }} AS kept FROM any_side WHERE {{ d.len }}(items) > 2) AS longer
     JOIN any_side AS shorter
-        ON {{ d.exact_text("shorter.lhs") }} = {{ d.join }}({{ d.head("longer.items", "kept") }} || {{ d.tail("longer.items", "kept + 2") }}, chr(31))
+        ON {{ d.exact_text("shorter.lhs") }} = {{ encoded("%s || %s" % (d.head("longer.items", "kept"), d.tail("longer.items", "kept + 2"))) }}
 ),
 -- Without DISTINCT, PostgreSQL sizes a hash table for billions of these.
-outvoted AS {{ d.materialized }} (
+dominated AS {{ d.materialized }} (
     SELECT DISTINCT number
     FROM numbered AS longer
     JOIN shortened USING (side)
@@ -103,19 +104,19 @@ outvoted AS {{ d.materialized }} (
     )
 ),
 {% endif %}
-voter AS {{ d.materialized }} (
-    SELECT * FROM numbered{% if many_carts %} WHERE NOT EXISTS (SELECT 1 FROM outvoted WHERE outvoted.number = numbered.number){% endif +%}
+scored_rule AS {{ d.materialized }} (
+    SELECT * FROM numbered{% if many_carts %} WHERE NOT EXISTS (SELECT 1 FROM dominated WHERE dominated.number = numbered.number){% endif +%}
 ),
 {% endif %}
 side_item AS {{ d.materialized }} (
     SELECT side, known.id, known.code, known.label
-    FROM (SELECT side, {{ d.unnest }}({{ d.split }}(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
+    FROM (SELECT side, {{ d.unnest }}({{ decoded("lhs") }}) AS item FROM (SELECT DISTINCT side, lhs FROM scored_rule) AS side) AS part
     JOIN known ON known.code = part.item
 )
 {%- endmacro %}
 
-{# `voted` has the votes for each cart and item, and the rule that gave the largest. #}
-{% macro voted(many_carts=false) %}
+{# `rule_totals` has the sum of the rules' scores for each cart and item, and the rule that gave the largest. #}
+{% macro rule_totals(many_carts=false) %}
 -- A cart is tried against a left side only if it holds that side's rarest and commonest items.
 tried AS {{ d.materialized }} (
     SELECT rare.cart, side, size
@@ -133,13 +134,13 @@ matched AS (
     GROUP BY cart, side, size
     HAVING count(*) = size
 ),
--- Each item of the cart has a vote. Longer rules repeat each other, so only the best of them counts.
-voted AS (
+-- Each item of the cart adds its rule's score. Longer rules repeat each other, so only the best of them counts.
+rule_totals AS (
     SELECT
         cart, target AS id, min(number) AS best_rule,
-        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS {{ d.double }}) AS votes
+        CAST(sum(CASE WHEN single THEN rule_score ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE rule_score END) AS {{ d.double }}) AS rule_total
     FROM matched
-    JOIN voter USING (side)
+    JOIN scored_rule USING (side)
     GROUP BY cart, target
 )
 {%- endmacro %}
@@ -190,16 +191,16 @@ ranked AS (
 reason AS (
     SELECT
         number,
-        {{ rule_id("voter.lhs", "rhs") }} AS rule_id,
-        {{ d.split }}(voter.lhs, chr(31)) AS lhs,
+        {{ rule_id("scored_rule.lhs", "rhs") }} AS rule_id,
+        {{ decoded("scored_rule.lhs") }} AS lhs,
         {{ d.list_by("label", "code") }} AS lhs_labels,
         count,
         CAST(count AS {{ d.double }}) / lhs_count AS confidence,
         CAST(count AS {{ d.double }}) * baskets / (CAST(lhs_count AS {{ d.double }}) * rhs_count) AS lift
-    FROM voter
+    FROM scored_rule
     JOIN side_item USING (side)
     WHERE number IN (SELECT best_rule FROM by_score)
-    GROUP BY number, voter.lhs, rhs, count, lhs_count, rhs_count, baskets
+    GROUP BY number, scored_rule.lhs, rhs, count, lhs_count, rhs_count, baskets
 ),
 recommended AS (
     SELECT
@@ -212,13 +213,13 @@ recommended AS (
 {%- endmacro %}
 
 {# The end of a WITH query, for carts alone. #}
-{% macro ranking(top, many_carts=false, stored_voters=none) %}
+{% macro ranking(top, many_carts=false, stored_scores=none) %}
 {{ known() }},
 {{ held() }},
-{{ voters(many_carts, stored_voters) }},
-{{ voted(many_carts) }},
+{{ scored_rules(many_carts, stored_scores) }},
+{{ rule_totals(many_carts) }},
 scored AS (
-    SELECT cart, id, 'rule' AS source, votes / 1e15 AS score, best_rule FROM voted
+    SELECT cart, id, 'rule' AS source, rule_total / 1e15 AS score, best_rule FROM rule_totals
 ),
 {{ best(top, many_carts) }}
 {% endmacro %}

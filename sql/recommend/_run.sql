@@ -8,7 +8,7 @@ run_item AS (
 )
 {%- endmacro %}
 
-{# The CTE run_rule, where the voters are not stored. #}
+{# The CTE run_rule, where the scored rules are not stored. #}
 {% macro run_rule(recommender) -%}
 run_rule AS (
 {{ recommender.rules }}

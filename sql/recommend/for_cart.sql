@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "recommend/_ranking.sql" import ranking, recommendation %}
 {% from "recommend/_run.sql" import run_item %}
 -- A row is an item recommended for one cart, best first.
@@ -10,7 +11,7 @@ run_rule AS (
     FROM (
 {{ recommender.rules }}
     ) AS rule
-    WHERE CAST({{ cart }} AS {{ d.text }}[]) @> {{ d.split }}(lhs, chr(31))
+    WHERE CAST({{ cart }} AS {{ d.text }}[]) @> {{ decoded("lhs") }}
 ),
 {{ ranking(recommender.top) }}
 SELECT {{ recommendation }} FROM recommended ORDER BY rank

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import is_single %}
 {# What a run recommends by, from the tables that it is about to publish. #}
 
 {% macro items(items, excluded) %}
@@ -26,5 +27,5 @@ SELECT *
 FROM (
 {{ rules }}
 ) AS rule
-WHERE {{ d.strpos }}(lhs, chr(31)) = 0 AND count >= {{ least }}
+WHERE {{ is_single("lhs") }} AND count >= {{ least }}
 {% endmacro %}

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, joined %}
 {% macro best(results, run, most, measure=none, short_list=false) %}
 -- A row is one of a run's first rules by `measure`. Without one: the short list, the other trusted rules, then the closest links.
 SELECT
@@ -19,11 +20,11 @@ LIMIT {{ most }}
 -- A row is an item with the number of a run's rules that have it, and how many of those are on the short list.
 SELECT item, CAST(sum(rules) AS BIGINT) AS rules, CAST(sum(listed) AS BIGINT) AS listed
 FROM (
-    SELECT {{ d.unnest }}({{ d.split }}(lhs || chr(31) || rhs, chr(31))) AS item, 1 AS rules, 0 AS listed
+    SELECT {{ d.unnest }}({{ decoded(joined("lhs", "rhs")) }}) AS item, 1 AS rules, 0 AS listed
     FROM {{ results.table("stored_rules") }}
     WHERE run_id = {{ run.run_id }}
     UNION ALL
-    SELECT {{ d.unnest }}({{ d.split }}(lhs || chr(31) || rhs, chr(31))), 0, 1
+    SELECT {{ d.unnest }}({{ decoded(joined("lhs", "rhs")) }}), 0, 1
     FROM {{ results.table("stored_verdicts") }}
     WHERE run_id = {{ run.run_id }} AND verdict = 'top'
 ) AS member

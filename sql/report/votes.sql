@@ -1,6 +1,7 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "recommend/_ranking.sql" import ranking %}
 {% from "recommend/_run.sql" import run_item %}
--- A row is a rule with the vote that it casts in a recommendation, strongest first.
+-- A row is a rule with the score that it adds to a recommendation, strongest first.
 WITH {{ run_item(recommender) }},
 given AS (
     SELECT 1 AS cart, CAST(NULL AS TEXT) AS item
@@ -10,10 +11,10 @@ run_rule AS (
     FROM (
 {{ recommender.rules }}
     ) AS rule
-    WHERE {{ d.len }}({{ d.split }}(lhs, chr(31))) <= {{ longest }}
+    WHERE {{ d.len }}({{ decoded("lhs") }}) <= {{ longest }}
 ),
 {{ ranking(recommender.top) }}
-SELECT {{ d.split }}(lhs, chr(31)) AS lhs, rhs, vote, count, lhs_count
+SELECT {{ decoded("lhs") }} AS lhs, rhs, rule_score AS vote, count, lhs_count
 FROM numbered
 ORDER BY number
 LIMIT {{ most }}

@@ -1,6 +1,6 @@
 {# Written by `make snapshots` from migrations/versions/. A new DuckDB schema starts here. #}
 
-{% macro digest() %}231432f096976cab{% endmacro %}
+{% macro digest() %}df59621810062e84{% endmacro %}
 
 {% macro tables(results, revision) %}
 -- The stored tables, as all migrations leave them.

@@ -1,11 +1,12 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "views/_runs.sql" import history_and_current %}
 -- A row is a frequent itemset.
 {% call history_and_current(results, "itemsets") %}
 SELECT
     name,
     run_id,
-    {{ d.split }}(stored.items, chr(31)) AS items,
-    {{ d.split }}(coalesce(stored.labels, stored.items), chr(31)) AS labels,
+    {{ decoded("stored.items") }} AS items,
+    {{ decoded("coalesce(stored.labels, stored.items)") }} AS labels,
     size,
     count,
     baskets,

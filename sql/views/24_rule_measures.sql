@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, joined %}
 {% from "judging/_tests.sql" import reach, tail, term %}
 {% from "views/_rules.sql" import rule_columns %}
 {% from "views/_runs.sql" import history_and_current %}
@@ -15,7 +16,7 @@ WITH cells AS (
         CAST(rhs_count - count AS DOUBLE PRECISION) AS c,
         CAST(baskets - lhs_count - rhs_count + count AS DOUBLE PRECISION) AS d,
         CAST(baskets AS DOUBLE PRECISION) AS n,
-        {{ d.len }}({{ d.split }}(lhs || chr(31) || rhs, chr(31))) AS size,
+        {{ d.len }}({{ decoded(joined("lhs", "rhs")) }}) AS size,
         greatest(count, lhs_count * rhs_count {{ d.div }} baskets - reach) AS least_count
     FROM (SELECT *, {{ reach("lhs_count", "rhs_count", "baskets") }} AS reach FROM stored_rules) AS rule
 ),

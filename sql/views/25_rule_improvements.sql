@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, separator, united %}
 {% from "views/_rules.sql" import one_shorter, rule_id %}
 {% from "views/_runs.sql" import current_and_history %}
 -- A row is a rule with its gain in confidence over the best rule that has the same right side and part of its left
@@ -18,7 +19,7 @@ counted AS (
     SELECT form.run_id, lhs, rhs, {{ d.ratio("whole.count", "coalesce(part.count, form.baskets)") }} AS confidence
     FROM form
     JOIN stored_itemsets AS whole ON whole.run_id = form.run_id
-        AND {{ d.exact_text("whole.items") }} = trim(array_to_string({{ d.sort_text(d.split("lhs || chr(31) || rhs, chr(31)")) }}, chr(31)), chr(31))
+        AND {{ d.exact_text("whole.items") }} = trim({{ united("lhs", "rhs") }}, {{ separator }})
     LEFT JOIN stored_itemsets AS part ON part.run_id = form.run_id AND part.items = lhs
 ),
 step AS MATERIALIZED (
@@ -39,8 +40,8 @@ SELECT
     name,
     run_id,
     {{ d.uncollated(rule_id("rule.lhs", "rule.rhs")) }} AS rule_id,
-    {{ d.split }}(rule.lhs, chr(31)) AS lhs,
-    {{ d.split }}(rule.rhs, chr(31)) AS rhs,
+    {{ decoded("rule.lhs") }} AS lhs,
+    {{ decoded("rule.rhs") }} AS rhs,
     confidence,
     confidence - best_shorter AS improvement,
     confidence <= best_shorter AS redundant

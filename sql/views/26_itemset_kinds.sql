@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "views/_rules.sql" import one_shorter %}
 {% from "views/_runs.sql" import current_and_history %}
 -- A row is a frequent itemset, with whether it is closed, maximal or a generator.
@@ -26,8 +27,8 @@ below AS (
 SELECT
     name,
     run_id,
-    {{ d.split }}(itemset.items, chr(31)) AS items,
-    {{ d.split }}(coalesce(itemset.labels, itemset.items), chr(31)) AS labels,
+    {{ decoded("itemset.items") }} AS items,
+    {{ decoded("coalesce(itemset.labels, itemset.items)") }} AS labels,
     size,
     count,
     baskets,

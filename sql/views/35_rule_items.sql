@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "views/_rules.sql" import rule_id %}
 {% from "views/_runs.sql" import history_and_current %}
 -- A row is an item on one side of a rule.
@@ -7,7 +8,7 @@ FROM (
 {% for side in ("lhs", "rhs") %}
     SELECT
         name, run_id, {{ rule_id("lhs", "rhs") }} AS rule_id,
-        {{ side }} AS side, unnest({{ d.split }}({{ side | id }}, chr(31))) AS item
+        {{ side }} AS side, unnest({{ decoded(side | id) }}) AS item
     FROM stored_rules{% if loop.first %} UNION ALL{% endif +%}
 {% endfor %}
 ) AS part

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "recommend/_ranking.sql" import ranking, recommendation %}
 {% from "lines/_fold.sql" import folded %}
 {% from "views/_macros.sql" import chosen_run, codes_of, of_run %}
@@ -29,7 +30,7 @@ given AS MATERIALIZED (
 ),
 run_rule AS (
     SELECT * FROM ({{ all_rules() }})
-    WHERE list_has_all((SELECT list(item) FROM given), string_split(lhs, chr(31)))
+    WHERE list_has_all((SELECT list(item) FROM given), {{ decoded("lhs") }})
 ),
 {{ ranking("top" | sql) }}
 SELECT {{ recommendation }} FROM recommended ORDER BY rank ASC;

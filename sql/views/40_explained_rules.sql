@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "views/_rules.sql" import rule_id %}
 {% from "views/_runs.sql" import current_and_history %}
 -- A row is a rule that says no more than the rule `explained_by`, which has `category` in place of one of its items.
@@ -6,8 +7,8 @@ SELECT
     run.name,
     run_id,
     {{ rule_id("stored.lhs", "stored.rhs") }} AS rule_id,
-    {{ d.split }}(stored.lhs, chr(31)) AS lhs,
-    {{ d.split }}(stored.rhs, chr(31)) AS rhs,
+    {{ decoded("stored.lhs") }} AS lhs,
+    {{ decoded("stored.rhs") }} AS rhs,
     {{ rule_id("wider_lhs", "wider_rhs") }} AS explained_by,
     category,
     expected_count

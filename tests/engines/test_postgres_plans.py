@@ -45,7 +45,7 @@ def test_judging_and_recommending_by_tens_of_thousands_of_rules(postgres, explai
     postgres.put("sales", lines_of([f"p{item}" for item in kit if draw.random() < 0.9] for kit in kits))
     assert postgres.mine(min_count=10, min_confidence=0.5, examine="all").summary["examined"] > 20_000
     postgres.db.evaluate()
-    assert explained >= {"comparisons", "size_tests", "voters", "for_carts"}
+    assert explained >= {"comparisons", "size_tests", "scored_rules", "for_carts"}
 
 
 def test_a_shop_with_customers_stores_and_categories(postgres, shop_tables, explained):
@@ -54,4 +54,4 @@ def test_a_shop_with_customers_stores_and_categories(postgres, shop_tables, expl
     postgres.mine(min_support=0.02, max_length=3, hierarchy="shelves", substitutes=True)
     postgres.mine(by="store")
     postgres.db.evaluate()
-    assert explained >= {"votes", "next_visit", "new"}
+    assert explained >= {"tests", "next_visit", "new"}

@@ -77,16 +77,16 @@ def test_the_evidence_is_that_of_a_plain_count_of_votes(shop):
         index[store] = factor, factor * (len(here) - expected + 1) / (len(here) - bought + 1)
 
     def log_p(index):
-        votes = defaultdict(list)
+        by_customer = defaultdict(list)
         for basket, customer, (size, store) in zip(baskets, customers, cells, strict=True):
             if "i3" in basket:
-                room = (1 - 1 / size) / (1 - left_in_cell[size, store] / in_cell[size, store] / size + 1e-12)
+                odds_ratio = (1 - 1 / size) / (1 - left_in_cell[size, store] / in_cell[size, store] / size + 1e-12)
                 factor, odds = index[store]
                 chance = min(1, rate[size] * max(factor, odds / (1 - rate[size] + rate[size] * odds)))
-                votes[customer].append(("i8" in basket, chance * room / (1 - chance + chance * room)))
-        observed, expected = sum(np.mean(own, axis=0) for own in votes.values())
-        rest = len(votes) - observed
-        return observed * math.log(expected / observed) + rest * math.log((len(votes) - expected) / rest)
+                by_customer[customer].append(("i8" in basket, chance * odds_ratio / (1 - chance + chance * odds_ratio)))
+        observed, expected = sum(np.mean(own, axis=0) for own in by_customer.values())
+        rest = len(by_customer) - observed
+        return observed * math.log(expected / observed) + rest * math.log((len(by_customer) - expected) / rest)
 
     weakest = max(log_p(index), log_p(dict.fromkeys(index, (1, 1))))
     assert rule["evidence"] == pytest.approx(-(weakest + run.summary["log_tests"][0]) / math.log(10), rel=1e-4)

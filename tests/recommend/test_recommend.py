@@ -37,11 +37,11 @@ def expected_scores(baskets, cart, min_count, min_confidence):
     singles, longer = Counter(), Counter()
     for lhs, rules in strengths.items():
         for rhs, strength in rules.items():
-            vote = strength / (1 + sum(other > strength for other in rules.values()))
+            rule_score = strength / (1 + sum(other > strength for other in rules.values()))
             if len(lhs) == 1:
-                singles[rhs] += vote
+                singles[rhs] += rule_score
             else:
-                longer[rhs] = max(longer[rhs], vote)
+                longer[rhs] = max(longer[rhs], rule_score)
     return {item: score for item, score in (singles + longer).items() if item not in cart}
 
 

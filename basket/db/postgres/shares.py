@@ -30,16 +30,16 @@ def in_workers(
     """None where the work is small, the server gives no workers, or the role has no schema of ours to write to."""
     if steps < LEAST_STEPS:
         return None
-    room = database.row(render("db/shares:room"))
-    if not room["workers"] or not (room["may_create_schema"] or room["results_schema"]):
+    resources = database.row(render("db/shares:resources"))
+    if not resources["workers"] or not (resources["may_create_schema"] or resources["results_schema"]):
         return None
-    count = min(room["workers"] + 1, MOST_SHARES)
+    count = min(resources["workers"] + 1, MOST_SHARES)
     shares = [database.text(query.with_values(share=Share(number, count))) for number in range(count)]
-    own_name = f"{WORK_PREFIX}{room['process']}"
-    schema = own_name if room["may_create_schema"] else room["results_schema"]
+    own_name = f"{WORK_PREFIX}{resources['process']}"
+    schema = own_name if resources["may_create_schema"] else resources["results_schema"]
     read = [table for table in work_tables if re.search(rf"\b{table}\b", shares[0])]
     copies = {table: identifier(schema, f"{own_name}_{table.removeprefix(WORK_PREFIX)}") for table in read}
-    made = {"new_schema": identifier(schema) if room["may_create_schema"] else None, "copies": copies}
+    made = {"new_schema": identifier(schema) if resources["may_create_schema"] else None, "copies": copies}
     with database.transaction():
         database.run(render("db/shares:prepare", **made))
         table = database.materialize(render("db/shares:shares", queries=shares, copies=copies), numbered=numbered)

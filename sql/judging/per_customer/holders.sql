@@ -1,4 +1,4 @@
-{% from "judging/_holders.sql" import holders %}
+{% from "mining/_holders.sql" import holders %}
 -- A row is an itemset and a basket that holds it.
 WITH entry AS {{ d.materialized }} (
     SELECT item, basket, buyer_id, cell
@@ -11,7 +11,7 @@ WITH entry AS {{ d.materialized }} (
 )
 {% for shortest, longest in size_ranges %}
 SELECT key, e1.basket, e1.buyer_id, e1.cell
-FROM {{ holders(itemsets, "entry", longest, shortest) }}
+FROM {{ holders(itemsets, "entry", shortest, longest) }}
 {% if not loop.last %}
 UNION ALL
 {% endif %}

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import encoded %}
 {% macro pairs(items, catalogue, most, most_in_category, least_count) %}
 -- A row is a pair of best-sellers, of the whole range or of one of its narrowest categories.
 WITH product AS {{ d.materialized }} (
@@ -12,7 +13,7 @@ member AS {{ d.materialized }} (
         SELECT id, rank, category, row_number() OVER (PARTITION BY category ORDER BY rank) AS in_category
         FROM product
         -- By its whole path, as a name such as "Premium" stands under several wider categories.
-        JOIN (SELECT item, {{ d.join }}({{ d.sorted_list("level || '=' || category") }}, chr(31)) AS category FROM {{ catalogue }} GROUP BY item) AS path
+        JOIN (SELECT item, {{ encoded(d.sorted_list("level || '=' || category")) }} AS category FROM {{ catalogue }} GROUP BY item) AS path
             ON path.item = product.code
         WHERE product.count >= {{ least_count }}
     ) AS placed

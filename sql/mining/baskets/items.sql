@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import separator %}
 {% import "lines/_columns.sql" as read %}
 -- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
 WITH basket AS {% if few %}{{ d.materialized }} {% endif %}(
@@ -17,7 +18,7 @@ named AS (
     SELECT
         id, code, kind, count, partners,
 {% if labelled %}
-        CASE WHEN NOT {{ read.blank("label" | sql) }} THEN replace(label, chr(31), ' ') ELSE code END AS label
+        CASE WHEN NOT {{ read.blank("label" | sql) }} THEN replace(label, {{ separator }}, ' ') ELSE code END AS label
 {% else %}
         CAST(NULL AS {{ d.text }}) AS label
 {% endif %}

@@ -40,6 +40,18 @@ CAST(bit_offset {{ d.div }} 63 AS INTEGER) AS word, {{ d.bit("bit_offset % 63", 
 {% for w in d.bitmap_row(words).columns %}{% if not loop.first %} + {% endif %}{{ d.count_bits("%s.w%d & %s.w%d" % (one, w, other, w)) }}{% endfor %}
 {%- endmacro %}
 
+{# How many baskets the blocks e1 to e<longest> of mining/_holders.sql share. Those past `shortest` may be NULL. #}
+{% macro shared_by_entries(shortest, longest, words) -%}
+{% set row = d.bitmap_row(words) %}
+{% for w in row.columns %}{% if not loop.first %} + {% endif %}{{ d.count_bits(word_of_entries(w, shortest, longest, row.width)) }}{% endfor %}
+{%- endmacro %}
+
+{% macro word_of_entries(w, shortest, longest, width) -%}
+e1.w{{ w }}
+{%- for p in range(2, shortest + 1) %} & e{{ p }}.w{{ w }}{% endfor %}
+{%- for p in range(shortest + 1, longest + 1) %} & coalesce(e{{ p }}.w{{ w }}, {{ d.all_bits(width) }}){% endfor %}
+{%- endmacro %}
+
 {# A table's rows in a partition for each core, as DuckDB would leave a small table to one. #}
 {% macro partitioned(table, expression, partitions) -%}
 (

@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded, encoded, joined %}
 {% from "mining/_itemsets.sql" import all_levels %}
 -- A row is a rule that the same rule for a category explains: the item has its usual share of the category's count.
 WITH rule AS {{ d.materialized }} (
@@ -16,9 +17,9 @@ widened AS (
     SELECT
         lhs, rhs, count, share, category,
 {% for side in ("lhs" | sql, "rhs" | sql) %}
-        {{ d.join }}({{ d.sort(d.replaced(d.split(side, "chr(31)"), "item", "category")) }}, chr(31)) AS wider_{{ side }}{% if not loop.last %},{% endif +%}
+        {{ encoded(d.sort(d.replaced(decoded(side), "item", "category"))) }} AS wider_{{ side }}{% if not loop.last %},{% endif +%}
 {% endfor %}
-    FROM (SELECT *, {{ d.unnest }}({{ d.split }}(lhs || chr(31) || rhs, chr(31))) AS item FROM rule) AS member
+    FROM (SELECT *, {{ d.unnest }}({{ decoded(joined("lhs", "rhs")) }}) AS item FROM rule) AS member
     JOIN step_up USING (item)
 ),
 compared AS (

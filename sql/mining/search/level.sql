@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import joined %}
 {% from "mining/_itemsets.sql" import items %}
 -- A row is a frequent itemset of size {{ size }}. Its name is that of a subset plus the item that sorts last.
 WITH frequent AS (
@@ -24,8 +25,8 @@ SELECT
     {% for p in range(1, size + 1) %}frequent.s{{ p }}, {% endfor +%}
     basket_count AS count,
     basket_count < ceiling AS generator,
-    stem.codes || chr(31) || item.codes AS codes,
-    stem.labels || chr(31) || item.labels AS labels,
+    {{ joined("stem.codes", "item.codes") }} AS codes,
+    {{ joined("stem.labels", "item.labels") }} AS labels,
     frequent.last_item,
     frequent.sort_rank
 FROM frequent

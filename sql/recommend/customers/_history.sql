@@ -17,11 +17,11 @@ owner AS {{ d.materialized }} (
 )
 {%- endmacro %}
 
-{# `candidate` has the items that a cart's votes or its owner's habits could bring into the first `top`. Needs `voted`. #}
+{# `candidate` has the items that a cart's rules or its owner's habits could bring into the first `top`. Needs `rule_totals`. #}
 {% macro candidates(habits, top) -%}
 candidate AS (
-    SELECT cart, id, best_rule, power(votes / 1e15, {{ d.ratio("1", "3") }}) AS by_votes, coalesce(share, 0) AS share
-    FROM voted
+    SELECT cart, id, best_rule, power(rule_total / 1e15, {{ d.ratio("1", "3") }}) AS by_rules, coalesce(share, 0) AS share
+    FROM rule_totals
     LEFT JOIN owner USING (cart)
     LEFT JOIN {{ habits.table }} AS habit USING (customer, id)
     UNION ALL
@@ -29,7 +29,7 @@ candidate AS (
     FROM {{ habits.table }} AS habit
     JOIN owner USING (customer)
     WHERE place <= size + {{ top }} AND id IN (SELECT id FROM known WHERE offered)
-        AND NOT {{ listed("voted", "owner.cart", "habit.id", true) }}
+        AND NOT {{ listed("rule_totals", "owner.cart", "habit.id", true) }}
 )
 {%- endmacro %}
 

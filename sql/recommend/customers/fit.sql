@@ -1,5 +1,6 @@
+{% from "db/_encoding.sql" import separator %}
 {# Fitting the weight of history: a part of some customers' last baskets is hidden, and foreseen from the rest. #}
-{% from "recommend/_ranking.sql" import listed, voted, voters %}
+{% from "recommend/_ranking.sql" import listed, rule_totals, scored_rules %}
 {% from "recommend/_run.sql" import run_rule %}
 {% from "recommend/customers/_history.sql" import candidates, carts_with_owners %}
 
@@ -14,7 +15,7 @@ WITH trial AS (
 )
 SELECT
     customer AS cart, customer_key, code AS item,
-    3 * row_number() OVER (PARTITION BY customer ORDER BY md5(concat(customer_key, chr(31), code))) <= products + 1 AS hidden
+    3 * row_number() OVER (PARTITION BY customer ORDER BY md5(concat(customer_key, {{ separator }}, code))) <= products + 1 AS hidden
 FROM (SELECT customer, customer_key, products, {{ d.unnest }}(items) AS id FROM trial) AS entry
 JOIN {{ histories.items }} AS mined USING (id)
 WHERE kind = 'product'
@@ -41,8 +42,8 @@ WHERE visit < visits AND customer IN (SELECT cart FROM {{ trial_items }})
 -- The one row has, for each weight, the discounted gain of the hidden items. Each cart counts once.
 WITH {{ carts_with_owners(recommender, habits, carts, 0, 1) }},
 {{ run_rule(recommender) }},
-{{ voters() }},
-{{ voted(many_carts=true) }},
+{{ scored_rules() }},
+{{ rule_totals(many_carts=true) }},
 {{ candidates(habits, recommender.top) }},
 competing AS {{ d.materialized }} (
     SELECT * FROM candidate WHERE NOT {{ listed("held", "candidate.cart", "candidate.id", true) }}
@@ -57,7 +58,7 @@ placed_hidden AS (
     SELECT
         hidden_items,
 {% for weight in weights %}
-        count(*) FILTER (WHERE rival.by_votes + {{ weight }} * rival.share >= own.by_votes + {{ weight }} * own.share - 1e-12) AS rank_{{ loop.index }}{% if not loop.last %},{% endif +%}
+        count(*) FILTER (WHERE rival.by_rules + {{ weight }} * rival.share >= own.by_rules + {{ weight }} * own.share - 1e-12) AS rank_{{ loop.index }}{% if not loop.last %},{% endif +%}
 {% endfor %}
     FROM competing AS rival
     JOIN (SELECT * FROM competing JOIN wanted USING (cart, id)) AS own USING (cart)

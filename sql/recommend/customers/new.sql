@@ -1,8 +1,8 @@
-{% from "recommend/_ranking.sql" import best, voters %}
+{% from "recommend/_ranking.sql" import best, scored_rules %}
 {% from "recommend/customers/_history.sql" import carts_with_owners, explained %}
 -- A row is an item that a customer has not bought. Their cart is all that they have.
 WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
-{{ voters(stored=stored_voters) }},
+{{ scored_rules(stored=stored_scores) }},
 favourite AS {{ d.materialized }} (
     SELECT cart, id, share, count(*) OVER (PARTITION BY cart) AS favourites
     FROM {{ habits.table }} AS habit
@@ -10,14 +10,14 @@ favourite AS {{ d.materialized }} (
     JOIN held USING (cart, id)
     WHERE place <= {{ favourites }}
 ),
--- Sums are of whole numbers. The last digits of `strongest` are the number of the rule that gave the largest vote.
+-- Sums are of whole numbers. The last digits of `strongest` are the number of the rule that gave the highest score.
 signal AS (
     SELECT
-        cart, target AS id, CAST(floor(share * vote / 1e6) AS BIGINT) AS votes, 0 AS affinity,
-        CAST(floor(share * vote / 1e6) AS BIGINT) * 1000000000 + number AS strongest
+        cart, target AS id, CAST(floor(share * rule_score / 1e6) AS BIGINT) AS rule_total, 0 AS affinity,
+        CAST(floor(share * rule_score / 1e6) AS BIGINT) * 1000000000 + number AS strongest
     FROM favourite
     JOIN side_item USING (id)
-    JOIN voter USING (side)
+    JOIN scored_rule USING (side)
     UNION ALL
     SELECT cart, popular, 0, {{ d.ratio("sum(affinity)", "max(favourites)") }}, NULL
     FROM favourite
@@ -29,19 +29,19 @@ signal AS (
     CROSS JOIN (SELECT id FROM {{ reach }} WHERE place <= {{ popular }}) AS seller
 ),
 summed AS (
-    SELECT cart, id, {{ d.as_double("sum(votes)") }} / 1e9 AS votes, sum(affinity) / 1e6 AS affinity, max(strongest) % 1000000000 AS best_rule
+    SELECT cart, id, {{ d.as_double("sum(rule_total)") }} / 1e9 AS rule_total, sum(affinity) / 1e6 AS affinity, max(strongest) % 1000000000 AS best_rule
     FROM signal
     GROUP BY cart, id
 ),
 factor AS (
-    SELECT cart, id, best_rule, exp(3 * affinity) AS by_taste, sqrt(sqrt(1 + 1e4 * votes)) AS by_votes FROM summed
+    SELECT cart, id, best_rule, exp(3 * affinity) AS by_taste, sqrt(sqrt(1 + 1e4 * rule_total)) AS by_rules FROM summed
 ),
--- A rule is the reason only if the votes did more for the item than its appeal to customers of like taste.
+-- A rule is the reason only if the rules did more for the item than its appeal to customers of like taste.
 scored AS (
     SELECT
-        cart, id, {{ d.round("(reach * by_taste * by_votes)", 12) }} AS score,
-        CASE WHEN by_votes > greatest(by_taste, 1) THEN 'rule' ELSE 'best_seller' END AS source,
-        CASE WHEN by_votes > greatest(by_taste, 1) THEN best_rule END AS best_rule
+        cart, id, {{ d.round("(reach * by_taste * by_rules)", 12) }} AS score,
+        CASE WHEN by_rules > greatest(by_taste, 1) THEN 'rule' ELSE 'best_seller' END AS source,
+        CASE WHEN by_rules > greatest(by_taste, 1) THEN best_rule END AS best_rule
     FROM factor
     JOIN {{ reach }} AS reached USING (id)
 ),

@@ -1,8 +1,8 @@
-{% from "recommend/_ranking.sql" import best, listed, voters %}
+{% from "recommend/_ranking.sql" import best, listed, scored_rules %}
 {% from "recommend/customers/_history.sql" import carts_with_owners, explained %}
 -- A row is an item that a customer is likely to buy on their next visit. Their cart is all that they have bought.
 WITH {{ carts_with_owners(recommender, habits, carts, part, parts) }},
-{{ voters(stored=stored_voters) }},
+{{ scored_rules(stored=stored_scores) }},
 candidate AS (
     SELECT cart, id, 'history' AS source, share, {{ d.as_double("1") }} AS trust
     FROM {{ habits.table }} AS habit

@@ -1,12 +1,16 @@
+{% from "mining/_holders.sql" import holders %}
 {% from "mining/_rules.sql" import confident %}
 -- A row is a rule from a product to a partner, as it is stored: with its counts in all the baskets.
-WITH pair AS (
-    SELECT DISTINCT greatest(lhs, rhs) AS i1, least(lhs, rhs) AS i2 FROM {{ strongest }}
+WITH pair AS {{ d.materialized }} (
+    SELECT 0 AS key, {{ d.array("i1, i2") }} AS items
+    FROM (SELECT DISTINCT greatest(lhs, rhs) AS i1, least(lhs, rhs) AS i2 FROM {{ strongest }}) AS pair
+),
+other_entry AS {{ d.inlined }} (
+    SELECT basket, id AS item FROM {{ entries }} WHERE NOT chooses
 ),
 elsewhere AS (
     SELECT i1, i2, count(*) AS count
-    FROM (SELECT basket, i1, i2 FROM {{ entries }} AS rarer JOIN pair ON i1 = id WHERE NOT chooses) AS half
-    JOIN (SELECT basket, id AS i2 FROM {{ entries }} WHERE NOT chooses) AS commoner USING (basket, i2)
+    FROM {{ holders("pair", "other_entry", 2, 2) }}
     GROUP BY i1, i2
 ),
 counted AS (

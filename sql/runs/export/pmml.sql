@@ -1,9 +1,10 @@
+{% from "db/_encoding.sql" import decoded, encoded %}
 {# The parts of a PMML model. #}
 
 {% macro model_rules(rows) %}
 -- A row is a rule to export, with its sides as they are stored.
 SELECT
-    rule_id, array_to_string(lhs, chr(31)) AS lhs, array_to_string(rhs, chr(31)) AS rhs,
+    rule_id, {{ encoded("lhs") }} AS lhs, {{ encoded("rhs") }} AS rhs,
     count, lhs_count, rhs_count, baskets, support, confidence, lift
 FROM (
 {{ rows }}
@@ -18,7 +19,7 @@ WITH itemset AS (
     UNION
     SELECT rhs, {{ d.ratio("rhs_count", "baskets") }} FROM {{ rules }}
 {% else %}
-    SELECT array_to_string(items, chr(31)) AS items, support
+    SELECT {{ encoded("items") }} AS items, support
     FROM (
 {{ rows }}
     ) AS frequent
@@ -32,13 +33,13 @@ FROM itemset
 -- A row is an item in some itemset of the model.
 SELECT item, label
 FROM {{ results.table("stored_items") }}
-WHERE run_id = {{ run.run_id }} AND item IN (SELECT unnest({{ d.split }}(items, chr(31))) FROM {{ itemsets }})
+WHERE run_id = {{ run.run_id }} AND item IN (SELECT unnest({{ decoded("items") }}) FROM {{ itemsets }})
 ORDER BY item
 {% endmacro %}
 
 {% macro model_itemset_rows(itemsets) %}
 -- A row is an Itemset element.
-SELECT id, {{ d.split }}(items, chr(31)) AS items, support
+SELECT id, {{ decoded("items") }} AS items, support
 FROM {{ itemsets }}
 ORDER BY id
 {% endmacro %}

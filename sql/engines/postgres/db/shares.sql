@@ -1,6 +1,6 @@
 {# Running the shares of a query in parallel; basket/db/postgres/shares.py says how. #}
 
-{% macro room() %}
+{% macro resources() %}
 -- The one row says how many workers a query may have, and where this role can make tables for them to read.
 SELECT
     CAST(current_setting('max_parallel_workers_per_gather') AS INTEGER) AS workers,

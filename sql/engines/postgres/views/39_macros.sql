@@ -1,3 +1,4 @@
+{% from "db/_encoding.sql" import decoded %}
 {% from "recommend/_ranking.sql" import ranking, recommendation %}
 {% from "lines/_fold.sql" import folded %}
 {# No user's text may stand in a body, whose quotes it could end. So names come from each function's search path. #}
@@ -70,7 +71,7 @@ BEGIN
     RETURN QUERY EXECUTE $query$
 WITH {{ of_run }},
 given AS (SELECT 1 AS cart, unnest(array_append($4, NULL)) AS item),
-run_rule AS (SELECT * FROM any_rule WHERE $4 @> string_to_array(lhs, chr(31))),
+run_rule AS (SELECT * FROM any_rule WHERE $4 @> {{ decoded("lhs") }}),
 {{ ranking("$2" | sql) }}
 SELECT {{ recommendation }} FROM recommended ORDER BY rank
     $query$ USING run, top, "without", codes;
