@@ -33,6 +33,22 @@ SLOW_PATHS = (
     "tests/segments/test_structure_and_search.py",
     "tests/test_docs.py::test_examples_run[docs/",
 )
+# But these few give `make test` a check of each of those features.
+QUICK_IN_SLOW_PATHS = (
+    "tests/changes/test_rule_changes.py::test_changes_equal_brute_force",
+    "tests/changes/test_rule_changes.py::test_each_sort_of_change",
+    "tests/evaluation/test_evaluate.py::test_figures_equal_those_of_mining_the_earlier_baskets_by_hand[0]",
+    "tests/evaluation/test_evaluate.py::test_nothing_is_learnt_from_the_later_baskets",
+    "tests/evaluation/test_offers.py::test_scores_equal_those_of_offers_made_by_hand_from_the_earlier_baskets",
+    "tests/faults/test_locks.py::test_a_source_that_changes_is_read_as_one_snapshot",
+    "tests/faults/test_work_file.py::test_the_programs_other_connection_is_left_as_it_was",
+    "tests/faults/test_wrong_databases.py::test_a_file_that_is_no_database",
+    "tests/faults/test_wrong_databases.py::test_a_migration_that_fails_leaves_nothing",
+    "tests/groups/test_groups.py::test_a_groups_rules_equal_those_of_mining_it_alone",
+    "tests/groups/test_groups.py::test_only_the_planted_difference_is_found",
+    "tests/mining/refresh/test_refresh_equals_full.py::test_random_nights[0]",
+    "tests/mining/refresh/test_refresh_paths.py::test_nothing_changed[flags0]",
+)
 
 
 def mark_tier(item):
@@ -42,7 +58,7 @@ def mark_tier(item):
     for marker, fixtures in FIXTURES.items():
         if used & fixtures:
             item.add_marker(marker)
-    if item.nodeid.startswith(SLOW_PATHS):
+    if item.nodeid.startswith(SLOW_PATHS) and not item.nodeid.startswith(QUICK_IN_SLOW_PATHS):
         item.add_marker("slow")
     if item.get_closest_marker("spark"):
         item.add_marker(pytest.mark.xdist_group("spark"))  # one process starts Spark for all
