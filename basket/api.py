@@ -11,7 +11,7 @@ from basket.evaluation.settings import EvaluateSettings
 from basket.groups.settings import GroupsSettings
 from basket.items.settings import ItemsSettings
 from basket.jobs.settings import JobSettings
-from basket.judging.settings import JudgeSettings, RulesSettings, SubstitutesSettings
+from basket.judging.settings import GivenRulesSettings, JudgeSettings, RulesSettings, SubstitutesSettings
 from basket.keywords import function_of, method_of
 from basket.load.settings import LoadSettings
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
@@ -106,6 +106,13 @@ class Session:
         if settings.next:
             return self._frame(next_rules(self._read_from, settings, settings.sort))
         return self._frame(rules(self._read_from, settings))
+
+    @method_of(GivenRulesSettings)
+    def judge(self, settings: GivenRulesSettings) -> pd.DataFrame:
+        """Counts, verdicts and figures for your own rules: one by `lhs=` and `rhs=`, or a DataFrame by `rules=`."""
+        from basket.judging.given.command import judge_rules
+
+        return self._frame(judge_rules(self._db, settings))
 
     @method_of(ItemsetsSettings)
     def itemsets(self, settings: ItemsetsSettings) -> pd.DataFrame:

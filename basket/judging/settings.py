@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from basket.errors import InputError
+from basket.lines.settings import BasketSettings
 from basket.mining.settings import MineSettings
 from basket.runs.settings import ReadSettings
 from basket.sequences.settings import BoughtNext
@@ -17,23 +19,13 @@ MOST_POPULAR_ITEMS = 2_000
 MOST_CONTROLS = 10
 
 
-class Judging(Settings):
+class StatisticalTests(Settings):
     significance: float = option(
         0.05, "SHARE", "The chance of any false rule on the short list, given what the run could control for."
     )
     control: Sequence[str] = option(
         (), "COLUMN", "Control for this column too, such as a promotion, beside customer, store and season. Repeatable."
     )
-    examine: str = option(
-        "promising",
-        None,
-        "Which rules get a verdict, an adjusted lift and their revenue.",
-        choices=("promising", "all", "none"),
-    )
-
-    @property
-    def examines(self) -> bool:
-        return self.examine != "none"
 
     @property
     def controls(self) -> dict[str, str]:
@@ -45,6 +37,19 @@ class Judging(Settings):
             raise InputError(f"--control is given {len(self.control)} times; the limit is {MOST_CONTROLS}.")
         if not 0 < self.significance < 1:
             raise InputError(f"--significance {self.significance:g} is not between 0 and 1. For 5 %, pass 0.05.")
+
+
+class ExaminedRules(Settings):
+    examine: str = option(
+        "promising",
+        None,
+        "Which rules get a verdict, an adjusted lift and their revenue.",
+        choices=("promising", "all", "none"),
+    )
+
+    @property
+    def examines(self) -> bool:
+        return self.examine != "none"
 
 
 class SubstituteSearch(Settings):
@@ -67,7 +72,7 @@ class ByGroup(Settings):
             raise InputError("--group-min-count needs groups. Name their column with --by.")
 
 
-class JudgeSettings(MineSettings, Judging, SubstituteSearch, BoughtNext, ByGroup):
+class JudgeSettings(MineSettings, StatisticalTests, ExaminedRules, SubstituteSearch, BoughtNext, ByGroup):
     """All of `basket mine`."""
 
     @property
@@ -77,6 +82,22 @@ class JudgeSettings(MineSettings, Judging, SubstituteSearch, BoughtNext, ByGroup
     @property
     def needs_visits(self) -> bool:
         return self.follows_customers or self.proposes_support or self.substitutes or self.by is not None
+
+
+class GivenRulesSettings(BasketSettings, StatisticalTests):
+    """All of `basket judge`. Without `table` or `query`, what is not given is taken from the run of basket mine."""
+
+    needs_source = False
+
+    lhs: Sequence[str] = option((), "ITEM", "An item of the left side, by code or label. Repeatable.")
+    rhs: Sequence[str] = option((), "ITEM", "An item of the right side. Repeatable.")
+    rules: Any = option(None, "TABLE", "Or many rules, as mlxtend or arules write them: a table, CSV or Parquet file.")
+    name: str | None = option(None, "NAME", "Without --table: the run whose lines to read, where there are several.")
+    significance: float = option(0.05, "SHARE", "The chance that any of the given rules passes though it is false.")
+
+    def check(self) -> None:
+        if (self.rules is not None, bool(self.lhs), bool(self.rhs)) not in ((True, False, False), (False, True, True)):
+            raise InputError("Pass one rule with --lhs and --rhs, or many with --rules.")
 
 
 class RulesSettings(ReadSettings):

@@ -30,14 +30,17 @@ def name_items(database: Database, baskets: Baskets, settings: RuleShape, *, mus
     names = [(flag, str(name)) for flag in ("lhs", "rhs", "exclude") for name in getattr(settings, flag)]
     if not names:
         return NamedItems()
-    values = {"names": names, "items": baskets.items, "ancestors": baskets.codes.ancestors}
+    values = {
+        "given": render("mining/focus:given", names=names),
+        "items": baskets.items,
+        "ancestors": baskets.codes.ancestors,
+    }
     table = database.materialize(render("mining/named_items", **values))
     named = NamedItems(table, bool(settings.lhs), bool(settings.rhs), bool(settings.exclude))
     found = {row["name"] for row in database.rows(render("mining/focus:matches", named=named))}
     for flag, name in names:
         if baskets.count and name not in found:
-            items = database.rows(render("mining/focus:item_names", items=baskets.items))
-            hint = did_you_mean(name, (known for item in items for known in item.values() if known))
+            hint = nearest_items(database, baskets, name)
             advice = (
                 ' Pass a code, a label or a pattern such as "*bread*"; with --hierarchy, a category; with '
                 "--attribute, column=value."
@@ -47,6 +50,12 @@ def name_items(database: Database, baskets: Baskets, settings: RuleShape, *, mus
                 raise InputError(absent + (hint or advice))
             log.warning("%s%s", absent, hint)
     return named
+
+
+def nearest_items(database: Database, baskets: Baskets, name: str) -> str:
+    """`did_you_mean`, among the codes and labels."""
+    items = database.rows(render("mining/focus:item_names", items=baskets.items))
+    return did_you_mean(name, (known for item in items for known in item.values() if known))
 
 
 def baskets_with_rhs(database: Database, baskets: Baskets, named: NamedItems) -> Baskets:

@@ -15,6 +15,10 @@ from basket.errors import InputError, did_you_mean
 from basket.runs.schema import Results, revisions
 
 
+class NoResultsError(InputError):
+    """Nothing of the wanted kind has been published."""
+
+
 @dataclass(frozen=True)
 class Run:
     """`kind` is one of `KINDS`: the command whose results it holds."""
@@ -45,7 +49,7 @@ def open_results(target: Target, schema: str, access: Access = "read") -> Iterat
         results = Results(database, schema)
         revision = results.revision()
         if revision is None:
-            raise InputError(
+            raise NoResultsError(
                 f'"{database.label}" has no results in schema "{schema}". Run basket mine or basket segment '
                 "first, or name the database that you passed to --results."
             )
@@ -75,7 +79,7 @@ def find_run(results: Results, kind: str, name: str | None, run_id: int | None =
     names = sorted({run.name for run in runs})
     listed = ", ".join(f'"{known}"' for known in names)
     if not runs:
-        raise InputError(f"There are no results of basket {kind} yet. Run it first.")
+        raise NoResultsError(f"There are no results of basket {kind} yet. Run it first.")
     if name is not None and name not in names:
         hint = did_you_mean(name, names) or f" The names are {listed}."
         raise InputError(f'No run of basket {kind} has the name "{name}".{hint}')

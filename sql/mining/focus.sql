@@ -9,6 +9,11 @@
 ({% for p in range(1, size + 1) %}CAST({{ is_named(named, "i%d" % p, "lhs") }} AS INTEGER){% if not loop.last %} + {% endif %}{% endfor %})
 {%- endmacro %}
 
+{% macro given(names) %}
+{# A row is a name, with the flag that gave it. #}
+(SELECT flag, name FROM (VALUES {% for pair in names %}({{ pair | join }}){% if not loop.last %}, {% endif %}{% endfor %}) AS typed (flag, name))
+{% endmacro %}
+
 {% macro matches(named) %}
 -- A row is an item that a name stands for.
 SELECT flag, name, id FROM {{ named.table }} ORDER BY flag, name, id

@@ -1,11 +1,25 @@
 {% from "lines/_fold.sql" import folded %}
 {% from "lines/_pattern.sql" import fits_pattern %}
+{% set shared_label %}replace(label, ' [' || code || ']', ''){% endset %}
 {% set code, name = d.lower("code"), d.lower("name") %}
--- A row is an item that a name in --lhs, --rhs or --exclude stands for. A category stands for all that it holds, too.
-WITH given (flag, name) AS (
-    VALUES {% for pair in names %}({{ pair | join }}){% if not loop.last %}, {% endif %}{% endfor +%}
+-- A row is an item that a name of `given` (flag, name) stands for. A category stands for all that it holds, too.
+WITH spelling AS (
+    SELECT id, {{ folded("code" | sql) }} AS spelling FROM {{ items }}
+    UNION
+    SELECT id, {{ folded("label" | sql) }} FROM {{ items }}
+    UNION
+    SELECT id, {{ folded(shared_label) }} FROM {{ items }}
 ),
--- The closest kind of match wins: the code, the label, either in another case, a category without its column, or a pattern.
+-- Of thousands of names, only the patterns meet every product.
+candidate AS (
+    SELECT flag, name, id FROM {{ given }} AS given JOIN spelling ON spelling = {{ folded("name" | sql) }}
+    UNION
+    SELECT flag, name, id FROM {{ items }} AS item CROSS JOIN {{ given }} AS given WHERE kind <> 'product'
+    UNION
+    SELECT flag, name, id FROM {{ items }} AS item CROSS JOIN {{ given }} AS given WHERE {{ d.strpos }}(name, '*') > 0
+),
+-- The closest kind of match wins: the code, the label, either in another case, a category without its column, a
+-- pattern, or the description that several codes share.
 matches AS (
     SELECT flag, name, id, kind, CASE
         WHEN code = name THEN 1
@@ -14,9 +28,10 @@ matches AS (
         WHEN kind <> 'product' AND right({{ code }}, length(name) + 1) = '=' || {{ name }} THEN 4
         WHEN kind <> 'product' AND right(name, 2) = '=*' AND {{ d.starts_with }}({{ code }}, left({{ name }}, length(name) - 1)) THEN 5
         WHEN {{ fits_pattern("name", "code", "label", "kind") }} THEN 6
+        WHEN {{ folded("name" | sql) }} = {{ d.lower(shared_label) }} THEN 7
     END AS distance
-    FROM {{ items }}
-    CROSS JOIN given
+    FROM candidate
+    JOIN {{ items }} AS item USING (id)
 ),
 closest AS (
     SELECT *

@@ -11,6 +11,7 @@ import pytest
 
 import basket
 from basket.mining import apriori
+from tests.db.small_shop import lines
 from tests.engines.places import assert_brute_force, assert_same, lines_of, odd_baskets
 
 RULE_VIEWS = ["items", "itemsets", "rules", "top_rules", "rule_measures"]
@@ -83,6 +84,17 @@ def test_categories_attributes_money_and_substitutes(both):
     assert_same_views(both, ["item_scores"])
     found, expected = (one.db.rules(across="category", item="p1*") for one in both)
     assert len(expected)
+    assert_same(found, expected, ordered=True)
+
+
+@on("postgres", "spark", "streamed", "sqlite")
+def test_given_rules(place, duck):
+    rules = ["{A} => {B}", "{a,c} => {Z,b}", "{A,á} => {B}", "{} => {a}", "{it's} => {a}", "{A,B,a,b,c,á} => {Z}"]
+    for one in (place, duck):
+        one.put("sales", pa.Table.from_pandas(lines(), preserve_index=False))
+        one.put("given", pa.table({"rules": rules}))
+    found, expected = (one.db.judge("sales", rules="given", store="town", **one.flags) for one in (place, duck))
+    assert {"top", "unproven", "unknown item"} <= set(expected.verdict)
     assert_same(found, expected, ordered=True)
 
 

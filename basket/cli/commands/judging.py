@@ -1,21 +1,37 @@
-"""`basket rules` and `basket substitutes`."""
+"""`basket rules`, `basket judge` and `basket substitutes`."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from basket.cli.command import TABLE_ROWS, CliSession, Format, command, printed_rows
 from basket.cli.commands.sequences import print_next_rules
 from basket.cli.output import print_data, print_table, printable, say
 from basket.cli.views import MONEY, print_columns, print_view, shown
-from basket.judging.settings import RulesSettings, SubstitutesSettings
+from basket.judging.settings import GivenRulesSettings, RulesSettings, SubstitutesSettings
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
 MOST_COLUMNS = 14  # with more measures, each rule gets a table of its own
+VERDICTS = {
+    "top": "passes every test",
+    "mirror": "passes, and so does a given rule of the same items that is at least as confident",
+    "store or season": "can be explained by where and when the items sell, or by a --control column",
+    "few customers": "rests on too few customers",
+    "basket size": "can be explained by basket size, as big baskets hold everything",
+    "unproven": "may be chance, or no better than a shorter rule",
+    "never together": "no basket has all its items",
+    "redundant": "not tested: it has an item twice, or with its own category",
+    "no left side": "not tested: it only says how often the right side sells",
+    "ambiguous item": "not tested: one of its names stands for several items",
+    "unknown item": "not tested: one of its names is in no basket",
+}
 
 
 @command
@@ -47,6 +63,36 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
     print_rules(found, format, asked)
     if format == "table" and settings.limit is None and found.num_rows == TABLE_ROWS:
         say(f"\nThese are the first {TABLE_ROWS}. --limit 0 shows all; --item and --across narrow the list.")
+
+
+@command
+def judge(
+    db: CliSession,
+    settings: GivenRulesSettings,
+    limit: Annotated[
+        int | None, Option(metavar="N", min=0, help="How many to print; 0 for all. Default: 20 in a table, else all.")
+    ] = None,
+    format: Format = "table",
+) -> None:
+    """Test your own rules as basket mine tests those that it finds. Nothing is published.
+
+    Without --table, the lines are read as basket mine last read them.
+
+    \b
+    Examples:
+      basket judge shop.duckdb --table sales --lhs Gin --rhs "Tonic water"
+      basket judge shop.duckdb --rules from_mlxtend.csv --format csv
+    """
+    found = db.judge(**settings.flags)
+    first = found.slice(0, (TABLE_ROWS if limit is None and format == "table" else limit) or None)
+    print_rules(first, format, ["lhs_count", "rhs_count", "size_p_value", "verdict"])
+    if format == "table":
+        say()
+        if first.num_rows < found.num_rows:
+            say(f"These are the first {first.num_rows:,} of {found.num_rows:,} rules. --limit 0 shows all.")
+        counts = Counter(found["verdict"].to_pylist())
+        for verdict in sorted(counts, key=lambda verdict: (verdict != "top", -counts[verdict], verdict)):
+            say(f'{counts[verdict]:,} × "{verdict}": {VERDICTS[verdict]}.')
 
 
 @command

@@ -1,0 +1,1 @@
+"""`basket judge`: verdicts and figures for rules that the user brings."""

@@ -1,0 +1,118 @@
+"""`basket judge`: the stages of `basket mine`, with the user's rules in place of a search. Nothing is published."""
+
+from __future__ import annotations
+
+import logging
+import math
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from basket.db.connect import Target, open_source_database
+from basket.db.database import Database
+from basket.db.script import script_of
+from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
+from basket.errors import InputError
+from basket.judging.given.counting import count_rules, list_rules
+from basket.judging.given.names import NamedRule, name_rules
+from basket.judging.given.tables import GivenRule, Side, read_rules
+from basket.judging.money import value_rules
+from basket.judging.settings import GivenRulesSettings, StatisticalTests
+from basket.judging.shoppers import Covariates, controls_summary, find_covariates
+from basket.judging.stored import stored_verdicts
+from basket.judging.verdicts import Verdicts, judge
+from basket.lines.lines import Lines, open_lines
+from basket.lines.purchases import read_purchases
+from basket.lines.reopen import reopen
+from basket.lines.source import open_source
+from basket.mining.baskets import read_baskets, require_baskets
+from basket.mining.rules import Rules
+from basket.mining.visits import read_visits
+from basket.runs.runs import NoResultsError, find_run, open_results
+
+log = logging.getLogger("basket")
+
+
+def judge_rules(target: Target, settings: GivenRulesSettings) -> pa.Table:
+    """A row for each given rule, in their order."""
+    if settings.table is None and settings.query is None:
+        settings = _as_mined(target, settings)
+    limits: dict[str, Any] = {name: getattr(settings, name) for name in ("stream", "memory_limit", "threads")}
+    with open_source_database(target, "read", **limits) as database, script_of(database, settings.show_sql):
+        if is_hunch := settings.rules is None:
+            given = [GivenRule(Side(tuple(map(str, settings.lhs))), Side(tuple(map(str, settings.rhs))))]
+        elif not (given := read_rules(database, settings.rules)):
+            raise InputError("--rules has no rows. Pass a table with a row for each rule.")
+        database.keep_order(False)
+        with database.transaction():  # all that reads the lines sees one snapshot
+            lines = _open_lines(database, settings)
+            baskets = read_baskets(database, lines)
+            require_baskets(lines, baskets)
+            purchases = read_purchases(database, lines) if lines.is_priced else None
+            visits = read_visits(database, lines, settings.controls)
+
+        named = name_rules(database, baskets, given, strict=is_hunch)
+        listed = list_rules(database, named)
+        rules = count_rules(database, baskets, listed, named)
+        covariates, tests = find_covariates(database, visits, baskets), len(set(named))
+        correction = [math.log(tests)] * (rules.itemsets.longest - 1)
+        verdicts = judge(database, rules, covariates, correction, settings.significance, "all")
+        examined = _examined(database, lines, purchases, rules, verdicts, listed)
+        found = database.arrow(render("judging/given/judged", given=listed, frequent=rules.itemsets, examined=examined))
+    _explain(tests, covariates)
+    return _with_empty_sides(found, named)
+
+
+def _as_mined(target: Target, settings: GivenRulesSettings) -> GivenRulesSettings:
+    """With the lines, controls and significance of the published run, unless others are given."""
+    try:
+        with open_results(target if settings.results is None else settings.results, settings.schema) as results:
+            run = find_run(results, "mine", settings.name)
+            flags = reopen(results, run)
+    except NoResultsError:
+        raise InputError("Name the order lines with --table or --query; no run of basket mine names them.") from None
+    flags |= {name: run.settings[name] for name in StatisticalTests.options().keys() & run.settings.keys()}
+    replaced = {"price", "amount"} if settings.given & {"price", "amount"} else set()
+    return replace(settings, **{name: flags[name] for name in flags.keys() - settings.given - replaced})
+
+
+def _open_lines(database: Database, settings: GivenRulesSettings) -> Lines:
+    source = open_source(database, settings)
+    extra = {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
+    optional = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")
+    return open_lines(database, source, settings, optional=optional, extra=extra)
+
+
+def _examined(
+    database: Database, lines: Lines, purchases: WorkTable | None, rules: Rules, verdicts: Verdicts, listed: WorkTable
+) -> Query:
+    if verdicts.table is None:
+        return render("judging/given/examined:no_rules", given=listed)
+    money = value_rules(database, lines, purchases, rules, verdicts, "all") if purchases else None
+    stored = stored_verdicts(database, lines, rules, verdicts.table, money, lines.source.name)
+    return stored if money else render("judging/given/examined:without_money", stored=stored)
+
+
+def _with_empty_sides(found: pa.Table, named: list[NamedRule]) -> pa.Table:
+    """Some engines decode an empty text as a list of one element."""
+    if all(rule.lhs for rule in named):
+        return found
+    for column in ("lhs", "lhs_labels"):
+        decoded: list[list[str]] = found[column].to_pylist()
+        sides = [side if rule.lhs else [] for side, rule in zip(decoded, named, strict=True)]
+        found = found.set_column(found.column_names.index(column), column, pa.array(sides, found[column].type))
+    return found
+
+
+def _explain(tests: int, covariates: Covariates | None) -> None:
+    controls = controls_summary(covariates)
+    missing = f" The data gave no way to control for {', '.join(controls['uncontrolled'])}."
+    controlled = ", ".join(["basket size", *controls["controlled"]])
+    log.info("Controlled for %s.%s", controlled, missing if controls["uncontrolled"] else "")
+    log.warning(
+        "The tests are corrected for the %s given. That is right for rules chosen before these baskets were seen. "
+        "Rules picked from the same data need the stricter correction of basket mine.",
+        "one rule" if tests == 1 else f"{tests:,} rules",
+    )

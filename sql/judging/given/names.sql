@@ -1,0 +1,24 @@
+{# The items that given rules name. `named` is the table of mining/named_items.sql. #}
+
+{% macro with_commas(items) %}
+-- A row is a code or a label that holds a comma.
+SELECT code AS name FROM {{ items }} WHERE {{ d.strpos }}(code, ',') > 0
+UNION
+SELECT replace(label, ' [' || code || ']', '') FROM {{ items }} WHERE {{ d.strpos }}(label, ',') > 0
+ORDER BY name
+{% endmacro %}
+
+{% macro meanings(named, items) %}
+-- A row is an item that a name may stand for, the commonest first.
+SELECT name, id, code, coalesce(label, code) AS label
+FROM {{ named }} AS named
+JOIN {{ items }} AS item USING (id)
+ORDER BY count DESC, code
+{% endmacro %}
+
+{% macro related(named, ancestors) %}
+-- A row is a named item and a named category that holds it.
+SELECT item, ancestor
+FROM {{ ancestors }}
+WHERE item IN (SELECT id FROM {{ named }}) AND ancestor IN (SELECT id FROM {{ named }})
+{% endmacro %}
