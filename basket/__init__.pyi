@@ -900,6 +900,83 @@ class Session:
             schema: The schema of the results.
         """
 
+    def judge(
+        self,
+        table: Any = None,
+        *,
+        lhs: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
+        rhs: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
+        rules: Any = None,
+        name: str | None = None,
+        significance: float | None = 0.05,
+        query: str | None = None,
+        where: str | None = None,
+        basket: str | Sequence[str] | set[str] | None = (),
+        item: str | None = None,
+        quantity: str | None = None,
+        customer: str | None = None,
+        label: str | None = None,
+        price: str | None = None,
+        amount: str | None = None,
+        time: str | None = None,
+        store: str | None = None,
+        timezone: str | None = None,
+        products: Any = None,
+        orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
+        item_map: Any = None,
+        fold_case: bool | None = False,
+        level: str | None = None,
+        hierarchy: Any = None,
+        attribute: str | Sequence[str] | set[str] | None = (),
+        control: str | Sequence[str] | set[str] | None = (),
+        show_sql: str | PathLike[str] | None = None,
+        schema: str | None = 'mined',
+        results: Any = None,
+        stream: bool | None = False,
+        memory_limit: str | None = None,
+        threads: int | None = None,
+    ) -> pd.DataFrame:
+        """Counts, verdicts and figures for your own rules: one by `lhs=` and `rhs=`, or a DataFrame by `rules=`.
+
+        Args:
+            table: The table or view to read.
+            lhs: An item of the left side, by code or label. One, or a list.
+            rhs: An item of the right side. One, or a list.
+            rules: Or many rules, as mlxtend or arules write them: a table, CSV or Parquet file.
+            name: Without table: the run whose lines to read, where there are several.
+            significance: The chance that any of the given rules passes though it is false.
+            query: A SELECT to read instead of a table.
+            where: Read only the rows that meet this condition.
+            basket: The basket id. Repeat it for a key of several columns.
+            item: The item code.
+            quantity: Units bought; below zero for returns.
+            customer: The customer id.
+            label: A readable name of the item.
+            price: The price of one unit.
+            amount: The value of the whole line.
+            time: The date or time of the sale.
+            store: The store, or the country, where it was sold.
+            timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            products: A table with a row for each item: its name and categories.
+            orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
+            item_map: A table of two columns: a code, and the code to count it as.
+            fold_case: Merge item codes that differ only in letter case or outer spaces.
+            level: Mine categories in place of products: a column such as category.
+            hierarchy: A table of item codes and their categories, which all become items.
+            attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
+            control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
+                list.
+            show_sql: Write the statements that ran, with their times, to this script.
+            schema: The schema of the results.
+            results: Keep the results in this database, and only read DB.
+            stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
+            memory_limit: Such as 2GB. Past it, work spills to disk.
+            threads: Default: all cores.
+        """
+
     def itemsets(
         self,
         *,
