@@ -31,7 +31,8 @@ class CustomerIds:
         found = self.spelled_in(values)
         if self.fill(column, set(numbers.values())):
             return found | set(numbers)
-        return found | {value for value, number in numbers.items() if self._is_telling(number)}
+        equal = {value for value, n in numbers.items() if n >= 10 and n in self._numbers and value.strip().isdecimal()}
+        return found | equal | {value for value, number in numbers.items() if self._is_telling(number)}
 
     def spelled_in(self, values: Iterable[str]) -> set[str]:
         """The values that contain an id which is more than a number."""
@@ -51,8 +52,8 @@ class CustomerIds:
             return True
         if self._are_distinctive and sum(map(self._is_telling, numbers)) >= len(numbers) * (0.5 if are_few else 0.9):
             return True
-        # A quantity with few values has them close together, or round, or they are years.
-        are_scattered = max(numbers) > 10 * len(numbers) and max(numbers) - min(numbers) >= 2 * (len(numbers) - 1)
+        # A quantity with few values has them small, close together or round, or they are years.
+        are_scattered = max(numbers) >= 10 and (len(numbers) <= 3 or max(numbers) - min(numbers) > 10 * len(numbers))
         are_odd = any(number % 5 and not 1900 <= number <= 2100 for number in numbers)
         return are_exact and are_few and matching == 1 and are_scattered and are_odd
 

@@ -17,6 +17,7 @@ from basket.runs.schema import Results
 @dataclass(frozen=True)
 class Categories:
     levels: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # narrowest first; then by item code
+    are_given: bool = False  # by --categories, and not stored with the run
 
     @cached_property
     def main_level(self) -> str | None:
@@ -70,4 +71,4 @@ def _given(results: Results, run: Run, codes: Collection[str], given: Any) -> Ca
     by_item = {code: [known[key(code)]] for code in codes if known.get(key(code)) is not None}
     if codes and not any(key(code) in known for code in codes):
         raise InputError(f'The first column of --categories holds no item of "{run.name}". Put the item codes first.')
-    return Categories({category.name: by_item})
+    return Categories({category.name: by_item}, are_given=True)

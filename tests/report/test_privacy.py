@@ -131,6 +131,23 @@ def test_of_a_shared_column_only_the_rare_values_and_the_ids_are_left_out(text_o
     assert "gold (plan)" in text and MARK not in text.lower()
 
 
+def test_a_shared_number_that_is_an_id_is_left_out(text_of):
+    lines = order_lines(customer_id=customer, x7=lambda buyer, order: ("20", "60", "none")[buyer % 3])
+    text = text_of(mined(lines, attribute="x7"))
+    assert "x7=none" in text and "x7=20" not in text and "x7=60" not in text
+
+
+def test_the_categories_of_a_hierarchy_stay_beside_given_ones(text_of):
+    connection = database(
+        sales=order_lines(),
+        shelves=pd.DataFrame({"sku": PRODUCTS, "Regal": ["top", "low"] * 5}),
+        makers=pd.DataFrame({"sku": PRODUCTS, "maker": ["north"] * 5 + ["south"] * 5}),
+    )
+    basket.connect(connection).mine("sales", hierarchy="shelves", **QUICK)
+    text = text_of(connection, categories="makers")
+    assert "top (Regal)" in text and "south" in text and "hidden-values" not in text
+
+
 def test_a_product_that_is_a_customer_or_an_address_is_left_out(text_of):
     lines = order_lines(customer_id=named)
     lines["sku"] = lines.sku.replace({"tin c": person(3).upper(), "tin d": f"gift for {MARK}@example.org"})
@@ -140,7 +157,8 @@ def test_a_product_that_is_a_customer_or_an_address_is_left_out(text_of):
 
 @pytest.mark.slow
 def test_categories_that_are_people(text_of):
-    lines = order_lines(category=named)
+    lines = order_lines()
+    lines["category"] = [person(n % 83) for n in range(len(lines))]
     lines.loc[::40, "sku"] = [f"rarity {n}" for n in range(len(lines[::40]))]
     connection = mined(lines)
     connection.execute("CREATE TABLE buyers AS SELECT sku, category AS x7 FROM sales")
@@ -216,7 +234,7 @@ def test_ids_that_many_customers_share(text_of, name, spelling, ids):
 def test_ids_that_count_from_one_leave_the_demographics(text_of):
     rows = [
         {"id": n + 1, "age": 20 + n % 2 * 40 + n % 7, "kids": "01"[n % 2], "band": ("19-24", "65+")[n % 2]}
-        | {"size": 1 + n % 2 * 3, "sponsor": (7, 8)[n % 2], "x7": (37, 83)[n % 2]}
+        | {"size": 1 + n % 2 * 3, "sponsor": (7, 8)[n % 2], "x7": (17, 18)[n % 2]}
         for n in range(100)
     ]
     connection = database(people=pd.DataFrame(rows))

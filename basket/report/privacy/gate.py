@@ -41,7 +41,7 @@ class Gate:
             return set(values)
         if evidence.is_impersonal:
             ids = set(map(_folded, evidence.ids))
-            return {value for value in values if not _EMAIL.search(value) and _folded(value) not in ids}
+            return {value for value in values if not (_has_email(value) or (ids and _folded(value) in ids))}
         if subject_of(column) == "person":
             return set()
         if all(map(_SCALE.fullmatch, values)):
@@ -72,7 +72,11 @@ def evidence_from_holders(
 
 
 def _reaches_someone(value: str) -> bool:
-    return bool(_EMAIL.search(value) or _LONG_CODE.search(value))
+    return _has_email(value) or bool(_LONG_CODE.search(value))
+
+
+def _has_email(value: str) -> bool:
+    return "@" in value and bool(_EMAIL.search(value))
 
 
 def _folded(value: str) -> str:
