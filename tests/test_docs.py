@@ -19,7 +19,7 @@ from basket.cli import main
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 # The pages whose examples run here. tests/runs/test_recipes.py runs the recipes.
-FROM_NOTHING = ("tutorial", "mining", "api", "migrating", "report")
+FROM_NOTHING = ("tutorial", "mining", "tables", "api", "migrating", "report")
 WITH_A_SHOP = ("measures", "results", "refresh", "exporting", "jobs", "segments", "clustering")
 
 

@@ -122,6 +122,7 @@ def mariadb():
         (folder / "init.sql").write_text(
             "CREATE DATABASE shop CHARACTER SET utf8mb4;\n"
             f"GRANT ALL ON shop.* TO analyst@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\n"
+            "GRANT ALL ON outlet.* TO analyst@'127.0.0.1';\n"  # for tests of a second schema
         )
         network = [f"--port={port}", "--bind-address=127.0.0.1", "--skip-name-resolve", f"--socket={folder / 'socket'}"]
         command = [program("mariadbd"), "--no-defaults", data, *network, f"--init-file={folder / 'init.sql'}"]

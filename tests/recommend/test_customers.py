@@ -151,4 +151,4 @@ def test_offers_name_a_joined_table_once(demo_file, tmp_path, capsys):
     customer = db.sql("SELECT mode(customer_id) AS id FROM demo_orders").id[0]
     for _ in range(2):
         assert main(["recommend", file, "--name", "joined", "--for", str(customer), "--offer", "again"]) == 0
-        assert capsys.readouterr().err.count("Tables: --orders") == 1
+        assert capsys.readouterr().err.count("Orders: ") == 1
