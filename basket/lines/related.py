@@ -6,7 +6,6 @@ neighbours.py proposes tables by their names, and join_keys.py tries them on the
 from __future__ import annotations
 
 import logging
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -18,17 +17,17 @@ from basket.errors import InputError
 from basket.lines import table_words as known
 from basket.lines.category_tables import as_categories, level_name
 from basket.lines.given_joins import GivenJoin, given_joins
+from basket.lines.join_faults import answer, deserves_a_warning, fault_of, remedy
 from basket.lines.join_keys import Fit, KeyTrial, keys_at_home, product_code
-from basket.lines.neighbours import FOREIGN_KEY, Candidate, Neighbours, Pairing, Step
+from basket.lines.neighbours import Candidate, Neighbours, Pairing, Step
 from basket.lines.roles import conventional_columns
 from basket.lines.settings import LineSettings
 from basket.lines.table_names import Agreement, Naming, key_name, says
-from basket.lines.table_settings import is_off
+from basket.lines.table_settings import KEY_ROLES, is_off
 from basket.lines.tables import Join, Source, mentions, open_table, quoted_names, snapshot
 
 log = logging.getLogger("basket")
 
-KEY_ROLES = {"products": "item", "orders": "basket"}
 # The kinds of table that each kind leads on to; None is the lines.
 ONWARD = {None: ("categories", "customers"), "products": ("categories",), "orders": ("customers",)}
 ONWARD |= {"categories": ("categories",), "customers": ()}
@@ -230,7 +229,7 @@ class RelatedTables:
                 fits, is_doubtful = trial.choices(replace(found, table=self._beside(source, found.table)))
                 if found.may_be_lines and any(fit.repeated is not None for fit in fits):
                     self._neighbours.pass_over(found.named or "", step.kind, "it holds order lines")
-                elif (fault := _fault(found, fits[0], step.kind)) and not (is_doubtful and len(fits) > 1):
+                elif (fault := fault_of(found, fits[0], step.kind)) and not (is_doubtful and len(fits) > 1):
                     faults.append((found, fits[0], fault))
                 else:
                     usable += [(found, fit, is_doubtful) for fit in fits]
@@ -241,10 +240,8 @@ class RelatedTables:
                 chosen = usable[0][:2]
         for found, fit, fault in faults:
             self._neighbours.pass_over(found.named or "", step.kind, fault)
-            if chosen is None and _deserves_a_warning(found, fit, step.kind):
-                log.warning(
-                    "%s is not joined: %s. %s", found.table.title, fault, _remedy(found, fit, step.kind, parent)
-                )
+            if chosen is None and deserves_a_warning(found, fit, step.kind):
+                log.warning("%s is not joined: %s. %s", found.table.title, fault, remedy(found, fit, step.kind, parent))
         return source if chosen is None else self._with_join(source, parent, step.kind, *chosen)
 
     def _beside(self, lines: Source, table: Source) -> Source:
@@ -252,7 +249,7 @@ class RelatedTables:
 
     def _ask(self, kind: str, parent: Join | None, choices: list[tuple[Candidate, Fit]]) -> None:
         tables = quoted_names(list(dict.fromkeys(found.named or kind for found, _ in choices)))
-        flags = " or ".join(_flags(found, fit, kind, parent) for found, fit in choices)
+        flags = " or ".join(answer(found, fit, kind, parent) for found, fit in choices)
         if len(choices) > 1:
             problem = f"The {kind} can be joined in {len(choices)} ways, from {tables}"
         else:
@@ -316,49 +313,3 @@ def _shown(source: Source, parent: Join | None) -> dict[Column, Column]:
     if parent is None:
         return {column: column for column in source.own_columns}
     return {own: shown for shown, own in parent.columns.items()}
-
-
-def _fault(found: Candidate, fit: Fit, kind: str) -> str | None:
-    """Why the table cannot be joined so. A table that the user named must be."""
-    own, other = (quoted_names([column.name for column in side]) for side in zip(*fit.keys, strict=True))
-    repeats = f'has several rows whose "{fit.keys[-1][1].name}" is "{fit.repeated}"'
-    if found.is_given and fit.keyed and not fit.matched:
-        off = f", or pass --{kind} none" if kind in KEY_ROLES else ""
-        raise InputError(
-            f"{found.table.title} has no row whose {other} is the {own} of a line. Name the keys with "
-            f"--join COLUMN=TABLE.KEY{off}."
-        )
-    if found.is_given and fit.repeated is not None:
-        raise InputError(
-            f"{found.table.title} {repeats}, so lines would be counted twice. Pass {found.evidence} a table with one "
-            "row for each."
-        )
-    if not (fit.covers or found.evidence):
-        return f"its {other} lacks the {own} of {fit.keyed - fit.matched:,} of {fit.keyed:,} lines"
-    if not (fit.is_evident or found.evidence):
-        return f"nothing but serial numbers says that its {other} is the lines' {own}"
-    return None if fit.repeated is None else f"it {repeats}"
-
-
-def _deserves_a_warning(found: Candidate, fit: Fit, kind: str) -> bool:
-    """Whether the table is likely to be the shop's own."""
-    if kind == "customers":  # a table of some of the customers, such as those surveyed, is usual
-        return fit.covers
-    if found.evidence == FOREIGN_KEY or found.agreement != Agreement.NONE:
-        return fit.keyed > 0
-    return fit.covers and not says(found.table.name, known.HOMONYMS)
-
-
-def _remedy(found: Candidate, fit: Fit, kind: str, parent: Join | None) -> str:
-    off = f"--{kind} none" if kind in KEY_ROLES else "--join none"
-    if fit.repeated is not None:
-        return f"Give it one row for each, or pass {off}."
-    if not fit.matched:
-        return f"Name the keys with --join COLUMN=TABLE.KEY, or pass {off}."
-    return f"To use it all the same, pass {_flags(found, fit, kind, parent)}; otherwise {off}."
-
-
-def _flags(found: Candidate, fit: Fit, kind: str, parent: Join | None) -> str:
-    start = f"{parent.alias}." if parent else ""
-    table = kind if found.is_given and kind in KEY_ROLES else found.named
-    return " ".join("--join " + shlex.quote(f"{start}{link.name}={table}.{key.name}") for link, key in fit.keys)

@@ -8,6 +8,9 @@ from typing import Any
 from basket.errors import InputError
 from basket.settings import Settings, option
 
+# The tables that have a flag of their own, and the role of the column that leads to each.
+KEY_ROLES = {"products": "item", "orders": "basket"}
+
 
 class OtherTables(Settings):
     """A table that is left out is found by a foreign key, or by names that agree; "none" turns that off."""
