@@ -1,9 +1,8 @@
-"""Tells the files that a table has taken from those that are new or have changed."""
+"""Tells the files that a table has taken from those that are new. Only bytes say that two files are related."""
 
 from __future__ import annotations
 
 import hashlib
-import logging
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,10 +10,8 @@ from pathlib import Path
 
 from basket.errors import BusyError
 from basket.load.ledger import Ledger, LoadedFile
-from basket.load.paths import WORKBOOKS, extension
+from basket.load.paths import WORKBOOKS, extension, partition_of
 from basket.load.settings import LoadSettings
-
-log = logging.getLogger("basket")
 
 # Some file systems keep times to 2 s, so a file may yet change within that time and keep its stamp.
 _STAMP_SECONDS = 2
@@ -22,61 +19,74 @@ _STAMP_SECONDS = 2
 
 @dataclass
 class Arrival:
-    """A file, or a sheet of one, whose content the table has not taken."""
+    """A file, or a sheet of one, that has to be read."""
 
     path: Path
     record: LoadedFile
     stamp: list[int]
-    earlier: LoadedFile | None  # its last edition: the file that it continues, or else the last at its path
-    is_complete_edition: bool  # it has all the baskets of that edition, so one that it lacks never existed
-    may_be_inherited: bool  # it is older than the ledger of a table that had rows, which may have come from it
+    earlier: LoadedFile | None  # a file whose bytes are the start of this one
+    is_standing: bool  # the flags were left in a job or a script, so they are no answer about this very file
 
-    def number_as(self, number: int) -> None:
-        self.record.file = number
-        self.record.first_edition = self.earlier.first_edition if self.earlier else number
+    @property
+    def is_copy(self) -> bool:
+        """Whether it has no new line, and is read only because its statuses may have gone back."""
+        return self.earlier is not None and self.earlier.sha256 == self.record.sha256
+
+    @property
+    def title(self) -> str:
+        return f'"{self.path}"' + (f', sheet "{self.record.sheet}"' if extension(self.path) in WORKBOOKS else "")
 
     def require_unchanged(self) -> None:
         if _stamp(self.path) != self.stamp:
             raise BusyError(f'"{self.path}" changed while it was read. Load it again once it is complete.')
 
 
-def sort_out(paths: list[Path], ledger: Ledger, settings: LoadSettings) -> tuple[list[Arrival], list[LoadedFile]]:
-    """The files to apply, and the records of those that were applied before."""
-    by_content = {(file.sha256, file.sheet): file for file in ledger.files}
-    by_path = {(file.path, file.sheet): file for file in ledger.files}
-    last_editions = {file.first_edition: file for file in ledger.files}
-    continuable = {(file.sha256, file.sheet): file for file in last_editions.values() if file.rows}
-    sizes = {file.bytes for file in continuable.values()}
-    remembered, arrivals, applied = ledger.checksums, list[Arrival](), list[LoadedFile]()
+def sort_out(
+    paths: list[Path], ledger: Ledger, settings: LoadSettings, *, in_job: bool
+) -> tuple[list[Arrival], list[LoadedFile]]:
+    """The files to read, and the records of the others."""
+    files, remembered, remedies = list(ledger.files), ledger.checksums, ledger.settled.last_remedies
+    by_content = {(file.sha256, file.sheet): file for file in files}
+    by_path = {(file.path, file.sheet): file for file in files}
+    sizes = {file.bytes for file in files if file.rows}
+    arrivals, skipped = list[Arrival](), list[LoadedFile]()
     for path in paths:
         name, stamp = str(path.resolve()), _stamp(path)
-        is_remembered = name in remembered and remembered[name][0] == stamp
-        *prefixes, sha256 = [remembered[name][1]] if is_remembered else _checksums(path, sizes)
-        if time.time() - stamp[2] / 1e9 > _STAMP_SECONDS:
-            remembered[name] = [stamp, sha256]
-        for sheet in dict.fromkeys(settings.sheet if extension(path) in WORKBOOKS else ()) or [None]:
-            same, before = by_content.get((sha256, sheet)), by_path.get((name, sheet))
-            # A file whose last change was undone has changed again.
-            is_undone = same and before and before.sha256 != sha256 and same.first_edition == before.first_edition
-            if same and not same.file and stamp[0]:
-                log.info('Skipped "%s", a copy of "%s".', path, same.path)
-            elif same and same.file and (not is_undone or settings.compares_nothing):
-                applied.append(same)
-            else:
-                if is_remembered:
-                    prefixes = _checksums(path, sizes)[:-1]
-                continued = next(filter(None, (continuable.get((prefix, sheet)) for prefix in prefixes[::-1])), None)
-                earlier = continued or (before and last_editions[before.first_edition])
-                record = LoadedFile(name, sheet, sha256, stamp[0])
-                is_old = ledger.settled.is_inherited and stamp[1] / 1e9 <= ledger.settled.began
-                arrivals.append(Arrival(path, record, stamp, earlier, continued is not None, is_old))
-                by_content[sha256, sheet] = record
-    return arrivals, applied
+        prefixes: list[str] = []
+        if name not in remembered or remembered[name][0] != stamp:
+            prefixes = _checksums(path, sizes)
+            remembered[name] = [stamp if time.time() - stamp[2] / 1e9 > _STAMP_SECONDS else None, prefixes[-1]]
+        sha256, folders = remembered[name][1], "/".join(map(str, partition_of(path).items())) or None
+        for sheet in dict.fromkeys(settings.sheet if extension(path) in WORKBOOKS else ()) or [folders]:
+            here = by_path.get((name, sheet)) or by_path.get((name, None) if folders else (name, sheet))
+            same = here if here and here.sha256 == sha256 else by_content.get((sha256, sheet))
+            is_routine = settings.append or here is not None
+            is_standing = in_job or (is_routine and remedies == settings.remedies)
+            # A file that was renamed keeps its time. One that was written since is the latest word on its statuses.
+            if same and (same in (here, files[-1]) or stamp[1] < ledger.settled.last_written):
+                skipped.append(same)
+                continue
+            starts = (by_content.get((prefix, sheet)) for prefix in reversed(prefixes or _checksums(path, sizes)))
+            record = LoadedFile(name, sheet, sha256, stamp[0])
+            arrivals.append(Arrival(path, record, stamp, next(filter(None, starts), None), is_standing))
+            if is_routine or ledger.is_new:
+                ledger.settled.last_remedies = settings.remedies
+            if stamp[0]:
+                files.append(by_content.setdefault((sha256, sheet), record))
+                ledger.settled.last_written = max(ledger.settled.last_written, stamp[1])
+                sizes |= {stamp[0]} if ends_a_line(path, stamp[0]) else set()
+    return arrivals, skipped
 
 
 def _stamp(path: Path) -> list[int]:
     status = path.stat()
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def ends_a_line(path: Path, size: int) -> bool:
+    with path.open("rb") as file:
+        file.seek(size - 1)
+        return file.read(1) == b"\n"
 
 
 def _checksums(path: Path, sizes: Collection[int]) -> list[str]:

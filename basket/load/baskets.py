@@ -12,7 +12,7 @@ from basket.errors import InputError
 from basket.load.grid import HEAD_ROWS, Grid, Row, is_blank, is_total, shown, tidy
 from basket.load.header import head_of, position_of
 from basket.load.lists import LIST, listed_items
-from basket.load.names import names_a_basket, names_items, role_of
+from basket.load.names import names_a_basket, names_items, numbered, role_of
 from basket.load.settings import LoadSettings
 
 log = logging.getLogger("basket")
@@ -38,7 +38,7 @@ class Baskets:
         self._has_lists = bool(lists)
         if self._id in lists and not settings.key:
             self._id = None  # a column named "basket" may be the basket itself
-        items = [n for n, name in enumerate(names) if n != self._id and names_items(name)]
+        items = [n for n, name in enumerate(names) if n != self._id and (names_items(name) or name in numbered(names))]
         items = [n for n in items if n in lists] or (lists if len(lists) == 1 else items)
         if grid.names is not None and not items and len(names) - (self._id is not None) > 1:
             raise InputError(f'{grid.title} has several columns, and none named "items". Rename the list of items.')
@@ -65,7 +65,16 @@ class Baskets:
             described = all(
                 not c or names_items(c) or role_of(c) or names_a_basket(c) or c == "Unnamed: 0" for c in cells
             )
-            is_named = any(map(names_items, cells)) and not recurs and (described or settings.key)
+            is_named = any(map(names_items, cells)) and (described or settings.key)
+            # Among items such as P7, the cells P1 and P2 are a basket.
+            stems = {name.rstrip("0123456789") for name in numbered(cells)}
+            is_series = stems and not any(cell.rstrip("0123456789") in stems for row in below for cell in row)
+            heads_counts = (
+                not cells[0].isdigit()
+                and len(below) > 1
+                and all(row[0] == str(sum(map(bool, row[1:]))) for row in below)
+            )
+            is_named = (is_named or is_series or heads_counts) and not recurs
             # pandas names the columns 0, 1, 2.
             numbers = cells[not cells[0] :]
             is_numbered = len(numbers) > 1 and _count_up(numbers) and _are_words([row[1:] for row in below])
@@ -129,7 +138,7 @@ class Baskets:
         ids = [cells[self._id] for cells in rows if self._id < len(cells) and cells[self._id]]
         if len(set(ids)) >= 0.9 * len(ids):
             return
-        if not settings.compares_nothing:
+        if not settings.has_no_key:
             name = names[self._id]
             raise InputError(
                 f'{self.grid.title}: its first {len(ids):,} rows share {len(set(ids)):,} values of "{name}". Pass '

@@ -66,8 +66,12 @@ class Cells:
         as_text = [*settings.text, *settings.date]
         self.database = database
         self.parts = parts.all
-        self._positions = [self._aligned(part) for part in self.parts]
-        self.names = [name or f"column_{n + 1}" for n, name in enumerate(self.parts[0].names)]
+        self.narrowest = min(self.parts, key=lambda part: len(part.names))
+        names = list(self.parts[0].names)
+        for part in self.parts:
+            names += [name for name in part.names if name not in names and position_of(name, names) is None]
+        self._positions = [self._aligned(part, names) for part in self.parts]
+        self.names = [name or f"column_{n + 1}" for n, name in enumerate(names)]
         in_export = export_roles(self.names)
         self.roles = [in_export.get(name) or role_of(name) for name in self.names]
         self.typed = {n: column for n in range(len(self.names)) if (column := self._own_type(n, as_text))}
@@ -80,24 +84,37 @@ class Cells:
                 raise
             self._profile()
 
-    def _aligned(self, part: Part) -> list[int]:
-        """Where each column of the first part stands in this one."""
-        first = self.parts[0]
-        if part.is_numbered != first.is_numbered:
-            raise InputError(f"Only one of {first.grid.title} and {part.grid.title} has basket ids. Load them apart.")
-        if part.names == first.names:
-            return list(range(len(first.names)))
-        found = [position for name in first.names if (position := position_of(name, part.names)) is not None]
-        if sorted(found) != list(range(len(part.names))) or len(found) != len(first.names):
+    def _aligned(self, part: Part, names: list[str]) -> list[int | None]:
+        """Where each column stands in this part, if it has it."""
+        least = self.narrowest
+        if part.is_numbered != least.is_numbered:
+            raise InputError(f"Only one of {least.grid.title} and {part.grid.title} has basket ids. Load them apart.")
+        if part.names == names[: len(part.names)]:
+            found = [n if n < len(part.names) else None for n in range(len(names))]
+        else:
+            found = [position_of(name, part.names) for name in names]
+        has_each_once = sorted(n for n in found if n is not None) == list(range(len(part.names)))
+        if not has_each_once or any(position_of(name, part.names) is None for name in least.names):
             raise InputError(
-                f"{part.grid.title} has the columns {quoted_names(part.names)}, but {first.grid.title} has "
-                f"{quoted_names(first.names)}. The files of one load need the same columns."
+                f"{part.grid.title} has the columns {quoted_names(part.names)}, but {least.grid.title} has "
+                f"{quoted_names(least.names)}. The files of one load need the same columns, though some may have more."
             )
         return found
 
+    def _holders(self, position: int) -> list[tuple[Part, int]]:
+        """The parts that have a column, and where."""
+        pairs = zip(self.parts, self._positions, strict=True)
+        return [(part, at) for part, found in pairs if (at := found[position]) is not None]
+
+    def is_in_all(self, position: int) -> bool:
+        return len(self._holders(position)) == len(self.parts)
+
+    def is_from_parquet(self, position: int) -> bool:
+        return all(at in part.types for part, at in self._holders(position))
+
     def _own_type(self, position: int, as_text: Collection[str]) -> Column | None:
         """The type that all files give a column, if they are Parquet and the type needs no reading."""
-        columns = [part.types.get(found[position]) for part, found in zip(self.parts, self._positions, strict=True)]
+        columns = [part.types.get(at) for part, at in self._holders(position)]
         first, name = columns[0], self.names[position]
         if (
             first is None
@@ -116,7 +133,7 @@ class Cells:
         """The columns that begin with ever new integers or ISO times. A wrong guess costs only time."""
         head = [cells for _, cells in islice(self.parts[0].rows(), _SAMPLE_ROWS)]
         found = {}
-        for position, name in enumerate(self.names):
+        for position, name in enumerate(self.parts[0].names):
             values = {tidy(cells[position]) for cells in head}
             if 2 * len(values) < _SAMPLE_ROWS:
                 continue
@@ -182,17 +199,16 @@ class Cells:
     def has_fractions(self, position: int) -> bool:
         """Whether a format with types gave the column a fraction, which we then spelled with a point."""
         return any(
-            at[position] in part.has_fractions
-            or (at[position] in part.types and part.types[at[position]].family in ("float", "decimal"))
-            for part, at in zip(self.parts, self._positions, strict=True)
+            at in part.has_fractions or (at in part.types and part.types[at].family in ("float", "decimal"))
+            for part, at in self._holders(position)
         )
 
     def describe(self, position: int, values: Collection[str]) -> str:
         """The first of these values with its place: "sales.csv", line 7: "x" in column "Quantity"."""
         wanted, column = set(values), f'in column "{self.names[position]}"'
-        for part, at in zip(self.parts, self._positions, strict=True):
+        for part, at in self._holders(position):
             for number, cells in part.rows():
-                if (value := tidy(cells[at[position]])) in wanted and not self._is_skipped(part, cells):
+                if (value := tidy(cells[at])) in wanted and not self._is_skipped(part, cells):
                     return f"{part.grid.title}, {part.grid.unit} {number}: {shown(value)} {column}"
         return f"{shown(min(wanted))} {column}"
 

@@ -94,7 +94,7 @@ class Planner:
                 return "number"
             if role == "time":
                 return "date"
-        is_parquet = all(part.types for part in self._cells.parts)
+        is_parquet = self._cells.is_from_parquet(position)
         return "text" if is_parquet and not self._cells.has_fractions(position) else "open"
 
     def _holds_lists(self, position: int, existing: Column | None) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,11 +19,10 @@ from basket.load.cells import Cells
 from basket.load.columns import Plan, Planner, note_lookalikes
 from basket.load.grid import EmptyFileError
 from basket.load.ledger import Ledger
-from basket.load.numbering import Numbering
 from basket.load.parts import Parts
 from basket.load.paths import find_files
 from basket.load.settings import LoadSettings
-from basket.load.store import Stored, store
+from basket.load.store import store
 from basket.load.target import TargetTable, find_target
 from basket.runs.perform import JobGuard
 
@@ -39,9 +39,9 @@ class LoadSummary:
     files_skipped: int  # those that the table had taken before, which were not read
     columns: dict[str, str]  # the table's, with their types
     rows_read: int
-    rows_loaded: int  # fewer than were read where baskets were there already
-    rows_removed: int  # the earlier lines of replaced baskets
-    rows_skipped: dict[str, int]  # blank, total and header rows, and repeated ones that are in no skipped basket
+    rows_loaded: int  # the others are counted as "repeated" in rows_skipped
+    rows_removed: int  # stored lines that newer ones replaced
+    rows_skipped: dict[str, int]  # blank, total and header rows, and repeated ones, which the table has or has had
     baskets_skipped: int
     baskets_replaced: int
     baskets_joined: int  # with a part that came earlier
@@ -53,10 +53,10 @@ def load(target: Target, settings: LoadSettings, job: JobGuard | None = None) ->
     paths = find_files(settings.file)
     with _opened(target) as database, scratch_folder(file_of(target)) as scratch:
         database.limit(settings.memory_limit, settings.threads)
-        database.configure(TimeZone="UTC")  # so that no cast moves a time
+        database.configure(TimeZone="UTC", preserve_insertion_order=True)  # so that no time and no line moves
         table = find_target(database, settings)
         ledger = Ledger(database, table)
-        arrivals, applied = sort_out(paths, ledger, settings)
+        arrivals, applied = sort_out(paths, ledger, settings, in_job=job is not None)
         try:
             read = _read(database, table, ledger, arrivals, settings, scratch)
         except InputError:
@@ -64,28 +64,27 @@ def load(target: Target, settings: LoadSettings, job: JobGuard | None = None) ->
             raise
         progress.info("Writing %s", table.name)
         with database.transaction():
-            stored = store(table, ledger, *read, settings) if read else Stored()
-            rows = table.rows * bool(table.columns) + stored.rows_loaded - stored.rows_removed
+            stored = store(ledger, *read, settings) if read else Counter[str]()
+            rows = table.rows * bool(table.columns) + stored["loaded"] - stored["removed"]
             if not table.columns and table.rows:
                 _require_replacement(table, rows, paths, job)
             if read or not ledger.is_new:
                 ledger.close([part.arrival.record for part in read[0].parts] if read else [], rows)
             _require_unchanged(arrivals)
-            changes = stored.changes
-            repeated = {"repeated": changes.repeated_lines} if changes.repeated_lines else {}
+            repeated = stored["read"] - stored["loaded"]
             return LoadSummary(
                 table=table.name,
                 files=list(map(str, paths)),
                 files_skipped=len(applied),
                 columns={column.name: column.type for column in database.columns(table.relation)},
-                rows_read=stored.rows_read,
-                rows_loaded=stored.rows_loaded,
-                rows_removed=stored.rows_removed,
-                rows_skipped=(read[0].skipped if read else {}) | repeated,
-                baskets_skipped=changes.baskets_skipped + sum(file.baskets for file in applied),
-                baskets_replaced=changes.baskets_replaced,
-                baskets_joined=changes.baskets_joined,
-                baskets_outdated=changes.baskets_outdated,
+                rows_read=stored["read"],
+                rows_loaded=stored["loaded"],
+                rows_removed=stored["removed"],
+                rows_skipped=(read[0].skipped if read else {}) | ({"repeated": repeated} if repeated else {}),
+                baskets_skipped=stored["skipped"] + sum(file.baskets for file in applied),
+                baskets_replaced=stored["replaced"],
+                baskets_joined=stored["joined"],
+                baskets_outdated=stored["outdated"],
                 table_rows=rows,
             )
 
@@ -94,11 +93,11 @@ def _read(
     database: DuckDB, table: TargetTable, ledger: Ledger, arrivals: list[Arrival], settings: LoadSettings, scratch: Path
 ) -> tuple[Cells, list[Plan]] | None:
     """The cells of the arriving files, and how to read each column. None if there are none."""
-    parts = Parts(database, settings, scratch, Numbering(database, table, ledger, settings))
+    parts = Parts(database, settings, scratch, ledger)
     empty = []
     for arrival in arrivals:
         progress.info("Reading %s", arrival.path.name)
-        arrival.number_as(len(ledger.files) + len(parts.all) + 1)
+        arrival.record.file = len(ledger.files) + len(parts.all) + 1
         try:
             parts.add(arrival)
         except EmptyFileError as error:

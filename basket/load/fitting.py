@@ -24,17 +24,19 @@ log = logging.getLogger("basket")
 _WIDER = {("BIGINT", "DOUBLE"), ("DATE", "TIMESTAMP"), ("DATE", ZONED)}
 
 
-def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -> None:
+def require_columns(target: TargetTable, cells: Cells, plans: list[Plan], settled: Settled) -> None:
+    """A file may have further columns, and may lack those that the table gained from later ones."""
+    first = {*settled.sale_columns, *settled.other_columns}
     matched = target.matching(cells.names)
-    used = [matched.get(plan.position) for plan in plans]
-    faults = []
-    if extra := [plan.name for n, plan in enumerate(plans) if used[n] is None or used[n] in used[:n]]:
-        faults.append(f"has {quoted_names(extra)}")
-    if lacking := [column.name for column in target.columns if column not in used]:
-        faults.append(f"lacks {quoted_names(lacking)}")
-    if faults:
+    used = [matched[plan.position] for plan in plans if plan.position in matched and cells.is_in_all(plan.position)]
+    lacking = [c.name for c in target.columns if c not in used and (c.name in first or not first)]
+    if twice := [column.name for column in used if used.count(column) > 1]:
+        raise InputError(f'{cells.narrowest.grid.title} has two columns for "{twice[0]}". Rename one.')
+    if lacking:
+        extra = [plan.name for plan in plans if plan.position not in matched]
         raise InputError(
-            f'Compared with table "{target.name}", {cells.parts[0].grid.title} {" and ".join(faults)}. '
+            f'Compared with table "{target.name}", {cells.narrowest.grid.title} '
+            f"{f'has {quoted_names(extra)} and ' if extra else ''}lacks {quoted_names(lacking)}. "
             "Export the same columns, alter the table, or load into another."
         )
 
@@ -42,10 +44,13 @@ def require_same_columns(target: TargetTable, cells: Cells, plans: list[Plan]) -
 def make_room(
     target: TargetTable, cells: Cells, plans: list[Plan], incoming: Sql, settled: Settled, settings: LoadSettings
 ) -> dict[str, Column]:
-    """The table's column for each incoming one. Widens a column, or refuses, before any value is rounded."""
+    """The table's column for each incoming one. Adds or widens a column, or refuses, before a value is lost."""
     database, matched, stored = cells.database, target.matching(cells.names), {}
     for plan in plans:
-        column = stored[plan.name] = matched[plan.position]
+        column = stored[plan.name] = matched.get(plan.position, Column(plan.name, plan.type))
+        if plan.position not in matched:
+            database.run(render("load/table:add_column", table=target.relation, name=plan.name, type=Sql(plan.type)))
+            log.info('Table "%s" gained the column "%s", which is empty in earlier rows.', target.name, plan.name)
         if column.type in (plan.type, "VARCHAR"):
             continue
         own, wider = Sql(column.type), Sql(plan.type)

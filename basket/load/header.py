@@ -56,6 +56,7 @@ def find_header(grid: Grid, settings: LoadSettings) -> Header:
         if position:
             log.info("%s: skipped %s above the header.", grid.title, counted(position, grid.unit))
         number, names = head[position]
+        names = [names[0].removeprefix("# ") if _is_comment(names) else names[0], *names[1:]]
     names = [" ".join(tidy(name).split()) for name in names]
     while names and not names[-1]:
         names.pop()
@@ -74,6 +75,13 @@ def _header_position(grid: Grid, head: list[tuple[int, list[str]]], is_matrix: b
         return _matrix_header_position(grid, head, filled)
     usual = max(Counter(filled).items(), key=lambda pair: pair[::-1])[0]
     first_full = next(position for position, count in enumerate(filled) if count >= usual)
+    # NumPy and others write the header as a comment.
+    for position in reversed(range(first_full)):
+        cells, below = rows[position], rows[first_full]
+        is_data_below = _has_figures(below) or sum(map(bool, map(role_of, cells))) > sum(map(bool, map(role_of, below)))
+        has_no_header = not any(filled[:first_full]) and is_data_below
+        if has_no_header and _is_comment(cells) and sum(map(bool, cells)) >= usual > 1 and not _has_figures(cells):
+            return position
     candidates = [position for position in range(first_full + 1) if 2 * filled[position] > usual]
     for position in [*candidates, *range(first_full + 1, min(first_full + 4, len(rows)))]:
         if len({role_of(cell) for cell in rows[position]} - {None}) >= 2 and not _has_figures(rows[position]):

@@ -6,55 +6,63 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from basket.db.database import Column
+from basket.db.database import Column, Database
+from basket.db.templates import Query, render
 from basket.errors import InputError
-from basket.lines.conventions import candidates
+from basket.lines.conventions import candidates, export_roles
 from basket.lines.source import quoted_names
-from basket.load.names import NUMBER_ROLES, folded, names_an_id
+from basket.lines.statuses import is_status, may_be_status
+from basket.load.names import NUMBER_ROLES, folded, role_of
 
-_LINE_ID = re.compile("line|item|position")
-_PROGRESS = re.compile("status|state|stage|updated|modified|fulfil|ship|deliver|track|paid|refund|cancel")
+_STATUS_TIME = re.compile(
+    r"(last|date)?(updated|modified|paid|shipped|fulfilled|delivered|cancell?ed|refunded)(at|on|date)"
+)
 
 
 @dataclass(frozen=True)
 class Compared:
-    """The table's columns by their part in a comparison; see sql/load/digests.sql."""
+    """The table's columns by their part in a comparison; see sql/load/compare.sql."""
 
     key: list[Column]
-    sale: list[Column]  # what was sold, when, where and for how much
-    others: list[Column]  # such as a status, which a later export may change freely
-    item: list[Column]
-    store: list[Column]
-    time: list[Column]
+    sale: list[Column]  # two lines that differ in one of these are two lines
+    gained: list[Column]  # the same, but earlier files lacked them
+    status: list[Column]  # a later export may change these
+    items: list[Column]
+    figures: list[Column]  # a correction may change these
+    signed: list[Column]  # those of them that are below zero in a refund
+    places: list[Column]  # the stores and days
 
     @classmethod
-    def of(cls, columns: Sequence[Column], key: Sequence[str], settled_sale: Collection[str]) -> Compared:
+    def of(cls, columns: Sequence[Column], key: list[str], status: Collection[str], first: Collection[str]) -> Compared:
+        """`first` names the columns that every file has."""
         by_name = {column.name: column for column in columns}
-        item = [*candidates("item", by_name), *(c.name for c in columns if c.type.endswith("]"))]
-        item += candidates("label", by_name) if item else []
-        store, times = candidates("store", by_name), candidates("time", by_name)
-        time = [name for name in times if by_name[name].type != "TIME"][:1]
-        if settled_sale and all(name in by_name for name in settled_sale):
-            sale = set(settled_sale)
-        elif item:
-            figures = [name for role in NUMBER_ROLES for name in candidates(role, by_name)]
-            sale = {
-                *(*item, *store, *time, *key),
-                *(figures or (c.name for c in columns if c.family in ("integer", "decimal", "float"))),
-                *(
-                    c.name
-                    for c in columns
-                    if c.type == "TIME" or (names_an_id(c.name) and _LINE_ID.search(folded(c.name)))
-                ),
-            }
-        else:
-            sale = {name for name in by_name if not _PROGRESS.search(folded(name))}
+        rest = [column for column in columns if column.name not in status]
+        roles = {name: role_of(name) for name in by_name} | export_roles(by_name)
+        numbers = [c for c in rest if c.family in ("integer", "decimal", "float") and c.name not in key]
         return cls(
-            [by_name[name] for name in key],
-            [column for column in columns if column.name in sale],
-            [column for column in columns if column.name not in sale],
-            *([by_name[name] for name in names] for names in (item, store, time)),
+            key=[by_name[name] for name in key],
+            sale=[column for column in rest if column.name in first],
+            gained=[column for column in rest if column.name not in first],
+            status=[column for column in columns if column.name in status],
+            items=[c for c in rest if roles[c.name] in ("item", "label", "category") or c.type.endswith("]")],
+            figures=[c for c in numbers if roles[c.name] in NUMBER_ROLES or c.family != "integer"],
+            signed=[c for c in numbers if roles[c.name] in NUMBER_ROLES],
+            places=[c for c in rest if c.family == "time" or c.name in candidates("store", by_name)],
         )
+
+
+def status_columns(database: Database, relations: list[Query], names: list[str]) -> set[str]:
+    """The columns that tell how far an order has come, and not what was sold."""
+
+    def values(name: str) -> list[str]:
+        return [row["value"] for row in database.rows(render("load/table:values", relations=relations, name=name))]
+
+    found = {name for name in names if may_be_status(name) and is_status(name, values(name))}
+    if "basket" in (roles := export_roles(names)).values():
+        # A shop system's order id is proof by itself, and its exports have dozens of such columns.
+        return found | {name for name in names if name not in roles and role_of(name) not in ("store", "time")}
+    # Without a time of the sale, "paid_at" may be all that tells two sales apart.
+    return found | {name for name in names if _STATUS_TIME.fullmatch(folded(name)) and candidates("time", names)}
 
 
 def guess_key(filled: Mapping[str, float], *, required: bool) -> list[str]:
@@ -65,6 +73,6 @@ def guess_key(filled: Mapping[str, float], *, required: bool) -> list[str]:
     if len(fits) != 1 and required:
         raise InputError(
             "To load no sale twice, basket load needs the basket key. Pass one of "
-            f"{quoted_names(fits or list(filled))} with --basket, or --basket none if no sale is in two files."
+            f"{quoted_names(fits or list(filled))} with --basket, or --basket none if the files have no key."
         )
     return fits if len(fits) == 1 else []

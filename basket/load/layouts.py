@@ -5,18 +5,32 @@ from __future__ import annotations
 import re
 
 from basket.load.grid import Row, tidy
-from basket.load.names import folded, names_a_basket, names_an_id, names_items, role_of
+from basket.load.names import folded, names_a_basket, names_an_id, names_items, numbered, role_of
 
 _MARK = re.compile(r"(?i)[01](\.0)?|true|false|[tfx?]|")
 _NO_MARK = re.compile(r"(?i)0(\.0)?|false|[f?]|")
 
 
+def has_padded_baskets(names: list[str], head: list[Row]) -> bool:
+    """Whether columns such as Item 1 and Item 2 are filled from the left, and seldom alike in a row as answers are."""
+    series = numbered(names)
+    rows = [[tidy(cells[names.index(name)]) for name in series] for _, cells in head]
+    filled = [list(filter(None, row)) for row in rows]
+    values = [set(column) - {""} for column in zip(*rows, strict=True)]
+    share_values = sum(map(len, values)) > len(set().union(*values))
+    return (
+        bool(values)
+        and (all(map(names_items, series)) or share_values or series == names)
+        and not {role_of(name) for name in names} & {"item", "label"}
+        and all(row[: len(items)] == items for row, items in zip(rows, filled, strict=True))
+        and 2 * sum(len(set(items)) < len(items) for items in filled) < len(rows)
+        and not any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", item) for items in filled for item in items)
+    )
+
+
 def other_layout(names: list[str], head: list[Row]) -> str | None:
     """The layout that the first rows fit, if they are no order lines."""
     columns = {name: [tidy(cells[position]) for _, cells in head] for position, name in enumerate(names)}
-    numbered = [name for name in names if names_items(name) and name[-1].isdigit()]
-    if len(numbered) > 1 and not any("." in cell for name in numbered for cell in columns[name]):
-        return "baskets"
     if {role_of(name) for name in names} & {"item", "label"}:
         return None
     lists = [name for name in names if len(names) == 1 or (names_items(name) and folded(name).endswith(("s", "list")))]

@@ -36,5 +36,15 @@ def names_items(name: str) -> bool:
     return _ITEM_HEADING.fullmatch(folded(name)) is not None
 
 
+def numbered(names: list[str]) -> list[str]:
+    """The longest series of two or more names such as Artikel 1, Artikel 2."""
+    series: dict[str, list[str]] = {}
+    for name in names:
+        if found := re.fullmatch(r"(\D+)(\d+)", folded(name)):
+            earlier = series.setdefault(found[1], [])
+            earlier += [name] if int(found[2]) - len(earlier) in (0, 1) else []
+    return max((found for found in series.values() if len(found) > 1), key=len, default=[])
+
+
 def names_a_basket(name: str) -> bool:
     return role_of(name) == "basket" or folded(name) == "id"

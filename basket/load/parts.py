@@ -22,17 +22,27 @@ from basket.load.arrivals import Arrival
 from basket.load.baskets import Baskets
 from basket.load.delimited import open_delimited
 from basket.load.grid import EmptyFileError, Grid, Row, as_text
-from basket.load.header import Header, body, find_header, unique_names
+from basket.load.header import Header, body, find_header, position_of, unique_names
 from basket.load.json_lines import open_json
-from basket.load.layouts import other_layout
+from basket.load.layouts import has_padded_baskets, other_layout
+from basket.load.ledger import Ledger
 from basket.load.matrix import Matrix
 from basket.load.numbering import Numbering
-from basket.load.paths import LONGEST_LINE, WORKBOOKS, extension, is_gzipped, is_utf8, open_text, read_lines
+from basket.load.paths import (
+    LONGEST_LINE,
+    PARQUET,
+    WORKBOOKS,
+    extension,
+    is_gzipped,
+    is_utf8,
+    open_text,
+    partition_of,
+    read_lines,
+)
 from basket.load.settings import LoadSettings
 
 log = logging.getLogger("basket")
 
-_PARQUET = (".parquet", ".pq")
 _JSON = (".jsonl", ".ndjson", ".json")
 _UNREADABLE = (".zip", ".7z", ".rar", ".tar", ".bz2", ".xz", ".zst", ".pdf", ".numbers", ".duckdb", ".db", ".sqlite")
 _BATCH_CELLS = 400_000
@@ -57,7 +67,7 @@ def open_grid(path: Path, sheet: str | None, settings: LoadSettings) -> Grid:
     suffix = extension(path)
     if not path.stat().st_size:
         raise EmptyFileError(f'"{path}"')
-    if suffix in _UNREADABLE or (is_gzipped(path) and suffix in WORKBOOKS + _PARQUET):
+    if suffix in _UNREADABLE or (is_gzipped(path) and suffix in WORKBOOKS + PARQUET):
         raise InputError(
             f'"{path}" is not in a format that basket load reads. Unpack it, or export it as CSV, TSV or JSON Lines '
             "(which may be gzipped), Parquet or an Excel workbook."
@@ -67,7 +77,7 @@ def open_grid(path: Path, sheet: str | None, settings: LoadSettings) -> Grid:
         from basket.load.workbook import open_workbook
 
         return open_workbook(path, sheet, settings.skip or 0)
-    if suffix in _PARQUET:
+    if suffix in PARQUET:
         from basket.load.parquet import open_parquet
 
         return open_parquet(path)
@@ -77,11 +87,10 @@ def open_grid(path: Path, sheet: str | None, settings: LoadSettings) -> Grid:
 class Parts:
     """The parts of one load, in the order of the files."""
 
-    def __init__(self, database: Database, settings: LoadSettings, scratch: Path, numbering: Numbering) -> None:
-        self._database = database
-        self._settings = settings
-        self._scratch = scratch
-        self._numbering = numbering
+    def __init__(self, database: Database, settings: LoadSettings, scratch: Path, ledger: Ledger) -> None:
+        self._database, self._settings, self._scratch = database, settings, scratch
+        self._numbering = Numbering(database, ledger, settings)
+        self._may_have_other_layout = "layout" not in settings.given and not ledger.target.columns
         self.all: list[Part] = []
 
     def add(self, arrival: Arrival) -> None:
@@ -95,12 +104,17 @@ class Parts:
     def _lines(self, arrival: Arrival, grid: Grid) -> Part:
         header = find_header(grid, self._settings)
         part = Part(arrival, grid, unique_names(grid, header.names), lambda: body(grid, header))
-        if not self.all and "layout" not in self._settings.given:
+        if not self.all and self._may_have_other_layout:
             _name_other_layout(part)
-        if extension(grid.path) in _PARQUET:
-            scan = render("load/scan:parquet", path=_literal_path(grid.path), width=len(header.names))
+        if extension(grid.path) in PARQUET:
+            named = partition_of(grid.path)
+            named = {name: value for name, value in named.items() if position_of(name, part.names) is None}
+            width, values = len(header.names), list(named.values())
+            part.names += named
+            part.rows = lambda: ((number, cells + values) for number, cells in body(grid, header))
+            scan = render("load/scan:parquet", path=_literal_path(grid.path), width=width, constants=values)
             try:
-                part.types = dict(enumerate(self._database.columns(scan)))
+                part.types = dict(enumerate(self._database.columns(scan)[:width]))
             except StatementError as error:
                 raise InputError(f"{grid.title} cannot be read. {error.cause} Export it again.") from None
             part.relation, part.is_scanned = scan, True
@@ -173,7 +187,13 @@ class Parts:
 
 
 def _name_other_layout(part: Part) -> None:
-    if layout := other_layout(part.names, list(islice(part.rows(), _ROWS_TO_JUDGE))):
+    head = list(islice(part.rows(), _ROWS_TO_JUDGE))
+    if has_padded_baskets(part.names, head):
+        raise InputError(
+            f"{part.grid.title} has numbered columns, which may be the items of a basket or the questions of a survey. "
+            "Pass --layout baskets if each row is a basket, or --layout lines to load the columns as they are."
+        )
+    if layout := other_layout(part.names, head):
         log.warning(
             "%s seems to have a basket in each row, and was read as a plain table. To read its items, load it again "
             "with --layout %s --replace.",

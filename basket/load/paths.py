@@ -13,11 +13,13 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TextIO
+from urllib.parse import unquote
 
 from basket.errors import InputError
 
 LONGEST_LINE = 2_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET = (".parquet", ".pq")
 
 
 def find_files(patterns: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -28,6 +30,9 @@ def find_files(patterns: Iterable[str | os.PathLike[str]]) -> list[Path]:
         if "://" in text:
             raise InputError("basket load reads local files, not URLs. Download the file first.")
         names = [text] if os.path.lexists(text) else glob.glob(text, recursive=True)
+        if os.path.isdir(text):
+            names = glob.glob("**/[!_]*.parquet", root_dir=text, recursive=True)
+            names = [os.path.join(text, name) for name in names if not name.startswith("_")] or [text]
         # Excel keeps a lock file, ~$name.xlsx, beside an open workbook.
         paths = [Path(name) for name in sorted(names, key=_natural) if not Path(name).name.startswith("~$")]
         if not paths:
@@ -49,6 +54,16 @@ def _require_readable(path: Path) -> None:
         raise InputError(f'"{path}" is not a regular file. Save the data to a file, and load that.')
     if not os.access(path, os.R_OK):
         raise InputError(f'"{path}" cannot be read. Check its permissions.')
+
+
+def partition_of(path: Path) -> dict[str, str | None]:
+    """The columns that a Parquet file's folders name, as in store=A/."""
+    folders = (folder.partition("=") for folder in path.absolute().parent.parts if extension(path) in PARQUET)
+    return {
+        unquote(name): None if value in ("__HIVE_DEFAULT_PARTITION__", "NULL") else unquote(value)
+        for name, equals, value in folders
+        if name and equals
+    }
 
 
 def is_gzipped(path: Path) -> bool:

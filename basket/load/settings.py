@@ -27,13 +27,18 @@ class LoadSettings(Resources, kw_only=False):
     )
     append: bool = option(False, None, "Add to the table. Baskets that it has are skipped.")
     replace: bool = option(False, None, "Overwrite the table.")
-    replace_baskets: bool = option(False, None, "Add to the table, and overwrite baskets whose lines have changed.")
+    replace_baskets: bool = option(False, None, "Add to the table, and take changed baskets for corrections.")
     split_baskets: bool = option(
         False, None, "Add to the table, and join the parts of baskets that several files share."
     )
-    basket: Sequence[str] = option(
-        (), "COLUMN", 'The basket key; repeat it for several columns. "none" adds every row of each new file.'
+    repeats: str | None = option(
+        None,
+        None,
+        "Add to the table. Where nothing tells, rows that equal stored ones are the same sales (skip) or not (keep).",
+        choices=("skip", "keep"),
     )
+    basket: Sequence[str] = option((), "COLUMN", 'The basket key; repeat it for several columns. "none" for no key.')
+    status: Sequence[str] = option((), "COLUMN", "A later export may change this column of a sale. Repeatable.")
     sheet: Sequence[str] = option((), "NAME", "The sheet to read. Repeatable.")
     encoding: str = option("utf-8", "NAME", "The one that the file was saved in, such as cp1252, gbk or utf-16.")
     delimiter: str | None = option(None, "CHAR", "A character, tab or space. Default: found from the file.")
@@ -57,9 +62,9 @@ class LoadSettings(Resources, kw_only=False):
         if self.replace_baskets and self.split_baskets:
             raise InputError("Pass --replace-baskets or --split-baskets, not both.")
         for name in ("replace_baskets", "split_baskets"):
-            if getattr(self, name) and self.compares_nothing:
+            if getattr(self, name) and self.has_no_key:
                 raise InputError(f"{flag(name)} goes by basket key. Leave out --basket none.")
-        for name in ("basket", "sheet", "columns", "text", "number", "date"):
+        for name in ("basket", "status", "sheet", "columns", "text", "number", "date"):
             if not all(isinstance(value, str) for value in getattr(self, name)):
                 raise InputError(f"{flag(name)} must be a list of names.")
         if self.layout != "lines" and (self.text or self.number or self.date or self.columns):
@@ -92,17 +97,26 @@ class LoadSettings(Resources, kw_only=False):
         return self.columns.split(",") if isinstance(self.columns, str) else list(self.columns)
 
     @property
-    def compares_nothing(self) -> bool:
-        """Whether the user has said that every row is new."""
+    def has_no_key(self) -> bool:
         return [name.lower() for name in self.basket] == ["none"]
 
     @property
     def key(self) -> tuple[str, ...]:
-        return () if self.compares_nothing else tuple(self.basket)
+        return () if self.has_no_key else tuple(self.basket)
+
+    @property
+    def remedies(self) -> list[str]:
+        """The answers to what an append may ask."""
+        return list(filter(None, ["replace" * self.replace_baskets, "split" * self.split_baskets, self.repeats]))
+
+    @property
+    def repeats_remedy(self) -> str:
+        how = "Copy the file, and load the copy by hand without --append and with" if self.repeats else "Pass"
+        return f"{how} --repeats skip if they are the same sales, or --repeats keep if they are further ones."
 
     @property
     def adds_to_table(self) -> bool:
-        return self.append or ((self.replace_baskets or self.split_baskets) and not self.replace)
+        return self.append or (bool(self.remedies) and not self.replace)
 
     @property
     def names_one_file(self) -> bool:

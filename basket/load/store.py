@@ -2,65 +2,59 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections import Counter
 
-from basket.db.duckdb.database import DuckDB
-from basket.db.templates import Query, all_rows, render
+from basket.db.templates import all_rows, render
 from basket.errors import InputError, StatementError
-from basket.load.arrivals import Arrival
 from basket.load.cells import Cells, sql
 from basket.load.columns import Plan, find_position
-from basket.load.compare import Changes, Comparison
-from basket.load.editions import changes_by_edition
-from basket.load.fitting import make_room, require_same_columns
+from basket.load.compare import Comparison
+from basket.load.fitting import make_room, require_columns
 from basket.load.header import position_of
-from basket.load.key import Compared, guess_key
+from basket.load.key import Compared, guess_key, status_columns
 from basket.load.ledger import Ledger
 from basket.load.settings import LoadSettings
-from basket.load.target import TargetTable
 
 
-@dataclass(frozen=True)
-class Stored:
-    rows_read: int = 0
-    rows_loaded: int = 0
-    rows_removed: int = 0
-    changes: Changes = field(default_factory=Changes)
-
-
-def store(target: TargetTable, ledger: Ledger, cells: Cells, plans: list[Plan], settings: LoadSettings) -> Stored:
-    """Call inside a transaction."""
-    arrivals = [part.arrival for part in cells.parts]
-    database, first_file = cells.database, arrivals[0].record.file
-    typed = sql("typed", cells=cells.relation, plans=plans, first_file=first_file)
-    key = _key(cells, plans, ledger, settings, required=bool(target.columns) or len(arrivals) > 1)
-    if not target.columns and len(arrivals) == 1:
-        rows = database.value(render("load/table:create", table=target.relation, incoming=typed, is_empty=False))
-        columns = Compared.of(database.columns(target.relation), key, ())
-        ledger.open(columns)
-        ledger.add_table(columns, first_file)
-        _count(database, arrivals, ledger.lines)
-        return Stored(rows, rows)
-
-    if target.columns:
-        require_same_columns(target, cells, plans)
-    incoming = database.materialize(all_rows(typed))
-    if target.columns:
-        stored_as = make_room(target, cells, plans, incoming, ledger.settled, settings)
+def store(ledger: Ledger, cells: Cells, plans: list[Plan], settings: LoadSettings) -> Counter[str]:
+    """Call inside a transaction. Counts the rows read, loaded and removed, and the baskets of each outcome."""
+    arrivals = {part.arrival.record.file: part.arrival for part in cells.parts}
+    database, target, settled, table = cells.database, ledger.target, ledger.settled, ledger.target.relation
+    typed = sql("typed", cells=cells.relation, plans=plans, first_file=min(arrivals))
+    is_alone = not target.columns and len(arrivals) == 1
+    key = _key(cells, plans, ledger, settings, required=not is_alone)
+    require_columns(target, cells, plans, settled)
+    work = None if is_alone else database.materialize(all_rows(typed))
+    if work is not None and target.columns:
+        stored_as = {name: c.name for name, c in make_room(target, cells, plans, work, settled, settings).items()}
     else:
-        database.run(render("load/table:create", table=target.relation, incoming=incoming, is_empty=True))
-        stored_as = {column.name: column for column in database.columns(target.relation)}
-    key = [stored_as[name].name for name in key]
-    columns = Compared.of(database.columns(target.relation), key, ledger.settled.sale_columns)
-    ledger.open(columns)
-    records = render("load/table:as_stored", incoming=incoming, columns=stored_as)
-    arriving = database.materialize(render("load/digests:arriving", records=records, columns=columns))
-    _count(database, arrivals, arriving)
-    if settings.compares_nothing and not cells.parts[0].is_numbered:
-        changes = changes_by_edition(database, target, ledger, columns, arrivals, arriving)
-    else:
-        changes = Comparison(database, target, ledger, columns, arrivals, settings).changes(arriving)
-    return Stored(incoming.rows, *_apply(database, target, columns, records, incoming.rows, changes), changes)
+        rows = database.value(render("load/table:create", table=table, incoming=work or typed, is_empty=not is_alone))
+        stored_as = {plan.name: plan.name for plan in plans}
+    columns, key = database.columns(table), [stored_as[name] for name in key]
+    sources = {stored: name for name, stored in stored_as.items()}
+    records = render("load/table:as_stored", incoming=work, columns=columns, sources=sources)
+    if settings.status:
+        settled.stated_status = [
+            stored_as[cells.names[find_position(cells, name, "status")]] for name in settings.status
+        ]
+    status = status_columns(database, [table] if is_alone else [table, records], [c.name for c in columns])
+    status = (status | set(settled.stated_status)) - set(key)
+    in_all = {stored_as[plan.name] for plan in plans if cells.is_in_all(plan.position)}
+    ledger.open(columns, key, status, in_all & {column.name for column in target.columns or columns})
+    if work is None:
+        record = cells.parts[0].arrival.record
+        ledger.add_lines(ledger.table_lines(record.file))
+        record.rows, record.baskets = rows, database.value(render("load/ledger:count_baskets", recorded=ledger.lines))
+        return Counter(read=rows, loaded=rows)
+
+    has_no_key = settings.has_no_key and not cells.parts[0].is_numbered
+    compared = Compared.of(columns, [] if has_no_key else key, status, settled.sale_columns + settled.other_columns)
+    try:
+        return Comparison(database, ledger, compared, records, arrivals, settings).append(columns)
+    except StatementError as error:
+        if "Constraint" not in error.cause:
+            raise
+        raise InputError(f'Table "{target.name}" refuses the rows. {error.cause} Mend the file.') from None
 
 
 def _key(cells: Cells, plans: list[Plan], ledger: Ledger, settings: LoadSettings, *, required: bool) -> list[str]:
@@ -74,28 +68,4 @@ def _key(cells: Cells, plans: list[Plan], ledger: Ledger, settings: LoadSettings
     if settled and len(settled) == len(ledger.settled.key):
         return settled
     filled = {plan.name: cells.filled_share(plan.position) for plan in plans}
-    return guess_key(filled, required=required and not settings.compares_nothing)
-
-
-def _count(database: DuckDB, arrivals: list[Arrival], lines: Query) -> None:
-    records = {arrival.record.file: arrival.record for arrival in arrivals}
-    for row in database.rows(render("load/ledger:count_baskets", rows=lines)):
-        records[row["file"]].rows, records[row["file"]].baskets = row["rows"], row["baskets"]
-
-
-def _apply(
-    database: DuckDB, target: TargetTable, columns: Compared, records: Query, rows: int, changes: Changes
-) -> tuple[int, int]:
-    """The numbers of rows added and removed."""
-    table, removed = target.relation, 0
-    chosen = changes.to_add if changes.to_add is not None and changes.to_add.rows < rows else None
-    try:
-        if changes.to_remove is not None:
-            removed = database.value(
-                render("load/table:delete", table=table, columns=columns, chosen=changes.to_remove)
-            )
-        return database.value(render("load/table:insert", table=table, records=records, chosen=chosen)), removed
-    except StatementError as error:
-        if "Constraint" not in error.cause:
-            raise
-        raise InputError(f'Table "{target.name}" refuses the rows. {error.cause} Mend the file.') from None
+    return guess_key(filled, required=required and not settings.has_no_key)

@@ -6,7 +6,7 @@
         {{ loop.index0 }} AS part,
 {% for n in range(width) %}
 {% set own = part.types.get(part.at[n]) %}
-        {%+ if own and n not in typed %}{{ read.text(own, "file") }}{% else %}c{{ part.at[n] }}{% endif %} AS c{{ n }}{% if not loop.last %},{% endif %}
+        {%+ if part.at[n] is none %}CAST(NULL AS {{ (typed[n].type if n in typed else "TEXT") | sql }}){% elif own and n not in typed %}{{ read.text(own, "file") }}{% else %}c{{ part.at[n] }}{% endif %} AS c{{ n }}{% if not loop.last %},{% endif %}
 
 {% endfor %}
     FROM {{ part.relation }} AS file

@@ -1,8 +1,4 @@
-{#
-Lines reduced to what a comparison needs; `columns` is a `Compared` of basket/load/key.py.
-
-Digests are stored, so they use SHA-1: DuckDB's own hash may differ between its releases.
-#}
+{# What the ledger keeps of a line. `digested` is a `Digested` of basket/load/ledger.py. #}
 
 {# A value as text that stays the same when its column is widened. #}
 {% macro spelled(column) -%}
@@ -21,8 +17,14 @@ CAST({{ value }} AS TEXT)
 {% for column in columns %}{{ spelled(column) }}{% if not loop.last %} || chr(30) || {% endif %}{% else %}CAST(NULL AS TEXT){% endfor %}
 {%- endmacro %}
 
-{# 64 bits of SHA-1. An empty cell counts for nothing, so a column that is added to the table changes no digest. #}
+{# DuckDB's own hash, which is fast but may differ between its releases. Widening a number or a date leaves it alone. #}
 {% macro hashed(columns) -%}
+hash(hash({% for column in columns -%}
+CAST({{ column.name | id }} AS {{ {"integer": "DOUBLE", "decimal": "DOUBLE", "float": "DOUBLE", "time": "TIMESTAMP"}.get(column.family, "TEXT") | sql }}), {% endfor %}0))
+{%- endmacro %}
+
+{# 64 bits of SHA-1. An empty cell counts for nothing. #}
+{% macro sha1(columns) -%}
 {% if columns -%}
 CAST('0x' || sha1(concat(
 {% for column in columns %}
@@ -35,52 +37,23 @@ CAST(0 AS UBIGINT)
 {%- endif %}
 {%- endmacro %}
 
-{# The upper 32 bits depend on the sale alone, the lower on every column. #}
-{% macro digest(columns) -%}
-xor({{ hashed(columns.sale) }}, {{ hashed(columns.others) }} >> 32)
+{# The upper 32 bits depend on the sale alone, the lower on its status too. #}
+{% macro digest(digested) -%}
+{% set of = sha1 if digested.is_sha1 else hashed -%}
+xor({{ of(digested.sale) }}, {{ of(digested.others) }} >> 32)
 {%- endmacro %}
 
-{# A line without a key is in no basket, so it is compared as a basket of the lines that equal it. #}
-{% macro basket() -%}
-coalesce(key, chr(31) || digest)
+{# A line whatever its status. 32 bits tell the lines of one basket apart, but not those of a whole table. #}
+{% macro mark() -%}
+hash(key, CASE WHEN key IS NULL THEN digest ELSE digest >> 32 END)
 {%- endmacro %}
 
-{% macro for_ledger(table, columns, file) %}
+{% macro for_ledger(table, digested, file) %}
 {# A row is a line of a table. #}
-(SELECT {{ file }} AS file, {{ joined(columns.key) }} AS key, {{ digest(columns) }} AS digest FROM {{ table }})
+(SELECT {{ file }} AS file, {{ joined(digested.key) }} AS key, {{ digest(digested) }} AS digest FROM {{ table }})
 {% endmacro %}
 
-{% macro lines(records, columns, file, line) %}
-SELECT *, {{ basket() }} AS basket
-FROM (
-    SELECT
-        {{ file }} AS file,
-        {{ line }} AS line,
-        {{ joined(columns.key) }} AS key,
-        {{ digest(columns) }} AS digest,
-        hash({% for column in columns.item %}{{ column.name | id }}, {% endfor %}0) AS item,
-        {{ joined(columns.store) }} AS store,
-        {% if columns.time and columns.time[0].family == "time" %}left({{ joined(columns.time) }}, 10){% else %}{{ joined(columns.time) }}{% endif %} AS day
-    FROM {{ records }}
-)
-{% endmacro %}
-
-{% macro arriving(records, columns) %}
--- A row is a line of the files.
-{{ lines(records, columns, "basket_work_file" | sql, "basket_work_line" | sql) }}
-{% endmacro %}
-
-{% macro stored(table, columns, baskets) %}
--- A row is a line that the table has of these baskets. Its file is -1.
-WITH met_again AS (
-    SELECT rowid AS basket_work_line, *
-    FROM {{ table }}
-    WHERE {{ joined(columns.key) }} IN (SELECT basket FROM {{ baskets }})
-    UNION ALL
-    SELECT rowid, *
-    FROM {{ table }}
-    WHERE {{ joined(columns.key) }} IS NULL AND (SELECT bool_or(starts_with(basket, chr(31))) FROM {{ baskets }})
-)
-{{ lines("met_again" | sql, columns, -1, "basket_work_line" | sql) }}
-WHERE basket IN (SELECT basket FROM {{ baskets }})
+{% macro fingerprint() %}
+-- The one row changes when DuckDB's hash does.
+SELECT hash('', 'tea', 'a name of more than sixteen bytes', CAST(1.5 AS DOUBLE), TIMESTAMP '2024-01-31 12:00:00', CAST(NULL AS TEXT), 0)
 {% endmacro %}

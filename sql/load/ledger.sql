@@ -1,4 +1,4 @@
-{# The ledger's tables. `ledger` is a `Ledger` of basket/load/ledger.py. #}
+{# The ledger's tables. `own` maps their plain names to the full ones. #}
 {% import "load/digests.sql" as digests %}
 
 {% macro comments() %}
@@ -8,72 +8,121 @@ FROM duckdb_tables()
 WHERE database_name = current_database()
 {% endmacro %}
 
-{% macro create(ledger) %}
+{% macro create(schema, own) %}
 -- Makes the tables that all ledgers of a database share.
-CREATE SCHEMA IF NOT EXISTS {{ ledger.table() }};
-CREATE OR REPLACE TABLE {{ ledger.table("tables") }} (
+CREATE SCHEMA IF NOT EXISTS {{ schema }};
+CREATE OR REPLACE TABLE {{ own["tables"] }} (
     ledger TEXT, table_name TEXT, table_rows BIGINT, settled TEXT, checksums TEXT
 );
-CREATE OR REPLACE TABLE {{ ledger.table("files") }} (
-    ledger TEXT, file INTEGER, first_edition INTEGER, path TEXT, sheet TEXT, sha256 TEXT, bytes BIGINT, rows BIGINT,
+CREATE OR REPLACE TABLE {{ own["files"] }} (
+    ledger TEXT, file INTEGER, path TEXT, sheet TEXT, sha256 TEXT, bytes BIGINT, rows BIGINT,
     baskets BIGINT, basket_numbers BIGINT[][], loaded_at TIMESTAMP DEFAULT CAST(now() AS TIMESTAMP)
 );
-CREATE OR REPLACE TABLE {{ ledger.table("lines") }} (ledger TEXT, file INTEGER, key TEXT, digest UBIGINT)
+CREATE OR REPLACE TABLE {{ own["lines"] }} (ledger TEXT, file INTEGER, key TEXT, digest UBIGINT)
 {% endmacro %}
 
-{% macro files(ledger) %}
+{% macro files(own, id) %}
 -- A row is a file that the table took, oldest first.
-SELECT * EXCLUDE (ledger, loaded_at) FROM {{ ledger.table("files") }} WHERE ledger = {{ ledger.id }} ORDER BY file
+SELECT path, sheet, sha256, bytes, file, rows, baskets, basket_numbers FROM {{ own["files"] }} WHERE ledger = {{ id }} ORDER BY file
 {% endmacro %}
 
-{% macro lines(ledger) %}
-{# A row is a line of a basket as a file gave it. File 0 is what the table held when its ledger began. #}
-(SELECT file, key, digest, {{ digests.basket() }} AS basket FROM {{ ledger.table("lines") }} WHERE ledger = {{ ledger.id }})
+{% macro last_loaded(own, id) %}
+-- The one row is the time of the last load, in nanoseconds.
+SELECT coalesce(epoch_ns(max(loaded_at)), 0) FROM {{ own["files"] }} WHERE ledger = {{ id }}
 {% endmacro %}
 
-{% macro count_known(ledger, rows) %}
--- The one row counts the lines of the table that a ledger knows.
-SELECT count(*) FROM {{ rows }} WHERE digest IN (SELECT digest FROM {{ lines(ledger) }})
+{% macro lines(own, id) %}
+{#
+A row is a line as a file gave it. File 0 is what the table held when its digests began.
+A row without a digest is a basket that had lost lines by then.
+#}
+(SELECT file, key, digest, {{ digests.mark() }} AS mark FROM {{ own["lines"] }} WHERE ledger = {{ id }})
 {% endmacro %}
 
-{% macro count_baskets(rows) %}
--- A row is a file, with its numbers of lines and baskets.
-SELECT file, count(*) AS rows, count(DISTINCT key) AS baskets FROM {{ rows }} GROUP BY file
-{% endmacro %}
-
-{% macro add_lines(ledger, rows) %}
--- Records lines as their files gave them.
-INSERT INTO {{ ledger.table("lines") }} SELECT {{ ledger.id }}, file, key, digest FROM {{ rows }}
-{% endmacro %}
-
-{% macro forget_lines(ledger, files) %}
--- Removes the recorded lines of some files.
-DELETE FROM {{ ledger.table("lines") }} WHERE ledger = {{ ledger.id }} AND file IN ({{ files | join }})
-{% endmacro %}
-
-{% macro rekeyed(ledger, rows) %}
--- A row is a recorded line under a new key: that of its equal in the table, or else that of its basket's other lines.
-WITH keys AS (
-    SELECT digest, min(key) AS new_key FROM {{ rows }} GROUP BY digest
+{% macro history(recorded, table, lines, digested) %}
+-- A row is a recorded line of the arriving baskets, with how many of its copies the table has lost.
+WITH given AS (
+    -- Asking by key lets DuckDB skip most of the ledger.
+    SELECT * FROM {{ recorded }} WHERE key IN (SELECT key FROM {{ lines }})
+    UNION ALL
+    SELECT * FROM {{ recorded }} WHERE key IS NULL AND mark IN (SELECT mark FROM {{ lines }})
 ),
-matched AS (
-    SELECT * FROM {{ lines(ledger) }} LEFT JOIN keys USING (digest)
+copies AS (
+    SELECT key, digest, mark, count(*) OVER (PARTITION BY mark, file) AS copies FROM given
+),
+met_again AS (
+    SELECT * FROM {{ table }} WHERE {{ digests.joined(digested.key) }} IN (SELECT key FROM given)
+    UNION ALL
+    SELECT * FROM {{ table }} WHERE {{ digests.joined(digested.key) }} IS NULL AND EXISTS (FROM given WHERE given.key IS NULL)
+),
+held AS (
+    SELECT {{ digests.mark() }} AS mark, count(*) AS held FROM {{ digests.for_ledger("met_again" | sql, digested, 0) }} GROUP BY ALL
+)
+SELECT key, digest, mark, max(copies) - coalesce(max(held), 0) AS gone
+FROM copies LEFT JOIN held USING (mark)
+GROUP BY key, digest, mark
+{% endmacro %}
+
+{% macro news(arriving, history) %}
+{# A row is an arriving line that the ledger lacks, from the first file that has it. #}
+(
+    SELECT * FROM {{ arriving }} ANTI JOIN {{ history }} USING (mark, digest)
+    QUALIFY file = min(file) OVER (PARTITION BY digest)
+    ORDER BY line
+)
+{% endmacro %}
+
+{% macro torn_line(recorded, arriving, earlier, file) %}
+-- The one row is the one line of an earlier file that the file which continues it lacks, or NULL.
+SELECT CASE WHEN count(*) = 1 THEN max(digest) END
+FROM {{ recorded }}
+WHERE file = {{ earlier }} AND digest NOT IN (SELECT digest FROM {{ arriving }} WHERE file = {{ file }})
+{% endmacro %}
+
+{% macro count_baskets(recorded) %}
+-- The one row counts the recorded baskets.
+SELECT count(DISTINCT key) FROM {{ recorded }}
+{% endmacro %}
+
+{% macro add_lines(own, id, rows, digests) %}
+-- Records lines as their files gave them, in place of those with these digests.
+{% if digests %}
+DELETE FROM {{ own["lines"] }} WHERE ledger = {{ id }} AND digest IN ({{ digests | join }});
+{% endif %}
+INSERT INTO {{ own["lines"] }} SELECT {{ id }}, file, key, digest FROM {{ rows }}
+{% endmacro %}
+
+{% macro forget_lines(own, id) %}
+-- Removes the recorded lines.
+DELETE FROM {{ own["lines"] }} WHERE ledger = {{ id }}
+{% endmacro %}
+
+{% macro renewed(recorded, rows) %}
+-- A row is a line of the table, or stands without a digest for a basket that has lost lines.
+WITH given AS (
+    SELECT key, mark, count(*) AS copies, bool_or(digest IS NULL) AS had_lost FROM {{ recorded }} GROUP BY key, mark, file
 ),
 baskets AS (
-    SELECT basket, min(new_key) AS usual_key FROM matched GROUP BY basket
+    SELECT key, sum(copies) AS lines, bool_or(had_lost) AS had_lost
+    FROM (SELECT key, max(copies) AS copies, bool_or(had_lost) AS had_lost FROM given GROUP BY key, mark)
+    GROUP BY key
 )
-SELECT file, coalesce(new_key, usual_key) AS key, digest FROM matched JOIN baskets USING (basket)
+SELECT * FROM {{ rows }}
+UNION ALL
+SELECT 0, key, NULL
+FROM baskets LEFT JOIN (SELECT key, count(*) AS held FROM {{ rows }} GROUP BY key) USING (key)
+WHERE key IS NOT NULL AND (had_lost OR lines > coalesce(held, 0))
 {% endmacro %}
 
-{% macro add_files(ledger, files) %}
+{% macro add_files(own, id, files) %}
 -- Records the files that were applied.
-INSERT INTO {{ ledger.table("files") }} BY NAME SELECT {{ ledger.id }} AS ledger, * FROM {{ files }}
+INSERT INTO {{ own["files"] }} BY NAME SELECT {{ id }} AS ledger, * FROM {{ files }}
 {% endmacro %}
 
-{% macro save(ledger, name, rows, settled, checksums) %}
+{% macro save(own, id, name, rows, settled, checksums) %}
 -- Records what the files have settled.
-DELETE FROM {{ ledger.table("tables") }} WHERE ledger = {{ ledger.id }};
-INSERT INTO {{ ledger.table("tables") }} VALUES ({{ ledger.id }}, {{ name }}, {{ rows }}, {{ settled }}, {{ checksums }})
+DELETE FROM {{ own["tables"] }} WHERE ledger = {{ id }};
+INSERT INTO {{ own["tables"] }} VALUES ({{ id }}, {{ name }}, {{ rows }}, {{ settled }}, {{ checksums }})
 {% endmacro %}
 
 {% macro mark(table, comment) %}
@@ -81,9 +130,9 @@ INSERT INTO {{ ledger.table("tables") }} VALUES ({{ ledger.id }}, {{ name }}, {{
 COMMENT ON TABLE {{ table }} IS {{ comment }}
 {% endmacro %}
 
-{% macro forget(ledger, ids) %}
+{% macro forget(own, ids) %}
 -- Removes the ledgers of tables that are gone.
 {% for name in ("tables", "files", "lines") %}
-DELETE FROM {{ ledger.table(name) }} WHERE ledger IN ({{ ids | join }});
+DELETE FROM {{ own[name] }} WHERE ledger IN ({{ ids | join }});
 {% endfor %}
 {% endmacro %}

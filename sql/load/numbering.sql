@@ -8,21 +8,14 @@ WHERE TRY_CAST(basket_id AS BIGINT) IS NOT NULL
 GROUP BY ALL
 {% endmacro %}
 
-{% macro last_numbers(baskets, recorded) %}
--- The one row has the highest number that was ever given, and the highest from before the ledger.
-SELECT coalesce(max(number), 0) AS given, coalesce(max(number) FILTER (is_inherited), 0) AS inherited
-FROM (
-    SELECT number, {{ not recorded }} AS is_inherited FROM {{ baskets }}
-{% if recorded %}
-    UNION ALL
-    SELECT TRY_CAST(key AS BIGINT), file = 0 FROM {{ recorded }}
-{% endif %}
-)
+{% macro last_number(baskets) %}
+-- The one row is the highest number of a basket.
+SELECT coalesce(max(number), 0) FROM {{ baskets }}
 {% endmacro %}
 
 {% macro starts(stored, opening) %}
 -- A row is a number at which a file might start, and how many of its first baskets then equal the table's.
-SELECT stored.number - opening.number AS start, count(*) AS equal
+SELECT stored.number - opening.number AS start, count(*) AS equal, count(DISTINCT content) AS kinds
 FROM {{ stored }} AS stored JOIN ({{ baskets(opening) }}) AS opening USING (content)
 GROUP BY start
 ORDER BY equal DESC, start

@@ -12,8 +12,9 @@
                 ELSE 'data'
             END
             WHEN lower(first) = lower({{ names[0] }}) THEN CASE
-                WHEN {{ names | length > 1 }} AND list_transform({{ cells_as_text(0) }}, lambda name: lower(trim(name)))
-                    = list_transform({{ names }}, lambda name: lower(name)) THEN 'header'
+                WHEN {% if names | length > 1 %}c1 IS NOT NULL{% else %}false{% endif %} AND list_bool_and(list_transform(
+                    {{ cells_as_text(0) }}, lambda name, n: lower(trim(name)) = lower({{ names }}[n])
+                )) THEN 'header'
                 ELSE 'data'
             END
             WHEN NOT regexp_full_match(first, {{ total }}) THEN 'data'

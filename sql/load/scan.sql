@@ -1,9 +1,12 @@
 {# Reading the records of files. #}
 
-{% macro parquet(path, width) %}
-{# A row is a row of a Parquet file. #}
+{% macro parquet(path, width, constants) %}
+{# A row is a row of a Parquet file, followed by the values that its folders name. #}
 (
-    SELECT {% for n in range(width) %}#{{ n + 1 }} AS c{{ n }}{% if not loop.last %}, {% endif %}{% endfor %}
+    SELECT
+        {% for n in range(width) %}#{{ n + 1 }} AS c{{ n }}, {% endfor %}
+
+        {% for value in constants %}CAST({{ value }} AS TEXT) AS c{{ width + loop.index0 }}, {% endfor %}
 
     FROM read_parquet({{ path }}, hive_partitioning = false)
 )

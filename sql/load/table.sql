@@ -1,5 +1,4 @@
 {# The table that is loaded into. `incoming` has the files' typed records, each after its basket_work_file. #}
-{% import "load/digests.sql" as digests %}
 
 {% macro schemas() %}
 -- A row is a schema of the database.
@@ -27,34 +26,44 @@ CREATE OR REPLACE TABLE {{ table }} AS
 SELECT * EXCLUDE (basket_work_file) FROM {{ incoming }}{% if is_empty %} LIMIT 0{% endif %}
 {% endmacro %}
 
-{% macro as_stored(incoming, columns) %}
-{# A row is a record of the files, with the table's names and types. #}
+{% macro as_stored(incoming, columns, sources) %}
+{# A row is a record of the files, with the table's names and types. `sources` has the files' name for each column. #}
+{% set has_rowid = "rowid" in columns | map(attribute="name") | map("lower") %}
 (
     SELECT
         basket_work_file,
         {# A column of the files may hide DuckDB's own rowid. #}
-        {% if "rowid" in columns | map("lower") %}row_number() OVER (){% else %}rowid{% endif %} AS basket_work_line,
-{% for name, column in columns.items() %}
-        CAST({{ name | id }} AS {{ column.type | sql }}) AS {{ column.name | id }},
+        {% if has_rowid %}row_number() OVER (){% else %}rowid, rowid{% endif %} AS basket_work_line,
+{% for column in columns %}
+        CAST({{ sources[column.name] | id if column.name in sources else none }} AS {{ column.type | sql }}) AS {{ column.name | id }},
 {% endfor %}
     FROM {{ incoming }}
 )
 {% endmacro %}
 
-{% macro insert(table, records, chosen) %}
+{% macro values(relations, name) %}
+-- A row is a value of a column.
+{% for relation in relations %}
+SELECT DISTINCT CAST({{ name | id }} AS TEXT) AS value FROM {{ relation }} WHERE {{ name | id }} IS NOT NULL{% if not loop.last %} UNION{% endif %}
+
+{% endfor %}
+{% endmacro %}
+
+{% macro insert(table, columns, records, chosen) %}
 -- Adds the chosen records to the table, in the order of the files.
 INSERT INTO {{ table }} BY NAME
-SELECT * EXCLUDE (basket_work_file, basket_work_line) FROM {{ records }}
+SELECT {% for column in columns %}{{ column.name | id }}, {% endfor %}
+
+FROM {{ records }}
 {% if chosen %}
 WHERE basket_work_line IN (SELECT line FROM {{ chosen }})
 ORDER BY basket_work_line
 {% endif %}
 {% endmacro %}
 
-{% macro delete(table, columns, chosen) %}
--- Removes the chosen lines from the table. If it has a column named rowid, only the digest tells them apart.
-DELETE FROM {{ table }}
-WHERE rowid IN (SELECT line FROM ({{ chosen }})) AND {{ digests.digest(columns) }} IN (SELECT digest FROM ({{ chosen }}))
+{% macro add_column(table, name, type) %}
+-- Gives the table a column that its earlier files lacked.
+ALTER TABLE {{ table }} ADD COLUMN {{ name | id }} {{ type }}
 {% endmacro %}
 
 {% macro lost_value(incoming, name, own, stored) %}

@@ -1,6 +1,7 @@
 import duckdb
 import pytest
 
+from basket.errors import InputError
 from basket.load.command import LoadSettings, load
 
 
@@ -13,7 +14,7 @@ class Shop:
 
     def write(self, content, name="sales.csv"):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
@@ -28,6 +29,18 @@ class Shop:
         for name, content in dict(files).items():
             self.write(content, f"exports/{name}")
         return self.load_file(str(self.folder / "exports" / "*"), append=True, **flags)
+
+    def asked(self, content, name, **flags):
+        """The question that an append asks. It must change nothing."""
+        before = self.everything()
+        with pytest.raises(InputError) as error:
+            self.load(content, name, append=True, **flags)
+        assert self.everything() == before
+        return str(error.value)
+
+    def everything(self):
+        tables = self.rows("SELECT schema_name || '.' || table_name FROM duckdb_tables() ORDER BY ALL")
+        return [self.rows(f"FROM {table}") for (table,) in tables]
 
     def read(self, content, name="sales.csv", **flags):
         self.load(content, name, replace=True, **flags)

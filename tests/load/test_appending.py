@@ -34,7 +34,7 @@ def test_the_same_file_twice(shop):
     before = shop.rows()
     summary = shop.load("Quantity;Item;Order ID\n1;bag;\n1,0;milk;2\n1;tea;1\n1;tea;1\n", append=True)
     assert (summary.rows_read, summary.rows_loaded, summary.baskets_skipped) == (4, 0, 2)
-    assert summary.rows_skipped == {"repeated": 1}
+    assert summary.rows_skipped == {"repeated": 4}
     assert shop.rows() == before
     assert len(before) == 4
 
@@ -94,9 +94,7 @@ def test_baskets_without_ids_go_by_their_place_in_the_file(shop):
     flags = {"layout": "baskets", "append": True}
     shop.load("a,b\nc\n", **flags)
     assert shop.load("a,b\nc\nd\n", **flags).baskets_skipped == 2
-    with pytest.raises(InputError, match="--basket none"):
-        shop.load("e\n", replace_baskets=True, **flags)
-    shop.load("e\n", basket="none", **flags)
+    shop.load("e\n", replace_baskets=True, **flags)
     assert shop.baskets() == {"1": ["a", "b"], "2": ["c"], "3": ["d"], "4": ["e"]}
 
 

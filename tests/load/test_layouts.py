@@ -59,6 +59,9 @@ DECLARED = {
         '"items"\n"{tea,jam}"\n"{oil}"\n"{tea,rice,jam}"\n',
         '"tea,jam"\noil\n"tea,rice,jam"\n',
         "Item(s),Item 1,Item 2,Item 3\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
+        "Count of goods,Item 1,Item 2,Item 3\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
+        "Ware 1,Ware 2,Ware 3,Anzahl\ntea,jam,,2\noil,,,1\ntea,rice,jam,3\n",
+        "how many,first,second,third\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
         "2,tea,jam\n1,oil\n3,tea,rice,jam\n",
         "0,tea,jam\n1,oil\n2,tea,rice,jam\n",
         "T100,tea,jam\nT200,oil\nT300,tea,rice,jam\n",
@@ -121,7 +124,9 @@ def test_numbers_before_words_are_asked_about(shop):
 @pytest.mark.parametrize(
     ("content", "layout"),
     [
-        ("Item 1,Item 2\ntea,jam\noil,\n", "baskets"),
+        ("Item 1,Item 2\n4,4\n2,5\n3,3\n", None),
+        ("V1,V2\n0.5,1.25\n2.5,0.75\n", None),
+        ("name,phone 1,phone 2\nann,a,b\nbob,c,\n", None),
         ("tea,jam\njam,oil\nrice,tea\n", "baskets"),
         ("tea,jam\noil\nrice,tea,jam\n", "baskets"),
         ('id,items\n1,"tea,jam"\n2,oil\n', "baskets"),
@@ -139,6 +144,29 @@ def test_a_file_of_another_layout_is_told_so(shop, caplog, content, layout):
     except InputError as error:
         said = str(error)
     assert re.findall(r"--layout (\w+)", said) == ([layout] if layout else [])
+
+
+@pytest.mark.parametrize("header", ["Item 1,Item 2", "Artikel_1,Artikel_2", "product0,product1"])
+def test_numbered_columns_are_no_survey_unless_told(shop, header):
+    content = f"{header}\ntea,jam\nno. 5 oil,\n"
+    with pytest.raises(InputError, match=r"--layout baskets.*--layout lines"):
+        shop.load(content)
+    assert shop.read(content, layout="baskets") == [("1", "tea"), ("1", "jam"), ("2", "no. 5 oil")]
+    assert shop.read(content, layout="lines") == [("tea", "jam"), ("no. 5 oil", None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("# order_id,item,quantity\n1,tea,2\n1,jam,1\n", ["order_id", "item", "quantity"]),
+        ("# Till 2\n# bon;ware;menge\n1;tea;2\n1;jam;1\n", ["bon", "ware", "menge"]),
+        ("# receipt,sku\nA,tea\nB,jam\n", ["receipt", "sku"]),
+        ("# made by us, with love\nreceipt,sku\nA,tea\nB,jam\n", ["receipt", "sku"]),
+    ],
+)
+def test_a_header_that_is_written_as_a_comment(shop, content, names):
+    summary = shop.load(content)
+    assert (list(summary.columns), summary.table_rows) == (names, 2)
 
 
 def test_a_first_row_that_may_be_a_title_needs_the_flag(shop):

@@ -1,145 +1,102 @@
-"""Random months of exports, against a plain model of what the table must hold."""
+"""Random shops export a month of sales. Every exported sale is in the table once, or the load changed nothing."""
 
 import random
-from contextlib import suppress
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import pytest
 
-from basket.db.database import Reader
+from basket.errors import InputError
 
 ITEMS = ["tea", "jam", "oil", "rice", "salt", "milk"]
-HEADER = "order_id,date,item,status,price\n"
+NAMES = {
+    "receipt": ["receipt", "order_id", "Invoice No"],
+    "item": ["sku", "item", "ware"],
+    "quantity": ["qty", "Quantity", "menge"],
+    "day": ["date", "business_date", "tag", "paid_at", "state"],
+    "till": ["till", "kiosk", "store", "stage", "shipping_desk"],
+    "status": ["status", "Order Status", "financial_status"],
+}
+FLAGS = [{}, {}, {"split_baskets": True}, {"replace_baskets": True}, {"basket": "none"}]
 
 
-class Killed(BaseException):
-    pass
+@dataclass(frozen=True)
+class Sale:
+    receipt: int
+    day: str
+    till: str
+    item: str
+    quantity: int
 
 
-class Month:
-    """`orders` is what the shop system would export now, and `table` what the table must hold."""
+class Tills:
+    def __init__(self, seed):
+        draw = self.random = random.Random(seed)
+        self.flags = FLAGS[seed % len(FLAGS)]
+        self.restarts, self.rolls, self.reuses_name, self.has_file_per_till = (draw.random() < 0.5 for _ in range(4))
+        self.names = {role: draw.choice(names) for role, names in draw.sample(list(NAMES.items()), len(NAMES))}
+        for role in ("day", "till"):
+            if draw.random() < 0.3:
+                self.names[role] = "".join(draw.sample("bcdfghjklmnpqrvwxz", 6))
+        self.sales, self.statuses, self.receipts = [], {}, Counter()
 
-    def __init__(self, shop, seed):
-        self.shop, self.random = shop, random.Random(seed)
-        self.orders, self.table = {}, {}
-        self.files = {}  # by name: its lines, as (order, item, status, price)
-        self.last_file = {}  # the file that brought an order's present lines, if it brought them all
-        self.corrected = set()
+    def trade(self, day):
+        draw = self.random
+        for basket in draw.sample(sorted(self.statuses), min(2, len(self.statuses))):
+            self.statuses[basket] = draw.choice(["paid", "disputed", "pending"])
+        for till in draw.choices("AB", k=3):
+            counter = (day, till) if self.restarts else None
+            self.receipts[counter] += 1
+            self.statuses[self.receipts[counter], day, till] = "paid"
+            for item in draw.sample(ITEMS, draw.randint(1, 3)):
+                self.sales.append(Sale(self.receipts[counter], day, till, item, draw.randint(1, 2)))
+        if draw.random() < 0.4:
+            sale = self.sales[-1]
+            self.sales.append(replace(sale, quantity=-sale.quantity))
 
-    def text(self, lines):
-        point_zero, ending = self.random.choice(["", ".0"]), self.random.choice(["\n", "\r\n"])
-        rows = (
-            f"{order}{point_zero},2024-01-{order // 100:02},{item},{status},{price}\n"
-            for order, item, status, price in lines
-        )
-        return (HEADER + "".join(rows)).replace("\n", ending)
+    def row(self, sale):
+        values = vars(sale) | {"status": self.statuses[sale.receipt, sale.day, sale.till]}
+        return tuple(str(values[role]) for role in self.names)
 
-    def send(self, lines, name=None):
-        name = name or f"{self.random.randrange(10**6)}-{len(self.files)}.csv"
-        self.files[name] = lines
-        self.shop.write(self.text(lines), f"exports/{name}")
-        return name
+    def text(self, sales):
+        return "".join(",".join(row) + "\n" for row in [self.names.values(), *map(self.row, sales)])
 
-    def sell(self, day):
-        order = max([100 * day, *self.orders]) + 1
-        items = self.random.sample(ITEMS, self.random.randint(2, 3))
-        self.orders[order] = [(order, item, 0, self.random.randint(10, 99)) for item in items]
-        self.table[order] = self.orders[order]
-        return order
-
-    def export(self, day):
-        """The day's orders, and some earlier ones again, of which some have a new status."""
-        again = self.random.sample(sorted(self.orders), min(3, len(self.orders)))
-        changed = [order for order in again if self.random.random() < 0.5]
-        for order in changed:
-            self.orders[order] = [(order, item, status + 1, price) for _, item, status, price in self.orders[order]]
-            if order not in self.corrected:
-                self.table[order] = self.orders[order]
-        new = [self.sell(day) for _ in range(2)]
-        name = self.send([line for order in again + new for line in self.orders[order]])
-        self.last_file |= dict.fromkeys(changed + new, name)
-
-    def resend(self, day):
-        self.send(self.files[self.random.choice(sorted(self.files))])
-
-    def send_nothing(self, day):
-        self.shop.write("", f"exports/empty-{day}.csv")
-
-    def split(self, day):
-        order = self.sell(day)
-        first, *rest = self.table[order] = self.orders[order]
-        self.send([first])
-        self.send(rest)
-
-    def half_write(self, day):
-        order = self.sell(day)
-        path = self.shop.folder / "exports" / self.send(self.orders[order])
-        whole = path.read_bytes()
-        path.write_bytes(whole.rstrip()[:-1])
-        self.shop.night(split_baskets=True)
-        path.write_bytes(whole)
-
-    def pick(self, among):
-        return self.random.choice(sorted(set(among) - self.corrected))
-
-    def repriced(self, order, day):
-        (_, item, status, _), *rest = self.table[order]
-        self.table[order] = [(order, item, status, 100 + day), *rest]
-        return self.table[order]
-
-    def rewrite(self, day):
-        order = self.pick(self.last_file)
-        name, self.orders[order] = self.last_file[order], self.repriced(order, day)
-        self.send([line for line in self.files[name] if line[0] != order] + self.orders[order], name)
-
-    def correct_by_file(self, day):
-        order = self.pick(self.table)
-        self.corrected.add(order)
-        self.shop.load(self.text(self.repriced(order, day)), f"exports/0-fix-{day}.csv", replace_baskets=True)
-
-    def correct_by_hand(self, day):
-        order = self.pick(self.table)
-        self.corrected.add(order)
-        _, item, _, price = self.repriced(order, day)[0]
-        self.shop.connection.execute(
-            "UPDATE sales SET price = ? WHERE order_id = ? AND item = ?", [price, str(order), item]
-        )
-
-    def delete(self, day):
-        order = self.pick(self.table)
-        self.corrected.add(order)
-        del self.table[order]
-        self.shop.connection.execute("DELETE FROM sales WHERE order_id = ?", [str(order)])
-
-    def kill(self, monkeypatch):
-        """A night that ends at a random statement."""
-        running, left = Reader.running, [self.random.randrange(8, 45)]
-
-        def dying(database, sql):
-            left[0] -= 1
-            if left[0] == 0:
-                raise Killed
-            return running(database, sql)
-
-        with monkeypatch.context() as patch, suppress(Killed):
-            patch.setattr(Reader, "running", dying)
-            self.shop.night(split_baskets=True)
+    def exports(self, exported):
+        """Tonight's files. They may start among the lines of earlier nights, and end inside the last order."""
+        start = max(0, exported - self.random.randint(0, 8)) if self.rolls else exported
+        sales = self.sales[start : len(self.sales) - self.random.randint(0, 1)]
+        tills = sorted({sale.till for sale in sales}) if self.has_file_per_till else ["AB"]
+        return [[sale for sale in sales if sale.till in till] for till in tills], start + len(sales)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))])
-def test_a_month_of_exports(shop, monkeypatch, seed):
-    month = Month(shop, seed)
-    events = [month.resend, month.send_nothing, month.split, month.half_write, month.rewrite]
-    events += [month.correct_by_file, month.correct_by_hand, month.delete]
-    days = events * (3 if seed else 1)
-    month.random.shuffle(days)
-    for day, event in enumerate([month.export, month.export, *days], 1):
-        event(day)
-        if event != month.export and month.random.random() < 0.7:
-            if event in (month.split, month.rewrite, month.half_write):
-                shop.night(split_baskets=True)  # files that arrive together are applied in the order of their names
-            month.export(day)
-        if month.random.random() < 0.4:
-            month.kill(monkeypatch)
-        shop.night(split_baskets=True)
-        held = shop.rows("SELECT CAST(order_id AS INT), item, status, price FROM sales")
-        assert sorted(held) == sorted(line for lines in month.table.values() for line in lines), (day, event)
+def answers(tills):
+    """What someone who knows these exports would say, in turn."""
+    if tills.flags.get("basket") == "none":
+        return [{"basket": "none", "repeats": "skip"}]
+    whole_key = {"basket": [tills.names[role] for role in ("day", "till", "receipt")]}
+    return [whole_key, whole_key | {"split_baskets": True, "repeats": "skip"}]
+
+
+@pytest.mark.parametrize("seed", [0, 3, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))])
+def test_every_exported_sale_is_in_the_table_once(shop, seed):
+    tills, exported, expected, loads = Tills(seed), 0, {}, 0
+    for day in range(1, 5 if seed < 4 else 11):
+        tills.trade(f"2024-01-{day:02}")
+        files, exported = tills.exports(exported)
+        for sales in files:
+            loads += 1
+            name, before = "today.csv" if tills.reuses_name else f"{loads}.csv", shop.everything()
+            attempts = [(name, tills.flags | {"append": True})]
+            attempts += [
+                (f"by hand {loads}.csv", flags | {"append": "repeats" not in flags}) for flags in answers(tills)
+            ]
+            for name, flags in attempts:
+                try:
+                    shop.load(tills.text(sales), name, **flags)
+                    break
+                except InputError:
+                    assert shop.everything() == before
+            else:
+                pytest.fail("No answer was taken.")
+            expected |= {sale: tills.row(sale) for sale in sales}
+            assert sorted(shop.rows("SELECT CAST(COLUMNS(*) AS TEXT) FROM sales")) == sorted(expected.values()), loads

@@ -16,7 +16,7 @@ def table(shop, rows, columns="order_id VARCHAR, item VARCHAR, quantity BIGINT")
     shop.connection.executemany(f"INSERT INTO sales VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
-@pytest.mark.parametrize("flags", [{}, {"replace_baskets": True}, {"basket": "none"}])
+@pytest.mark.parametrize("flags", [{}, {"replace_baskets": True}, {"basket": "none", "repeats": "skip"}])
 def test_the_next_job_doubles_nothing_and_starts_a_ledger(shop, flags):
     table(shop, ROWS)
     shop.night(FILES | {"3.csv": HEADER + "3,oil,1\n"}, **flags)
@@ -25,17 +25,13 @@ def test_the_next_job_doubles_nothing_and_starts_a_ledger(shop, flags):
 
 
 @pytest.mark.parametrize("flags", [{}, {"replace_baskets": True}])
-def test_a_correction_among_the_files_stays(shop, flags):
-    table(shop, [("2", "jam", 1), ("1", "tea", 1)])
-    shop.night(FILES | {"fix.csv": HEADER + "1,tea,1\n"}, **flags)
-    assert shop.rows() == [("2", "jam", 1), ("1", "tea", 1)]
-
-
-def test_a_correction_that_is_only_in_the_table_stays(shop, caplog):
-    table(shop, [("2", "jam", 1), ("1", "tea", 1)])
-    shop.night(FILES)
-    assert shop.rows() == [("2", "jam", 1), ("1", "tea", 1)]
-    assert "It keeps its own" in caplog.text
+def test_a_correction_that_is_older_than_the_ledger_is_asked_about_once(shop, flags):
+    table(shop, [("2", "jam", 1), ("1", "tea", 1), ("1", "tea", 1)])
+    with pytest.raises(InputError, match="If the table has the right lines, pass --repeats skip"):
+        shop.night(FILES, **flags)
+    assert shop.night(repeats="skip").baskets_outdated == 1
+    shop.night({"3.csv": FILES["1.csv"].replace("\n", "\r\n")}, **flags)
+    assert shop.rows() == [("2", "jam", 1), ("1", "tea", 1), ("1", "tea", 1)]
 
 
 def test_a_correction_before_the_first_job_stays(shop):
@@ -55,7 +51,5 @@ def test_ids_and_times_are_read_as_the_table_has_them(shop):
 
 def test_baskets_without_ids_are_found_again(shop):
     table(shop, [("1", "a"), ("1", "b"), ("2", "c"), ("3", "d"), ("4", "a")], "basket_id VARCHAR, item VARCHAR")
-    with pytest.raises(InputError, match="does not have its first baskets"):
-        shop.load("x y\n", "other.txt", layout="baskets", append=True)
-    shop.night({"1.txt": "a b\nc\n", "2.txt": "d\na\n", "3.txt": "c\ne\n"}, layout="baskets")
+    shop.night({"1.txt": "a b\nc\n", "2.txt": "d\na\n", "3.txt": "c\ne\n"}, layout="baskets", repeats="skip")
     assert shop.baskets() == {"1": ["a", "b"], "2": ["c"], "3": ["d"], "4": ["a"], "5": ["c"], "6": ["e"]}

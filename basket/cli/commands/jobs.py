@@ -6,6 +6,7 @@ from typing import Any
 
 from basket.api import run_job
 from basket.cli.command import SummaryFormat, command
+from basket.cli.commands.load import account_of
 from basket.cli.commands.runs import found_in
 from basket.cli.output import print_table, say, to_json
 from basket.jobs.settings import JobSettings
@@ -36,6 +37,9 @@ def run(settings: JobSettings, format: SummaryFormat = "table") -> None:
 def _print(summary: dict[str, Any]) -> None:
     rows = [[e["step"], e["name"], e["status"], e.get("run_id"), e.get("seconds"), _about(e)] for e in summary["steps"]]
     print_table(["step", "name", "status", "run", "seconds", ""], rows)
+    for entry in summary["steps"]:
+        if entry["step"] == "load" and "summary" in entry:
+            say("\n".join(account_of(entry["summary"])))
     if summary["pruned"]:
         say(f"Deleted old runs: {', '.join(map(str, summary['pruned']))}.")
     if summary["status"] == "planned":

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Any
 
 from basket.cli.command import CliSession, SummaryFormat, command
 from basket.cli.output import say, to_json
@@ -19,26 +21,31 @@ def load(db: CliSession, settings: LoadSettings, format: SummaryFormat = "table"
       basket load shop.duckdb "exports/*.xlsx" --table sales --append
       basket load shop.duckdb baskets.txt --table carts --layout baskets
     """
+    summary = asdict(db.load(**settings.flags))
+    if format == "json":
+        say(to_json(summary))
+        return
+    for sentence in account_of(summary):
+        say(sentence)
+    say("Columns: " + ", ".join(f"{name} {type_}" for name, type_ in summary["columns"].items()))
+
+
+def account_of(summary: dict[str, Any]) -> Iterator[str]:
+    """All that a load added, replaced or skipped."""
     from basket.load.grid import counted
 
-    summary = db.load(**settings.flags)
-    if format == "json":
-        say(to_json(asdict(summary)))
-        return
-    read = len(summary.files) - summary.files_skipped
+    read, loaded = len(summary["files"]) - summary["files_skipped"], summary["rows_loaded"]
     source = f" from {read:,} files" if read > 1 else ""
-    total = f", which now has {summary.table_rows:,}" if summary.table_rows != summary.rows_loaded else ""
-    say(f'Loaded {counted(summary.rows_loaded, "row")}{source} into "{summary.table}"{total}.')
-    if summary.files_skipped:
-        say(f"Skipped {counted(summary.files_skipped, 'file')} that the table has taken before.")
-    if summary.baskets_skipped:
-        say(f"Skipped {counted(summary.baskets_skipped, 'basket')} already loaded and unchanged.")
-    if summary.baskets_replaced:
-        say(f"Replaced {counted(summary.baskets_replaced, 'changed basket')}.")
-    if summary.baskets_joined:
-        say(f"Joined {counted(summary.baskets_joined, 'basket')} to their earlier parts.")
-    if summary.baskets_outdated:
-        say(f"Left out {counted(summary.baskets_outdated, 'basket')} that the table has corrected or deleted.")
-    if repeated := summary.rows_skipped.get("repeated"):
-        say(f"Skipped {counted(repeated, 'row')} that the table has already.")
-    say("Columns: " + ", ".join(f"{name} {type_}" for name, type_ in summary.columns.items()))
+    total = f", which now has {summary['table_rows']:,}" if summary["table_rows"] != loaded else ""
+    yield f'Loaded {counted(loaded, "row")}{source} into "{summary["table"]}"{total}.'
+    for count, noun, sentence in (
+        (summary["files_skipped"], "file", "Skipped {} that the table has taken before."),
+        (summary["baskets_skipped"], "basket", "Skipped {} already loaded and unchanged."),
+        (summary["baskets_outdated"], "basket", "Left out {} that the table has corrected or deleted."),
+        (summary["rows_skipped"].get("repeated"), "row", "Skipped {} that had come before."),
+        (summary["baskets_joined"], "basket", "Added lines to {} that the table had in part."),
+        (summary["baskets_replaced"], "changed basket", "Replaced {}."),
+        (summary["rows_removed"], "stored row", "Removed {} in favour of newer ones."),
+    ):
+        if count:
+            yield sentence.format(counted(count, noun))
