@@ -45,7 +45,8 @@ def sort_out(
     paths: list[Path], ledger: Ledger, settings: LoadSettings, *, in_job: bool
 ) -> tuple[list[Arrival], list[LoadedFile]]:
     """The files to read, and the records of the others."""
-    files, remembered, remedies = list(ledger.files), ledger.checksums, ledger.settled.last_remedies
+    files, remembered, settled = list(ledger.files), ledger.checksums, ledger.settled
+    is_habit = not set(settled.routine_flags).isdisjoint(settings.remedies)
     by_content = {(file.sha256, file.sheet): file for file in files}
     by_path = {(file.path, file.sheet): file for file in files}
     sizes = {file.bytes for file in files if file.rows}
@@ -61,19 +62,19 @@ def sort_out(
             here = by_path.get((name, sheet)) or by_path.get((name, None) if folders else (name, sheet))
             same = here if here and here.sha256 == sha256 else by_content.get((sha256, sheet))
             is_routine = settings.append or here is not None
-            is_standing = in_job or (is_routine and remedies == settings.remedies)
+            is_standing = in_job or (is_routine and is_habit)
             # A file that was renamed keeps its time. One that was written since is the latest word on its statuses.
-            if same and (same in (here, files[-1]) or stamp[1] < ledger.settled.last_written):
+            if same and (same in (here, files[-1]) or stamp[1] < settled.last_written):
                 skipped.append(same)
                 continue
             starts = (by_content.get((prefix, sheet)) for prefix in reversed(prefixes or _checksums(path, sizes)))
             record = LoadedFile(name, sheet, sha256, stamp[0])
             arrivals.append(Arrival(path, record, stamp, next(filter(None, starts), None), is_standing))
             if is_routine or ledger.is_new:
-                ledger.settled.last_remedies = settings.remedies
+                settled.routine_flags = sorted({*settled.routine_flags, *settings.remedies})
             if stamp[0]:
                 files.append(by_content.setdefault((sha256, sheet), record))
-                ledger.settled.last_written = max(ledger.settled.last_written, stamp[1])
+                settled.last_written = max(settled.last_written, stamp[1])
                 sizes |= {stamp[0]} if ends_a_line(path, stamp[0]) else set()
     return arrivals, skipped
 

@@ -34,7 +34,7 @@ class Settled:
     is_inherited: bool = False  # the table had rows before it had a ledger
     key: list[str] = field(default_factory=list)
     stated_status: list[str] = field(default_factory=list)
-    last_remedies: list[str] = field(default_factory=list)  # the flags of the last load
+    routine_flags: list[str] = field(default_factory=list)  # those that a script may be repeating
     last_written: int = 0  # the time of the newest file, in nanoseconds
     # What the digests are made of. That stays as it began, since a deleted line cannot be digested again.
     digested_key: list[str] = field(default_factory=list)
