@@ -11,7 +11,7 @@ from basket.db.templates import Query, render
 from basket.errors import InputError
 from basket.lines.conventions import candidates, export_roles
 from basket.lines.source import quoted_names
-from basket.lines.statuses import is_status, may_be_status
+from basket.lines.statuses import Outcome, is_status, kind_of, may_be_status, outcome_of
 from basket.load.names import NUMBER_ROLES, folded, role_of
 
 _STATUS_TIME = re.compile(
@@ -27,13 +27,16 @@ class Compared:
     sale: list[Column]  # two lines that differ in one of these are two lines
     gained: list[Column]  # the same, but earlier files lacked them
     status: list[Column]  # a later export may change these
+    refunds: Mapping[str, list[str]]  # for each, the values that make a line a refund, and so not the same sale
     items: list[Column]
     figures: list[Column]  # a correction may change these
     signed: list[Column]  # those of them that are below zero in a refund
     places: list[Column]  # the stores and days
 
     @classmethod
-    def of(cls, columns: Sequence[Column], key: list[str], status: Collection[str], first: Collection[str]) -> Compared:
+    def of(
+        cls, columns: Sequence[Column], key: list[str], status: Mapping[str, list[str]], first: Collection[str]
+    ) -> Compared:
         """`first` names the columns that every file has."""
         by_name = {column.name: column for column in columns}
         rest = [column for column in columns if column.name not in status]
@@ -44,6 +47,7 @@ class Compared:
             sale=[column for column in rest if column.name in first],
             gained=[column for column in rest if column.name not in first],
             status=[column for column in columns if column.name in status],
+            refunds={name: values for name, values in status.items() if values},
             items=[c for c in rest if roles[c.name] in ("item", "label", "category") or c.type.endswith("]")],
             figures=[c for c in numbers if roles[c.name] in NUMBER_ROLES or c.family != "integer"],
             signed=[c for c in numbers if roles[c.name] in NUMBER_ROLES],
@@ -51,18 +55,21 @@ class Compared:
         )
 
 
-def status_columns(database: Database, relations: list[Query], names: list[str]) -> set[str]:
-    """The columns that tell how far an order has come, and not what was sold."""
-
-    def values(name: str) -> list[str]:
-        return [row["value"] for row in database.rows(render("load/table:values", relations=relations, name=name))]
-
-    found = {name for name in names if may_be_status(name) and is_status(name, values(name))}
+def status_columns(database: Database, relations: list[Query], names: list[str]) -> dict[str, list[str]]:
+    """The columns that tell how far an order has come, each with those of its values that mean a refund."""
+    found: dict[str, list[str]]
     if "basket" in (roles := export_roles(names)).values():
         # A shop system's order id is proof by itself, and its exports have dozens of such columns.
-        return found | {name for name in names if name not in roles and role_of(name) not in ("store", "time")}
-    # Without a time of the sale, "paid_at" may be all that tells two sales apart.
-    return found | {name for name in names if _STATUS_TIME.fullmatch(folded(name)) and candidates("time", names)}
+        found = {name: [] for name in names if name not in roles and role_of(name) not in ("store", "time")}
+    else:
+        # Without a time of the sale, "paid_at" may be all that tells two sales apart.
+        others = [name for name in names if not _STATUS_TIME.fullmatch(folded(name))]
+        found = {name: [] for name in names if name not in others and candidates("time", others)}
+    for name in filter(may_be_status, names):
+        values = [row["value"] for row in database.rows(render("load/table:values", relations=relations, name=name))]
+        if (kind := kind_of(name, values)) and (name in found or is_status(name, values)):
+            found[name] = [value for value in values if outcome_of(name, kind, value) is Outcome.REFUND]
+    return found
 
 
 def guess_key(filled: Mapping[str, float], *, required: bool) -> list[str]:

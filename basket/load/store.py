@@ -38,7 +38,7 @@ def store(ledger: Ledger, cells: Cells, plans: list[Plan], settings: LoadSetting
             stored_as[cells.names[find_position(cells, name, "status")]] for name in settings.status
         ]
     status = status_columns(database, [table] if is_alone else [table, records], [c.name for c in columns])
-    status = (status | set(settled.stated_status)) - set(key)
+    status = {name: status.get(name, []) for name in (*status, *settled.stated_status) if name not in key}
     in_all = {stored_as[plan.name] for plan in plans if cells.is_in_all(plan.position)}
     ledger.open(columns, key, status, in_all & {column.name for column in target.columns or columns})
     if work is None:

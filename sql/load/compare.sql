@@ -15,7 +15,11 @@ coalesce({{ digests.joined(columns.key) }}, chr(31) || {{ hashed(columns.sale) }
 
 {% macro lines(records, columns, digested) %}
 -- A row is a line, as hashes. Later lines have higher numbers, and stored ones are below zero.
-{% set is_refund %}(false{% for column in columns.signed %} OR coalesce({{ column.name | id }} < 0, false){% endfor %}){% endset %}
+{% set is_refund -%}
+coalesce(false
+{%- for column in columns.signed %} OR {{ column.name | id }} < 0{% endfor %}
+{%- for name, values in columns.refunds.items() %} OR CAST({{ name | id }} AS TEXT) IN ({{ values | join }}){% endfor %}, false)
+{%- endset %}
 {% set unpriced = (columns.sale + columns.gained) | reject("in", columns.figures) | list %}
 SELECT *, {{ digests.mark() }} AS mark
 FROM (
@@ -23,7 +27,7 @@ FROM (
         basket_work_file AS file,
         basket_work_line AS line,
         {{ basket(columns) }} AS basket,
-        {{ hashed(columns.sale) }} AS sale,
+        hash(hash({{ hashed(columns.sale) }}, {{ is_refund }})) AS sale,
         {{ hashed(columns.sale + columns.gained + columns.status) }} AS content,
         {{ digests.joined(digested.key) }} AS key,
         {{ digests.digest(digested) }} AS digest,

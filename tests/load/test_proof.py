@@ -133,6 +133,13 @@ def test_neither_a_renamed_file_nor_an_export_undoes_a_status(shop):
     assert sorted(shop.rows()) == [("1", "tea", "shipped"), ("2", "jam", "void")]
 
 
+@pytest.mark.parametrize(("column", "sale", "refund"), [("status", "paid", "REFUND"), ("is_refund", "no", "yes")])
+def test_a_refund_is_no_new_status_of_its_sale(shop, column, sale, refund):
+    shop.load(f"order_id,item,{column}\n1,tea,{sale}\n")
+    shop.asked(f"order_id,item,{column}\n1,tea,{refund}\n", "2.csv")
+    assert shop.night({"2.csv": f"order_id,item,{column}\n1,tea,{refund}\n"}, split_baskets=True).table_rows == 2
+
+
 def test_a_stated_status_is_remembered(shop):
     shop.load("order_id,item,stufe\n1,tea,a\n")
     assert '--status "stufe"' in shop.asked("order_id,item,stufe\n1,tea,b\n", "2.csv")
