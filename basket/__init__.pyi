@@ -714,7 +714,9 @@ class Session:
         replace: bool | None = False,
         replace_baskets: bool | None = False,
         split_baskets: bool | None = False,
+        repeats: Literal['skip', 'keep'] | None = None,
         basket: str | Sequence[str] | set[str] | None = (),
+        status: str | Sequence[str] | set[str] | None = (),
         sheet: str | Sequence[str] | set[str] | None = (),
         encoding: str | None = 'utf-8',
         delimiter: str | None = None,
@@ -737,9 +739,12 @@ class Session:
             layout: A row is an order line (or any record), a list of items, or a 0/1 cell for each item.
             append: Add to the table. Baskets that it has are skipped.
             replace: Overwrite the table.
-            replace_baskets: Add to the table, and overwrite baskets whose lines have changed.
+            replace_baskets: Add to the table, and take changed baskets for corrections.
             split_baskets: Add to the table, and join the parts of baskets that several files share.
-            basket: The basket key; repeat it for several columns. "none" adds every row of each new file.
+            repeats: Add to the table. Where nothing tells, rows that equal stored ones are the same sales (skip) or not
+                (keep).
+            basket: The basket key; repeat it for several columns. "none" for no key.
+            status: A later export may change this column of a sale. One, or a list.
             sheet: The sheet to read. One, or a list.
             encoding: The one that the file was saved in, such as cp1252, gbk or utf-16.
             delimiter: A character, tab or space. Default: found from the file.
