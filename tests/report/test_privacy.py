@@ -93,6 +93,12 @@ def test_people_of_the_run_before_or_of_an_earlier_release(text_of, flags):
     assert MARK not in text and "tin a" in text
 
 
+@pytest.mark.parametrize("flags", [{}, {"customer": "none"}], ids=str)
+def test_a_run_without_customers_says_that_it_cannot_tell(text_of, flags):
+    connection = mined(order_lines(orders=40, plan=lambda buyer, order: "gold"), attribute="plan", **flags)
+    assert "Values of “plan” are left out: the run had no customer column" in text_of(connection)
+
+
 def test_changes_keep_their_rules_and_lose_their_names(tmp_path):
     connection = mined(order_lines(25, sold_to=named), attribute="sold_to")
     basket.connect(connection).mine("sales", **QUICK)

@@ -26,9 +26,9 @@ class ItemColumns:
         self.label: str | None = run.settings.get("label")
         self._recorded = run.summary.get("personal_attributes", {})
         self._has_evidence = isinstance(self._recorded.get(self.item), dict)
-        self.why = (
-            NO_CUSTOMERS if not run.settings.get("customer") else PERSONAL if self._has_evidence else NOT_RECORDED
-        )
+        self.why = PERSONAL if self._has_evidence else NOT_RECORDED
+        if str(run.settings.get("customer")).lower() == "none":
+            self.why = NO_CUSTOMERS
         self._of_item = self._evidence(self.item, self._role)
         self._levels = stored.levels
         self.stored_categories = {level: self.shown_categories(level, own) for level, own in stored.levels.items()}

@@ -16,7 +16,6 @@ from basket.report.privacy.segments import screen_segments
 from basket.report.rules import MinedRules
 from basket.report.segments import Segmentation
 from basket.report.settings import ShownSettings
-from basket.report.words import show_values_flag
 from basket.runs.runs import published_runs
 from basket.runs.schema import Results
 
@@ -42,7 +41,7 @@ def screen(
     found = found and screen_segments(gate, results, found)
     _refuse_unknown_columns(results, gate)
     for column, why in gate.left_out.items():
-        log.warning('Left out values of "%s": %s. To show them, pass %s.', column, why, show_values_flag(column))
+        log.warning('Left out values of "%s": %s. To show them, pass --show-values "%s".', column, why, column)
     return Screened(mined, votes, found, codes, gate.left_out)
 
 
