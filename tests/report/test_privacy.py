@@ -31,10 +31,6 @@ def cashiers(count):
     return lambda buyer, order: f"cashier {order % count}"
 
 
-def quick_then_slow(cases, quick):
-    return [case if at < quick else pytest.param(*case, marks=pytest.mark.slow) for at, case in enumerate(cases)]
-
-
 @pytest.fixture
 def text_of(tmp_path):
     return lambda connection, **flags: all_text_of(write_report(connection, tmp_path, **flags))
@@ -69,7 +65,7 @@ PEOPLE = [
 
 @pytest.mark.parametrize(
     ("name", "others", "flags"),
-    quick_then_slow(PEOPLE, 3),
+    PEOPLE,
     ids=lambda part: "-".join(part) if type(part) is dict else part,
 )
 def test_people_are_left_out_until_their_column_is_allowed(text_of, caplog, name, others, flags):
@@ -83,7 +79,6 @@ def test_people_are_left_out_until_their_column_is_allowed(text_of, caplog, name
 
 
 @pytest.mark.parametrize("flags", [{"attribute": "x7"}, {"level": "x7"}, {"item": "x7"}, {"label": "x7"}], ids=str)
-@pytest.mark.slow
 def test_people_of_the_run_before_or_of_an_earlier_release(text_of, flags):
     connection = mined(order_lines(25, x7=named, user_id=cashiers(4)), customer="user_id", **flags)
     forget_evidence(connection)
@@ -121,7 +116,6 @@ def test_what_describes_products_stores_and_times_needs_no_customers(text_of):
     assert all(value in text_of(connection) for value in ("tin a", "pier 2", "(weekday)", "shelf True"))
 
 
-@pytest.mark.slow
 def test_a_sample_of_the_baskets_tells_as_much(text_of, monkeypatch):
     monkeypatch.setattr(personal, "SAMPLE_LINES", 200)
     lines = order_lines(x7=named).rename(columns={"sku": "Produto"}).sort_values("Produto")
@@ -161,7 +155,6 @@ def test_a_product_that_is_a_customer_or_an_address_is_left_out(text_of):
     assert MARK not in text.lower() and "tin a" in text
 
 
-@pytest.mark.slow
 def test_categories_that_are_people(text_of):
     lines = order_lines()
     lines["category"] = [person(n % 83) for n in range(len(lines))]
@@ -216,7 +209,7 @@ REFERENCES = [
 ]
 
 
-@pytest.mark.parametrize(("name", "spelling", "ids"), quick_then_slow(REFERENCES, 1), ids=str)
+@pytest.mark.parametrize(("name", "spelling", "ids"), REFERENCES, ids=str)
 def test_ids_that_many_customers_share(text_of, name, spelling, ids):
     rows = [
         {
@@ -266,7 +259,6 @@ def test_labels_of_segments_and_of_those_before(text_of):
 
 
 @pytest.mark.parametrize("name", ["x7", "category"])
-@pytest.mark.slow
 def test_segments_by_a_category_that_is_the_customer(text_of, name):
     connection = database(sales=order_lines(20, customer_id=customer, **{name: named}))
     basket.connect(connection).segment("sales", category=name, k=8)
@@ -274,7 +266,6 @@ def test_segments_by_a_category_that_is_the_customer(text_of, name):
     assert MARK not in text_of(connection)
 
 
-@pytest.mark.slow
 def test_charts_jobs_and_the_command_take_show_values(tmp_path, capsys):
     path = str(tmp_path / "shop.duckdb")
     with basket.connect(path) as db:
@@ -320,7 +311,7 @@ def test_a_page_with_stand_ins_works(visit, tmp_path):
 NAMES = ["x7", "Kunde", "navn", "note", "ref2", "Name", "ship to", "guestOf", "firma", "memo", "group", "Text", "party"]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 16))])
+@pytest.mark.parametrize("seed", range(16))
 def test_a_marker_in_every_text_column_of_a_random_shop(text_of, seed):
     """All text but the products' is a person's, a household's, an order's, or the id of another customer."""
     chance = random.Random(seed)
