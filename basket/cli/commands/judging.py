@@ -85,8 +85,11 @@ def judge(
     """
     found = db.judge(**settings.flags)
     first = found.slice(0, (TABLE_ROWS if limit is None and format == "table" else limit) or None)
-    print_rules(first, format, ["lhs_count", "rhs_count", "size_p_value", "verdict"])
-    if format == "table":
+    if format != "table":
+        print_data(first, format)
+    else:
+        # Open revenue is large between any two best-sellers, and would lend weight to a rule that has failed.
+        print_rules(first.drop_columns("open_revenue"), format, ["expected_count", "lhs_count", "rhs_count", "verdict"])
         say()
         if first.num_rows < found.num_rows:
             say(f"These are the first {first.num_rows:,} of {found.num_rows:,} rules. --limit 0 shows all.")
@@ -133,7 +136,7 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
                 say()
             title = " ⇒ ".join(" + ".join(row[side]) for side in ("lhs_labels", "rhs_labels"))
             print_table([printable(title), ""], ([name, shown(name, row[name])] for name in chosen))
-    if set(MONEY) & set(chosen):
+    if "open_revenue" in chosen:
         say(
             "\nOpen revenue is the right side's median value in each basket that had the left side without it.\n"
             "A trusted rule with an adjusted lift under 2 gets only a part.\n"
