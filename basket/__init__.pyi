@@ -7,6 +7,7 @@ from basket.errors import BusyError as BusyError
 from basket.errors import InputError as InputError
 from basket.errors import ResourceError as ResourceError
 from basket.errors import SearchTooLargeError as SearchTooLargeError
+from basket.lines.inspection import Inspection
 from basket.load.command import LoadSummary
 from basket.report.command import Reported
 from basket.runs.export.command import Exported
@@ -202,6 +203,11 @@ class MiningRun(Run):
         item: str | None = None,
         quantity: str | None = None,
         customer: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         stream: bool | None = False,
         memory_limit: str | None = None,
         threads: int | None = None,
@@ -227,6 +233,11 @@ class MiningRun(Run):
             item: The item code.
             quantity: Units bought; below zero for returns.
             customer: The customer id.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
             memory_limit: Such as 2GB. Past it, work spills to disk.
             threads: Default: all cores.
@@ -254,6 +265,11 @@ class MiningRun(Run):
         item: str | None = None,
         quantity: str | None = None,
         customer: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         stream: bool | None = False,
         memory_limit: str | None = None,
         threads: int | None = None,
@@ -279,6 +295,11 @@ class MiningRun(Run):
             item: The item code.
             quantity: Units bought; below zero for returns.
             customer: The customer id.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
             memory_limit: Such as 2GB. Past it, work spills to disk.
             threads: Default: all cores.
@@ -306,6 +327,11 @@ class MiningRun(Run):
         item: str | None = None,
         quantity: str | None = None,
         customer: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         stream: bool | None = False,
         memory_limit: str | None = None,
         threads: int | None = None,
@@ -331,6 +357,11 @@ class MiningRun(Run):
             item: The item code.
             quantity: Units bought; below zero for returns.
             customer: The customer id.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
             memory_limit: Such as 2GB. Past it, work spills to disk.
             threads: Default: all cores.
@@ -353,6 +384,11 @@ class MiningRun(Run):
         time: str | None = None,
         store: str | None = None,
         timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         products: Any = None,
         orders: Any = None,
         join: str | Sequence[str] | set[str] | None = (),
@@ -394,6 +430,11 @@ class MiningRun(Run):
             time: The date or time of the sale.
             store: The store, or the country, where it was sold.
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
             join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
@@ -571,6 +612,11 @@ class SegmentRun(Run):
         time: str | None = None,
         store: str | None = None,
         timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         products: Any = None,
         orders: Any = None,
         join: str | Sequence[str] | set[str] | None = (),
@@ -600,6 +646,11 @@ class SegmentRun(Run):
             time: The date or time of the sale.
             store: The store, or the country, where it was sold.
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
             join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
@@ -771,6 +822,72 @@ class Session:
             schema: The schema of the results.
         """
 
+    def inspect(
+        self,
+        table: Any = None,
+        *,
+        query: str | None = None,
+        where: str | None = None,
+        basket: str | Sequence[str] | set[str] | None = (),
+        item: str | None = None,
+        quantity: str | None = None,
+        customer: str | None = None,
+        label: str | None = None,
+        price: str | None = None,
+        amount: str | None = None,
+        time: str | None = None,
+        store: str | None = None,
+        timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
+        products: Any = None,
+        orders: Any = None,
+        join: str | Sequence[str] | set[str] | None = (),
+        item_map: Any = None,
+        fold_case: bool | None = False,
+        level: str | None = None,
+        show_sql: str | PathLike[str] | None = None,
+        stream: bool | None = False,
+        memory_limit: str | None = None,
+        threads: int | None = None,
+    ) -> Inspection:
+        """How order lines would be read: tables, columns, what is left out, and the totals. It writes nothing.
+
+        Args:
+            table: The table or view to read.
+            query: A SELECT to read instead of a table.
+            where: Read only the rows that meet this condition.
+            basket: The basket id. Repeat it for a key of several columns.
+            item: The item code.
+            quantity: Units bought; below zero for returns.
+            customer: The customer id.
+            label: A readable name of the item.
+            price: The price of one unit.
+            amount: The value of the whole line.
+            time: The date or time of the sale.
+            store: The store, or the country, where it was sold.
+            timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
+            products: A table with a row for each item: its name and categories.
+            orders: A table with a row for each basket: its customer, time and store.
+            join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
+                last two.
+            item_map: A table of two columns: a code, and the code to count it as.
+            fold_case: Merge item codes that differ only in letter case or outer spaces.
+            level: Mine categories in place of products: a column such as category.
+            show_sql: Write the statements that ran, with their times, to this script.
+            stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
+            memory_limit: Such as 2GB. Past it, work spills to disk.
+            threads: Default: all cores.
+        """
+
     def mine(
         self,
         table: Any = None,
@@ -788,6 +905,11 @@ class Session:
         time: str | None = None,
         store: str | None = None,
         timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         products: Any = None,
         orders: Any = None,
         join: str | Sequence[str] | set[str] | None = (),
@@ -839,6 +961,11 @@ class Session:
             time: The date or time of the sale.
             store: The store, or the country, where it was sold.
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
             join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
@@ -1124,6 +1251,11 @@ class Session:
         item: str | None = None,
         quantity: str | None = None,
         customer: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         name: str | None = None,
         run: int | None = None,
         schema: str | None = 'mined',
@@ -1153,6 +1285,11 @@ class Session:
             item: The item code.
             quantity: Units bought; below zero for returns.
             customer: The customer id.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             name: Which results, where there are several.
             run: Read this run, not the newest.
             schema: The schema of the results.
@@ -1184,6 +1321,11 @@ class Session:
         item: str | None = None,
         quantity: str | None = None,
         customer: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         name: str | None = None,
         run: int | None = None,
         schema: str | None = 'mined',
@@ -1213,6 +1355,11 @@ class Session:
             item: The item code.
             quantity: Units bought; below zero for returns.
             customer: The customer id.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             name: Which results, where there are several.
             run: Read this run, not the newest.
             schema: The schema of the results.
@@ -1244,6 +1391,11 @@ class Session:
         item: str | None = None,
         quantity: str | None = None,
         customer: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         name: str | None = None,
         run: int | None = None,
         schema: str | None = 'mined',
@@ -1273,6 +1425,11 @@ class Session:
             item: The item code.
             quantity: Units bought; below zero for returns.
             customer: The customer id.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             name: Which results, where there are several.
             run: Read this run, not the newest.
             schema: The schema of the results.
@@ -1303,6 +1460,11 @@ class Session:
         time: str | None = None,
         store: str | None = None,
         timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         products: Any = None,
         orders: Any = None,
         join: str | Sequence[str] | set[str] | None = (),
@@ -1354,6 +1516,11 @@ class Session:
             time: The date or time of the sale.
             store: The store, or the country, where it was sold.
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
             join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
@@ -1483,6 +1650,11 @@ class Session:
         time: str | None = None,
         store: str | None = None,
         timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         products: Any = None,
         orders: Any = None,
         join: str | Sequence[str] | set[str] | None = (),
@@ -1544,6 +1716,11 @@ class Session:
             time: The date or time of the sale.
             store: The store, or the country, where it was sold.
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
             join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the
@@ -1767,5 +1944,5 @@ def run_job(
         path: The job file.
         step: Run only this step, such as mine. One, or a list.
         dry_run: Check the job against its files and tables, and change nothing.
-        accept_shrink: Publish even if the source has shrunk past max_shrink.
+        accept_shrink: Publish though the source has shrunk, or lost a column or table.
     """

@@ -13,6 +13,7 @@ from basket.items.settings import ItemsSettings
 from basket.jobs.settings import JobSettings
 from basket.judging.settings import GivenRulesSettings, JudgeSettings, RulesSettings, SubstitutesSettings
 from basket.keywords import function_of, method_of
+from basket.lines.settings import InspectSettings
 from basket.load.settings import LoadSettings
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
 from basket.recommend.settings import RecommendSettings
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
     from basket.api_runs import Evaluation, MiningRun, SegmentRun
     from basket.db.connect import Target
+    from basket.lines.inspection import Inspection
     from basket.load.command import LoadSummary
     from basket.report.command import Reported
     from basket.runs.export.command import Exported
@@ -89,6 +91,13 @@ class Session:
         mined, segmented = demo(self._db, settings.schema, results)
         session = type(self)(self._db, results, settings.schema)
         return _with_methods(mined, session), _with_methods(segmented, session)
+
+    @method_of(InspectSettings)
+    def inspect(self, settings: InspectSettings) -> Inspection:
+        """How order lines would be read: tables, columns, what is left out, and the totals. It writes nothing."""
+        from basket.lines.inspection import inspect
+
+        return inspect(self._db, settings)
 
     @method_of(JudgeSettings)
     def mine(self, settings: JudgeSettings) -> MiningRun:

@@ -18,7 +18,7 @@ from basket.judging.shoppers import find_covariates
 from basket.judging.stored import money_findings, verdict_findings
 from basket.judging.substitutes import find_substitutes
 from basket.judging.verdicts import Verdicts, judge, search_correction
-from basket.lines.lines import Lines, open_lines
+from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
 from basket.lines.personal import personal_attributes
 from basket.lines.purchases import read_purchases
 from basket.lines.reopen import line_findings
@@ -159,5 +159,6 @@ def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, G
     required = [*(["customer"] if grouping.members else []), *settings.next_roles]
     extra = {"group_name": grouping.column} if grouping.column else {}
     extra |= {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
-    optional = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")
-    return open_lines(workspace.database, source, settings, optional=optional, required=required, extra=extra), grouping
+    lines = open_lines(workspace.database, source, settings, optional=EVERY_ROLE, required=required, extra=extra)
+    require_basket_values(workspace.database, lines, settings.controls, "control")
+    return lines, grouping

@@ -134,6 +134,12 @@ class Reader(ABC):
     def column_names(self, tables: Sequence[Table]) -> dict[Table, list[str]]:
         """From the catalogue, without reading a row. A table that cannot be described has none."""
 
+    def first_rows(self, query: Query, count: int) -> Query:
+        return render("db/rows:first_rows", query=query, count=count)
+
+    def give_times_in_utc(self) -> None:  # noqa: B027
+        """For a database that gives stored moments on the session's clock, without saying which that is."""
+
     def foreign_keys(self, table: Table) -> list[ForeignKey]:
         """Those that are declared on a table that `find_table` gave."""
         return []

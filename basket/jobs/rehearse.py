@@ -8,7 +8,7 @@ from typing import Any
 from basket.db.connect import open_database, open_source_database
 from basket.errors import InputError
 from basket.jobs.file import Job, Step
-from basket.lines.conventions import CONVENTIONAL
+from basket.lines.names import USUAL
 from basket.lines.roles import find_column
 from basket.lines.settings import LineSettings
 from basket.lines.source import open_source
@@ -38,7 +38,7 @@ def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
             if loaded and (settings.query or any(other.loads(settings.table) for other in earlier)):
                 return {"checked": False}
             raise
-        for role in CONVENTIONAL:
+        for role in USUAL:
             given = getattr(settings, role, None)
             for name in given if isinstance(given, tuple) else [given]:
                 if isinstance(name, str) and name.lower() not in ("none", "day"):

@@ -14,4 +14,4 @@ class JobSettings(Settings, kw_only=False):
     _: KW_ONLY
     step: Sequence[str] = option((), "STEP", "Run only this step, such as mine. Repeatable.")
     dry_run: bool = option(False, None, "Check the job against its files and tables, and change nothing.")
-    accept_shrink: bool = option(False, None, "Publish even if the source has shrunk past max_shrink.")
+    accept_shrink: bool = option(False, None, "Publish though the source has shrunk, or lost a column or table.")

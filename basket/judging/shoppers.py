@@ -25,8 +25,12 @@ class Covariates:
     visits: Visits
     values: dict[str, int]  # how many values each column of the visits has; "week" and "month" for the time
     baskets: int
-    has_customers: bool  # whether any basket has a customer
+    known: int  # baskets that have a customer
     any_return: bool  # whether any customer has two
+
+    @property
+    def has_customers(self) -> bool:
+        return self.known > 0
 
     def controls(self, *, weekly: bool = False) -> list[str]:
         """Those that vary. Fitting is cheapest with the most values last."""
@@ -68,7 +72,7 @@ def find_covariates(database: Database, visits: Visits | None, baskets: Baskets)
     found = database.row(render("judging/per_customer/shoppers:spread", **values))
     most_visits = found["most_visits"]
     counts = {control: found[control] for control in controls}
-    return Covariates(visits, counts, found["baskets"], most_visits > 0, most_visits > 1)
+    return Covariates(visits, counts, found["baskets"], found["known"], most_visits > 1)
 
 
 def controls_summary(covariates: Covariates | None) -> dict[str, Any]:
@@ -84,6 +88,7 @@ def controls_summary(covariates: Covariates | None) -> dict[str, Any]:
     seen = {"season" if control in ("week", "month") else control for control in controlled}
     return {
         "controlled": controlled,
+        "baskets_with_customer": covariates.known if covariates else 0,
         "uncontrolled": [what for what in ("customer", "store", "season") if what not in seen],
     }
 

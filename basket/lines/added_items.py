@@ -12,9 +12,10 @@ from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
-from basket.lines.conventions import is_conventional, plain_name
+from basket.lines.names import is_conventional
 from basket.lines.profile import Nesting
 from basket.lines.source import Source
+from basket.lines.words import plain_name
 
 TIME_PARTS = ("weekday", "month", "hour")
 

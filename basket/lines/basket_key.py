@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 
 from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines.conventions import is_conventional
+from basket.lines.names import is_conventional
+from basket.lines.outcomes import Status
 from basket.lines.roles import Roles, conventional_columns
 from basket.lines.tables import Source
 
@@ -24,7 +26,9 @@ def witnesses(source: Source) -> list[Column]:
     return stores + [column for column in conventional_columns(source, "time") if column in own]
 
 
-def refuse_restarting_ids(database: Database, source: Source, roles: Roles, *, time_is_off: bool) -> None:
+def refuse_restarting_ids(
+    database: Database, source: Source, roles: Roles, statuses: Sequence[Status], *, time_is_off: bool
+) -> None:
     (basket,) = roles.basket
     columns = [column for column in witnesses(source) if column != basket]
     stores = [column for column in columns if is_conventional(column.name, "store")]
@@ -34,7 +38,9 @@ def refuse_restarting_ids(database: Database, source: Source, roles: Roles, *, t
     if not stores and not time:
         return
     values = {"stores": stores, "time": time, "signed": roles.quantity or roles.amount or roles.price}
-    found = database.row(render("lines/recurring_ids", source=source, basket=basket, **values))
+    found = database.row(
+        render("lines/recurring_ids", relation=source.relation, basket=basket, statuses=statuses, **values)
+    )
     key = [store.name for position, store in enumerate(stores, 1) if found[f"shared_{position}"] is not None]
     if key:
         example = found[f"shared_{[store.name for store in stores].index(key[0]) + 1}"]

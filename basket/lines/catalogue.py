@@ -23,6 +23,7 @@ log = logging.getLogger("basket")
 class Catalogue(NamedTuple):
     categories: WorkTable | None = None  # (item, level, depth, category)
     labels: WorkTable | None = None  # (item, label)
+    uses: tuple[tuple[str, str], ...] = ()  # the columns that these come from, by their names beside the lines
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def read_catalogue(
         return Catalogue()
     with database.scope() as scope:
         values = {"item": roles.item, "merged_codes": merged_codes, "products": products, "own_levels": own_levels}
-        sold = database.materialize(render("lines/catalogue:sold", source=source, **values))
+        sold = database.materialize(render("lines/catalogue:sold", relation=source.relation, **values))
         categories = labels = None
         if wider:
             log.info("Categories, narrowest first: %s", quoted_names([column.name for column in wider]))
@@ -79,7 +80,14 @@ def read_catalogue(
         if products and labelled:
             query = render("lines/catalogue:labels", sold=sold, described=products.described)
             labels = scope.keep(database.materialize(query))
-    return Catalogue(categories, labels if labels and labels.rows else None)
+    uses = [(column, "category") for column in wider]
+    if products and labelled:
+        naming = [products.described.name] if products.described.name else products.described.variants
+        uses += [(column, "label") for column in naming]
+    join = source.joined("products")
+    shown = {own: column for column, own in join.columns.items()} if join and not own_levels else {}
+    named = tuple((shown.get(column, column).name, use) for column, use in uses)
+    return Catalogue(categories, labels if labels and labels.rows else None, named)
 
 
 def _open_products(database: Database, source: Source) -> _Products | None:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from basket.db.database import Column
 from basket.errors import InputError
-from basket.lines.conventions import shop_export
+from basket.lines.shop_exports import shop_export
 from basket.lines.tables import Source
 
 log = logging.getLogger("basket")

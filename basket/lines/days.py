@@ -24,7 +24,9 @@ class DatedLines:
         self.clock = clock_of(self._source, column, settings.timezone)
         if column.family == "text" and column.as_text:
             # The source's own database compares such text letter by letter.
-            query = render("lines/days:not_comparable", source=self._times, column=column, zone=settings.timezone)
+            query = render(
+                "lines/days:not_comparable", relation=self._times.relation, column=column, zone=settings.timezone
+            )
             for row in database.rows(query):
                 raise InputError(
                     f'Column "{column.name}" holds "{row["value"]}", which is not a date like 2024-03-31, so the '
@@ -32,7 +34,9 @@ class DatedLines:
                 )
 
     def last_day(self, earliest: date, stop: date) -> date | None:
-        query = render("lines/days:last_day", source=self._times, clock=self.clock, earliest=earliest, stop=stop)
+        query = render(
+            "lines/days:last_day", relation=self._times.relation, clock=self.clock, earliest=earliest, stop=stop
+        )
         last: date | None = self._database.value(query)
         return last
 
@@ -42,5 +46,7 @@ class DatedLines:
         clock = replace(self.clock, column=at_home(self._database, source, self.clock.column))
         where = None if self._where is None else Sql(self._where)
         return str(
-            source.home.text(render("lines/window", source=source, clock=clock, first=first, stop=stop, where=where))
+            source.home.text(
+                render("lines/window", alias=source.name, clock=clock, first=first, stop=stop, where=where)
+            )
         )

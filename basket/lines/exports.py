@@ -1,16 +1,18 @@
-"""Reads a shop system's export as that system means it: cancelled orders, discounts, values on a first line alone."""
+"""What is odd about the rows of a shop system's export: values on a first line alone, and products without a code."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from basket.db.database import Column, Database
 from basket.db.templates import render
-from basket.lines.conventions import ShopExport, plain_name, shop_export
-from basket.lines.roles import NUMBER_ROLES, Roles
+from basket.lines.roles import Roles
+from basket.lines.shop_exports import ShopExport, shop_export
 from basket.lines.tables import Source, at_home, snapshot
+from basket.lines.words import plain_name
 
 log = logging.getLogger("basket")
 
@@ -19,7 +21,7 @@ def export_of(source: Source) -> ShopExport | None:
     return shop_export(column.name for column in source.own_columns)
 
 
-def _named(source: Source, headers: Iterable[str | None]) -> list[Column]:
+def export_columns_named(source: Source, headers: Iterable[str | None]) -> list[Column]:
     names = {plain_name(header) for header in headers if header}
     return [column for column in source.own_columns if plain_name(column.name) in names]
 
@@ -29,7 +31,13 @@ def export_columns(source: Source) -> list[Column]:
     export = export_of(source)
     if export is None:
         return []
-    return _named(source, [*export.headers["item"], export.discount, *export.returned, *export.void, export.part_of])
+    return export_columns_named(source, [*export.headers["item"], export.subtotal, export.part_of])
+
+
+def is_exports_own(source: Source, column: Column) -> bool:
+    """False for a column that the user chose in place of one of an export's."""
+    export = export_of(source)
+    return export is None or column in export_columns_named(source, chain(*export.headers.values()))
 
 
 def first_line_columns(source: Source, columns: Iterable[Column]) -> list[Column]:
@@ -50,7 +58,7 @@ def first_line_columns(source: Source, columns: Iterable[Column]) -> list[Column
 
 def order_key(source: Source) -> list[Column]:
     export = export_of(source)
-    return [] if export is None else _named(source, export.headers["basket"])[:1]
+    return [] if export is None else export_columns_named(source, export.headers["basket"])[:1]
 
 
 def filled_in(
@@ -66,28 +74,17 @@ def filled_in(
 
 
 def read_export(database: Database, source: Source, roles: Roles, columns: Sequence[Column]) -> tuple[Source, Roles]:
-    """Lines whose quantity and money are what the customer kept and paid. `columns` are all that the run reads."""
+    """Lines whose items all have a code. `columns` are all that the run reads."""
     export = export_of(source)
     if export is None:
         return source, roles
     log.info("The lines are read as %s's order export.", export.shop)
-    # A column that the user chose in place of the export's own is taken as it is.
-    own = {
-        role: column
-        for role, headers in export.headers.items()
-        if (column := getattr(roles, role, None)) in _named(source, headers)
-    }
-    values = {
-        "item_names": _named(source, export.headers["item"][1:]),
-        "discounts": _named(source, [export.discount]),
-        "returned": _named(source, export.returned),
-        "void": [(column, texts) for header, texts in export.void.items() for column in _named(source, [header])],
-        "parents": _named(source, [export.part_of]),
-    }
-    if not any(values.values()):
+    role = "product" if roles.product else "item"
+    item = getattr(roles, role)
+    item_names, parents = (export_columns_named(source, h) for h in (export.headers["item"][1:], [export.part_of]))
+    if item not in export_columns_named(source, export.headers["item"]) or not (item_names or parents):
         return source, roles
-    rows = render("lines/export", source=source, columns=dict.fromkeys(columns), own=own, guest=export.guest, **values)
-    source = snapshot(database, replace(source, relation=rows, stable=False), columns)
-    types = dict.fromkeys(("item", "customer"), "VARCHAR") | dict.fromkeys(NUMBER_ROLES, "DOUBLE")
-    retyped = {role: Column(column.name, types[role]) for role, column in own.items() if role in types}
-    return source, replace(roles, **retyped)  # type: ignore[arg-type]
+    values = {"item": item, "item_names": item_names, "parents": parents, "no_code": export.no_code}
+    rows = render("lines/export", relation=source.relation, columns=list(dict.fromkeys(columns)), **values)
+    source = snapshot(database, replace(source, relation=rows, stable=False, unjoined=None), columns)
+    return source, replace(roles, **{role: Column(item.name, "VARCHAR")})  # type: ignore[arg-type]

@@ -22,12 +22,13 @@ def as_scannable(frame: Any, flag: str) -> Any:
 
 def _one_list_column(baskets: Any, flag: str) -> Any:
     import pyarrow as pa
+    from pandas import isna
 
     if not all(isinstance(basket, Collection) and not isinstance(basket, str | Mapping) for basket in baskets):
         raise InputError(
             f"{flag} must be a table's name, a DataFrame, or a list that has a list of items for each basket."
         )
-    lists = [[None if item is None else str(item) for item in basket] for basket in baskets]
+    lists = [[None if isna(item) is True else str(item) for item in basket] for basket in baskets]
     return pa.table({"items": pa.array(lists, pa.list_(pa.string()))})
 
 

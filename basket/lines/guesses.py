@@ -9,8 +9,10 @@ from dataclasses import dataclass, replace
 from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines import conventions, table_words
-from basket.lines.conventions import has_word, is_conventional, plain_name, stem_of
+from basket.lines import table_words
+from basket.lines.exports import export_of
+from basket.lines.money_columns import settle_money
+from basket.lines.names import IN_CURRENCY, TIME_OF_DAY, USUAL, is_conventional, rank_of, terms_of
 from basket.lines.profile import SAMPLED_ROWS, InBaskets, Measure, Nesting, Profile, first_rows, in_baskets, profile
 from basket.lines.roles import (
     DAY,
@@ -19,19 +21,24 @@ from basket.lines.roles import (
     ROLES,
     Roles,
     given_column,
+    is_turned_off,
     named_tiers,
     none_fits,
     several_fit,
 )
 from basket.lines.settings import LineSettings
 from basket.lines.tables import Source, snapshot
+from basket.lines.words import has_word, plain_name, stem_of
 from basket.settings import flag
 
 log = logging.getLogger("basket")
 
 ENOUGH_BASKETS = 10  # of several lines, to tell a value of the order from one of the line
 LEAST_AGREEMENT = 0.9  # the share of an item's lines that must have its commonest label
+FEW_CUSTOMERS = 30
 _BLANK = "is mostly blank"
+_IN_BASE_CURRENCY = "serves only to convert other currencies"
+_ORDER_TOTAL = "has one value for each basket, like an order's total"
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,8 @@ class Choice:
     roles: Roles
     time_of_day: Column | None
     sparse: list[Column]  # values of an order that stand on only some of its lines
+    unit_price: Column | None  # beside an amount
+    disagreement: str | None  # of that price with the amount, as a notice
 
 
 def choose_columns(
@@ -77,7 +86,11 @@ class _Names:
         self.level = None if level is None else source.column(level, "--level")
         self.key = {  # None stands for the day of the time
             name: None if name.lower() == "day" and not source.find(name) else source.column(name, "--basket")
-            for name in (["basket_id"] if source.layout == "answers" else settings.basket)
+            for name in (
+                ["basket_id"]
+                if source.layout == "answers" or is_turned_off(source, settings.basket)
+                else settings.basket
+            )
         }
         self.required = {*wanted.required, *("time" for part in self.key.values() if not part)}
         self.lenient = set(ORDER_ROLES) - self.required - set(wanted.strict)
@@ -104,7 +117,7 @@ class _Names:
         self.times_of_day = [
             column
             for column in (source.columns if self.of("time") else ())
-            if plain_name(column.name) in conventions.TIME_OF_DAY and column.family in ("text", "other")
+            if TIME_OF_DAY.fits(column.name) and column.family in ("text", "other")
         ]
 
     def of(self, *roles: str) -> list[Column]:
@@ -144,7 +157,7 @@ class _Chooser:
             chosen["basket"] = self._guess("basket")
             self.key = list(filter(None, [chosen["basket"]]))
         if self.key:
-            columns = names.of("amount", *ORDER_ROLES)
+            columns = names.of("amount", "quantity", *ORDER_ROLES)
             self.in_baskets = in_baskets(self.database, self.sample, self.key, columns)
         for role in roles:
             if role in names.tiers:
@@ -155,8 +168,11 @@ class _Chooser:
 
     def choose(self) -> Choice:
         names, chosen = self.names, self.pick(ROLES[1:])
-        self._settle_money()
-        if guessed := [f'{flag(role)} "{column.name}"' for role in names.tiers if (column := chosen[role])]:
+        unit_price, disagreement = self._settle_money()
+        guessable = {*names.tiers, *(["amount"] if "price" in names.tiers else [])}
+        if guessed := [
+            f'{flag(role)} "{column.name}"' for role in ROLES if role in guessable and (column := chosen.get(role))
+        ]:
             log.info("Columns: %s", " ".join(guessed))
         roles = self._roles()
         time_of_day = self._time_of_day(roles.time)
@@ -164,7 +180,7 @@ class _Chooser:
         sparse = [column for column in of_orders if self.key and self.in_baskets[column].partly]
         if time_of_day and roles.time in sparse:
             sparse.append(time_of_day)
-        return Choice(self.source, roles, time_of_day, sparse)
+        return Choice(self.source, roles, time_of_day, sparse, unit_price, disagreement)
 
     def _roles(self) -> Roles:
         others = {role: column for role, column in self.chosen.items() if column and role != "basket"}
@@ -193,7 +209,7 @@ class _Chooser:
         for role in names.tiers:
             for column in names.of(role):
                 yield "filled", column
-                if role in ("basket", "item") and len(names.of(role)) > 1:
+                if role in ("basket", "item") and (len(names.of(role)) > 1 or not is_conventional(column.name, role)):
                     yield "distinct", column
                 if role in (*NUMBER_ROLES, "time") and column.family == "text":
                     yield "with_digit", column
@@ -215,9 +231,12 @@ class _Chooser:
             groups += [
                 [c for c in group if faults[c] == _BLANK and self.profile.counts["filled", c]] for group in tiers
             ]
+            groups = self._likeliest_customers(groups)
         if role in ("basket", "item"):
             groups = [[column for column in group if self._repeats(column)] for group in groups] + groups
-        fits = next(filter(None, groups), [])
+        fits = self._unlike(role, next(filter(None, groups), []))
+        if role == "customer" and len(fits) == 1 and self._is_staff(fits[0]):
+            faults[fits.pop()] = "has only a few values, like the staff"
         if not fits:
             self._report_none(role, faults)
             return None
@@ -243,7 +262,10 @@ class _Chooser:
                 f"{self.source.title} has no column that can be the {role}: {', and '.join(found)}. "
                 f"Pass the right one with {flag(role)}."
             )
-        if found and role in (*NUMBER_ROLES, "time"):
+        has_price = (
+            role == "amount" and self.names.of("price") and set(faults.values()) <= {_IN_BASE_CURRENCY, _ORDER_TOTAL}
+        )
+        if found and role in (*NUMBER_ROLES, "time", "customer") and not has_price:
             log.warning("No column is taken as the %s: %s. Pass one with %s.", role, ", and ".join(found), flag(role))
 
     def _fault(self, role: str, column: Column) -> str | None:
@@ -261,13 +283,73 @@ class _Chooser:
                 return "holds times of day without a date"
         if role == "label" and not self._describes_item(column):
             return "does not name the item"
+        if (
+            role == "amount"
+            and "base" in terms_of(column.name)
+            and len(self.names.of("amount", "price")) > 1
+            and not export_of(self.source)
+        ):
+            return _IN_BASE_CURRENCY
+        is_unusual = not is_conventional(column.name, role) and not export_of(self.source)
+        if (
+            role == "basket"
+            and is_unusual
+            and self.profile.counts["distinct", column] == self.profile.counts["filled", column]
+        ):
+            return "differs on every line"
+        # A vague name, such as total, needs more than a lack of evidence against it.
+        if role in ("amount", "quantity") and is_unusual and baskets and self._may_be_total(column, baskets):
+            return _ORDER_TOTAL
         if baskets and baskets.with_several >= ENOUGH_BASKETS:
             of_order = baskets.varying <= 0.02 * baskets.with_several and baskets.values > ENOUGH_BASKETS / 2
             if role == "amount" and of_order:
-                return "has one value for each basket, like an order's total"
+                return _ORDER_TOTAL
             if role in ("customer", "store") and 2 * baskets.varying > baskets.with_several:
                 return "varies within baskets"
         return None
+
+    def _may_be_total(self, column: Column, baskets: InBaskets) -> bool:
+        terms = terms_of(column.name)
+        is_vague = "total" in terms or "subtotal" in terms or terms <= {"value", "spend", "paid", "amount", "final"}
+        return is_vague and not terms & {"line", "row", "item"} and baskets.with_several > 0 and not baskets.varying
+
+    def _likeliest_customers(self, groups: list[list[Column]]) -> list[list[Column]]:
+        """An id that is new for each order, or one of a few beside one of many, goes last."""
+        held = {column: self.in_baskets[column] for group in groups for column in group if column in self.in_baskets}
+        returning = [column for column, found in held.items() if found.values < found.known]
+        most = max((held[column].values for column in returning), default=0)
+        likely = [
+            column
+            for column in returning
+            if held[column].values > FEW_CUSTOMERS
+            or 4 * held[column].values > most
+            or 2 * held[column].known < held[column].baskets
+        ]
+        return [[column for column in group if column in likely] for group in groups] + groups
+
+    def _is_staff(self, column: Column) -> bool:
+        held = self.in_baskets.get(column)
+        return (
+            "user" in terms_of(column.name)
+            and held is not None
+            and held.values <= 10
+            and held.known >= 20 * held.values
+        )
+
+    def _unlike(self, role: str, fits: list[Column]) -> list[Column]:
+        """Of columns that say the same, as a date and a timestamp may, one is enough."""
+        if role in ("amount", "price"):
+            fits = [column for column in fits if IN_CURRENCY not in terms_of(column.name)] or fits
+        if len(fits) < 2 or role in ("store", "label"):
+            return fits
+        if role in ("time", *NUMBER_ROLES):
+            query = render("lines/profile:differing", relation=self.sample, columns=fits, is_time=role == "time")
+            are_alike = not self.database.value(query)
+        else:
+            nesting = Nesting(self.database, self.sample, fits)
+            are_alike = all(nesting.is_same(fits[0], other) for other in fits[1:])
+        best = min(fits, key=lambda column: (-self.profile.counts["filled", column], column.type == "DATE"))
+        return [best] if are_alike else fits
 
     def _repeats(self, column: Column) -> bool:
         """A column that numbers the lines is no basket and no item."""
@@ -286,7 +368,7 @@ class _Chooser:
         item = self.names.level or self.chosen["item"]
         assert item is not None
         is_product = is_conventional(item.name, "item")
-        if item == label or (is_product and plain_name(label.name) not in conventions.CONVENTIONAL["label"][1]):
+        if item == label or (is_product and rank_of(label.name, USUAL["label"]) != 1):
             return True
         nesting = Nesting(self.database, self.sample, [item, label])
         return nesting.agreement(item, label) >= (0.5 if is_product else LEAST_AGREEMENT)
@@ -301,7 +383,7 @@ class _Chooser:
     def _unreadable(self, role: str, column: Column) -> str | None:
         if role in (*NUMBER_ROLES, "time") and column.read_as in ("text", "float"):
             values = {"column": column, "is_time": role == "time", "is_quantity": role == "quantity"}
-            for row in self.database.rows(render("lines/unreadable", source=self.source, **values)):
+            for row in self.database.rows(render("lines/unreadable", relation=self.source.relation, **values)):
                 wanted = "a date like 2024-03-31" if role == "time" else "a number like 1234.5, below 10^12"
                 return (
                     f'Column "{column.name}" holds "{row["value"]}", which is not {wanted}. Convert the column '
@@ -309,22 +391,12 @@ class _Chooser:
                 )
         return None
 
-    def _settle_money(self) -> None:
-        """The line's value is what was paid, so it goes before the price."""
-        quantity, amount, price = map(self.chosen.get, NUMBER_ROLES)
-        if not (price and amount):
-            return
-        may_be_units = quantity is None and plain_name(amount.name) == "amount"
-        used, other, unused = (price, "amount", amount) if may_be_units else (amount, "price", price)
-        self.chosen[other] = None
-        values = {"quantity": quantity, "price": price, "amount": amount}
-        if differing := self.database.value(render("lines/money_disagreement", source=self.source, **values)):
-            log.warning(
-                'On %s lines, "%s" differs from %s. Money is taken from "%s"; for the other, pass %s "%s".',
-                f"{differing:,}",
-                amount.name,
-                " times ".join(f'"{column.name}"' for column in (quantity, price) if column),
-                used.name,
-                flag(other),
-                unused.name,
-            )
+    def _settle_money(self) -> tuple[Column | None, str | None]:
+        names, chosen = self.names, self.chosen
+        if not ({"price", "amount"} & names.tiers.keys()) or export_of(self.source):
+            chosen["price"] = None if chosen.get("amount") else chosen.get("price")
+            return None, None
+        prices = [c for c in names.of("price") if self._fault("price", c) is None and c in self.source.own_columns]
+        money = settle_money(self.database, self.source.relation, self.sample, chosen, prices)
+        chosen["amount"], chosen["price"] = money.amount, money.price
+        return money.unit_price, money.disagreement

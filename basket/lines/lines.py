@@ -1,48 +1,72 @@
-"""Order lines under fixed column names, with their values checked and their item codes merged."""
+"""Order lines under fixed column names: only sales and refunds, with their values checked and their codes merged."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
-from basket.db.work_tables import WorkTable
+from basket.db.work_tables import Columns, WorkTable
+from basket.errors import InputError
 from basket.lines.added_items import Attribute, Hierarchy, find_attributes, read_hierarchy
 from basket.lines.basket_key import refuse_restarting_ids, witnesses
 from basket.lines.catalogue import catalogue_columns, product_code, read_catalogue
-from basket.lines.clock import Clock, check_clock, clock_of
-from basket.lines.exports import export_columns, filled_in, first_line_columns, read_export
-from basket.lines.guesses import Wanted, choose_columns
+from basket.lines.clock import check_clock, clock_of
+from basket.lines.exports import export_columns, export_of, filled_in, first_line_columns, read_export
+from basket.lines.guesses import Choice, Wanted, choose_columns
 from basket.lines.merging import merge_codes
+from basket.lines.outcomes import Statuses, read_statuses
+from basket.lines.placeholders import find_guests, true_days
+from basket.lines.profile import first_rows, in_baskets
+from basket.lines.reading import Reading, account_for_reading
 from basket.lines.related import report_joins
-from basket.lines.roles import DAY, Roles
+from basket.lines.roles import DAY, Roles, conventional_columns
+from basket.lines.sales import SaleColumns, Sales, read_sales, with_signs
+from basket.lines.sample import take_sample
 from basket.lines.settings import LineSettings
+from basket.lines.table_words import CATEGORY_WORDS
 from basket.lines.tables import Source, mentions, open_table, snapshot
+from basket.lines.words import has_word
 from basket.settings import flag
 
 log = logging.getLogger("basket")
 
 LOOKUPS = ("item_map", "hierarchy", "products", "orders")
+EVERY_ROLE = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")
+
+
+@dataclass(frozen=True)
+class SourceName:
+    name: str  # the default name of a run
+    title: str  # how a message starts: Table "sales"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A lookup table that came as a DataFrame."""
+
+    relation: Query
+    columns: tuple[Column, ...]
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`relation` has the columns that sql/lines/lines.sql describes."""
+    """sql/lines/lines.sql describes the columns of `relation`. In `catalogue`, depth 1 is the narrowest level."""
 
-    relation: Query
-    source: Source
+    relation: Annotated[Query, Columns("has_basket", "item", "item_key")]  # and those of the key and the roles
+    source: SourceName
     roles: Roles
+    reading: Reading
     attributes: tuple[Attribute, ...] = ()
     hierarchy: Hierarchy | None = None
     fold_case: bool = False
-    frames: Mapping[str, Source] = field(default_factory=dict)  # the lookup tables that came as DataFrames, by setting
-    catalogue: WorkTable | None = (
-        None  # (item, level, depth, category); level is a column's name, depth 1 the narrowest
-    )
-    labels: WorkTable | None = None  # (item, label), where the products name the items and the lines do not
+    frames: Mapping[str, Frame] = field(default_factory=dict)  # by setting
+    catalogue: Annotated[WorkTable, Columns("item", "level", "depth", "category")] | None = None
+    labels: Annotated[WorkTable, Columns("item", "label")] | None = None  # where only the products name the items
 
     @property
     def is_labelled(self) -> bool:
@@ -59,7 +83,7 @@ class Lines:
 
     @property
     def basket_key(self) -> list[Sql]:
-        return [Sql(f"basket_{position}") for position in range(1, len(self.roles.basket) + 1)]
+        return self.roles.key
 
 
 def open_lines(
@@ -82,63 +106,156 @@ def open_lines(
     attributes = find_attributes(source, getattr(settings, "attribute", ()))
     time_parts = {attribute.name for attribute in attributes if attribute.column is None}
     wanted = Wanted(optional, [*required, *(["time"] if time_parts else [])], strict)
-    carried = [*extra.values(), *(attribute.column for attribute in attributes if attribute.column)]
-    if "category" in optional or "label" in optional:
-        carried += catalogue_columns(source)
-    carried += filter(None, [product_code(source)])
+    asked_for = [*extra.values(), *(attribute.column for attribute in attributes if attribute.column)]
+    described = catalogue_columns(source) if "category" in optional or "label" in optional else []
     report_joins(source)
-    source, roles, clock = _read_columns(database, source, settings, wanted, carried)
+    if (export := export_of(source)) and export.in_utc:
+        source.home.give_times_in_utc()
+
+    sample = take_sample(database, source, settings.basket)
+    proposed = SaleColumns.of(source, settings, sample, asked_for)
+    products = _product_columns(source, settings)
+    carried = [*asked_for, *described, *proposed.all(), *products, *filter(None, [product_code(source)])]
+    choice, statuses = _read_columns(database, source, settings, wanted, carried, proposed.statuses)
+    rows, roles = choice.source, choice.roles
+    clock = clock_of(rows, roles.time, settings.timezone, choice.time_of_day) if roles.time else None
     if clock:
         check_clock(clock, time_parts)
     if roles.quantity:
-        _report_barcodes(database, source, roles.quantity)
+        _report_barcodes(database, rows, roles.quantity)
 
     given = {name: table for name in ("item_map", "hierarchy") if (table := getattr(settings, name, None)) is not None}
     lookups = {name: _open_lookup(database, table, flag(name)) for name, table in given.items()}
     merged_codes = hierarchy = None
-    if (code := product_code(source, roles.item)) or "item_map" in lookups or settings.fold_case:
-        merged_codes = merge_codes(database, source, roles.item, code, lookups.get("item_map"), settings.fold_case)
-    values = {"roles": roles, "clock": clock, "merged_codes": merged_codes, "extra": extra, "attributes": attributes}
-    relation = render("lines/lines", source=source, day=DAY, **values)
+    if (code := product_code(rows, roles.item)) or "item_map" in lookups or settings.fold_case:
+        merged_codes = merge_codes(database, rows, roles.item, code, lookups.get("item_map"), settings.fold_case)
+    product = roles.product or next(iter(products), None)
+    texts = extra | ({"product": product} if product else {})
+
+    def lines_with(more_texts: Mapping[str, Column], numbers: Mapping[str, Column]) -> Query:
+        values = {"roles": roles, "clock": clock, "merged_codes": merged_codes, "attributes": attributes, "day": DAY}
+        added = {"statuses": statuses.rules, "extra": {**texts, **more_texts}, "numbers": numbers}
+        return render("lines/lines", relation=rows.relation, **values, **added)
+
+    names = [*roles.key, "has_basket", "item_key", "item", *extra]
+    names += [role for role in ("label", "customer", "time", "store") if getattr(roles, role)]
+    names += [f"attribute_{position}" for position in range(1, len(attributes) + 1)]
+    names = list(map(str, names))
+    by_product = ["product"] if product else []
+    sales = read_sales(database, rows, settings, choice, proposed, statuses, lines_with, [*names, *by_product])
+    guests = find_guests(database, sales.relation, export.guest if export else None) if roles.customer else []
+    uses = _uses(source, choice, asked_for)
+    reading = account_for_reading(
+        database, source, settings, sample, statuses, sales, uses, [*optional, *wanted.required], guests
+    )
+    relation, roles = _sold_lines(database, sales, names, guests, by_product)
+
     if "hierarchy" in lookups:
         hierarchy = read_hierarchy(database, lookups["hierarchy"], relation, roles.item, settings.fold_case)
     with_labels = "label" in optional and roles.label is None and settings.label is None
     with_categories = "category" in optional and hierarchy is None
-    catalogue, labels = read_catalogue(database, source, roles, merged_codes, with_categories, with_labels)
+    catalogue, labels, describing = read_catalogue(database, rows, roles, merged_codes, with_categories, with_labels)
+    reading = reading.with_uses(dict(describing))
     if hierarchy and "category" in optional:
         catalogue = database.materialize(hierarchy.catalogue)
-    frames = {name: lookups[name] for name, table in given.items() if not isinstance(table, str)}
-    time_of_day = [clock.time_of_day] if clock and clock.time_of_day else []
-    frames |= _joined_frames(source, [*roles.columns(), *carried, *time_of_day], settings.where)
-    return Lines(relation, source, roles, attributes, hierarchy, settings.fold_case, frames, catalogue, labels)
+    frames = {
+        name: Frame(lookups[name].relation, lookups[name].columns) for name in given if not isinstance(given[name], str)
+    }
+    frames |= _joined_frames(source, [*uses, *carried], settings.where)
+    name = SourceName(source.name, source.title)
+    return Lines(relation, name, roles, reading, attributes, hierarchy, settings.fold_case, frames, catalogue, labels)
+
+
+def require_basket_values(database: Database, lines: Lines, columns: Mapping[str, str], option: str) -> None:
+    """Refuse a column that belongs to the line. `columns` has the user's name for each of `extra`."""
+    if not columns:
+        return
+    key, own = ([Column(name, "VARCHAR") for name in names] for names in (lines.basket_key, columns))
+    for column, held in in_baskets(database, first_rows(database, lines.relation, key + own), key, own).items():
+        differing = held.varying + (held.partly if held.values == 1 else 0)
+        if 2 * differing > held.with_several:
+            raise InputError(
+                f'{flag(option)} "{columns[column.name]}" differs between the lines of most baskets, so it says '
+                "nothing of a basket. Pass a column that has one value for each, such as a channel or a campaign."
+            )
+
+
+def _product_columns(source: Source, settings: LineSettings) -> list[Column]:
+    """Where --item names categories, the column of their products."""
+    is_category = settings.item and has_word(settings.item, CATEGORY_WORDS) and not getattr(settings, "level", None)
+    return conventional_columns(source, "item")[:1] if is_category else []
 
 
 def _read_columns(
-    database: Database, source: Source, settings: LineSettings, wanted: Wanted, carried: list[Column]
-) -> tuple[Source, Roles, Clock | None]:
+    database: Database,
+    source: Source,
+    settings: LineSettings,
+    wanted: Wanted,
+    carried: list[Column],
+    status_columns: list[Column],
+) -> tuple[Choice, Statuses]:
     """The roles, and a stored table in which each line has all of its order's values."""
+    of_orders = [column for column in first_line_columns(source, carried) if column not in status_columns]
     carried = [*carried, *export_columns(source)]
     is_guessed = not settings.basket and source.layout == "lines"
     choice = choose_columns(database, source, settings, wanted, [*carried, *(witnesses(source) if is_guessed else ())])
     source, roles = choice.source, choice.roles
+    statuses = read_statuses(database, source, settings, roles, status_columns)
     if is_guessed:
-        refuse_restarting_ids(database, source, roles, time_is_off=settings.time is not None and roles.time is None)
-    used = [*roles.columns(), *carried, *filter(None, [choice.time_of_day])]
-    of_orders = first_line_columns(source, [*carried, *filter(None, [roles.customer, roles.time, roles.store])])
+        time_is_off = settings.time is not None and roles.time is None
+        refuse_restarting_ids(database, source, roles, statuses.rules, time_is_off=time_is_off)
+    used = [*roles.columns(), *carried, *filter(None, [choice.time_of_day, choice.unit_price])]
+    of_orders += first_line_columns(source, filter(None, [roles.customer, roles.time, roles.store]))
     if all(column is not DAY for column in roles.basket):
         source = snapshot(database, filled_in(database, source, used, roles.basket, choice.sparse + of_orders), used)
     source, roles = read_export(database, source, roles, used)
-    return source, roles, clock_of(source, roles.time, settings.timezone, choice.time_of_day) if roles.time else None
+    return replace(choice, source=source, roles=roles), statuses
 
 
-def _joined_frames(source: Source, used: list[Column], where: str | None) -> dict[str, Source]:
+def _uses(source: Source, choice: Choice, asked_for: list[Column]) -> dict[Column, str]:
+    """What each column is taken for, but for those of `Sales`."""
+    uses = dict.fromkeys(asked_for, "named by an option")
+    for join in source.joins:
+        uses |= {link: f"key to the {join.kind}" for link, _ in join.keys}
+        uses |= {
+            shown: f"key of the {join.kind}" for shown, own in join.columns.items() if own in dict(join.keys).values()
+        }
+    uses |= {c: use for c, use in ((choice.time_of_day, "time of day"), (choice.unit_price, "checks the amount")) if c}
+    for role, named in reversed(choice.roles.stored().items()):
+        for name in named if isinstance(named, list) else [named]:
+            if role not in choice.roles.flags and (column := source.find(str(name))):
+                uses[column] = role
+    return uses
+
+
+def _sold_lines(
+    database: Database, sales: Sales, names: list[str], guests: list[str], by_product: list[str]
+) -> tuple[Query, Roles]:
+    roles = sales.roles
+    numbers = ["quantity"] * bool(roles.quantity) + ["amount"] * bool(roles.amount or roles.price)
+    first, last = (true_days(database, sales.relation) if roles.time else None) or (None, None)
+    if not (sales.has_outcome or guests or first):
+        relation = sales.relation
+    else:
+        values = {"has_outcome": sales.has_outcome, "guests": guests, "first": first, "last": last}
+        relation = render("lines/kept:sold", lines=sales.relation, columns=[*names, *numbers, *by_product], **values)
+    if not (by_product and numbers):
+        return relation, roles
+    returned = database.materialize(render("lines/kept:returned_products", lines=relation, key=roles.key, roles=roles))
+    if not returned.rows:
+        return relation, roles
+    netting = {"columns": [*names, *numbers], "key": roles.key, "roles": roles, "returned": returned}
+    return render("lines/kept:netted_by_product", lines=relation, **netting), with_signs(roles)
+
+
+def _joined_frames(source: Source, used: list[Column], where: str | None) -> dict[str, Frame]:
     """Of the orders, which name customers, only the columns that the run read."""
     frames = {}
     for join in source.joins:
         if join.named is None:
             read = [own for shown, own in join.columns.items() if shown in used or mentions(where or "", shown.name)]
             columns = join.table.columns if join.kind == "products" else [*(key for _, key in join.keys), *read]
-            frames[join.kind] = replace(join.table, columns=tuple(dict.fromkeys(columns)))
+            frames[join.kind] = Frame(join.table.relation, tuple(dict.fromkeys(columns)))
     return frames
 
 
@@ -148,7 +265,7 @@ def _open_lookup(database: Database, table: object, flag: str) -> Source:
 
 
 def _report_barcodes(database: Database, source: Source, quantity: Column) -> None:
-    found = database.row(render("lines/barcodes", source=source, column=quantity))
+    found = database.row(render("lines/barcodes", relation=source.relation, column=quantity))
     if found["lines"]:
         log.warning(
             'Lines whose "%s" looks like a barcode, such as %s, count as one unit of unknown value: %s.',

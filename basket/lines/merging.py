@@ -14,7 +14,14 @@ def merge_codes(
 ) -> WorkTable:
     checked = None if item_map is None else _checked_item_map(database, item_map, fold_case)
     return database.materialize(
-        render("lines/merged_codes", source=source, item=item, product=product, item_map=checked, fold_case=fold_case)
+        render(
+            "lines/merged_codes",
+            relation=source.relation,
+            item=item,
+            product=product,
+            item_map=checked,
+            fold_case=fold_case,
+        )
     )
 
 
@@ -24,7 +31,10 @@ def _checked_item_map(database: Database, item_map: Source, fold_case: bool) -> 
             f"{item_map.title} has {len(item_map.columns)} columns. --item-map needs two: a code, then the "
             "code to count it as."
         )
-    table = database.materialize(render("lines/item_map", item_map=item_map, fold_case=fold_case))
+    code, item = item_map.columns
+    table = database.materialize(
+        render("lines/item_map", relation=item_map.relation, code=code, item=item, fold_case=fold_case)
+    )
     for row in database.rows(render("lines/item_map_faults", item_map=table)):
         first, second = row["first"], row["second"]
         fault = f'both "{first}" and "{second}"' if row["forks"] else f'"{first}", and that to "{second}"'

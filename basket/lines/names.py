@@ -65,13 +65,16 @@ class Pattern:
         return terms <= self.terms and all(terms & group for group in self.needs)
 
 
-_VOCABULARY = set(_TERMS)  # and the terms of every pattern
+_VOCABULARY = set(_TERMS)  # and the terms that `_known` adds
+
+
+def _known(terms: str) -> frozenset[str]:
+    _VOCABULARY.update(terms.split())
+    return word_set(terms)
 
 
 def _name(*needs: str, may: str = "") -> Pattern:
-    pattern = Pattern(tuple(map(word_set, needs)), word_set(may))
-    _VOCABULARY.update(pattern.terms)
-    return pattern
+    return Pattern(tuple(map(_known, needs)), _known(may))
 
 
 _ORDER = "order invoice transaction receipt basket ticket bill"
@@ -128,9 +131,10 @@ POSSIBLE: dict[str, list[list[Pattern]]] = {
     "amount": [
         [
             _name("sale", may=_MONEY),
-            _name("line row item extended", "value total subtotal price amount", may=f"net {_OF_LINE} {_MONEY}"),
+            _name("line row extended", f"{_VALUE} price", may=f"net {_OF_LINE} {_MONEY}"),
+            _name("item product", "total subtotal", may=f"price {_MONEY}"),
         ],
-        [_name(_VALUE, may=f"gross paid final purchase {_OF_LINE} {_MONEY}"), _name("total", "price", may=_MONEY)],
+        [_name(_VALUE, may=f"gross paid final purchase base {_OF_LINE} {_MONEY}"), _name("total", "price", may=_MONEY)],
     ],
     "customer": [
         [_name(f"{_PERSON} billing user", "email", may="address e"), _name("loyalty", "id card", may=_PERSON)],
@@ -154,6 +158,25 @@ TIME_OF_DAY = _name("time", may=f"of day {_SOLD} local")
 # The same money in the shop's own currency.
 BASE_MONEY = _name(f"{_VALUE} price", f"base reporting home {IN_CURRENCY}", may=f"net currency {_OF_LINE} {_OF_UNIT}")
 NET = word_set("net final paid discounted")
+WHEN = word_set(_WHEN)
+OF_ORDER = word_set("order invoice receipt basket ticket bill")
+OF_LINE = word_set("line row item")
+OF_UNIT = word_set("unit each")
+SHARE = word_set("percent rate share fraction")
+SUM_OF_MONEY = word_set(f"amount value total {IN_CURRENCY}")
+ITEM_LIST = _name("items products articles skus ids basket cart", may=f"{_PRODUCT} list")
+# Columns that are what they say, and so are not offered for a role that has none.
+PLAIN_FACTS = _known(
+    "channel method payment brand colour color size gender sex age city region province zip postcode address phone "
+    "category department aisle segment vendor supplier tax vat cost profit margin weight rating week month year "
+    "quarter hour weekday position rank note notes comment source device url updated modified birth due fulfilment "
+    "cashier employee staff"
+)
+# A column about one of these says nothing of the sale: a subscription can be cancelled, and a review pending.
+OTHER_SUBJECTS = _known(
+    "customer client member membership subscription account user product review marketing newsletter email loyalty "
+    "stock category department reason policy note notes comment comments tag tags ticket"
+)
 
 _OF_SALE = f"{_ORDER} line item sale purchase"
 STATUS = _name("status", may=f"{_OF_SALE} payment financial current id name description")

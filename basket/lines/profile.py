@@ -12,7 +12,9 @@ from basket.db.work_tables import WorkTable
 
 SAMPLED_ROWS = 10_000
 
-Measure = Literal["filled", "distinct", "with_digit", "in_words", "time_of_day", "past_midnight"]
+Measure = Literal[
+    "filled", "distinct", "with_digit", "in_words", "time_of_day", "past_midnight", "dated", "zero", "units"
+]
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,27 @@ def profile(database: Database, relation: Query, counts: Iterable[tuple[Measure,
     counts = list(dict.fromkeys(counts))
     rows, *found = database.row(render("lines/profile:of_rows", relation=relation, counts=counts)).values()
     return Profile(rows, dict(zip(counts, found, strict=True)))
+
+
+class Value(NamedTuple):
+    text: str | None  # None where blank
+    lines: int
+    negative: int  # of those lines, by their quantity or money
+
+
+def few_values(
+    database: Database, relation: Query, columns: Sequence[Column], most: int, signed: Column | None = None
+) -> dict[Column, list[Value]]:
+    """The values of each column that has at most so many, the commonest first."""
+    found: dict[Column, list[Value]] = {}
+    if columns:
+        query = render("lines/profile:few_values", relation=relation, columns=columns, most=most, signed=signed)
+        for row in database.rows(query):
+            place, *value = row.values()
+            found.setdefault(columns[place], []).append(Value(*value))
+    return {
+        column: sorted(found[column], key=lambda v: (-v.lines, v.text or "")) for column in columns if column in found
+    }
 
 
 class InBaskets(NamedTuple):
@@ -95,6 +118,11 @@ class Nesting:
         pair = self._pair(narrow, wide)
         repeats = pair.rows - pair.narrow_values
         return (pair.agreeing - pair.narrow_values) / repeats if repeats else 1.0
+
+    def is_same(self, one: Column, other: Column) -> bool:
+        """Whether they are two names for the same things, on enough rows to show it."""
+        pairs = self._pair(one, other), self._pair(other, one)
+        return all(pair.agreeing == pair.rows and 1 < pair.narrow_values <= pair.rows - 10 for pair in pairs)
 
     def gain(self, narrow: Column, wide: Column) -> float:
         """That share, on a scale from always guessing the commonest wide value to 1: Goodman and Kruskal's lambda."""

@@ -50,7 +50,8 @@ def match_refunds(database: Database, lines: Lines, purchases: WorkTable) -> Ref
     totals = database.row(render("lines/money_totals", purchases=purchases, refunds=table))
     if totals["unmatched"]:
         log.warning(
-            "Of %s in refunds, %s match no earlier purchase of the item by that customer, and are not deducted.%s",
+            "Of %s in refunds, %s match no earlier purchase of the item by that customer, and are not deducted from "
+            "what any item, rule or customer is worth.%s",
             f"{totals['refunded']:,.2f}",
             f"{totals['unmatched']:,.2f}",
             "" if lines.roles.customer else " Name the customer's column with --customer.",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import asdict
 from typing import Any
 
 from basket.db.templates import Query, render
@@ -29,8 +30,12 @@ def line_findings(lines: Lines, items: Query) -> Findings:
     tables = frame_tables(lines)
     if lines.catalogue is not None:
         tables["stored_item_categories"] = render("lines/catalogue:stored", catalogue=lines.catalogue, items=items)
-    unmatched = {join.alias: join.unmatched for join in lines.source.joins}
-    return Findings({"unmatched": unmatched} if unmatched else {}, tables)
+    unmatched = {alias: join.unmatched for alias, join in lines.reading.tables.items()}
+    # Mining counts only the lines that no status rules out.
+    counted = {"lines": lines.reading.lines} if lines.reading.left_out else {}
+    return Findings(
+        {"reading": asdict(lines.reading)} | counted | ({"unmatched": unmatched} if unmatched else {}), tables
+    )
 
 
 def reopen(results: Results, run: Run, **given: Any) -> dict[str, Any]:

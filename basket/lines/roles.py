@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from basket.db.database import Column
+from basket.db.quoting import Sql
 from basket.errors import InputError
-from basket.lines.conventions import ORDER_VALUE, name_tiers, plain_name
+from basket.lines.conventions import name_ranks
 from basket.lines.levels import category_columns
+from basket.lines.names import ORDER_VALUE, rank_of
 from basket.lines.tables import Source, quoted_names
 from basket.settings import flag
 
@@ -17,7 +19,7 @@ NUMBER_ROLES = ("quantity", "amount", "price")
 ORDER_ROLES = ("customer", "time", "store")  # the same on all lines of a basket
 
 _NUMBERS = {"integer", "decimal", "float", "text"}
-_FAMILIES = dict.fromkeys(NUMBER_ROLES, _NUMBERS) | {"time": {"time", "text"}}
+_FAMILIES = dict.fromkeys((*NUMBER_ROLES, "discount", "refund"), _NUMBERS) | {"time": {"time", "text"}}
 _GIVEN_BY = {
     "orders": ORDER_ROLES,
     "products": ("price", "category"),
@@ -48,6 +50,11 @@ class Roles:
     product: Column | None = None  # with --level, the column that --item names
     flags: Mapping[str, object] = field(default_factory=dict)  # the others that were settled, such as products
 
+    @property
+    def key(self) -> list[Sql]:
+        """The basket key, as the lines call it."""
+        return [Sql(f"basket_{position}") for position in range(1, len(self.basket) + 1)]
+
     def columns(self) -> list[Column]:
         key = [column for column in self.basket if column is not DAY]
         return key + [column for column in vars(self).values() if isinstance(column, Column)]
@@ -69,14 +76,31 @@ def named_tiers(source: Source, role: str) -> list[list[Column]]:
     ranked = []
     for columns in tables:
         fitting = [column for column in columns if column.family in _FAMILIES.get(role, {column.family})]
-        tiers = name_tiers(role, (column.name for column in columns.values()))
-        for rank, names in enumerate(tiers + (ORDER_VALUE if (source.layout, role) == ("orders", "amount") else [])):
-            ranked.append((rank, [column for column in fitting if plain_name(columns[column].name) in names]))
+        ranks = name_ranks(role, (column.name for column in columns.values()))
+        if (source.layout, role) == ("orders", "amount"):
+            totals = {column.name: rank_of(column.name, ORDER_VALUE) for column in fitting}
+            ranks |= {name: rank + 1 for name, rank in totals.items() if rank is not None}
+        for rank in set(ranks.values()):
+            ranked.append((rank, [column for column in fitting if ranks.get(columns[column].name) == rank]))
     if role == "category":
         # Of category_id and category_name, the name will do.
         ranked = [(rank, [c for c in group if c not in source.named_categories]) for rank, group in ranked]
         ranked = [(rank, category_columns(group) or group) for rank, group in ranked]
     return [group for _, group in sorted(ranked, key=lambda pair: pair[0]) if group]
+
+
+def sale_columns(source: Source) -> dict[Column, str]:
+    """The columns of the lines and of their orders, each with its name in its own table."""
+    if source.layout == "answers":
+        return {}
+    orders = source.joined("orders")
+    of_orders = {shown: column.name for shown, column in orders.columns.items()} if orders else {}
+    named = {column: column.name for column in source.own_columns} | of_orders
+    return {column: name for column, name in named.items() if column.family != "other"}
+
+
+def is_turned_off(source: Source, given: Sequence[str]) -> bool:
+    return [name.lower() for name in given] == ["none"] and source.find("none") is None
 
 
 def conventional_columns(source: Source, role: str, taken: Collection[Column] = ()) -> list[Column]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from basket.errors import InputError, did_you_mean
 from basket.lines.table_settings import OtherTables
@@ -41,6 +41,27 @@ class DetailColumns(Settings):
                 raise InputError(f'--timezone "{self.timezone}" is unknown.{hint}')
 
 
+class Statuses(Settings):
+    """Which lines are sales. The columns are found by their names and values; "none" turns that off."""
+
+    status: Sequence[str] = option(
+        (), "COLUMN", "An order's status, an event type, or a flag like is_test. Repeatable."
+    )
+    sold: Sequence[str] = option((), "VALUE", "A status that is a sale; the column's other values are not. Repeatable.")
+
+
+class Deductions(Settings):
+    """What stands between a line's price and what the shop kept."""
+
+    discount: Sequence[str] = option(
+        (), "COLUMN", "A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. Repeatable."
+    )
+    refund: Sequence[str] = option(
+        (), "COLUMN", "What was given back later. Say its kind as COLUMN:units, :line or :order. Repeatable."
+    )
+    currency: str | None = option(None, "COLUMN", "The currency of the price or amount.")
+
+
 class ItemCodes(Settings):
     """Which codes count as one item. In Python, a table may be a DataFrame."""
 
@@ -58,9 +79,16 @@ class AddedItems(Settings):
     )
 
 
-class LineSettings(RunSettings, KeyColumns, DetailColumns, OtherTables, ItemCodes):
+class LineSettings(RunSettings, KeyColumns, DetailColumns, Statuses, Deductions, OtherTables, ItemCodes):
     """A run on order lines."""
 
 
 class BasketSettings(LineSettings, AddedItems):
     """A run on baskets."""
+
+
+class InspectSettings(BasketSettings):
+    """All of `basket inspect`."""
+
+    needs_source: ClassVar[bool] = False
+    unused = ("name", "results", "schema", "hierarchy", "attribute")

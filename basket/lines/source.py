@@ -8,10 +8,10 @@ from dataclasses import replace
 from basket.db.database import Database
 from basket.db.quoting import Sql
 from basket.db.templates import bracketed, no_rows, render
-from basket.lines.conventions import is_conventional
 from basket.lines.exports import filled_in, first_line_columns, order_key
 from basket.lines.frames import as_scannable, one_hot_lines
-from basket.lines.layouts import answers_as_lines, lists_as_lines
+from basket.lines.layouts import answers_as_lines, columns_as_lines, lists_as_lines
+from basket.lines.names import is_conventional
 from basket.lines.profile import first_rows, in_baskets
 from basket.lines.related import RelatedTables
 from basket.lines.roles import conventional_columns
@@ -38,6 +38,8 @@ def open_source(database: Database, settings: RunSettings) -> Source:
         )
     rows = _filtered(database, _by_whole_orders(database, source, settings), settings.where)
     lines = lists_as_lines(database, rows, settings)
+    if lines is rows:
+        lines = columns_as_lines(database, rows, settings)
     if lines is rows and isinstance(settings, BasketSettings):
         lines = answers_as_lines(database, rows, settings)
     return (related if lines is rows else RelatedTables(database, lines, settings)).joined_to(lines)

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     EVENT = "event type"
     FULFILMENT = "fulfilment status"  # what is not yet shipped is sold all the same
     FLAG = "flag"
+    DATE = "date"  # such as cancelled_at: a flag that is set where it is filled
 
 
 def _phrases(text: str) -> frozenset[str]:
@@ -64,16 +65,13 @@ _FLAGS = (
 )
 # Words for an undone sale, in several languages. They tell a status under any name, but decide nothing.
 _UNDOING = re.compile(r"\b(cancel|void|refund|return|an+ul|storn|rembours|reembols|retour|devol|devuel|erstatt)")
-# A column about one of these says nothing of the sale: a subscription can be cancelled, and a review pending.
-_OTHER_SUBJECTS = word_set(
-    "customer client member membership subscription account user product review marketing newsletter email loyalty "
-    "stock category department reason policy note notes comment comments tag tags ticket"
-)
 
 
 def kind_of(name: str, values: Iterable[str]) -> Kind | None:
     """What a column is, by its name and its values that are not blank; None if it does not tell what was sold."""
     values, terms = list(values), names.terms_of(name)
+    if is_dated_flag(name):
+        return Kind.DATE
     if flag_outcomes(name):
         return Kind.FLAG if "status" in terms or any(outcome_of(name, Kind.FLAG, v) for v in values) else None
     if names.FULFILMENT.fits(name):
@@ -88,20 +86,24 @@ def kind_of(name: str, values: Iterable[str]) -> Kind | None:
     is_undone = any(_UNDOING.search(phrase) for phrase in phrases)
     if names.MAYBE_EVENT.fits(name) and (is_undone or phrases & _BROWSING):
         return Kind.EVENT
-    if terms & _OTHER_SUBJECTS:
+    if terms & names.OTHER_SUBJECTS:
         return None
     return Kind.STATUS if is_undone else Kind.EVENT if phrases & _BROWSING and phrases & _BOUGHT else None
 
 
 def is_status(name: str, values: Iterable[str]) -> bool:
     """Whether the column says how far an order has come, so that a later export may change it."""
-    return kind_of(name, values) in (Kind.STATUS, Kind.FULFILMENT, Kind.FLAG)
+    return kind_of(name, values) in (Kind.STATUS, Kind.FULFILMENT, Kind.FLAG, Kind.DATE)
 
 
 def may_be_status(name: str) -> bool:
     """Whether the name alone is reason to read all of the column's values."""
     patterns = (names.STATUS, names.EVENT, names.FULFILMENT, names.MAYBE_STATUS, names.MAYBE_EVENT)
     return flag_outcomes(name) is not None or any(pattern.fits(name) for pattern in patterns)
+
+
+def is_dated_flag(name: str) -> bool:
+    return flag_outcomes(name) is not None and bool(names.terms_of(name) & names.WHEN)
 
 
 def flag_outcomes(name: str) -> tuple[Outcome, Outcome] | None:
@@ -112,8 +114,8 @@ def flag_outcomes(name: str) -> tuple[Outcome, Outcome] | None:
 def outcome_of(name: str, kind: Kind, value: str) -> Outcome | None:
     """None if the value is not known."""
     meaning = _meaning(value)
-    if kind is Kind.FLAG and (outcomes := flag_outcomes(name)):
-        words = words_of(value.removesuffix(".0"))
+    if kind in (Kind.FLAG, Kind.DATE) and (outcomes := flag_outcomes(name)):
+        words = words_of(value)
         if words and words[0] in (_NO | {"not"}):
             return outcomes[1]
         is_set = " ".join(words) in _YES or (meaning is not None and _UNDOING.search(value.casefold()) is not None)

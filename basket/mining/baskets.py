@@ -137,6 +137,8 @@ def account_for_lines(
         "returned": codes.lines - codes.no_basket - codes.no_item - no_quantity - purchases,
         "repeated": purchases - products,
     }
+    for reason, count in lines.reading.left_out.items():
+        left_out[reason] = left_out.get(reason, 0) + count
     lengths = {row["length"]: row["baskets"] for row in by_length}
     return Baskets(table, tuple(lines.basket_key), items, codes, labelled, bool(lines.attributes), lengths, left_out)
 
@@ -148,6 +150,7 @@ def require_baskets(lines: Lines, baskets: Baskets) -> None:
             "no_basket": "have no basket id (--basket)",
             "no_item": "have no item (--item)",
             "no_quantity": "have no quantity (--quantity)",
+            "not_sold": "are not sold (--status)",
             "returned": "are returns or add up to nothing (--quantity)",
         }
         found = ", ".join(f"{count:,} {reasons[why]}" for why, count in baskets.left_out.items() if count)

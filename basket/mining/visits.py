@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
@@ -14,10 +13,6 @@ from basket.db.work_tables import Columns, WorkTable
 from basket.lines.lines import Lines
 from basket.lines.roles import Roles
 from basket.mining.baskets import Baskets
-
-log = logging.getLogger("basket")
-
-PLACEHOLDERS = ("0", "-1", "guest", "anonymous", "unknown", "none", "null", "n/a", "walk-in")
 
 
 @dataclass(frozen=True)
@@ -32,21 +27,10 @@ class Visits:
         return render("mining/visits:of_baskets", visits=self, baskets=baskets)
 
 
-def read_visits(
-    database: Database, lines: Lines, controls: Mapping[str, str] | None = None, *, chosen_customers: bool = False
-) -> Visits | None:
-    """None if the lines have no customer, time, store or column to control for.
-
-    With `chosen_customers`, the lines are those of a few customers, so a large share says nothing about an id.
-    """
+def read_visits(database: Database, lines: Lines, controls: Mapping[str, str] | None = None) -> Visits | None:
+    """None if the lines have no customer, time, store or column to control for."""
     roles, controls = lines.roles, controls or {}
     if not (roles.customer or roles.time or roles.store or controls):
         return None
     table = database.materialize(render("mining/visits:by_key", lines=lines, controls=list(controls)))
-    if roles.customer and not chosen_customers:
-        unknown = database.value(render("mining/visits:placeholder", by_key=table, names=PLACEHOLDERS))
-        if unknown is not None:
-            log.info('The customer "%s" is taken for no customer: each of its baskets stands alone.', unknown)
-            values = {"key": lines.basket_key, "controls": list(controls), "customer": unknown}
-            table = database.supersede(table, render("mining/visits:without_customer", by_key=table, **values))
     return Visits(table, lines.basket_key, roles, controls)

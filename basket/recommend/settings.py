@@ -6,12 +6,12 @@ from dataclasses import KW_ONLY
 from typing import Any
 
 from basket.errors import InputError
-from basket.lines.settings import KeyColumns
+from basket.lines.settings import Deductions, KeyColumns, Statuses
 from basket.runs.settings import file_format
 from basket.settings import ChosenRun, FileName, Resources, ResultsElsewhere, Settings, flag, option
 
 DEFAULT_TOP = 10
-_BULK_ONLY = ("where", "basket", "item", "quantity", "out", "into")
+_BULK_ONLY = ("where", "basket", "item", "quantity", "status", "sold", "discount", "refund", "currency", "out", "into")
 
 
 class Cart(Settings, kw_only=False):
@@ -64,7 +64,9 @@ class Customers(Settings):
             object.__setattr__(self, "for_", str(int(self.for_) if whole else self.for_))
 
 
-class RecommendSettings(Cart, Customers, ManyCarts, KeyColumns, ChosenRun, ResultsElsewhere, Resources):
+class RecommendSettings(
+    Cart, Customers, ManyCarts, KeyColumns, Statuses, Deductions, ChosenRun, ResultsElsewhere, Resources
+):
     @property
     def offering(self) -> bool:
         """Whether customers get offers from their purchases alone, without a cart."""

@@ -13,7 +13,7 @@ from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
 from basket.lines.roles import conventional_columns, find_column
-from basket.lines.settings import BasketSettings
+from basket.lines.settings import BasketSettings, Deductions, Statuses
 from basket.lines.source import open_source
 from basket.lines.table_settings import joins_for_other_lines
 from basket.lines.tables import Source, quoted_names
@@ -28,7 +28,18 @@ from basket.sequences.histories import Histories, follow_customers
 log = logging.getLogger("basket")
 
 UNKNOWN_SHOWN = 3
-_GIVEN = ("table", "query", "where", "basket", "item", "quantity", "customer", "time")
+_GIVEN = (
+    "table",
+    "query",
+    "where",
+    "basket",
+    "item",
+    "quantity",
+    "customer",
+    "time",
+    *Statuses.options(),
+    *Deductions.options(),
+)
 
 
 @dataclass(frozen=True)
@@ -53,24 +64,37 @@ class Sources:
         """A table of carts; for offers, all that each customer has bought."""
         database, settings = self.database, self.settings
         with database.transaction():
-            source, reading = self._open()
-            customer = self._customer_column(source, reading)
-            optional: tuple[str, ...] = ("quantity",)
-            if settings.offering:
-                assert customer is not None
-                reading, optional = replace(reading, basket=(customer.name,)), purchase_roles(source, reading)
-            reading = replace(reading, customer=None, time=None, timezone=None)
-            extra = {"customer_key": customer} if customer else {}
-            lines = open_lines(database, source, reading, optional=optional, extra=extra)
-            values = {"has_customers": customer is not None, "only": settings.for_}
+            lines, has_customers = (self._purchases(), True) if settings.offering else self._cart_lines()
+            values = {"has_customers": has_customers, "only": settings.for_}
             codes = database.materialize(render("recommend/cart_codes", lines=lines, **values))
         # Only now: inside a transaction, DuckDB's row ids are provisional.
         keys = database.materialize(render("recommend/listed:carts", lines=lines, cart_codes=codes), numbered=True)
-        coding = {"items": self.items, "fold_case": reading.fold_case, "cart_codes": codes}
+        coding = {"items": self.items, "fold_case": lines.fold_case, "cart_codes": codes}
         cart_lines = database.materialize(render("recommend/cart_lines", lines=lines, carts=keys, **coding))
         self._report_unknown_codes(lines, cart_lines)
         carts = Carts(cart_lines, render("recommend/listed:owners", carts=keys), cart_lines.rows)
-        return KeyedCarts(carts, keys, lines, customer is not None)
+        return KeyedCarts(carts, keys, lines, has_customers)
+
+    def _cart_lines(self) -> tuple[Lines, bool]:
+        """And whether they have a customer."""
+        source, reading = self._open()
+        customer = self._customer_column(source, reading)
+        reading = replace(reading, customer=None, time=None, timezone=None)
+        # A cart need not be a sale yet.
+        if self.settings.in_bulk and not (reading.status or reading.sold):
+            reading = replace(reading, status=("none",))
+        extra = {"customer_key": customer} if customer else {}
+        return open_lines(self.database, source, reading, optional=("quantity",), extra=extra), customer is not None
+
+    def _purchases(self) -> Lines:
+        """The lines, with all of a customer's as one basket."""
+        source, reading = self._open_histories()
+        lines = open_lines(
+            self.database, source, reading, optional=purchase_roles(source, reading), required=["customer"]
+        )
+        assert lines.roles.customer is not None
+        relation = render("recommend/listed:by_customer", lines=lines)
+        return replace(lines, relation=relation, roles=replace(lines.roles, basket=(lines.roles.customer,)))
 
     def histories(self, only: Query | None = None) -> Histories:
         """`only` has the customer_key of those who are wanted."""
@@ -84,7 +108,7 @@ class Sources:
             if only is not None:
                 lines = replace(lines, relation=render("recommend/listed:lines_of", lines=lines, owners=only))
             baskets = read_baskets(database, lines)
-            visits = read_visits(database, lines, chosen_customers=only is not None)
+            visits = read_visits(database, lines)
         histories = follow_customers(database, baskets, visits)
         assert histories is not None
         if needs_time and histories.end is None:
@@ -93,7 +117,8 @@ class Sources:
 
     def _open(self) -> tuple[Source, BasketSettings]:
         """Other lines than those that were mined have columns of their own, but their codes are merged alike."""
-        given = {name: getattr(self.settings, name) for name in _GIVEN} | {"basket": self.settings.basket or None}
+        given = {name: getattr(self.settings, name) or None for name in _GIVEN if name != "table"}
+        given["table"] = self.settings.table
         if self.settings.table is None and self.settings.query is None:
             return self._open_mined(**given)
         flags = reopen(self.results, self.run, **given)
@@ -103,6 +128,9 @@ class Sources:
         source = open_source(self.database, reading)
         if reading.item is None and source.find(self.run.settings["item"]):
             reading = replace(reading, item=self.run.settings["item"])
+        statuses = self.run.settings.get("status") or ()
+        if self.settings.offering and not (reading.status or reading.sold) and all(map(source.find, statuses)):
+            reading = replace(reading, status=statuses, sold=flags.get("sold", ()) if statuses else ())
         return source, reading
 
     def _open_mined(self, **given: object) -> tuple[Source, BasketSettings]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
@@ -33,6 +33,8 @@ _REASONS = {
     "no_basket": "with no basket id",
     "no_item": "with no item",
     "no_quantity": "with no quantity",
+    "not_sold": "that are no sale",
+    "returned": "that were returned",
     "after_as_of": "after --as-of",
     "excluded": "named by --exclude",
 }
@@ -106,7 +108,7 @@ def from_order_lines(
         stored_roles |= {role: "none" for role in ("price", "amount") if getattr(settings, role)}
     stored_roles["category"] = category.name if category else "none"
     stored_roles.pop("label", None)
-    summary["columns"] = {role: name for role, name in stored_roles.items() if name != "none"}
+    summary["columns"] = {role: name for role, name in stored_roles.items() if name not in ("none", None)}
     recipe = {"roles": stored_roles, "categories": categories, "as_of": summary["as_of"]}
     attributes = _attributes(list(columns), comma_list(settings.features, columns))
     revenue = "spend" if "spend" in columns else None
@@ -160,6 +162,7 @@ def _report(
     customers: int,
     day: date | None,
 ) -> dict[str, Any]:
+    counts = counts | dict(lines.reading.left_out) | {"lines": counts["lines"] + sum(lines.reading.left_out.values())}
     left_out = {reason: counts[reason] for reason in _REASONS if reason in counts}
     if any(left_out.values()):
         listed = ", ".join(f"{count:,} {_REASONS[reason]}" for reason, count in left_out.items() if count)
@@ -183,6 +186,7 @@ def _report(
         )
     return {
         "lines": counts["lines"],
+        "reading": asdict(lines.reading),
         "left_out": left_out,
         "lines_with_blanks": blanks,
         "refunds": refunds,

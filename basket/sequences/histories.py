@@ -12,9 +12,6 @@ from basket.db.work_tables import Columns, WorkTable
 from basket.mining.baskets import Baskets, Items
 from basket.mining.visits import Visits
 
-# A date this long after 99 % of the baskets is taken for a mistyped one.
-STRAY_AFTER_DAYS = 180
-
 
 @dataclass(frozen=True)
 class Histories:
@@ -30,7 +27,7 @@ class Histories:
 def end_of_data(database: Database, visits: Visits | None) -> datetime | None:
     if visits is None or visits.roles.time is None:
         return None
-    return database.value(render("sequences/histories:end_of_data", visits=visits, stray_after=STRAY_AFTER_DAYS))
+    return database.value(render("sequences/histories:end_of_data", visits=visits))
 
 
 def follow_customers(database: Database, baskets: Baskets, visits: Visits | None) -> Histories | None:
@@ -38,5 +35,5 @@ def follow_customers(database: Database, baskets: Baskets, visits: Visits | None
     if visits is None or visits.roles.customer is None:
         return None
     end = end_of_data(database, visits)
-    table = database.materialize(render("sequences/histories:in_order", baskets=baskets, visits=visits, end=end))
+    table = database.materialize(render("sequences/histories:in_order", baskets=baskets, visits=visits))
     return Histories(table, baskets.items, end)

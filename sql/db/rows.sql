@@ -20,3 +20,8 @@ SELECT * FROM {{ relation }} AS described LIMIT 0
 {% macro in_share(share, number) -%}
 {% if share %} AND {{ number | sql }} % {{ share.of }} = {{ share.number }}{% endif %}
 {%- endmacro %}
+
+{% macro first_rows(query, count) %}
+{{ query }}
+LIMIT {{ count }}
+{% endmacro %}

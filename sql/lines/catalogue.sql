@@ -1,7 +1,7 @@
 {% import "lines/_columns.sql" as read %}
 {% from "lines/_fold.sql" import folded %}
 
-{% macro sold(source, item, merged_codes, products, own_levels) %}
+{% macro sold(relation, item, merged_codes, products, own_levels) %}
 {% set own_link = products and products.link.name != item.name %}
 -- A row is an item with one of the products that were sold as it. `names_item` is whether that product is the item.
 WITH counted AS (
@@ -14,7 +14,7 @@ WITH counted AS (
         {{ read.key(level) }} AS level_{{ loop.index }},
 {% endfor %}
         count(*) AS line_count
-    FROM {{ source.relation }} AS line
+    FROM {{ relation }} AS line
     GROUP BY {{ range(1, 2 + (1 if own_link else 0) + own_levels | length) | join }}
 ),
 codes AS (

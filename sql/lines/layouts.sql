@@ -1,8 +1,9 @@
 {% import "lines/_columns.sql" as read %}
 {% set row_number = "row_number() OVER (ORDER BY (SELECT 1))" | sql %}
 
-{# A row is an element of a list, with the other columns of the list's row. #}
+{# A row is an item of a list, or of several columns, with the other columns of its row. #}
 {% macro of_lists(rows, items, name, others, numbered, key) %}
+{% set cells %}{% for column in items %}{{ read.id(column, "listed") }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
 (
     SELECT
 {% if numbered %}
@@ -11,12 +12,31 @@
 {% for column in others %}
         {{ column.name | id }},
 {% endfor %}
-        {{ d.unnest }}({{ items.name | id }}) AS {{ name | id }}
+        {{ d.unnest }}({{ items[0].name | id if items | length == 1 else d.without_nulls(d.array(cells)) }}) AS {{ name | id }}
     FROM (
         SELECT *{% if numbered %}, {{ key.name | id if key else row_number }} AS basket_id{% endif +%}
         FROM {{ rows }} AS line
     ) AS listed
 )
+{% endmacro %}
+
+{% macro padding(rows, columns) %}
+-- The one row counts the rows that end in a blank, those with a value after a blank, and those with a value twice.
+SELECT
+    count(CASE WHEN {{ read.id(columns[-1]) }} IS NULL THEN 1 END) AS padded,
+    count(CASE WHEN {% for column in columns[1:] %}({{ read.id(columns[loop.index0]) }} IS NULL AND {{ read.id(column) }} IS NOT NULL){% if not loop.last %} OR {% endif %}{% endfor %} THEN 1 END) AS with_gap,
+    count(CASE WHEN {{ read.id(columns[0]) }} IN ({% for column in columns[1:] %}{{ read.id(column) }}{% if not loop.last %}, {% endif %}{% endfor %}) THEN 1 END) AS with_repeat
+FROM {{ rows }} AS line
+{% endmacro %}
+
+{% macro runs(rows, column) %}
+-- The one row counts the runs of rows that have the same value.
+SELECT count(*)
+FROM (
+    SELECT value, lag(value) OVER (ORDER BY row_position) AS previous
+    FROM (SELECT {{ read.id(column) }} AS value, {{ row_number }} AS row_position FROM {{ rows }} AS line) AS line
+) AS line
+WHERE value IS DISTINCT FROM previous
 {% endmacro %}
 
 {% macro thirds(rows, columns) %}

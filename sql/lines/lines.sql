@@ -7,8 +7,11 @@ item                     the item as text, after merging; NULL where blank
 item_key                 the same, cheaper to read: it may be blank, and need not be text
 attribute_1, ...         the code of each attribute
 quantity, amount, label, customer, time, store: only where the lines have that role. amount is the line's value.
+line_outcome, order_outcome: where there are statuses, what they say of the line and of its whole order.
+The columns of `extra` are added as text, and those of `numbers` as doubles.
 #}
 {% import "lines/_columns.sql" as read %}
+{% from "lines/_outcome.sql" import outcome %}
 {% macro key(column) %}{% if column is sameas day %}CAST({{ read.time(clock) }} AS DATE){% else %}{{ read.key(column) }}{% endif %}{% endmacro %}
 (
     SELECT
@@ -42,14 +45,21 @@ quantity, amount, label, customer, time, store: only where the lines have that r
 {% for name, column in extra.items() %}
         {{ read.id(column) }} AS {{ name | id }},
 {% endfor %}
+{% if statuses %}
+        {{ outcome(statuses | rejectattr("of_order")) }} AS line_outcome,
+        {{ outcome(statuses | selectattr("of_order")) }} AS order_outcome,
+{% endif %}
+{% for name, column in numbers.items() %}
+        {{ read.money(column) }} AS {{ name | id }},
+{% endfor %}
 {% if merged_codes %}
         merged.item AS item_key,
         merged.item
-    FROM {{ source.relation }} AS line
+    FROM {{ relation }} AS line
     LEFT JOIN {{ merged_codes }} AS merged ON merged.code = {{ read.text(roles.item) }}
 {% else %}
         {{ read.key(roles.item) }} AS item_key,
         {{ read.id(roles.item) }} AS item
-    FROM {{ source.relation }} AS line
+    FROM {{ relation }} AS line
 {% endif %}
 )

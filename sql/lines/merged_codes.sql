@@ -11,7 +11,7 @@ WITH codes AS (
         coalesce(min({{ read.id(product) }}), {{ item.name ~ "=" }} || min({{ read.id(item) }})) AS product,
 {% endif %}
         count(*) AS lines
-    FROM {{ source.relation }} AS line
+    FROM {{ relation }} AS line
     GROUP BY 1
 ),
 mapped AS (

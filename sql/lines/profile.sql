@@ -27,11 +27,45 @@ SELECT
     count(CASE WHEN {{ d.matches(read.text(column), "'^[^0-9/@]+$| '") }} AND length({{ read.text(column) }}) <= 120 THEN 1 END)
 {%- elif measure == "time_of_day" %}
     count({{ read.time_of_day(column) }})
+{%- elif measure == "dated" %}
+    count(CASE WHEN length({{ read.text(column) }}) >= 10 THEN {{ read.timestamp(column) }} END)
+{%- elif measure == "zero" %}
+    count(CASE WHEN {{ read.double(column) }} = 0 THEN 1 END)
+{%- elif measure == "units" %}
+    count(CASE WHEN {{ read.double(column) }} IN (1, 2, 3, 4, 5, 6, 10, 12) THEN 1 END)
 {%- elif measure == "past_midnight" %}
     count(CASE WHEN {{ read.timestamp(column) }} > CAST(CAST({{ read.timestamp(column) }} AS DATE) AS {{ d.timestamp }}) THEN 1 END)
 {%- endif %} AS count_{{ loop.index }}
 {%- endfor +%}
 FROM {{ relation }} AS line
+{% endmacro %}
+
+{% macro comparable(column, is_time) -%}
+{% if is_time %}CAST({{ read.timestamp(column) }} AS DATE){% else %}{{ read.number(column) }}{% endif %}
+{%- endmacro %}
+
+{% macro differing(relation, columns, is_time) %}
+-- The one row counts the rows on which the columns are not all the same day, or the same number.
+SELECT count(*)
+FROM {{ relation }} AS line
+WHERE {% for column in columns[1:] %}{{ comparable(columns[0], is_time) }} IS DISTINCT FROM {{ comparable(column, is_time) }}{% if not loop.last %} OR {% endif %}{% endfor +%}
+{% endmacro %}
+
+{% macro few_values(relation, columns, most, signed) %}
+-- A row is a value of a column that has few, with its number of lines.
+WITH counted AS (
+{% for column in columns %}
+    SELECT
+        {{ loop.index0 }} AS place, {{ read.id(column) }} AS value, count(*) AS line_count,
+        {% if signed %}count(CASE WHEN {{ read.double(signed) }} < 0 THEN 1 END){% else %}0{% endif %} AS negative
+    FROM {{ relation }} AS line
+    GROUP BY 2
+    {{ "UNION ALL" | sql if not loop.last else "" | sql }}
+{% endfor %}
+)
+SELECT place, value, line_count, negative
+FROM counted
+WHERE place IN (SELECT place FROM counted GROUP BY place HAVING count(*) <= {{ most }})
 {% endmacro %}
 
 {% macro of_groups(relation, key, columns) %}

@@ -1,4 +1,5 @@
 {% import "lines/_columns.sql" as read %}
+{% from "lines/_outcome.sql" import outcome %}
 -- The one row counts the basket ids, and those that were sold under in several stores or on days apart.
 WITH line AS (
     SELECT
@@ -7,10 +8,12 @@ WITH line AS (
 {% endfor %}
 {% if time %}
         -- A refund may come under the id of its order, at any later time.
-        {% if signed %}CASE WHEN {{ read.double(signed) }} > 0 THEN {{ read.timestamp(time) }} END{% else %}{{ read.timestamp(time) }}{% endif %} AS time,
+        CASE WHEN {% if signed %}{{ read.double(signed) }} > 0{% else %}TRUE{% endif %} AND {{ outcome(statuses) }} = 0
+            THEN {{ read.timestamp(time) }}
+        END AS time,
 {% endif %}
         {{ read.key(basket) }} AS basket
-    FROM {{ source.relation }} AS line
+    FROM {{ relation }} AS line
 ),
 baskets AS (
     SELECT

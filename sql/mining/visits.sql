@@ -13,19 +13,6 @@ WHERE has_basket
 GROUP BY {{ lines.basket_key | join }}
 {% endmacro %}
 
-{% macro placeholder(by_key, names) %}
--- The one row has the customer id, if any, that stands for "unknown": it is named so, and has very many baskets.
-SELECT min(customer)
-FROM (SELECT customer, count(*) AS baskets FROM {{ by_key }} WHERE lower(customer) IN ({{ names | join }}) GROUP BY customer) AS named
-WHERE baskets >= 200 AND baskets * 10 >= {{ by_key.rows }}
-{% endmacro %}
-
-{% macro without_customer(by_key, key, controls, customer) %}
--- A row is a basket key as before, but that customer is none.
-SELECT {{ key | join }}, nullif(customer, {{ customer }}) AS customer, time, store{% for column in controls %}, {{ column | id }}{% endfor +%}
-FROM {{ by_key }}
-{% endmacro %}
-
 {% macro of_baskets(visits, baskets) %}
 {# A row is a basket, by its number, with its customer, time and store. #}
 (

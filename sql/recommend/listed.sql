@@ -25,6 +25,18 @@ SELECT {{ lines.basket_key | join }}, min(customer_key) AS customer_key FROM {{ 
 (SELECT * FROM {{ lines.relation }} AS line WHERE customer IN (SELECT customer_key FROM {{ owners }} AS owner))
 {% endmacro %}
 
+{% macro by_customer(lines) %}
+{# A row is an order line of a known customer, whose id is the basket key, in the type of the user's column. #}
+{% set column = lines.roles.customer %}
+(
+    SELECT
+        {% if column.read_as in ("text", "float") %}customer{% else %}CAST(customer AS {{ column.type | sql }}){% endif %} AS basket_1,
+        TRUE AS has_basket, customer AS customer_key, item{% if lines.roles.quantity %}, quantity{% endif %}{% if lines.is_priced %}, amount{% endif +%}
+    FROM {{ lines.relation }} AS line
+    WHERE customer IS NOT NULL
+)
+{% endmacro %}
+
 {% macro known_owners(habits, carts) %}
 -- The one row counts the carts whose customer has a history.
 SELECT count(*) AS carts FROM {{ carts.owners }} AS owner WHERE customer_key IN (SELECT customer_key FROM {{ habits.histories.table }})

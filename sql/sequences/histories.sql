@@ -1,28 +1,16 @@
 {% from "sequences/_time.sql" import tie_break %}
 
-{% macro end_of_data(visits, stray_after) %}
--- The one row has the last time of sale, stray dates aside.
-WITH daily AS (
-    SELECT CAST(time AS DATE) AS day, max(time) AS time, count(*) AS baskets
-    FROM {{ visits.by_key }}
-    WHERE time IS NOT NULL
-    GROUP BY 1
-),
-bulk AS (
-    SELECT min(day) AS last_day
-    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far FROM daily) AS running
-    WHERE 100 * so_far >= 99 * (SELECT sum(baskets) FROM daily)
-)
-SELECT max(time) AS time FROM daily CROSS JOIN bulk WHERE {{ d.days_between("last_day", "day") }} <= {{ stray_after }}
+{% macro end_of_data(visits) %}
+-- The one row has the last time of sale.
+SELECT max(time) AS time FROM {{ visits.by_key }}
 {% endmacro %}
 
-{% macro in_order(baskets, visits, end) %}
+{% macro in_order(baskets, visits) %}
 {% set key = visits.key | join %}
--- A row is a visit of a known customer. One without a usable time comes before their others.
+-- A row is a visit of a known customer. One without a time comes before their others.
 WITH dated AS (
     SELECT
-        basket.rowid AS basket, {{ key }}, customer AS customer_key,
-        CASE WHEN {% if end %}time <= {{ end }}{% else %}FALSE{% endif %} THEN time END AS time
+        basket.rowid AS basket, {{ key }}, customer AS customer_key, time
     FROM {{ baskets.table }} AS basket
     JOIN {{ visits.by_key }} AS visit USING ({{ key }})
     WHERE customer IS NOT NULL

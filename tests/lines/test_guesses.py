@@ -188,3 +188,60 @@ def test_a_label_names_the_item_itself(shop):
     assert shop.items("label") == {"Dairy": "Dairy", "Bakery": "Bakery"}
     shop.mine(item_map=pd.DataFrame({"was": ["M1", "B1"], "now": ["M9", "B2"]}))
     assert shop.items("label") == {"M9": "Milk", "B2": "Bun"}
+
+
+@pytest.mark.parametrize(
+    ("role", "names"),
+    [
+        ("price", ["sale_price", "Unit Price USD", "Net Price", "UNITPRICE", "selling-price"]),
+        ("amount", ["tran_amount", "LineTotalGBP", "net sales", "Total"]),
+        ("time", ["order_created_at", "order_ts", "trans_date", "TxnDateTime"]),
+        ("customer", ["CUST_NO", "Buyer Email", "loyalty_card"]),
+    ],
+)
+def test_names_are_matched_by_their_words(shop, role, names):
+    for name in names:
+        lines = sales(qty=lambda line: line.quantity, **{name: lambda line: getattr(line, role)})
+        assert shop.db.inspect(lines).options[role] == name
+
+
+@pytest.mark.parametrize("name", ["ship_date", "unit_cost", "order_total", "customer_category", "Total"])
+def test_one_other_word_or_the_values_rule_a_name_out(shop, name):
+    lines = sales(**{name: lambda line: line.time if "date" in name else line.order * 1.5})
+    assert shop.db.inspect(lines).reading.columns[name] == "unused"
+
+
+def test_a_price_that_grows_with_the_quantity_is_the_lines_value(shop):
+    lines = sales(qty=lambda line: line.quantity, **{"Net Price": lambda line: line.amount})
+    expected = sum(line.amount for line in sold_lines(60))
+    assert shop.db.inspect(lines).revenue == pytest.approx(expected)
+    assert shop.db.inspect(lines.assign(unit_price=lines["Net Price"] / lines.qty)[:5]).options["amount"] == "Net Price"
+
+
+def test_the_lines_price_goes_before_the_catalogues(shop):
+    products = pd.DataFrame({"sku": [f"P{number}" for number in range(11, 19)], "price": 99.0})
+    shop.put(sales=sales(selling_price=lambda line: line.price), products=products)
+    assert shop.db.inspect("sales").revenue == sum(line.price for line in sold_lines(60))
+
+
+def test_the_customer_is_neither_the_cashier_nor_an_id_for_each_order(shop):
+    lines = sales(customer_email=lambda line: f"c{line.customer}@example.com", user_id=lambda line: line.order % 3)
+    assert shop.db.inspect(lines).options["customer"] == "customer_email"
+    assert shop.db.inspect(lines.assign(customer_id=lines.order_id)).options["customer"] == "customer_email"
+    assert shop.db.inspect(lines.drop(columns="customer_email")).customers is None
+
+
+def test_columns_that_say_the_same_need_no_choice(shop):
+    twins = {"order_no": lambda line: f"#{line.order}", "order_date": lambda line: line.time.date()}
+    options = shop.db.inspect(sales(**twins, order_ts=lambda line: line.time)).options
+    assert (options["basket"], options["time"]) == (["order_id"], "order_ts")
+
+
+def test_a_control_must_belong_to_the_basket(shop):
+    with pytest.raises(InputError, match='--control "on_promo" differs between the lines of most baskets'):
+        shop.mine(sales(on_promo=lambda line: line.position == 0), control="on_promo")
+
+
+def test_a_run_says_how_many_baskets_have_a_customer(shop):
+    lines = sales(customer_id=lambda line: line.customer if line.order % 30 == 0 else None)
+    assert shop.mine(lines, examine="promising").summary["baskets_with_customer"] == 2

@@ -88,3 +88,21 @@ def test_a_table_with_a_row_for_each_order_can_be_segmented(shop, with_id):
     assert features.spend.to_dict() == pytest.approx(expected.sum().to_dict())
     assert features.frequency.to_dict() == expected.size().to_dict()
     assert "basket_size" not in features
+
+
+@pytest.mark.parametrize("orders", [4, 60])
+def test_headers_in_another_language_are_no_evidence_of_a_survey(shop, orders):
+    rows = [(line.order, line.name, line.quantity, line.price) for line in sold_lines(orders)]
+    with pytest.raises(InputError, match="with --basket, and one with --item"):
+        shop.mine(pd.DataFrame(rows, columns=["Pedido", "Produto", "Quantidade", "Valor"]))
+
+
+@pytest.mark.parametrize("columns", [["Item 1", "Item 2"], [0, 1], ["V1", "V2"]])
+def test_a_padded_frame_has_a_basket_in_each_row(shop, columns):
+    shop.mine(pd.DataFrame([["tea", "jam"], ["no. 5 oil", None], ["jam", "tea"]], columns=columns))
+    assert shop.items() == {"tea": 2, "jam": 2, "no. 5 oil": 1}
+
+
+def test_a_missing_value_in_a_list_is_no_item(shop):
+    shop.mine([["tea", "jam"], ["tea", float("nan"), pd.NA]])
+    assert shop.items() == {"tea": 2, "jam": 1}

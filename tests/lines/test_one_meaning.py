@@ -66,3 +66,38 @@ def test_lookup_tables_that_were_frames_serve_later_commands():
     ]
     db.segment("sales", item_map=item_map, k=2)
     assert db.assign().summary["customers"] == db.assign().summary["customers"] == 30
+
+
+def dated_orders():
+    """Half of the orders are a guest's, one is dated 2042, and the tv was never sold."""
+    lines = orders(date=pd.Timestamp("2024-03-01"), status="paid")
+    guests = lines.assign(order_id=lines.order_id + 100, customer_id="Guest")
+    odd = [(200, "tea", 1, 2.0, "c1", pd.Timestamp("2042-03-01"), "paid")]
+    odd += [(300 + n, "tv", 1, 500.0, f"c{n}", pd.Timestamp("2024-04-01"), "cancelled") for n in range(10)]
+    odd += [(400 + n, "oil", 1, n + 1.0, f"d{n}", pd.Timestamp("2024-02-01"), "paid") for n in range(3)]
+    return with_lines(pd.concat([lines, guests]), odd)
+
+
+def test_every_command_sees_the_same_sales_guests_and_dates(db):
+    lines = dated_orders()
+    run = db.mine(lines, name="dated", min_count=2)
+    assert (run.summary["baskets"], run.summary["baskets_with_customer"]) == (64, 34)
+    found = db.segment(lines, name="dated", k=2).view("segment_features")
+    found = found.pivot(index="id", columns="feature", values="value")
+    assert "Guest" not in found.index
+    assert found.loc["c0", ["recency", "spend"]].tolist() == [0, 7]
+    assert found.frequency.sum() == 34
+    offers = run.recommend(customers=True)
+    assert set(offers.customer_id) == set(found.index)
+    assert "tv" not in set(offers.item)
+    tested = run.evaluate(time="none").summary
+    assert tested["baskets"] + tested["test_baskets"] == 64
+
+
+def test_a_list_column_holds_baskets_for_segments_too(db):
+    lines = pd.DataFrame(
+        [(n, ["tea", "jam", "oil"][: 2 + n % 2], f"c{n}") for n in range(30)],
+        columns=["order_id", "product", "customer_id"],
+    )
+    found = db.segment(lines, name="lists", k=2).view("segment_features")
+    assert set(found[found.feature == "basket_size"].value) == {2, 3}

@@ -10,6 +10,7 @@ from basket.cli.command import TABLE_ROWS, CliSession, Format, command, printed_
 from basket.cli.output import print_data, say
 from basket.cli.views import print_view
 from basket.judging.settings import JudgeSettings
+from basket.lines.reasons import LEFT_OUT
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
 
 if TYPE_CHECKING:
@@ -17,13 +18,6 @@ if TYPE_CHECKING:
 
 
 _CONTROL_FLAGS = {"customer": "--customer", "store": "--store", "season": "--time"}
-LEFT_OUT = {
-    "no_basket": "without a basket id",
-    "no_item": "without an item",
-    "no_quantity": "without a quantity",
-    "returned": "returned or cancelled (net quantity not above zero)",
-    "repeated": "repeating an item of their basket",
-}
 
 
 @command
@@ -102,6 +96,8 @@ def _print_judging(summary: dict[str, Any]) -> None:
             what if what == column else f'{what} ("{column}")' for what, column in summary["controlled"].items()
         ]
         say(f"  Controlled for {', '.join(['basket size', *controlled])}.")
+        if (known := summary.get("baskets_with_customer")) and known < summary["baskets"]:
+            say(f"  The customer is known in {known:,} of {summary['baskets']:,} baskets.")
         if summary["uncontrolled"]:
             missing = ", ".join(f"{what} ({_CONTROL_FLAGS[what]})" for what in summary["uncontrolled"])
             say(f"  The data gave no way to control for {missing}.")

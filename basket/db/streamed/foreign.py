@@ -19,6 +19,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, NoSuchModuleError, SQLAlchemyError
 
 from basket.db.database import Column, ForeignKey, Reader, Table, best_match, may_only_read
+from basket.db.quoting import Sql, literal
 from basket.db.streamed.dialect import dialect_for, first_rows, stored_name
 from basket.db.templates import Query
 from basket.errors import InputError, ResourceError, refused
@@ -48,9 +49,11 @@ def open_foreign(target: Any, label: str) -> Iterator[Foreign]:
         if any(sign in cause.lower() for sign in ("denied", "password", "login", "unknown database")):
             raise InputError(f'"{label}" refused the login: {cause}. Check the user, password and database.') from None
         raise ResourceError(f'"{label}" does not answer: {cause}. Check the URL, and that the server runs.') from None
+    foreign = Foreign(connection.execution_options(no_parameters=True), label)
     try:
-        yield Foreign(connection.execution_options(no_parameters=True), label)
+        yield foreign
     finally:
+        foreign.restore_session()
         connection.close()  # rolls back: nothing is ever committed
 
 
@@ -101,6 +104,7 @@ class Foreign(Reader):
         super().__init__(label)
         self._connection = connection
         self.dialect = dialect_for(connection.dialect)
+        self._session_zone: str | None = None  # as it was, if it has been changed
 
     def _stored_names(self, names: Iterable[str]) -> list[str]:
         return [stored_name(self._connection.dialect, name) for name in names]
@@ -140,6 +144,23 @@ class Foreign(Reader):
         seen = [{type(row[position]) for row in sample} - {type(None)} or {str} for position in range(len(names))]
         types = [next((name for kind, name in _TYPES.items() if kind in kinds), "OTHER") for kinds in seen]
         return [Column(name, type_) for name, type_ in zip(names, types, strict=True)]
+
+    def first_rows(self, query: Query, count: int) -> Query:
+        dialect, rows = self._connection.dialect, first_rows(Sql(f"(\n{self.text(query)}\n)"), count)
+        sql = str(rows.compile(dialect=dialect, compile_kwargs={"literal_binds": True}))
+        return Sql(sql.replace("%%", "%") if dialect.identifier_preparer._double_percents else sql)
+
+    def give_times_in_utc(self) -> None:
+        if self._connection.dialect.name in ("mysql", "mariadb") and self._session_zone is None:
+            with self.running("-- set the session's time zone"):
+                self._session_zone = self._connection.exec_driver_sql("SELECT @@session.time_zone").scalar()
+                self._connection.exec_driver_sql("SET time_zone = '+00:00'")
+
+    def restore_session(self) -> None:
+        """The connection may go back to the user's pool."""
+        if self._session_zone is not None:
+            with suppress(SQLAlchemyError):
+                self._connection.exec_driver_sql(f"SET time_zone = {literal(self._session_zone)}")
 
     def check_one_select(self, query: Query | str, flag: str) -> None:
         # The rest is up to the database: users' SQL only ever runs in brackets, after FROM.

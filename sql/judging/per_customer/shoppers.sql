@@ -21,7 +21,7 @@ WITH visit AS {{ d.materialized }} (
 ),
 customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS NOT NULL GROUP BY customer),
 counted AS (
-    SELECT count(*) AS baskets{% for control in controls %}, count(DISTINCT {{ control | id }}) AS {{ control | id }}{% endfor %} FROM visit
+    SELECT count(*) AS baskets, count(customer) AS known{% for control in controls %}, count(DISTINCT {{ control | id }}) AS {{ control | id }}{% endfor %} FROM visit
 )
 SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits FROM counted
 {% endmacro %}
