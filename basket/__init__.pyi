@@ -1053,6 +1053,11 @@ class Session:
         time: str | None = None,
         store: str | None = None,
         timezone: str | None = None,
+        status: str | Sequence[str] | set[str] | None = (),
+        sold: str | Sequence[str] | set[str] | None = (),
+        discount: str | Sequence[str] | set[str] | None = (),
+        refund: str | Sequence[str] | set[str] | None = (),
+        currency: str | None = None,
         products: Any = None,
         orders: Any = None,
         join: str | Sequence[str] | set[str] | None = (),
@@ -1090,6 +1095,11 @@ class Session:
             time: The date or time of the sale.
             store: The store, or the country, where it was sold.
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
+            status: An order's status, an event type, or a flag like is_test. One, or a list.
+            sold: A status that is a sale; the column's other values are not. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
             join: How to reach products, orders, categories or customers. One, or a list. "none" guesses neither of the

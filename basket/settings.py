@@ -158,7 +158,8 @@ def _refuse_unknown(flags: Collection[str], known: Collection[str]) -> None:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, tuple | list):
+    # A list of lists is the baskets themselves.
+    if isinstance(value, tuple | list) and not any(isinstance(part, list | tuple | set) for part in value):
         return [_plain(part) for part in value]
     if isinstance(value, dict):
         return {key: _plain(part) for key, part in value.items()}

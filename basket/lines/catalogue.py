@@ -9,7 +9,8 @@ from typing import NamedTuple
 from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
-from basket.lines import conventions, table_words
+from basket.lines import table_words
+from basket.lines.words import stem_of
 from basket.lines.levels import Description, category_columns, describe, is_code
 from basket.lines.profile import Nesting, first_rows, in_baskets
 from basket.lines.roles import DAY, Roles
@@ -141,6 +142,6 @@ def _own_levels(database: Database, source: Source, roles: Roles) -> list[Column
 
 def _wider_than_item(source: Source, item: Column, levels: list[Column]) -> list[Column]:
     join = source.joined("products")
-    name = conventions.stem_of((join.columns.get(item, item) if join else item).name)
-    stems = [conventions.stem_of(level.name) for level in levels]
+    name = stem_of((join.columns.get(item, item) if join else item).name)
+    stems = [stem_of(level.name) for level in levels]
     return levels[stems.index(name) + 1 :] if name in stems else levels

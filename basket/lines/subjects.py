@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from basket.lines.conventions import words_of
+from basket.lines.words import words_of
 
 Role = Literal["item", "level", "label", "attribute"]
 Subject = Literal["person", "product", "store", "place", "time"]

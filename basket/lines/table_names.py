@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from basket.lines import table_words as known
-from basket.lines.conventions import plain_name, words_of
+from basket.lines.words import plain_name, words_of
 
 
 class Agreement(IntEnum):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from basket.db.database import Column
 from basket.db.templates import render
-from basket.lines.conventions import plain_name
+from basket.lines.words import plain_name
 from basket.lines.tables import Source
 
 _OF_ROW = "(dbt|dw|dwh|scd|row|rec|record|version|sys|system)?"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from basket.lines.conventions import CONVENTIONAL, plain_name
+from basket.lines.names import USUAL, rank_of
+from basket.lines.words import plain_name
 
 ID_ROLES = ("basket", "item", "label", "customer", "category", "store")
 NUMBER_ROLES = ("quantity", "price", "amount")
@@ -19,9 +20,8 @@ def folded(name: str) -> str:
 
 def role_of(name: str) -> str | None:
     """The role of a conventional name. A weak name for a time, such as day, may as well hold numbers."""
-    key = folded(name)
-    for role, tiers in CONVENTIONAL.items():
-        if any(key in names for names in (tiers[:1] if role == "time" else tiers)):
+    for role, tiers in USUAL.items():
+        if rank_of(name, tiers[:1] if role == "time" else tiers) is not None:
             return role
     return None
 

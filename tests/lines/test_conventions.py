@@ -1,6 +1,7 @@
 import pytest
 
-from basket.lines.conventions import candidates, export_roles, shop_export
+from basket.lines.conventions import candidates, export_roles
+from basket.lines.shop_exports import shop_export
 from tests.lines import shop_headers
 
 

@@ -134,7 +134,7 @@ def test_a_discount_that_could_be_a_share_or_money_is_asked_about(db, discount, 
 
 def test_the_other_lines_of_an_item_show_whether_an_amount_is_net(db):
     def off(line):
-        return 0.4 * (line.order % 3 == 0)
+        return 0.4 * ((line.order + line.position) % 3 == 0)
 
     net = sum(line.amount - off(line) for line in sold_lines(60))
     for amount in (lambda line: line.amount, lambda line: line.amount - off(line)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ class Refresh:
         self._prints = Fingerprints(self._database, lines)
         self._line_count, of_lines = self._prints.of_lines()
         deciding = {name: value for name, value in settings.stored().items() if name not in _INCIDENTAL}
-        fingerprint = digest(of_lines, deciding, lines.roles.stored(), revisions()[-1])
+        fingerprint = digest(of_lines, deciding, lines.roles.stored(), asdict(lines.reading), revisions()[-1])
         self.report: dict[str, Any] = {"path": "full", "full_runs": 0, "fingerprint": fingerprint}
         with workspace.earlier_results() as results:
             run = None if results is None else current_run(results, "mine", name)
