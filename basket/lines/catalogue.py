@@ -10,13 +10,13 @@ from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.lines import table_words
-from basket.lines.words import stem_of
 from basket.lines.levels import Description, category_columns, describe, is_code
 from basket.lines.profile import Nesting, first_rows, in_baskets
 from basket.lines.roles import DAY, Roles
 from basket.lines.table_names import says
 from basket.lines.tables import Join, Source, quoted_names, snapshot
 from basket.lines.versions import latest_versions, versions_of
+from basket.lines.words import stem_of
 
 log = logging.getLogger("basket")
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from basket.db.database import Column, Database
 from basket.db.templates import Query
 from basket.lines import table_words
-from basket.lines.words import plain_name, stem_of
 from basket.lines.profile import Measure, Nesting, Profile, profile
 from basket.lines.table_names import says
+from basket.lines.words import plain_name, stem_of
 
 MOST_CANDIDATES = 8  # each is compared with each
 LEAST_NESTING = 0.8

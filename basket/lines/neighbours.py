@@ -12,10 +12,10 @@ from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines import table_words as known
 from basket.lines.category_tables import name_column
-from basket.lines.words import plain_name
 from basket.lines.roles import conventional_columns
 from basket.lines.table_names import Agreement, KeyName, Naming, key_name, says, terms
 from basket.lines.tables import Keys, PassedOver, Source, open_found
+from basket.lines.words import plain_name
 
 FOREIGN_KEY = "foreign key"
 # Lines that lack this role are worth a look into tables of any name.

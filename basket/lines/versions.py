@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from basket.db.database import Column
 from basket.db.templates import render
-from basket.lines.words import plain_name
 from basket.lines.tables import Source
+from basket.lines.words import plain_name
 
 _OF_ROW = "(dbt|dw|dwh|scd|row|rec|record|version|sys|system)?"
 _VALID = "(valid|validity|effective|eff|active)"
