@@ -38,7 +38,8 @@ class Baskets:
         self._has_lists = bool(lists)
         if self._id in lists and not settings.key:
             self._id = None  # a column named "basket" may be the basket itself
-        items = [n for n, name in enumerate(names) if n != self._id and (names_items(name) or name in numbered(names))]
+        series = numbered(names)
+        items = [n for n, name in enumerate(names) if n != self._id and (names_items(name) or name in series)]
         items = [n for n in items if n in lists] or (lists if len(lists) == 1 else items)
         if grid.names is not None and not items and len(names) - (self._id is not None) > 1:
             raise InputError(f'{grid.title} has several columns, and none named "items". Rename the list of items.')

@@ -8,6 +8,7 @@ from typing import Any
 
 from basket.db.database import Column, Database
 from basket.db.templates import Query, render
+from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.source import quoted_names
 from basket.load.arrivals import Arrival, ends_a_line
@@ -21,16 +22,13 @@ _QUESTIONS = ("ask about the key", "ask about the lines", "ask about repeats")
 
 @dataclass(frozen=True)
 class Told:
-    """What the flags allow."""
-
-    is_answer: bool  # they were typed for this very file
-    corrects: bool  # its baskets overrule the table's
     replaces: bool
     splits: bool
     repeats: str | None
-    keeps_keyless: bool
-    is_one_basket: bool  # even where the day or store differs
-    table_wins: bool
+    is_standing: bool  # the flags were left in a job or a script
+    names_one_file: bool
+    states_key: bool
+    inherits: bool  # the table's rows are older than its ledger, so they may be corrections of these files
 
 
 @dataclass
@@ -43,64 +41,71 @@ class Comparison:
     settings: LoadSettings
 
     def append(self, columns: list[Column]) -> Counter[str]:
-        database, ledger, table = self.database, self.ledger, self.ledger.target.relation
-
-        def step(macro: str, **values: object) -> Any:
-            return database.materialize(render(f"load/{macro}", **values))
-
+        database, ledger, table, told = self.database, self.ledger, self.ledger.target.relation, self._told()
         shared = {"columns": self.columns, "digested": ledger.digested}
-        arriving = step("compare:lines", records=self.records, **shared)
-        for row in database.rows(render("load/compare:files", arriving=arriving, covered={})):
-            record = self.arrivals[row["file"]].record
-            record.rows, record.baskets = row["rows"], row["baskets"]
-        earlier = {n: a.earlier for n, a in self.arrivals.items() if a.earlier and a.earlier.rows and not a.is_copy}
-        broken = {n: file for n, file in earlier.items() if not ends_a_line(self.arrivals[n].path, file.bytes)}
-        torn = {n: digest for n, file in broken.items() if (digest := ledger.torn_line(file.file, n, arriving))}
-        files = step("compare:files", arriving=arriving, covered={n: f.rows - (n in torn) for n, f in earlier.items()})
-        stored = step("compare:stored", table=table, arriving=arriving, torn=list(torn.values()), **shared)
-        history = step("ledger:history", recorded=ledger.lines, table=table, lines=arriving, digested=ledger.digested)
+        arriving = self._step("compare:lines", records=self.records, **shared)
+        files, torn = self._files(arriving)
+        stored = self._step("compare:stored", table=table, arriving=arriving, torn=torn, **shared)
+        history = self._step(
+            "ledger:history", recorded=ledger.lines, table=table, arriving=arriving, digested=ledger.digested
+        )
+
         met = {"arriving": arriving, "stored": stored, "history": history, "files": files}
-        versions = step("compare:versions", copies=[n for n, a in self.arrivals.items() if a.is_copy], **met)
-        lines = step("compare:contested_lines", versions=versions, **met)
-        counts, outcomes = Counter(database.row(render("load/compare:count_versions", versions=versions))), []
-        # A basket that is in several of the files takes their versions in turn.
-        for round in range(1, counts["rounds"] + 1):
-            with database.scope():
-                judged = step(
-                    "rule:judge", lines=lines, versions=versions, round=round, columns=self.columns, told=self._told()
-                )
-                outcomes += database.rows(render("load/rule:outcomes", judged=judged))
-                database.run(render("load/rule:apply", lines=lines, judged=judged))
-            self._require_no_question(outcomes)
-        self._require_answer_on_keyless([row for row in outcomes if row["outcome"] == "keyless"])
-        for row in outcomes:
-            counts[row["outcome"]] += row["count"]
-        ledger.add_lines(render("load/ledger:news", arriving=arriving, history=history), instead_of=list(torn.values()))
-        chosen = step("compare:lines_to_add", arriving=arriving, versions=versions, lines=lines)
+        copies = [file for file, arrival in self.arrivals.items() if arrival.is_copy]
+        adds_all = told.repeats == "keep" and not self.columns.key and not (told.is_standing and self.columns.is_dated)
+        versions = self._step("compare:versions", copies=copies, adds_all=adds_all, **met)
+        lines = self._step("compare:contested_lines", versions=versions, **met)
+        counts = self._judge(lines, versions, told)
+
+        ledger.add_lines(render("load/ledger:news", arriving=arriving, history=history), instead_of=torn)
+        chosen = self._step("compare:lines_to_add", arriving=arriving, versions=versions, lines=lines)
         removed = database.value(render("load/compare:delete", table=table, columns=self.columns, lines=lines))
         only = chosen if chosen.rows < arriving.rows else None
         database.run(render("load/table:insert", table=table, columns=columns, records=self.records, chosen=only))
         return counts + Counter(read=arriving.rows, loaded=chosen.rows, removed=removed)
 
+    def _step(self, macro: str, **values: object) -> WorkTable:
+        return self.database.materialize(render(f"load/{macro}", **values))
+
     def _told(self) -> Told:
-        settings, first = self.settings, next(iter(self.arrivals.values()))
-        is_standing = any(arrival.is_standing for arrival in self.arrivals.values())
-        is_answer, repeats = not is_standing and settings.names_one_file, None if is_standing else settings.repeats
-        replaces = settings.replace_baskets and not first.record.basket_numbers
-        return Told(
-            is_answer=is_answer,
-            corrects=replaces and is_answer,
-            replaces=replaces and not self.ledger.inherits,
-            splits=settings.split_baskets,
-            repeats=repeats,
-            keeps_keyless=settings.repeats == "keep",
-            is_one_basket=bool(settings.key) and (settings.split_baskets or is_answer),
-            table_wins=self.ledger.inherits and repeats == "skip",
-        )
+        flags, arrivals = self.settings, self.arrivals.values()
+        replaces = flags.replace_baskets and not any(arrival.record.basket_numbers for arrival in arrivals)
+        is_standing = any(arrival.is_standing for arrival in arrivals)
+        scope = (is_standing, flags.names_one_file, bool(flags.key), self.ledger.inherits)
+        return Told(replaces, flags.split_baskets, flags.repeats, *scope)
+
+    def _files(self, arriving: WorkTable) -> tuple[WorkTable, list[int]]:
+        """Where each file's new lines start, and the digests of the lines at which earlier files broke off."""
+        for row in self.database.rows(render("load/compare:files", arriving=arriving, covered={})):
+            record = self.arrivals[row["file"]].record
+            record.rows, record.baskets = row["rows"], row["baskets"]
+        covered, torn = {}, []
+        for file, arrival in self.arrivals.items():
+            if (earlier := arrival.earlier) and earlier.rows and not arrival.is_copy:
+                is_whole = ends_a_line(arrival.path, earlier.bytes)
+                digest = None if is_whole else self.ledger.torn_line(earlier.file, file, arriving)
+                covered[file] = earlier.rows - bool(digest)
+                torn += [digest] if digest else []
+        return self._step("compare:files", arriving=arriving, covered=covered), torn
+
+    def _judge(self, lines: WorkTable, versions: WorkTable, told: Told) -> Counter[str]:
+        """A basket that is in several of the files takes their versions in turn, one in each round."""
+        database, outcomes = self.database, []
+        counts = Counter(database.row(render("load/compare:count_versions", versions=versions)))
+        for round in range(1, counts.pop("rounds") + 1):
+            with database.scope():
+                judged = self._step(
+                    "rule:judge", lines=lines, versions=versions, round=round, columns=self.columns, told=told
+                )
+                outcomes += database.rows(render("load/rule:outcomes", judged=judged))
+                database.run(render("load/rule:apply", lines=lines, judged=judged))
+            self._require_no_question(outcomes)
+        self._require_answer_on_keyless([row for row in outcomes if row["outcome"] == "keyless"])
+        return sum((Counter({row["outcome"]: row["count"]}) for row in outcomes), counts)
 
     def _require_answer_on_keyless(self, repeats: list[dict[str, Any]]) -> None:
         """A --repeats that was left in a job counts only where the rows agree with it."""
-        is_dated, answer = any(column.family == "time" for column in self.columns.places), self.settings.repeats
+        is_dated, answer = self.columns.is_dated, self.settings.repeats
         for file in sorted({row["file"] for row in repeats}):
             rows, arrival = [row for row in repeats if row["file"] == file], self.arrivals[file]
             count = sum(row["count"] for row in rows)

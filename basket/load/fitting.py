@@ -32,11 +32,11 @@ def require_columns(target: TargetTable, cells: Cells, plans: list[Plan], settle
     lacking = [c.name for c in target.columns if c not in used and (c.name in first or not first)]
     if twice := [column.name for column in used if used.count(column) > 1]:
         raise InputError(f'{cells.narrowest.grid.title} has two columns for "{twice[0]}". Rename one.')
-    if lacking:
-        extra = [plan.name for plan in plans if plan.position not in matched]
+    extra = [plan.name for plan in plans if plan.position not in matched]
+    if lacking or first.intersection(extra):  # a column that the user has dropped does not come back
+        faults = [f"{verb} {quoted_names(names)}" for verb, names in (("has", extra), ("lacks", lacking)) if names]
         raise InputError(
-            f'Compared with table "{target.name}", {cells.narrowest.grid.title} '
-            f"{f'has {quoted_names(extra)} and ' if extra else ''}lacks {quoted_names(lacking)}. "
+            f'Compared with table "{target.name}", {cells.narrowest.grid.title} {" and ".join(faults)}. '
             "Export the same columns, alter the table, or load into another."
         )
 

@@ -33,6 +33,10 @@ class Compared:
     signed: list[Column]  # those of them that are below zero in a refund
     places: list[Column]  # the stores and days
 
+    @property
+    def is_dated(self) -> bool:
+        return any(column.family == "time" for column in self.places)
+
     @classmethod
     def of(
         cls, columns: Sequence[Column], key: list[str], status: Mapping[str, list[str]], first: Collection[str]

@@ -20,7 +20,7 @@ def has_padded_baskets(names: list[str], head: list[Row]) -> bool:
     share_values = sum(map(len, values)) > len(set().union(*values))
     return (
         bool(values)
-        and (all(map(names_items, series)) or share_values or series == names)
+        and (all(map(names_items, series)) or share_values or len(series) == len(names))
         and not {role_of(name) for name in names} & {"item", "label"}
         and all(row[: len(items)] == items for row, items in zip(rows, filled, strict=True))
         and 2 * sum(len(set(items)) < len(items) for items in filled) < len(rows)

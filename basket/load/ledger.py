@@ -166,7 +166,6 @@ class Ledger:
 
     @property
     def inherits(self) -> bool:
-        """Whether the table's rows are older than its ledger, so that they may be corrections of these files."""
         return self.is_new and self.settled.is_inherited
 
     def torn_line(self, earlier: int, file: int, arriving: Query) -> int | None:

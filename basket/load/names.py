@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
+from operator import itemgetter
 
 from basket.lines.names import USUAL, rank_of
 from basket.lines.words import plain_name
@@ -38,12 +40,10 @@ def names_items(name: str) -> bool:
 
 def numbered(names: list[str]) -> list[str]:
     """The longest series of two or more names such as Artikel 1, Artikel 2."""
-    series: dict[str, list[str]] = {}
-    for name in names:
-        if found := re.fullmatch(r"(\D+)(\d+)", folded(name)):
-            earlier = series.setdefault(found[1], [])
-            earlier += [name] if int(found[2]) - len(earlier) in (0, 1) else []
-    return max((found for found in series.values() if len(found) > 1), key=len, default=[])
+    found = [(match[1], int(match[2]), name) for name in names if (match := re.fullmatch(r"(\D+)(\d+)", folded(name)))]
+    of_stems = groupby(sorted(entry for entry in found if entry[1] <= len(names) + 1), itemgetter(0))
+    longest = max(([name for *_, name in series] for _, series in of_stems), key=len, default=[])
+    return longest if len(longest) > 1 else []
 
 
 def names_a_basket(name: str) -> bool:

@@ -34,8 +34,5 @@ def _opened(path: Path) -> Iterator[ParquetFile]:
         with path.open("rb") as handle, ParquetFile(handle) as file:
             yield file
     except (pa.ArrowException, OSError) as error:
-        raise damaged(path, str(error)) from None
-
-
-def damaged(path: Path, cause: str) -> InputError:
-    return InputError(f'"{path}" is not a complete Parquet file ({cause.splitlines()[0]}). Export or copy it again.')
+        cause = str(error).splitlines()[0]
+        raise InputError(f'"{path}" is not a complete Parquet file ({cause}). Export or copy it again.') from None

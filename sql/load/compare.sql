@@ -76,7 +76,7 @@ SELECT
 FROM ({{ lines("met_again" | sql, columns, digested) }})
 {% endmacro %}
 
-{% macro versions(arriving, stored, history, files, copies) %}
+{% macro versions(arriving, stored, history, files, copies, adds_all) %}
 -- A row is an arriving version, and the round in which it is judged. One that is plainly new or unchanged has none.
 WITH lines AS (
     SELECT
@@ -98,7 +98,8 @@ compared AS (
         basket,
         file,
         starts_with(basket, chr(31)) AS is_keyless,
-        file = min(file) OVER of_basket AS is_first,
+        list_contains(CAST({{ copies }} AS INTEGER[]), file) AS is_copy,
+        file = min(file) OVER of_basket OR ({{ adds_all }} AND NOT is_copy) AS is_first,
         NOT is_first AND NOT is_keyless AND sale = lag(sale) OVER in_turn AS is_whole,
         bool_or(has_history) OVER in_turn
             OR (NOT is_first AND (is_keyless OR min(content) OVER in_turn <> max(content) OVER in_turn)) AS is_contested
@@ -110,7 +111,7 @@ SELECT
     file,
     is_keyless,
     is_first,
-    list_contains(CAST({{ copies }} AS INTEGER[]), file) AS is_copy,
+    is_copy,
     bool_or(is_whole) OVER (PARTITION BY file) AS file_overlaps,
     bool_or(is_whole OR is_first) OVER (PARTITION BY file) AS file_is_export,
     CASE WHEN is_contested THEN count(*) FILTER (is_contested) OVER (PARTITION BY basket ORDER BY file) END AS round

@@ -39,13 +39,13 @@ A row without a digest is a basket that had lost lines by then.
 (SELECT file, key, digest, {{ digests.mark() }} AS mark FROM {{ own["lines"] }} WHERE ledger = {{ id }})
 {% endmacro %}
 
-{% macro history(recorded, table, lines, digested) %}
+{% macro history(recorded, table, arriving, digested) %}
 -- A row is a recorded line of the arriving baskets, with how many of its copies the table has lost.
 WITH given AS (
     -- Asking by key lets DuckDB skip most of the ledger.
-    SELECT * FROM {{ recorded }} WHERE key IN (SELECT key FROM {{ lines }})
+    SELECT * FROM {{ recorded }} WHERE key IN (SELECT key FROM {{ arriving }})
     UNION ALL
-    SELECT * FROM {{ recorded }} WHERE key IS NULL AND mark IN (SELECT mark FROM {{ lines }})
+    SELECT * FROM {{ recorded }} WHERE key IS NULL AND mark IN (SELECT mark FROM {{ arriving }})
 ),
 copies AS (
     SELECT key, digest, mark, count(*) OVER (PARTITION BY mark, file) AS copies FROM given

@@ -5,6 +5,11 @@ Otherwise both lines are kept, or the load asks. `told` is a `Told` of basket/lo
 
 {% macro judge(lines, versions, round, columns, told) %}
 -- A row is an arriving line and its stored equal, or either alone, with what is to become of their basket.
+{# Flags that were typed for one file are the user's answer about it. Otherwise they act only where the data agrees. #}
+{% set is_answer = told.names_one_file and not told.is_standing %}
+{% set corrects, replaces = told.replaces and is_answer, told.replaces and not told.inherits %}
+{% set repeats = none if told.is_standing else told.repeats %}
+{% set is_one_basket = told.states_key and (told.splits or is_answer) %}
 {% set gained, places = range(columns.gained | length), range(columns.places | length) %}
 WITH this_round AS (
     SELECT * EXCLUDE (file), file AS version_file FROM {{ versions }} WHERE round = {{ round }}
@@ -37,7 +42,7 @@ pairs AS (
             WHEN new.line IS NULL THEN 'missing'
             WHEN old.line IS NULL THEN if(copy - count(old.line) OVER (PARTITION BY basket, likeness) <= new.lost, 'gone', 'new')
             WHEN new.content = old.content OR new.width < old.width THEN 'same'
-            WHEN old.is_edited AND NOT {{ told.corrects }} THEN 'edited'
+            WHEN old.is_edited AND NOT {{ corrects }} THEN 'edited'
             ELSE 'restated'
         END AS kind,
         new.status <> old.status AS has_new_status
@@ -71,7 +76,7 @@ sides AS (
             OR min(place_{{ n }}) FILTER (arrives) > max(place_{{ n }}) FILTER (NOT arrives)
             OR max(place_{{ n }}) FILTER (arrives) < min(place_{{ n }}) FILTER (NOT arrives)
 {% endfor %}
-        , false) AND NOT {{ told.is_one_basket }} AS has_moved
+        , false) AND NOT {{ is_one_basket }} AS has_moved
     FROM met
     GROUP BY basket
 ),
@@ -81,31 +86,31 @@ baskets AS (
         -- One of the exports starts or ends inside the basket.
         has_equal AND CASE
             WHEN is_at_edge THEN file_overlaps OR (follows_on AND came_last)
-            ELSE file_overlaps AND follows_on AND NOT {{ told.replaces }}
+            ELSE file_overlaps AND follows_on AND NOT {{ replaces }}
         END AS is_cut,
         CASE
-            WHEN is_keyless THEN if({{ told.keeps_keyless }} AND NOT file_overlaps AND NOT is_copy, 'add all', 'add')
+            WHEN is_keyless THEN if({{ told.repeats == "keep" }} AND NOT file_overlaps AND NOT is_copy, 'add all', 'add')
             -- Proof: the basket comes again whole.
             WHEN NOT (has_new OR has_gone OR has_missing) THEN 'add'
             WHEN is_copy OR (has_covered AND NOT (has_new OR has_gone OR has_equal)) THEN 'skip'
-            WHEN {{ told.corrects }} AND (has_new OR has_gone OR NOT (is_cut AND file_is_export))
+            WHEN {{ corrects }} AND (has_new OR has_gone OR NOT (is_cut AND file_is_export))
                 THEN if(has_moved AND NOT has_covered, 'ask about the key', 'replace')
             -- Corrections and deletions stay.
             WHEN has_gone AND NOT has_new THEN 'add'
-            WHEN has_new AND is_doubtful AND NOT {{ told.repeats == "keep" }} THEN if({{ told.repeats == "skip" }}, 'leave', 'ask about repeats')
+            WHEN has_new AND is_doubtful AND NOT {{ repeats == "keep" }} THEN if({{ repeats == "skip" }}, 'leave', 'ask about repeats')
             -- Proof: the basket is new, or its file has grown.
             WHEN has_covered OR NOT (is_stored OR has_gone) THEN 'add'
-            WHEN {{ told.table_wins }} THEN 'leave'
+            WHEN {{ told.inherits and repeats == "skip" }} THEN 'leave'
             WHEN has_moved THEN 'ask about the key'
             -- One version has all the lines of the other.
             WHEN NOT has_new OR NOT (has_missing OR has_gone) THEN CASE
-                WHEN {{ told.repeats == "keep" }} AND NOT (is_cut AND file_overlaps) THEN 'add all'
-                WHEN is_cut OR {{ told.repeats is not none }} OR (has_new AND (file_overlaps OR {{ told.replaces or told.splits }})) THEN 'add'
+                WHEN {{ repeats == "keep" }} AND NOT (is_cut AND file_overlaps) THEN 'add all'
+                WHEN is_cut OR {{ repeats is not none }} OR (has_new AND (file_overlaps OR {{ replaces or told.splits }})) THEN 'add'
                 ELSE 'ask about repeats'
             END
             -- A flag that was left in a job must not double a corrected line, nor lose a basket's other part.
-            WHEN {{ told.splits }} AND ({{ told.is_answer }} OR (has_other_items AND (is_cut OR NOT has_equal))) THEN 'add'
-            WHEN {{ told.replaces }} AND differs_in_figures_alone THEN 'replace'
+            WHEN {{ told.splits }} AND ({{ is_answer }} OR (has_other_items AND (is_cut OR NOT has_equal))) THEN 'add'
+            WHEN {{ replaces }} AND differs_in_figures_alone THEN 'replace'
             ELSE 'ask about the lines'
         END AS action
     FROM pairings JOIN sides USING (basket) JOIN this_round USING (basket)

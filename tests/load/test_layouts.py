@@ -61,6 +61,7 @@ DECLARED = {
         "Item(s),Item 1,Item 2,Item 3\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
         "Count of goods,Item 1,Item 2,Item 3\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
         "Ware 1,Ware 2,Ware 3,Anzahl\ntea,jam,,2\noil,,,1\ntea,rice,jam,3\n",
+        "Item 4,Item 2,Item 1,Count of goods\n,tea,jam,2\n,,oil,1\ntea,rice,jam,3\n",
         "how many,first,second,third\n2,tea,jam,\n1,oil,,\n3,tea,rice,jam\n",
         "2,tea,jam\n1,oil\n3,tea,rice,jam\n",
         "0,tea,jam\n1,oil\n2,tea,rice,jam\n",

@@ -206,6 +206,13 @@ def test_later_exports_may_gain_columns(shop, together):
     assert '"kiosk"' in shop.asked("kiosk,order_id,item,quantity,tip\nB,2,jam,1,\n", "4.csv")
 
 
+@pytest.mark.parametrize("change", ["DROP quantity", "RENAME quantity TO pieces"])
+def test_a_column_that_the_user_took_away_does_not_come_back(shop, change):
+    shop.load(HEADER + "1,tea,1\n")
+    shop.connection.execute(f"ALTER TABLE sales {change}")
+    assert 'has "quantity"' in shop.asked(HEADER + "2,jam,1\n", "2.csv")
+
+
 @pytest.mark.parametrize("pattern", ["", "**/*.parquet"])
 def test_the_folders_of_parquet_files_are_columns(shop, pattern):
     lines = {"order_id": [1, 1, 2], "item": ["tea"] * 3, "store": ["A", "B/C", None], "order_date": ["2024-01-01"] * 3}
