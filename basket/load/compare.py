@@ -54,7 +54,7 @@ class Comparison:
         copies = [file for file, arrival in self.arrivals.items() if arrival.is_copy]
         adds_all = told.repeats == "keep" and not self.columns.key and not (told.is_standing and self.columns.is_dated)
         versions = self._step("compare:versions", copies=copies, adds_all=adds_all, **met)
-        lines = self._step("compare:contested_lines", versions=versions, **met)
+        lines = self._step("compare:contested_lines", versions=versions, **met, **shared)
         counts = self._judge(lines, versions, told)
 
         ledger.add_lines(render("load/ledger:news", arriving=arriving, history=history), instead_of=torn)

@@ -124,14 +124,17 @@ WHERE file > -1
 SELECT coalesce(max(round), 0) AS rounds, count(*) FILTER (round IS NULL AND NOT is_first) AS skipped FROM {{ versions }}
 {% endmacro %}
 
-{% macro contested_lines(arriving, stored, history, files, versions) %}
+{% macro contested_lines(arriving, stored, history, files, versions, columns, digested) %}
+{# A ledger of release 0.2.0 took any unknown column for a status. Where one tells sales apart, the whole digest counts. #}
+{% set no_status = digested.others | reject("in", columns.status) | list %}
+{% set by_digest = no_status and (no_status == digested.others or columns.key != digested.key) %}
 -- A row is a stored line, or an arriving one of a basket that has to be judged. `is_held` is what the table is to hold.
 WITH marks AS (
     SELECT mark, max(gone) AS gone FROM {{ history }} GROUP BY mark
 )
 SELECT
     arriving.*,
-    coalesce(gone, 0) AS gone,
+    {%+ if by_digest %}if(digest IN (SELECT digest FROM {{ history }}), gone, 0){% else %}coalesce(gone, 0){% endif %} AS gone,
     coalesce(key IN (SELECT key FROM {{ history }} WHERE digest IS NULL), false) AS is_doubtful,
     line < first_new AS is_covered,
     line IN (first, last) AS is_at_edge,

@@ -27,8 +27,9 @@ def test_its_files_are_known(shop):
 
 
 def test_a_name_that_it_took_for_proof_is_asked_about(shop):
-    night = "receipt,sku,qty,business_date\n1,ham,1,2024-01-24\n"
+    night = "receipt,sku,qty,business_date\n1,tea,1,2024-01-24\n"
     assert '--basket "business_date"' in shop.asked(night, "today.csv", table="lost")
+    # This tea is another sale than the one of the first night, which the table has lost.
     assert shop.load(night, "today.csv", table="lost", append=True, basket=["business_date", "receipt"]).table_rows == 2
 
 
