@@ -18,6 +18,7 @@ from basket.load.settings import LoadSettings
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
 from basket.recommend.settings import RecommendSettings
 from basket.report.settings import ChartSettings, ReportSettings
+from basket.runs.kinds import MINE, SEGMENT, Kind
 from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
 from basket.segments.settings import AssignSettings, SegmentSettings, SegmentsSettings
 from basket.settings import DEFAULT_SCHEMA, ChosenRun, Schema, Settings
@@ -230,12 +231,12 @@ class Session:
     @method_of(ChosenRun)
     def mining_run(self, settings: ChosenRun) -> MiningRun:
         """A run that `mine` published earlier: the newest, or the one that is named."""
-        return self._found("mine", settings)
+        return self._found(MINE, settings)
 
     @method_of(ChosenRun)
     def segment_run(self, settings: ChosenRun) -> SegmentRun:
         """A run that `segment` or `assign` published earlier: the newest, or the one that is named."""
-        return self._found("segment", settings)
+        return self._found(SEGMENT, settings)
 
     @method_of(DiffSettings)
     def diff(self, settings: DiffSettings) -> pd.DataFrame:
@@ -277,7 +278,7 @@ class Session:
         is_frame = not isinstance(given.get("table"), str | None) and not isinstance(settings, AssignSettings)
         return _with_methods(run, session, given["table"] if is_frame else None, streamed=given.get("stream", False))
 
-    def _found(self, kind: str, chosen: ChosenRun) -> Any:
+    def _found(self, kind: Kind, chosen: ChosenRun) -> Any:
         from basket.runs.reading import open_run
 
         with open_run(self._read_from, kind, chosen) as (_, run):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from basket.changes.recounts import earlier_itemsets, recount_lost
 from basket.db.connect import Target
@@ -33,9 +34,11 @@ from basket.recommend.habits import weigh_history
 from basket.recommend.partners import find_partners
 from basket.recommend.ranking import Recommender
 from basket.runs.findings import Findings
+from basket.runs.kinds import MINE
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run
+from basket.runs.summaries import MiningSummary
 from basket.sequences.histories import follow_customers
 from basket.sequences.next_rules import find_next_rules, next_rule_findings
 from basket.sequences.repurchases import find_repurchases
@@ -50,21 +53,21 @@ class _Sales:
     purchases: WorkTable | None
     visits: Visits | None
     grouped: Baskets | None
-    personal_attributes: dict[str, bool]
+    personal_attributes: dict[str, Any]
 
 
-def mine(target: Target, settings: JudgeSettings, job: JobGuard | None = None) -> Run:
-    return perform(target, "mine", settings, partial(_mine, settings=settings), job)
+def mine(target: Target, settings: JudgeSettings, job: JobGuard | None = None) -> Run[MiningSummary]:
+    return perform(target, MINE, settings, partial(_mine, settings=settings), job)
 
 
-def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome:
+def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSummary]:
     database = workspace.database
     database.keep_order(False)
     # The hashes and the cache of a refresh are DuckDB's, so other engines make a full run.
     return (_refreshed_run if settings.refresh and database.is_embedded else _full_run)(workspace, settings)
 
 
-def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome:
+def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSummary]:
     database = workspace.database
     with database.transaction():
         lines, grouping = _open_lines(workspace, settings)
@@ -74,7 +77,7 @@ def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome:
     return _outcome(lines, found, settings)
 
 
-def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome:
+def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSummary]:
     """The same stages, on baskets and counts that come from the last run's."""
     database = workspace.database
     with database.transaction():
@@ -149,7 +152,7 @@ def _name(lines: Lines, settings: JudgeSettings) -> str:
     return settings.name or lines.source.name
 
 
-def _outcome(lines: Lines, found: Findings, settings: JudgeSettings) -> Outcome:
+def _outcome(lines: Lines, found: Findings, settings: JudgeSettings) -> Outcome[MiningSummary]:
     return Outcome(_name(lines, settings), settings.stored() | lines.roles.stored(), found.summary, found.tables)
 
 

@@ -10,7 +10,7 @@ from basket.changes.settings import SHOWN, DiffSettings
 from basket.db.connect import Target
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
-from basket.runs.runs import Run, find_run, open_results, published_runs
+from basket.runs.runs import Run, find_run, kind_of, open_results, published_runs
 from basket.runs.schema import Results
 
 if TYPE_CHECKING:
@@ -75,8 +75,8 @@ def _earlier_run(results: Results, run: Run, settings: DiffSettings) -> Run | No
     if settings.against is not None:
         if settings.against >= run.run_id:
             raise InputError(f"--against {settings.against} is not before run {run.run_id}. Pass an earlier run.")
-        return find_run(results, run.kind, run.name, settings.against)
-    before = [other for other in published_runs(results, run.kind, run.name) if other.run_id < run.run_id]
+        return find_run(results, kind_of(run), run.name, settings.against)
+    before = [other for other in published_runs(results, kind_of(run), run.name) if other.run_id < run.run_id]
     if settings.age is None or not before:
         return next(iter(before), None)
     day = settings.age.before(run.started_at.date())
@@ -86,9 +86,8 @@ def _earlier_run(results: Results, run: Run, settings: DiffSettings) -> Run | No
 def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> Comparison:
     database, earlier = results.database, _earlier_run(results, run, settings)
     chosen = {"only": settings.change, "trusted_only": not settings.all and _have_short_lists(earlier, run)}
-    changes = database.materialize(
-        render("changes/compared", results=results, show=show, run=run, earlier=earlier, **chosen)
-    )
+    pair = {"kind": run.kind, "run_id": run.run_id, "earlier_id": earlier.run_id if earlier else None}
+    changes = database.materialize(render("changes/compared", results=results.tables, show=show, **pair, **chosen))
     counted = {row["sort"]: row["changes"] for row in database.rows(render("changes/totals:by_sort", changes=changes))}
     sorts = SHOWN[show][1]
     columns = database.columns(changes)

@@ -14,6 +14,7 @@ from basket.db.templates import Query, all_rows, render
 from basket.mining.counting import count_itemsets
 from basket.mining.itemsets import Itemsets
 from basket.runs.findings import Findings
+from basket.runs.kinds import MINE
 from basket.runs.runs import current_run
 from basket.runs.schema import Results
 
@@ -28,10 +29,10 @@ class Earlier:
 
 def earlier_itemsets(database: Database, results: Results | None, name: str) -> Earlier | None:
     """Results that lie elsewhere are copied, as another process may hold their file later."""
-    run = None if results is None else current_run(results, "mine", name)
+    run = None if results is None else current_run(results, MINE, name)
     if results is None or run is None or not run.summary["rules"]:
         return None
-    itemsets: Query = render("changes/earlier_itemsets", results=results, run=run)
+    itemsets: Query = render("changes/earlier_itemsets", results=results.tables, run_id=run.run_id)
     if results.database is not database:
         itemsets = all_rows(database.materialize(itemsets, source=results.database))
     return Earlier(itemsets, run.summary["baskets"])

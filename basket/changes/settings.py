@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from basket.errors import InputError
+from basket.runs.kinds import MINE, SEGMENT
 from basket.runs.periods import Period
 from basket.settings import (
     ChosenRun,
@@ -25,8 +26,8 @@ _SORTS = (
 )
 # What can be shown: the kind of run, and the changes that it has.
 SHOWN = {
-    "rules": ("mine", _SORTS),
-    "segments": ("segment", ("moved", "new", "gone")),
+    "rules": (MINE, _SORTS),
+    "segments": (SEGMENT, ("moved", "new", "gone")),
 }
 
 

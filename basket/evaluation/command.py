@@ -24,29 +24,31 @@ from basket.mining.settings import MineSettings
 from basket.mining.visits import Visits, read_visits
 from basket.recommend.partners import find_partners
 from basket.recommend.ranking import Recommender
+from basket.runs.kinds import EVALUATE, MINE
 from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
+from basket.runs.summaries import EvaluationSummary, SegmentEvaluationSummary
 from basket.sequences.histories import follow_customers
-from basket.sequences.next_rules import find_next_rules, next_rule_findings
+from basket.sequences.next_rules import find_next_rules
 from basket.settings import HOW_TO_RUN
 
 _NOT_INHERITED = {*HOW_TO_RUN, *EvaluateSettings.unused}
 
 
-def evaluate(target: Target, settings: EvaluateSettings) -> Run:
+def evaluate(target: Target, settings: EvaluateSettings) -> Run[EvaluationSummary] | Run[SegmentEvaluationSummary]:
     """Publishes a run of kind evaluate; the published rules stay as they are."""
     if settings.segments:
         from basket.evaluation.segments import evaluate_segments  # loads NumPy and SciPy
 
         return evaluate_segments(target, settings)
     full = _inherited(target, settings) if settings.inherits else settings
-    return perform(target, "evaluate", full, partial(_evaluate, settings=full, inherited=settings.inherits))
+    return perform(target, EVALUATE, full, partial(_evaluate, settings=full, inherited=settings.inherits))
 
 
 def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-        run = find_run(results, "mine", settings.name, settings.run)
+        run = find_run(results, MINE, settings.name, settings.run)
         earlier: dict[str, Any] = run.settings | reopen(results, run) | {"name": run.name}
     if not settings.proposes_support:
         earlier |= {"min_support": None, "min_count": None, "top_k": None}
@@ -54,7 +56,7 @@ def _inherited(target: Target, settings: EvaluateSettings) -> EvaluateSettings:
     return replace(settings, run=None, **{name: earlier[name] for name in left_out & earlier.keys() - _NOT_INHERITED})
 
 
-def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome:
+def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bool) -> Outcome[EvaluationSummary]:
     database, within = workspace.database, settings.next_within
     database.keep_order(False)
     with database.transaction():
@@ -70,7 +72,14 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
     # An item that the published run names may occur in the held-out baskets alone.
     named = name_items(database, training, settings, must_exist=not inherited)
     rules = find_rules(database, training, named, settings)
-    found = rule_findings(database, rules, settings, name)
+    mined = rule_findings(database, rules, settings, name).summary
+    summary = split.summary | {
+        "test_baskets": test.count,
+        "baskets": mined["baskets"],
+        "min_count": mined["min_count"],
+        "min_confidence": mined["min_confidence"],
+        "rules": mined["rules"],
+    }
     partners = find_partners(database, training, training_visits, named, settings)
 
     earlier = follow_customers(database, training, training_visits)
@@ -79,15 +88,13 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
     if within and whole and earlier and (throughout := follow_customers(database, *whole)):
         next_rules = find_next_rules(database, earlier, named, within, settings.significance)
         bought_next = compare_next_rules(database, next_rules, earlier, throughout, within)
-        found |= next_rule_findings(next_rules)
+        summary |= {"next_rules": next_rules.rows}
     owners = render("evaluation/trials:owners", test=test, visits=test_visits)
     recommender = Recommender.of_rules(rules, partners, settings.top)
-    tested = score_offers(database, recommender, test_items, owners, earlier, later, bought_next)
-    tested |= check_rules(database, rules, name, test_items, test.count)
-    shown = ("baskets", "min_count", "min_confidence", "rules", "next_rules")
-    summary = {**split.summary, "test_baskets": test.count}
-    summary |= {part: found.summary[part] for part in shown if part in found.summary} | tested.summary
-    return Outcome(name, settings.stored() | lines.roles.stored(), summary, tested.tables)
+    of_offers, offer_tables = score_offers(database, recommender, test_items, owners, earlier, later, bought_next)
+    of_rules, rule_tables = check_rules(database, rules, name, test_items, test.count)
+    summary |= of_offers | of_rules
+    return Outcome(name, settings.stored() | lines.roles.stored(), summary, offer_tables | rule_tables)
 
 
 def _read(database: Database, lines: Lines) -> tuple[Baskets, Visits | None]:

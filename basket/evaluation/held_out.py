@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 import logging
+from typing import cast
 
 from basket.db.database import Database
-from basket.db.templates import all_rows, render
+from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.mining.baskets import some_baskets
 from basket.mining.counting import count_itemsets
 from basket.mining.rules import Rules
-from basket.runs.findings import Findings
+from basket.runs.summaries import EvaluationSummary
 
 progress = logging.getLogger("basket.progress")
 
-_NO_RULES = {"rules_tested": 0, "rules_held": 0, "rules_weaker": 0, "confidence": None, "test_confidence": None}
+_NO_RULES: EvaluationSummary = {
+    "rules_tested": 0,
+    "rules_held": 0,
+    "rules_weaker": 0,
+    "confidence": None,
+    "test_confidence": None,
+}
 
 
-def check_rules(database: Database, rules: Rules, name: str, test_items: WorkTable, test_baskets: int) -> Findings:
+def check_rules(
+    database: Database, rules: Rules, name: str, test_items: WorkTable, test_baskets: int
+) -> tuple[EvaluationSummary, dict[str, Query]]:
     if not rules.count:
-        return Findings(_NO_RULES)
+        return _NO_RULES, {}
     progress.info("Counting the rules in the held-out baskets")
     renumbered = render("evaluation/test_baskets", test_items=test_items, items=rules.baskets.items)
     test = some_baskets(database, rules.baskets, database.materialize(renumbered, numbered=True))
@@ -29,5 +38,5 @@ def check_rules(database: Database, rules: Rules, name: str, test_items: WorkTab
     evaluated = database.materialize(
         render("evaluation/evaluated_rules", test_baskets=test_baskets, test_counts=counts, **values)
     )
-    summary = database.row(render("evaluation/verdicts", evaluated_rules=evaluated))
-    return Findings(summary, {"stored_evaluated_rules": all_rows(evaluated)})
+    summary = cast(EvaluationSummary, database.row(render("evaluation/verdicts", evaluated_rules=evaluated)))
+    return summary, {"stored_evaluated_rules": all_rows(evaluated)}

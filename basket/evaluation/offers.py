@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from basket.db.database import Database
 from basket.db.templates import Query, render
@@ -14,8 +14,8 @@ from basket.mining.focus import NamedItems
 from basket.recommend.habits import Habits, rank_with_habits, read_habits, weigh_history
 from basket.recommend.offers import new_offers, next_visit_offers
 from basket.recommend.ranking import Carts, Recommender, rank_carts
-from basket.runs.findings import Findings
 from basket.runs.periods import Period
+from basket.runs.summaries import EvaluationSummary, OfferScores
 from basket.sequences.histories import Histories
 from basket.sequences.next_rules import first_purchases
 
@@ -33,15 +33,15 @@ class Comparison:
     counted: dict[str, Any]  # cases, hits, baseline_hits, margin, items, baseline_items
     tries: int = 1  # in a case
 
-    def scores(self, products: int) -> dict[str, Any]:
+    def scores(self, products: int) -> OfferScores:
         counted = self.counted
         score, baseline_score = (counted[hits] / counted["cases"] / self.tries for hits in ("hits", "baseline_hits"))
         margin = None if counted["margin"] is None else round(counted["margin"] / self.tries, 6)
         is_clear = margin is not None and abs(score - baseline_score) > margin
-        coverage = {
-            name: None if counted[items] is None else counted[items] / max(products, 1)
-            for name, items in (("coverage", "items"), ("baseline_coverage", "baseline_items"))
-        }
+        coverage, baseline_coverage = (
+            None if counted[items] is None else counted[items] / max(products, 1)
+            for items in ("items", "baseline_items")
+        )
         return {
             "task": self.task,
             "measure": self.measure,
@@ -51,7 +51,8 @@ class Comparison:
             "baseline_score": round(baseline_score, 12),
             "margin": margin,
             "verdict": ("better" if score > baseline_score else "worse") if is_clear else "unclear",
-            **coverage,
+            "coverage": coverage,
+            "baseline_coverage": baseline_coverage,
         }
 
 
@@ -63,7 +64,7 @@ def score_offers(
     earlier: Histories | None,
     later: Histories | None,
     bought_next: Comparison | None,
-) -> Findings:
+) -> tuple[EvaluationSummary, dict[str, Query]]:
     """`owners` gives each held-out basket's customer. `later` is None unless the split is by time."""
     progress.info("Recommending for the held-out baskets")
     shown = database.materialize(render("evaluation/trials:shown", test_items=test_items))
@@ -71,7 +72,7 @@ def score_offers(
     by_sales = rank_carts(database, recommender.without_rules(), carts)
     alone = _compare(database, hidden, rank_carts(database, recommender, carts), by_sales)
     comparisons = [Comparison("cart", "hit rate", BEST_SELLERS, alone)]
-    summary = database.row(render("evaluation/listed:products", recommender=recommender))
+    summary = cast(EvaluationSummary, database.row(render("evaluation/listed:products", recommender=recommender)))
     if earlier is not None and earlier.table.rows:
         habits = read_habits(database, recommender, earlier)
         summary["history_weight"] = weigh_history(database, recommender, earlier)
@@ -91,7 +92,7 @@ def score_offers(
         "gain_margin": rows[0]["margin"] if alone["cases"] else None,
         "offers": rows,
     }
-    return Findings(summary, {"stored_evaluated_offers": render("evaluation/listed:scores", rows=rows)} if rows else {})
+    return summary, {"stored_evaluated_offers": render("evaluation/listed:scores", rows=rows)} if rows else {}
 
 
 def compare_next_rules(

@@ -20,35 +20,36 @@ from basket.evaluation.settings import EvaluateSettings
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
 from basket.notes import without_notes
+from basket.runs.kinds import EVALUATE_SEGMENTS, SEGMENT
 from basket.runs.perform import Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
-from basket.segments import rfm, stored
+from basket.runs.summaries import SegmentEvaluationSummary
+from basket.segments import rfm
 from basket.segments.features import Features
 from basket.segments.order_features import from_order_lines
 from basket.segments.segmentation import segment_features
 from basket.segments.settings import SegmentSettings, parse_day
 from basket.settings import HOW_TO_RUN, flag
 
-KIND = "evaluate-segments"
 RESAMPLES = 200
 MOST_RESAMPLED = 20_000
 _NOT_INHERITED = {*HOW_TO_RUN, "as_of", "describe", "truth", "stability"}
 
 
-def evaluate_segments(target: Target, settings: EvaluateSettings) -> Run:
+def evaluate_segments(target: Target, settings: EvaluateSettings) -> Run[SegmentEvaluationSummary]:
     """The published segments stay as they are."""
     for name in sorted(settings.given - SegmentSettings.options().keys() - {"segments", "holdout", "run"}):
         raise InputError(f"{flag(name)} is for rules, and --segments tests segments. Leave out one or the other.")
     given = {name: value for name, value in settings.flags.items() if name in SegmentSettings.options()}
     inherited = _of_published_run(target, settings) if settings.inherits else {}
     fit = SegmentSettings(**inherited | given)
-    return perform(target, KIND, fit, partial(_evaluate, settings=fit, holdout=settings.holdout))
+    return perform(target, EVALUATE_SEGMENTS, fit, partial(_evaluate, settings=fit, holdout=settings.holdout))
 
 
 def _of_published_run(target: Target, settings: EvaluateSettings) -> dict[str, Any]:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-        run = find_run(results, stored.KIND, settings.name, settings.run)
+        run = find_run(results, SEGMENT, settings.name, settings.run)
         lines = reopen(results, run)
     if run.summary["source"] != "order lines":
         raise InputError(
@@ -63,7 +64,7 @@ def _of_published_run(target: Target, settings: EvaluateSettings) -> dict[str, A
     return {name: flags[name] for name in SegmentSettings.options().keys() & flags.keys() - _NOT_INHERITED}
 
 
-def _evaluate(workspace: Workspace, settings: SegmentSettings, holdout: float) -> Outcome:
+def _evaluate(workspace: Workspace, settings: SegmentSettings, holdout: float) -> Outcome[SegmentEvaluationSummary]:
     database = workspace.database
     source = open_source(database, settings)
     with database.scope():
@@ -94,7 +95,7 @@ def _evaluate(workspace: Workspace, settings: SegmentSettings, holdout: float) -
         for own in [members == cluster]
     ]
     logs = np.log1p(later_spend)
-    summary = {
+    summary: SegmentEvaluationSummary = {
         "as_of": cut.isoformat(),
         "last_day": last.isoformat(),
         "customers": len(rows),

@@ -12,6 +12,7 @@ from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.lines import Lines
+from basket.runs.summaries import EvaluationSummary
 
 log = logging.getLogger("basket")
 
@@ -33,7 +34,7 @@ class Split:
         return isinstance(self.cut, datetime)
 
     @property
-    def summary(self) -> dict[str, object]:
+    def summary(self) -> EvaluationSummary:
         if isinstance(self.cut, datetime):
             return {"split": "time", "test_from": self.cut.isoformat(sep=" "), "undated_baskets": self.undated}
         return {"split": "random", "test_from": None, "undated_baskets": 0}

@@ -11,6 +11,7 @@ from basket.errors import InputError
 from basket.lines.lines import Lines
 from basket.lines.source import Source
 from basket.mining.baskets import Baskets
+from basket.runs.kinds import SEGMENT
 from basket.runs.perform import Workspace
 from basket.runs.runs import find_run, published_runs
 
@@ -31,12 +32,14 @@ def find_grouping(workspace: Workspace, source: Source, by: str) -> Grouping:
         return Grouping(column=source.column(by, "--by"))
     wants_segments = by == "segment" or by.startswith(SEGMENT_PREFIX)
     with workspace.earlier_results() as results:
-        if results is not None and (wants_segments or published_runs(results, "segment", by)):
-            names = sorted({run.name for run in published_runs(results, "segment")})
+        if results is not None and (wants_segments or published_runs(results, SEGMENT, by)):
+            names = sorted({run.name for run in published_runs(results, SEGMENT)})
             if by == "segment" and len(names) > 1:
                 raise InputError(f'There are several segmentations. Name one: --by "{SEGMENT_PREFIX}{names[0]}".')
-            run = find_run(results, "segment", None if by == "segment" else by.removeprefix(SEGMENT_PREFIX))
-            members = results.database.arrow(render("groups/segment_members", results=results, run=run))
+            run = find_run(results, SEGMENT, None if by == "segment" else by.removeprefix(SEGMENT_PREFIX))
+            members = results.database.arrow(
+                render("groups/segment_members", results=results.tables, run_id=run.run_id)
+            )
             return Grouping(members=workspace.database.register("segment_members", members))
     if wants_segments:
         raise InputError(f"--by {by} needs a segmentation. Run basket segment first.")

@@ -20,6 +20,7 @@ from basket.mining.focus import NamedItems
 from basket.mining.rules import Rules
 from basket.mining.thresholds import RELIABLE_COUNT
 from basket.runs.findings import Findings
+from basket.runs.summaries import GroupSummary, MiningSummary
 from basket.settings import exact
 
 log = logging.getLogger("basket")
@@ -50,7 +51,7 @@ def mine_groups(
     ]
     tables: dict[str, Query] = {}
     compared = _worth_comparing(whole, whole_verdicts)
-    summary: dict[str, Any] = {"small_groups": len(groups) - len(mined), "differences": 0}
+    summary: MiningSummary = {"small_groups": len(groups) - len(mined), "differences": 0}
     with database.hinted("joins_as_written"):
         if mined:
             progress.info("Mining %s groups", f"{len(mined):,}")
@@ -60,7 +61,7 @@ def mine_groups(
                 verdicts = judge(database, rules, covariates, correction, settings.significance, settings.examine)
                 summary["group_verdicts"] = verdicts.counts
             for row in database.rows(render("groups/rules:counts", rules=rules)):
-                groups[row.pop("group_id")] |= row
+                groups[row["group_id"]] |= {"min_count": row["min_count"], "rules": row["rules"]}
             if rules.count:
                 values = {"name": name, "rules": rules, "groups": listed, "verdicts": verdicts}
                 tables["stored_group_rules"] = render("groups/rules:stored", **values)
@@ -78,7 +79,7 @@ def mine_groups(
     return Findings(summary, tables)
 
 
-def _describe(row: dict[str, Any], whole: Rules, settings: JudgeSettings) -> dict[str, Any]:
+def _describe(row: dict[str, Any], whole: Rules, settings: JudgeSettings) -> GroupSummary:
     """--min-count is the same in each group; a support, given or proposed, is a share of the group."""
     if settings.min_support is not None:
         share = exact(settings.min_support)

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from basket.db.connect import Target
 from basket.errors import InputError, did_you_mean
 from basket.groups.settings import GroupsSettings
+from basket.runs.kinds import MINE
 from basket.runs.reading import SIDES, Read, check_measure, open_run, read_sorted
 from basket.runs.runs import Run
+from basket.runs.summaries import MiningSummary
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -18,7 +20,7 @@ log = logging.getLogger("basket")
 
 
 def groups(target: Target, settings: GroupsSettings) -> pa.Table:
-    with open_run(target, "mine", settings) as (results, run):
+    with open_run(target, MINE, settings) as (results, run):
         if "groups" not in run.summary:
             raise InputError(f'"{run.name}" was mined without groups. Mine it again with --by.')
         view = results.table(f"group_{settings.show}_history")
@@ -35,9 +37,10 @@ def groups(target: Target, settings: GroupsSettings) -> pa.Table:
     return found
 
 
-def _find_group(run: Run, wanted: str) -> str:
-    names = {group[called]: group["name"] for called in ("label", "name") for group in run.summary["groups"]}
+def _find_group(run: Run[MiningSummary], wanted: str) -> str:
+    groups = run.summary["groups"]
+    names = {group["label"]: group["name"] for group in groups} | {group["name"]: group["name"] for group in groups}
     if wanted not in names:
         hint = did_you_mean(wanted, names) or " The view group_rules names them."
         raise InputError(f'"{run.name}" has no group "{wanted}".{hint}')
-    return str(names[wanted])
+    return names[wanted]

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from basket.db.connect import Target
 from basket.errors import InputError
 from basket.items.settings import ItemsSettings
+from basket.runs.kinds import MINE
 from basket.runs.reading import Read, check_measure, open_run, read_sorted, whole_run_view
+from basket.runs.summaries import was_judged
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,10 +31,10 @@ _NEEDS = {
 
 
 def items(target: Target, settings: ItemsSettings) -> pa.Table:
-    with open_run(target, "mine", settings) as (results, run):
+    with open_run(target, MINE, settings) as (results, run):
         view = whole_run_view(results, run, "item_scores")
         columns = results.database.columns(view)
-        judged = "verdicts" in run.summary
+        judged = was_judged(run.summary)
         if settings.sort is None:
             sort = "partner_revenue" if judged and "money" in run.summary else "count"
         else:

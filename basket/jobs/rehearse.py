@@ -13,6 +13,7 @@ from basket.lines.roles import find_column
 from basket.lines.settings import LineSettings
 from basket.lines.source import open_source
 from basket.load.paths import find_files
+from basket.load.settings import LoadSettings
 from basket.runs.publish import require_own_name
 from basket.runs.runs import current_run
 from basket.runs.schema import Results, revisions
@@ -21,14 +22,14 @@ from basket.runs.schema import Results, revisions
 def rehearse(job: Job, step: Step, earlier: list[Step]) -> dict[str, Any]:
     """What the step would work on. `checked` is false where that depends on a load."""
     settings = step.settings
-    if hasattr(settings, "file"):
+    if isinstance(settings, LoadSettings):
         return {"checked": True, "files": list(map(str, find_files(settings.file)))}
     if not step.type.publishes:
         return {"checked": False}
     _check_name(job, step)
     if settings.table is None and settings.query is None:
         return {"checked": False}
-    loaded = any(hasattr(other.settings, "file") for other in earlier)
+    loaded = any(isinstance(other.settings, LoadSettings) for other in earlier)
     if loaded and _is_missing(job.source):
         return {"checked": False}
     with open_source_database(job.source, "read") as database:

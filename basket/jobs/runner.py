@@ -90,8 +90,8 @@ def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
         entry["window"] = span.days
         settings = replace(settings, where=span.where)
 
-    guard = {"job": JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))} if step.type.takes_job else {}
-    result = step.type.function(job.results if step.type.reads_results else job.source, settings, **guard)
+    guard = JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))
+    result = step.type.perform(job.results if step.type.reads_results else job.source, settings, guard)
     if isinstance(result, Run):
         entry.update(run_id=result.run_id, summary=result.summary)
     else:
@@ -111,7 +111,7 @@ def _plain(result: Any) -> Any:
 @contextmanager
 def _journaled(job: Job, step: Step, journal: Journal) -> Iterator[None]:
     journal.record()  # what earlier jobs could not
-    kind = step.type.publishes or step.type.name
+    kind = (step.type.publishes or step.type).name
     note = Note(job.name, job.schema, kind, step.name or job.name, now().isoformat())
     journal.begin(note)
     try:

@@ -2,58 +2,89 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from basket.db.connect import Target
+from basket.judging.settings import JudgeSettings
 from basket.lines.settings import LineSettings
-from basket.runs.kinds import KINDS
+from basket.load.settings import LoadSettings
+from basket.report.settings import ReportSettings
+from basket.runs.kinds import MINE, SEGMENT, Kind
+from basket.runs.perform import JobGuard
+from basket.runs.settings import ExportSettings
+from basket.segments.settings import AssignSettings, SegmentSettings
 from basket.settings import Settings
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
 
 # What may stand at the top of a job file, for all steps that have a use for it.
 SHARED = tuple(name for name in LineSettings.options() if name != "show_sql")
 
 
 @dataclass(frozen=True)
-class StepType:
-    """It calls the function of its name in `module`, and its keys are the options of that function's `settings`."""
-
+class StepType(Generic[SettingsT]):
     name: str
-    module: str
+    settings_class: type[SettingsT]  # its options are the step's keys
+    perform: Callable[[Target, SettingsT, JobGuard], object]
+    figures: Mapping[str, str]  # keys of its summary that `basket run` shows, and what they count
     inherits: tuple[str, ...]
-    publishes: str | None = None  # the kind of its run
+    publishes: Kind | None = None
     reads_results: bool = False  # else the source
-
-    @property
-    def function(self) -> Callable[..., Any]:
-        return getattr(import_module(self.module), self.name)
-
-    @property
-    def settings_class(self) -> type[Settings]:
-        annotation = inspect.signature(self.function).parameters["settings"].annotation
-        return getattr(inspect.getmodule(self.function), annotation)
-
-    @property
-    def takes_job(self) -> bool:
-        """Whether the function acts otherwise in a job, and so has a parameter for its guard."""
-        return "job" in inspect.signature(self.function).parameters
 
     @property
     def keys(self) -> list[str]:
         return list(self.settings_class.options())
 
 
-STEP_TYPES = {
-    step.name: step
-    for step in (
-        StepType("load", "basket.load.command", ("table", "basket", "memory_limit", "threads")),
-        *(StepType(name, module, SHARED, kind.name) for kind in KINDS for name, module in kind.steps.items()),
-        StepType("export", "basket.runs.export.command", ("name", "schema"), reads_results=True),
-        StepType("report", "basket.report.command", ("name", "schema"), reads_results=True),
-    )
-}
+# Each imports its command when called, so that a job which only mines starts without SciPy and Plotly.
+def _load(target: Target, settings: LoadSettings, job: JobGuard) -> object:
+    from basket.load.command import load
+
+    return load(target, settings, job)
+
+
+def _mine(target: Target, settings: JudgeSettings, job: JobGuard) -> object:
+    from basket.mine import mine
+
+    return mine(target, settings, job)
+
+
+def _segment(target: Target, settings: SegmentSettings, job: JobGuard) -> object:
+    from basket.segments.command import segment
+
+    return segment(target, settings, job)
+
+
+def _assign(target: Target, settings: AssignSettings, job: JobGuard) -> object:
+    from basket.segments.assign import assign
+
+    return assign(target, settings, job)
+
+
+def _export(target: Target, settings: ExportSettings, job: JobGuard) -> object:
+    from basket.runs.export.command import export
+
+    return export(target, settings, job)
+
+
+def _report(target: Target, settings: ReportSettings, job: JobGuard) -> object:
+    from basket.report.command import report
+
+    return report(target, settings)
+
+
+_TO_LOAD, _TO_READ = ("table", "basket", "memory_limit", "threads"), ("name", "schema")
+_STEPS: tuple[StepType[Any], ...] = (
+    StepType("load", LoadSettings, _load, {"rows_loaded": "rows loaded", "rows": "rows"}, _TO_LOAD),
+    StepType("mine", JudgeSettings, _mine, MINE.figures, SHARED, publishes=MINE),
+    StepType("segment", SegmentSettings, _segment, SEGMENT.figures, SHARED, publishes=SEGMENT),
+    StepType("assign", AssignSettings, _assign, SEGMENT.figures, SHARED, publishes=SEGMENT),
+    StepType("export", ExportSettings, _export, {"rows": "rows"}, _TO_READ, reads_results=True),
+    StepType("report", ReportSettings, _report, {"rules": "rules"}, _TO_READ, reads_results=True),
+)
+STEP_TYPES = {step.name: step for step in _STEPS}
 # Where a step that has the key differs from its command.
 DEFAULTS: dict[str, Any] = {"append": True, "refresh": True}
 # Keys that hold paths, which are relative to the job file.

@@ -19,6 +19,7 @@ from basket.db.duckdb.opening import require_writable
 from basket.db.waiting import waiting
 from basket.errors import BasketError, BusyError
 from basket.jobs.file import Job
+from basket.runs.kinds import KINDS
 from basket.runs.publish import record_failure
 from basket.runs.runs import current_run
 from basket.runs.schema import Results, revisions
@@ -72,7 +73,7 @@ class Journal:
                 if quickly and results.revision() != revisions()[-1]:
                     return
                 results.upgrade()
-                current = current_run(results, note.kind, note.name)
+                current = current_run(results, KINDS[note.kind], note.name) if note.kind in KINDS else None
                 if current is None or current.job != note.job or current.started_at < started_at:
                     record_failure(results, note.kind, note.name, started_at, {"job": note.job}, note.cause)
                 self._save(self._notes[1:])

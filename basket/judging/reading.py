@@ -11,9 +11,11 @@ from basket.db.quoting import Sql
 from basket.db.templates import Query, render
 from basket.errors import InputError, did_you_mean
 from basket.judging.settings import RulesSettings, SubstitutesSettings
+from basket.runs.kinds import MINE
 from basket.runs.reading import SIDES, Read, check_measure, measures_of, open_run, read_sorted, whole_run_view
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary, short_list_length, was_judged
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,11 +27,11 @@ IMPROVEMENT = Column("improvement", "DOUBLE")
 
 
 def rules(target: Target, settings: RulesSettings) -> pa.Table:
-    with open_run(target, "mine", settings) as (results, run):
+    with open_run(target, MINE, settings) as (results, run):
         return read_rules(results, run, settings)
 
 
-def read_rules(results: Results, run: Run, settings: RulesSettings) -> pa.Table:
+def read_rules(results: Results, run: Run[MiningSummary], settings: RulesSettings) -> pa.Table:
     """Only trusted rules, unless all are asked for: a program acts on whatever it gets."""
     if settings.all or not run.summary["rules"]:
         return _read_rules(results, run, settings, "lift", short_list=False)
@@ -40,7 +42,7 @@ def read_rules(results: Results, run: Run, settings: RulesSettings) -> pa.Table:
 
 
 def _read_rules(
-    results: Results, run: Run, settings: RulesSettings, default_sort: str, *, short_list: bool
+    results: Results, run: Run[MiningSummary], settings: RulesSettings, default_sort: str, *, short_list: bool
 ) -> pa.Table:
     top_view, full_view = results.table("top_rules_history"), results.table("rule_measures_history")
     known = results.database.columns(top_view)
@@ -76,12 +78,16 @@ def _read_rules(
     return read_sorted(results, run, settings, read)
 
 
-def _across(results: Results, run: Run, rules: Sql, column: str) -> Query | None:
+def _across(results: Results, run: Run[MiningSummary], rules: Sql, column: str) -> Query | None:
     """The condition that a rule's sides differ in a column; None if the mined items are its values."""
-    levels = [row["level"] for row in results.database.rows(render("judging/across:levels", results=results, run=run))]
+    levels = [
+        row["level"]
+        for row in results.database.rows(render("judging/across:levels", results=results.tables, run_id=run.run_id))
+    ]
     for level in levels:
         if level.casefold() == column.casefold():
-            return render("judging/across:condition", results=results, run=run, rules=rules, level=level)
+            values = {"rules": rules, "level": level, "with_hierarchy": bool(run.settings.get("hierarchy"))}
+            return render("judging/across:condition", results=results.tables, run_id=run.run_id, **values)
     if column.casefold() == str(run.settings.get("level") or run.settings["item"]).casefold():
         return None
     if not levels:
@@ -92,7 +98,7 @@ def _across(results: Results, run: Run, rules: Sql, column: str) -> Query | None
     raise InputError(f'--across: "{column}" is no category of the items of "{run.name}".{hint}')
 
 
-def _check_computed(run: Run, measures: list[str], sort: str, *, short_list: bool) -> None:
+def _check_computed(run: Run[MiningSummary], measures: list[str], sort: str, *, short_list: bool) -> None:
     if "money" not in run.summary and {"revenue", "open_revenue"} & set(measures):
         raise InputError(f'"{run.name}" was mined without money. Mine it again with --price or --amount.')
     examined, rules = run.summary.get("examined", 0), run.summary["rules"]
@@ -105,14 +111,13 @@ def _check_computed(run: Run, measures: list[str], sort: str, *, short_list: boo
         )
 
 
-def _why_none(run: Run) -> str:
+def _why_none(run: Run[MiningSummary]) -> str:
     summary = run.summary
-    verdicts = summary.get("verdicts")
-    if verdicts is None:
+    if not was_judged(summary):
         return "There is no short list, as the run had --examine none."
-    if verdicts.get("top"):
+    if short_list_length(summary):
         return "No rule of the short list has what --item or --across asks for."
-    reasons = []
+    verdicts, reasons = summary["verdicts"], []
     if verdicts.get("basket size"):
         reasons.append(f"{verdicts['basket size']:,} can be explained by basket size, as big baskets hold everything")
     if verdicts.get("few customers"):
@@ -128,7 +133,7 @@ def _why_none(run: Run) -> str:
 
 
 def substitutes(target: Target, settings: SubstitutesSettings) -> pa.Table:
-    with open_run(target, "mine", settings) as (results, run):
+    with open_run(target, MINE, settings) as (results, run):
         if "substitutes" not in run.summary:
             raise InputError(
                 f'"{run.name}" was mined without a search for substitutes. Mine it again with --substitutes.'

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from basket.db.database import Database
 from basket.db.templates import render
@@ -12,6 +12,7 @@ from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import grouping_in_arrays
 from basket.mining.counting import size_ranges
 from basket.mining.visits import Visits
+from basket.runs.summaries import MiningSummary
 
 # Seasons do not keep to calendar months, so time goes by the week wherever a week has this many baskets.
 BASKETS_A_WEEK = 200
@@ -75,7 +76,7 @@ def find_covariates(database: Database, visits: Visits | None, baskets: Baskets)
     return Covariates(visits, counts, found["baskets"], found["known"], most_visits > 1)
 
 
-def controls_summary(covariates: Covariates | None) -> dict[str, Any]:
+def controls_summary(covariates: Covariates | None) -> MiningSummary:
     """What was controlled for, with the user's column, and which of the usual three could not be."""
     controlled = {}
     if covariates is not None:

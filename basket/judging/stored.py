@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
@@ -11,6 +13,7 @@ from basket.judging.verdicts import Verdicts
 from basket.lines.lines import Lines
 from basket.mining.rules import Rules
 from basket.runs.findings import Findings
+from basket.runs.summaries import MiningSummary, MoneySummary
 
 ENOUGH_CATEGORIES = 40  # for a first page on which no two rules link the same pair
 
@@ -24,7 +27,8 @@ def verdict_findings(
     money: Money | None,
     name: str,
 ) -> Findings:
-    summary = {"verdicts": verdicts.counts, "examined": verdicts.examined} | controls_summary(covariates)
+    summary: MiningSummary = {"verdicts": verdicts.counts, "examined": verdicts.examined}
+    summary |= controls_summary(covariates)
     if verdicts.table is None:
         return Findings(summary)
     return Findings(summary, {"stored_verdicts": stored_verdicts(database, lines, rules, verdicts.table, money, name)})
@@ -32,7 +36,7 @@ def verdict_findings(
 
 def money_findings(money: Money) -> Findings:
     tables: dict[str, Query] = {"stored_rhs_values": all_rows(money.rhs_values)} if money.rhs_values else {}
-    return Findings({"money": money.totals}, tables)
+    return Findings({"money": cast(MoneySummary, money.totals)}, tables)
 
 
 def stored_verdicts(

@@ -15,6 +15,7 @@ from basket.lines.settings import BasketSettings
 from basket.runs.findings import Findings
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary
 from basket.settings import HOW_TO_RUN
 
 _frame_of_lines: ContextVar[Any] = ContextVar("frame_of_lines", default=None)
@@ -30,12 +31,12 @@ def line_findings(lines: Lines, items: Query) -> Findings:
     tables = frame_tables(lines)
     if lines.catalogue is not None:
         tables["stored_item_categories"] = render("lines/catalogue:stored", catalogue=lines.catalogue, items=items)
-    unmatched = {alias: join.unmatched for alias, join in lines.reading.tables.items()}
-    # Mining counts only the lines that no status rules out.
-    counted = {"lines": lines.reading.lines} if lines.reading.left_out else {}
-    return Findings(
-        {"reading": asdict(lines.reading)} | counted | ({"unmatched": unmatched} if unmatched else {}), tables
-    )
+    summary: MiningSummary = {"reading": asdict(lines.reading)}
+    if lines.reading.left_out:  # mining counts only the lines that no status rules out
+        summary["lines"] = lines.reading.lines
+    if lines.reading.tables:
+        summary["unmatched"] = {alias: join.unmatched for alias, join in lines.reading.tables.items()}
+    return Findings(summary, tables)
 
 
 def reopen(results: Results, run: Run, **given: Any) -> dict[str, Any]:
@@ -71,7 +72,9 @@ def _stored_frame(results: Results, run: Run, setting: str) -> Any:
 
     if setting == "table" and (frame := _frame_of_lines.get()) is not None:
         return frame
-    rows = results.database.rows(render("lines/frames:of_run", results=results, run=run, setting=setting))
+    rows = results.database.rows(
+        render("lines/frames:of_run", results=results.tables, run_id=run.run_id, setting=setting)
+    )
     if not rows:
         remedy = "Pass it again as the table" if setting == "table" else "Run it again, which keeps the DataFrame"
         raise InputError(f'The {setting} of "{run.name}" was a DataFrame, which is not kept. {remedy}.')

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import Query, render
@@ -15,6 +14,7 @@ from basket.mining.settings import SearchSettings
 from basket.mining.thresholds import advice_without_rules, choose_confidence, find_itemsets, given_count
 from basket.mining.top_k import find_top_rules
 from basket.runs.findings import Findings
+from basket.runs.summaries import MiningSummary
 
 log = logging.getLogger("basket")
 
@@ -47,7 +47,7 @@ def rule_findings(database: Database, rules: Rules, settings: SearchSettings, na
     return Findings(_summary(database, rules, settings), tables)
 
 
-def _summary(database: Database, rules: Rules, settings: SearchSettings) -> dict[str, Any]:
+def _summary(database: Database, rules: Rules, settings: SearchSettings) -> MiningSummary:
     frequent, baskets, confidence = rules.itemsets, rules.baskets, rules.min_confidence
     if settings.proposes_support and baskets.count:
         log.info(
@@ -81,7 +81,12 @@ def _summary(database: Database, rules: Rules, settings: SearchSettings) -> dict
         "itemsets": frequent.count,
         "rules": rules.count,
         "levels": [
-            {name: getattr(level, name) for name in ("size", "candidates", "itemsets", "counted_by")}
+            {
+                "size": level.size,
+                "candidates": level.candidates,
+                "itemsets": level.itemsets,
+                "counted_by": level.counted_by,
+            }
             for level in frequent.levels
         ],
         "cut_by_max_length": frequent.cut_short,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from basket.db.connect import Target
 from basket.mining.settings import ITEMSET_KINDS, ItemsetsSettings
+from basket.runs.kinds import MINE
 from basket.runs.reading import Read, check_measure, open_run, read_sorted, whole_run_view
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def itemsets(target: Target, settings: ItemsetsSettings) -> pa.Table:
-    with open_run(target, "mine", settings) as (results, run):
+    with open_run(target, MINE, settings) as (results, run):
         view = whole_run_view(results, run, "itemset_kinds") if settings.only else results.table("itemsets_history")
         equal: dict[str, object] = {ITEMSET_KINDS[settings.only]: True} if settings.only else {}
         columns = results.database.columns(view)

@@ -15,9 +15,11 @@ from basket.lines.settings import BasketSettings
 from basket.lines.source import open_source
 from basket.mining.baskets import read_baskets
 from basket.mining.settings import BasketsSettings
+from basket.runs.kinds import MINE
 from basket.runs.reading import find_item
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -28,7 +30,7 @@ log = logging.getLogger("basket")
 def baskets(target: Target, settings: BasketsSettings) -> pa.Table:
     """The baskets with the left side, and whether each has the right side too."""
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-        run = find_run(results, "mine", settings.name, settings.run)
+        run = find_run(results, MINE, settings.name, settings.run)
         rule = _find_rule(results, run, settings)
         reading = BasketSettings.from_flags(reopen(results, run, table=settings.table))
     with open_source_database(target, "read", stream=settings.stream) as database, database.transaction():
@@ -49,10 +51,12 @@ def baskets(target: Target, settings: BasketsSettings) -> pa.Table:
     return found
 
 
-def _find_rule(results: Results, run: Run, settings: BasketsSettings) -> dict[str, Any]:
+def _find_rule(results: Results, run: Run[MiningSummary], settings: BasketsSettings) -> dict[str, Any]:
     database = results.database
     if settings.rule_id:
-        rules = database.rows(render("mining/rules/rule_sides", results=results, run=run, rule_id=settings.rule_id))
+        rules = database.rows(
+            render("mining/rules/rule_sides", results=results.tables, run_id=run.run_id, rule_id=settings.rule_id)
+        )
         if len(rules) != 1:
             raise InputError(
                 f'"{run.name}" has {"several rules" if rules else "no rule"} whose id starts "{settings.rule_id}". '

@@ -21,10 +21,12 @@ from basket.recommend.settings import RecommendSettings
 from basket.recommend.sources import KeyedCarts, Sources
 from basket.runs.export.files import check_path
 from basket.runs.export.tables import write_file, write_table
+from basket.runs.kinds import MINE
 from basket.runs.reading import find_item
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
 from basket.runs.settings import file_format
+from basket.runs.summaries import MiningSummary
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -41,10 +43,10 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
     writes_here = settings.into is not None and same_database(target, results_target)
     with open_results(results_target, settings.schema, "write" if writes_here else "read") as results:
         results.database.limit(settings.memory_limit, settings.threads)
-        run = find_run(results, "mine", settings.name, settings.run)
+        run = find_run(results, MINE, settings.name, settings.run)
         recommender = Recommender(
-            render("recommend/stored_items", results=results, run=run),
-            render("recommend/stored_rules", results=results, run=run),
+            render("recommend/stored_items", results=results.tables, run_id=run.run_id),
+            render("recommend/stored_rules", results=results.tables, run_id=run.run_id),
             min(settings.limit or MOST_RECOMMENDED, MOST_RECOMMENDED),
             tuple(find_item(results, run, item) for item in settings.without),
         )
@@ -69,7 +71,7 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
             return database.arrow(rows)
 
 
-def _cart(results: Results, run: Run, settings: RecommendSettings) -> list[str]:
+def _cart(results: Results, run: Run[MiningSummary], settings: RecommendSettings) -> list[str]:
     cart = []
     for item in settings.items:
         try:
@@ -154,4 +156,5 @@ def _listed(database: Database, recommendations: WorkTable, keyed: KeyedCarts | 
     key = (
         [f"cart_{c.name}" if c.name.lower() in columns else c.name for c in keyed.source.roles.basket] if keyed else []
     )
-    return render("recommend/in_order", recommendations=recommendations, columns=columns, keyed=keyed, key=key)
+    values = {"cart_keys": keyed.keys if keyed else None, "key_parts": keyed.source.basket_key if keyed else ()}
+    return render("recommend/in_order", recommendations=recommendations, columns=columns, key=key, **values)

@@ -23,6 +23,7 @@ from basket.recommend.ranking import Carts
 from basket.recommend.settings import RecommendSettings
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary
 from basket.sequences.histories import Histories, follow_customers
 
 log = logging.getLogger("basket")
@@ -57,7 +58,7 @@ class Sources:
     database: Database
     items: Query
     results: Results
-    run: Run
+    run: Run[MiningSummary]
     settings: RecommendSettings
 
     def carts(self) -> KeyedCarts:

@@ -21,11 +21,16 @@ class Votes:
 
 def read_votes(results: Results, run: Run, most: int) -> Votes:
     """Where there are too many, the longest left sides go: only long carts have a use for them."""
-    items, rules = (render(f"recommend/stored_{part}", results=results, run=run) for part in ("items", "rules"))
+    items, rules = (
+        render(f"recommend/stored_{part}", results=results.tables, run_id=run.run_id) for part in ("items", "rules")
+    )
     lengths = results.database.rows(render("report/side_lengths", rules=rules))
     if not lengths:
         return Votes([], None)
-    most += min(results.database.value(render("recommend/listed:partners", results=results, run=run)), MOST_PARTNERS)
+    most += min(
+        results.database.value(render("recommend/listed:partners", results=results.tables, run_id=run.run_id)),
+        MOST_PARTNERS,
+    )
     too_long = next((row["length"] for row in lengths if row["rules"] > most), None)
     exact_up_to = None if too_long is None else too_long - 1
     longest = lengths[-1]["length"] if exact_up_to is None else max(exact_up_to, lengths[0]["length"])

@@ -39,7 +39,7 @@ def find_categories(results: Results, run: Run, codes: Collection[str], given: A
 
 def _stored(results: Results, run: Run) -> Categories:
     found = Categories()
-    for row in results.database.rows(render("report/stored_categories", results=results, run=run)):
+    for row in results.database.rows(render("report/stored_categories", results=results.tables, run_id=run.run_id)):
         found.levels.setdefault(row["level"], {}).setdefault(row["item"], []).append(row["category"])
     if run.settings.get("hierarchy"):
         _place_category_items(found)

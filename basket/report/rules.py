@@ -71,7 +71,7 @@ class MinedRules:
 
 
 def read_items(results: Results, run: Run) -> dict[str, Row]:
-    items = render("recommend/stored_items", results=results, run=run)
+    items = render("recommend/stored_items", results=results.tables, run_id=run.run_id)
     rows = results.database.rows(render("report/items", items=items))
     for row in rows:
         if row["kind"] != "product":
@@ -81,23 +81,34 @@ def read_items(results: Results, run: Run) -> dict[str, Row]:
 
 
 def read_totals(results: Results, run: Run) -> dict[str, Row]:
-    return {row["item"]: row for row in results.database.rows(render("report/rules:by_item", results=results, run=run))}
+    return {
+        row["item"]: row
+        for row in results.database.rows(render("report/rules:by_item", results=results.tables, run_id=run.run_id))
+    }
 
 
 def read_scores(results: Results, run: Run) -> dict[str, Row]:
-    query = render("report/item_scores", results=results, run=run, least_customers=LEAST_CUSTOMERS)
+    query = render(
+        "report/item_scores",
+        results=results.tables,
+        run_id=run.run_id,
+        min_count=run.summary["min_count"],
+        least_customers=LEAST_CUSTOMERS,
+    )
     return {row["item"]: row for row in results.database.rows(query)}
 
 
 def read_next_rules(results: Results, run: Run) -> list[Row]:
-    return results.database.rows(render("report/rules:bought_next", results=results, run=run, most=MOST_NEXT_RULES))
+    return results.database.rows(
+        render("report/rules:bought_next", results=results.tables, run_id=run.run_id, most=MOST_NEXT_RULES)
+    )
 
 
 def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:
     """The short list by rank, the other trusted rules, then the rest by their correlation. Leaders are always in."""
 
     def read(**values: object) -> list[Row]:
-        return results.database.rows(render("report/rules:best", results=results, run=run, **values))
+        return results.database.rows(render("report/rules:best", results=results.tables, run_id=run.run_id, **values))
 
     rules = read(most=most)
     if run.summary["rules"] > most:

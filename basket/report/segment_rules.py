@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from basket.db.templates import render
 from basket.report.words import Row, counted
+from basket.runs.kinds import MINE, SEGMENT
 from basket.runs.runs import Run, published_runs
 from basket.runs.schema import Results
-from basket.segments.stored import KIND
 
 MOST_OF_A_SEGMENT = 500
 
@@ -40,7 +40,12 @@ class SegmentRules:
 
 
 def read_segment_rules(results: Results, run: Run, segments: list[int]) -> SegmentRules:
-    values = {"results": results, "run": run, "segments": list(map(str, segments)) or [""], "most": MOST_OF_A_SEGMENT}
+    values = {
+        "results": results.tables,
+        "run_id": run.run_id,
+        "segments": list(map(str, segments)) or [""],
+        "most": MOST_OF_A_SEGMENT,
+    }
     differences = results.database.rows(render("report/segment_rules:differences", **values))
     own = results.database.rows(render("report/segment_rules:own", judged="group_verdicts" in run.summary, **values))
     return SegmentRules(run, differences, own)
@@ -49,8 +54,8 @@ def read_segment_rules(results: Results, run: Run, segments: list[int]) -> Segme
 def mined_by_segment(results: Results, run: Run, mining: Run | None) -> Run | None:
     """The mining run whose groups are the segments of `run`. `mining`, the report's own, is tried first."""
     spellings = [run.name, f"segment:{run.name}"]
-    first_runs = {other.name: other.run_id for other in published_runs(results, KIND)}
-    for candidate in [*filter(None, [mining]), *published_runs(results, "mine", current=True)]:
+    first_runs = {other.name: other.run_id for other in published_runs(results, SEGMENT)}
+    for candidate in [*filter(None, [mining]), *published_runs(results, MINE, current=True)]:
         # A bare "segment" meant the only segmentation that there was at the time.
         known_then = [name for name, first in first_runs.items() if first < candidate.run_id]
         by = candidate.settings.get("by")

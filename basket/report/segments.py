@@ -55,7 +55,7 @@ def read_segmentation(results: Results, run: Run, *, with_ids: bool) -> Segmenta
     segments = [profile for profile in profiles if profile["size"] and profile["segment"] is not None]
     largest = sorted(segments, key=lambda profile: -profile["size"])[:MOST_SEGMENTS]
     features = stored.stored_rows(results, run, "stored_segment_features").to_pylist()
-    points = render("report/map_points", results=results, run=run, with_ids=with_ids, most=MOST_POINTS)
+    points = render("report/map_points", results=results.tables, run_id=run.run_id, with_ids=with_ids, most=MOST_POINTS)
     return Segmentation(
         run,
         profiles=[p for p in segments if p in largest] + [p for p in profiles if p["segment"] is None],

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from basket.db.templates import Query
+from basket.runs.summaries import MiningSummary
 
 
 @dataclass(frozen=True)
 class Findings:
-    summary: dict[str, Any] = field(default_factory=dict)
+    summary: MiningSummary = field(default_factory=MiningSummary)
     tables: dict[str, Query] = field(default_factory=dict)  # for each stored table, a SELECT of its rows
 
     def __or__(self, other: Findings) -> Findings:

@@ -1,34 +1,67 @@
-"""The kinds of run. An entry here makes a kind known to jobs, `basket export` and `basket runs`."""
+"""The kinds of run: for each, the type of its summary and the views of its results."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Generic
+
+from basket.runs.summaries import EvaluationSummary, MiningSummary, SegmentEvaluationSummary, SegmentSummary, SummaryT
 
 
-@dataclass(frozen=True)
-class Kind:
-    """`steps` gives the module of each job step. The function of the step's name takes `target, settings, job`."""
-
+@dataclass(frozen=True, eq=False)
+class Kind(Generic[SummaryT]):
     name: str
-    view_prefix: str  # how the names of its views start; the longest match wins
     figures: Mapping[str, str]  # keys of its summary that `basket runs` shows, and what they count
-    steps: Mapping[str, str] = field(default_factory=dict)
+    views: tuple[str, ...]  # each has a twin, whose name ends in _history
 
 
-# In the order in which a job runs them.
-KINDS = (
-    Kind("mine", "", {"baskets": "baskets", "itemsets": "itemsets", "rules": "rules"}, {"mine": "basket.mine"}),
-    Kind(
-        "segment",
-        "segment",
-        {"k": "segments", "customers": "customers"},
-        {"segment": "basket.segments.command", "assign": "basket.segments.assign"},
+MINE: Kind[MiningSummary] = Kind(
+    "mine",
+    {"baskets": "baskets", "itemsets": "itemsets", "rules": "rules"},
+    (
+        "items",
+        "item_categories",
+        "item_scores",
+        "itemsets",
+        "itemset_kinds",
+        "rules",
+        "top_rules",
+        "rule_measures",
+        "rule_improvements",
+        "rule_items",
+        "rule_changes",
+        "explained_rules",
+        "substitutes",
+        "group_rules",
+        "group_differences",
+        "repurchases",
+        "next_rules",
     ),
-    Kind("evaluate", "evaluat", {"baskets": "baskets", "rules": "rules"}),
-    Kind("evaluate-segments", "segment_evaluations", {"k": "segments", "customers": "customers"}),
+)
+SEGMENT: Kind[SegmentSummary] = Kind(
+    "segment",
+    {"k": "segments", "customers": "customers"},
+    (
+        "segments",
+        "segment_profiles",
+        "segment_traits",
+        "segment_descriptions",
+        "segment_memberships",
+        "segment_features",
+        "segment_moves",
+        "segment_scores",
+        "segment_merges",
+        "segment_k_distances",
+        "segment_parameters",
+    ),
+)
+EVALUATE: Kind[EvaluationSummary] = Kind(
+    "evaluate", {"baskets": "baskets", "rules": "rules"}, ("evaluations", "evaluated_rules", "evaluated_offers")
+)
+EVALUATE_SEGMENTS: Kind[SegmentEvaluationSummary] = Kind(
+    "evaluate-segments", {"k": "segments", "customers": "customers"}, ("segment_evaluations",)
 )
 
-
-def kind_of_view(view: str) -> str:
-    return max((kind for kind in KINDS if view.startswith(kind.view_prefix)), key=lambda k: len(k.view_prefix)).name
+KINDS: Mapping[str, Kind] = {kind.name: kind for kind in (MINE, SEGMENT, EVALUATE, EVALUATE_SEGMENTS)}
+KIND_OF_VIEW: Mapping[str, Kind] = {view: kind for kind in KINDS.values() for view in kind.views}

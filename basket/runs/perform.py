@@ -23,9 +23,11 @@ from basket.db.duckdb.opening import require_writable
 from basket.db.script import script_of
 from basket.db.waiting import waiting
 from basket.errors import BasketError, BusyError, InputError
+from basket.runs.kinds import Kind
 from basket.runs.publish import Outcome, cause_of, publish, record_failure, require_own_name
 from basket.runs.runs import Run, now, published_runs
 from basket.runs.schema import Results, revisions
+from basket.runs.summaries import SummaryT
 from basket.settings import RunSettings
 
 ROOM_TO_RECORD = 64 * 2**20  # bytes past a memory limit, which may be what the run failed on
@@ -86,11 +88,11 @@ class Workspace:
 
 def perform(
     target: Target,
-    kind: str,
+    kind: Kind[SummaryT],
     settings: RunSettings,
-    compute: Callable[[Workspace], Outcome],
+    compute: Callable[[Workspace], Outcome[SummaryT]],
     job: JobGuard | None = None,
-) -> Run:
+) -> Run[SummaryT]:
     started_at = now()
     elsewhere = None if settings.results is None or same_database(target, settings.results) else settings.results
     require_results_engine(target if elsewhere is None else elsewhere)
@@ -123,7 +125,7 @@ def perform(
             raise
 
 
-def _current_runs(workspace: Workspace, kind: str) -> dict[str, Run]:
+def _current_runs(workspace: Workspace, kind: Kind) -> dict[str, Run]:
     """By name. A schema or a name that cannot take the results is refused here, before the work."""
     settings, job = workspace.settings, workspace.job
     if workspace.results_file is None:
@@ -138,7 +140,7 @@ def _current_runs(workspace: Workspace, kind: str) -> dict[str, Run]:
     return current
 
 
-def _record_failure(workspace: Workspace, kind: str, started_at: datetime, error: BaseException) -> None:
+def _record_failure(workspace: Workspace, kind: Kind, started_at: datetime, error: BaseException) -> None:
     """Add the failure to results that exist, if they can be had at once. The error itself matters more."""
     settings = workspace.settings
     name = settings.name or (settings.table if isinstance(settings.table, str) else "query")
@@ -147,4 +149,4 @@ def _record_failure(workspace: Workspace, kind: str, started_at: datetime, error
         if memory := results.database.memory_limit:
             results.database.limit(f"{memory + ROOM_TO_RECORD}B", None)
         if results.revision() == revisions()[-1]:
-            record_failure(results, kind, name, started_at, settings.stored(), cause_of(error))
+            record_failure(results, kind.name, name, started_at, settings.stored(), cause_of(error))

@@ -24,7 +24,7 @@ def prune(target: Target, settings: PruneSettings, *, job: str | None = None) ->
     """The runs that were deleted, or would be. With `job`, only runs that it made."""
     with open_results(target, settings.schema, "read" if settings.dry_run else "write") as results, results.writing():
         database = results.database
-        names = [row["name"] for row in database.rows(render("runs/runs:names", results=results))]
+        names = [row["name"] for row in database.rows(render("runs/runs:names", results=results.tables))]
         if settings.name is not None and settings.name not in names:
             hint = did_you_mean(settings.name, names) or " basket runs lists the names."
             raise InputError(f'No run has the name "{settings.name}".{hint}')
@@ -32,9 +32,9 @@ def prune(target: Target, settings: PruneSettings, *, job: str | None = None) ->
         if runs and not settings.dry_run:
             tables = [row["name"] for row in database.rows(render("runs/run_tables", schema=results.schema))]
             run_ids = [run.run_id for run in runs]
-            database.run(render("runs/prune:delete_runs", results=results, tables=tables, run_ids=run_ids))
+            database.run(render("runs/prune:delete_runs", results=results.tables, tables=tables, run_ids=run_ids))
         if settings.release and not settings.dry_run:
-            database.run(render("runs/prune:release_name", results=results, name=settings.name))
+            database.run(render("runs/prune:release_name", results=results.tables, name=settings.name))
         return runs
 
 
@@ -42,4 +42,6 @@ def _old_runs(results: Results, settings: PruneSettings, job: str | None) -> lis
     """All but the newest `keep` of each kind, name and status, so that failures never push results out."""
     before = None if settings.age is None else settings.age.before(now())
     chosen = {"keep": settings.keep or 1, "before": before, "name": settings.name, "job": job}
-    return [OldRun(**row) for row in results.database.rows(render("runs/prune:old_runs", results=results, **chosen))]
+    return [
+        OldRun(**row) for row in results.database.rows(render("runs/prune:old_runs", results=results.tables, **chosen))
+    ]

@@ -7,31 +7,35 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from basket.db.addresses import describe
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
 from basket.db.templates import Query, Template, all_rows, bracketed, render
 from basket.errors import BasketError, InputError
+from basket.runs.kinds import Kind
 from basket.runs.runs import Run, current_run, now
 from basket.runs.schema import Results
+from basket.runs.summaries import SummaryT
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Generic[SummaryT]):
     """What a run found. `tables` gives each stored table's rows, less run_id: a SELECT on the source, or Arrow."""
 
     name: str
     settings: dict[str, Any]
-    summary: dict[str, Any]
+    summary: SummaryT
     tables: Mapping[str, Query | pa.Table]
 
 
-def publish(source: Database, results: Results, kind: str, started_at: datetime, outcome: Outcome) -> Run:
+def publish(
+    source: Database, results: Results, kind: Kind[SummaryT], started_at: datetime, outcome: Outcome[SummaryT]
+) -> Run[SummaryT]:
     database = results.database
     with results.writing():
         results.upgrade()
@@ -40,7 +44,7 @@ def publish(source: Database, results: Results, kind: str, started_at: datetime,
         for table, rows in outcome.tables.items():
             with _in_results(database, source, rows) as here:
                 _insert_rows(database, results.table(table), run_id, here)
-        run = Run(run_id, kind, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
+        run = Run(run_id, kind.name, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
         _insert(results, run, "published")
         results.mark_current_runs()
     return run
@@ -93,11 +97,10 @@ def masked(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _next_id(results: Results) -> int:
-    return results.database.value(render("runs/runs:next_id", results=results))
+    return results.database.value(render("runs/runs:next_id", results=results.tables))
 
 
 def _insert(results: Results, run: Run, status: str) -> None:
     settings, summary = (json.dumps(part, allow_nan=False) for part in (run.settings, run.summary))
-    results.database.run(
-        render("runs/runs:insert", results=results, run=run, status=status, settings=settings, summary=summary)
-    )
+    row = vars(run) | {"status": status, "settings": settings, "summary": summary}
+    results.database.run(render("runs/runs:insert", results=results.tables, **row))

@@ -12,9 +12,11 @@ from basket.db.database import Column
 from basket.db.quoting import Sql
 from basket.db.templates import Query, render
 from basket.errors import InputError, did_you_mean
-from basket.runs.runs import Run, current_run, find_run, open_results
+from basket.runs.kinds import Kind
+from basket.runs.runs import Run, current_run, find_run, kind_of, open_results
 from basket.runs.schema import Results
 from basket.runs.settings import ReadSettings, RunsSettings
+from basket.runs.summaries import SummaryT
 from basket.settings import ChosenRun
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def find_items(results: Results, run: Run, wanted: object) -> list[str]:
 
     Failing that, the codes of all that fit it as a pattern, such as *bread*.
     """
-    values = {"results": results, "run": run, "wanted": str(wanted)}
+    values = {"results": results.tables, "run_id": run.run_id, "wanted": str(wanted)}
     found = results.database.rows(render("runs/items:matching", **values))
     if len(found) == 1 or (found and found[0]["exact"]):
         return [found[0]["item"]]
@@ -62,7 +64,7 @@ def find_items(results: Results, run: Run, wanted: object) -> list[str]:
         raise _ambiguous(wanted, [row["item"] for row in found])
     if "*" in str(wanted) and (found := results.database.rows(render("runs/items:fitting", **values))):
         return [row["item"] for row in found]
-    items = results.database.rows(render("runs/items:commonest", results=results, run=run))
+    items = results.database.rows(render("runs/items:commonest", results=results.tables, run_id=run.run_id))
     hint = did_you_mean(str(wanted), (name for item in items for name in item.values() if name))
     raise InputError(f'"{run.name}" has no item "{wanted}".{hint or " The view items lists them all."}')
 
@@ -74,14 +76,14 @@ def _ambiguous(wanted: object, codes: list[str]) -> InputError:
 
 
 @contextmanager
-def open_run(target: Target, kind: str, chosen: ChosenRun) -> Iterator[tuple[Results, Run]]:
+def open_run(target: Target, kind: Kind[SummaryT], chosen: ChosenRun) -> Iterator[tuple[Results, Run[SummaryT]]]:
     with open_results(target, chosen.schema) as results:
         yield results, find_run(results, kind, chosen.name, chosen.run)
 
 
 def runs(target: Target, settings: RunsSettings) -> pa.Table:
     with open_results(target, settings.schema) as results:
-        return results.database.arrow(render("runs/runs:listed", results=results, name=settings.name))
+        return results.database.arrow(render("runs/runs:listed", results=results.tables, name=settings.name))
 
 
 def select(target: Target, query: str) -> pa.Table:
@@ -93,7 +95,7 @@ def select(target: Target, query: str) -> pa.Table:
 
 def whole_run_view(results: Results, run: Run, view: str) -> Sql:
     """A view that computes all its runs at once, in its cheaper form if that holds this run."""
-    is_current = current_run(results, run.kind, run.name) == run
+    is_current = current_run(results, kind_of(run), run.name) == run
     return results.table(view if is_current else f"{view}_history")
 
 

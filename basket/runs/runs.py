@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Generic, cast
 
 from basket.db.connect import Access, Target, open_database, require_results_engine
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
+from basket.runs.kinds import KINDS, Kind
 from basket.runs.schema import Results, revisions
+from basket.runs.summaries import SummaryT
 
 
 class NoResultsError(InputError):
@@ -20,8 +22,8 @@ class NoResultsError(InputError):
 
 
 @dataclass(frozen=True)
-class Run:
-    """`kind` is one of `KINDS`: the command whose results it holds."""
+class Run(Generic[SummaryT]):
+    """`kind` names one of `KINDS`: the command whose results it holds."""
 
     run_id: int
     kind: str
@@ -29,12 +31,16 @@ class Run:
     started_at: datetime
     finished_at: datetime
     settings: dict[str, Any]
-    summary: dict[str, Any]
+    summary: SummaryT
 
     @property
     def job(self) -> str | None:
         """The name of the job that made it."""
         return self.settings.get("job")
+
+
+def kind_of(run: Run[SummaryT]) -> Kind[SummaryT]:
+    return cast(Kind[SummaryT], KINDS[run.kind])
 
 
 def now() -> datetime:
@@ -62,30 +68,32 @@ def open_results(target: Target, schema: str, access: Access = "read") -> Iterat
         yield results
 
 
-def published_runs(results: Results, kind: str, name: str | None = None, *, current: bool = False) -> list[Run]:
+def published_runs(
+    results: Results, kind: Kind[SummaryT], name: str | None = None, *, current: bool = False
+) -> list[Run[SummaryT]]:
     """Newest first."""
-    sql = render("runs/runs:published", results=results, kind=kind, name=name, current=current)
+    sql = render("runs/runs:published", results=results.tables, kind=kind.name, name=name, current=current)
     rows = results.database.rows(sql)
     return [Run(**row | {part: json.loads(row[part]) for part in ("settings", "summary")}) for row in rows]
 
 
-def current_run(results: Results, kind: str, name: str) -> Run | None:
+def current_run(results: Results, kind: Kind[SummaryT], name: str) -> Run[SummaryT] | None:
     return next(iter(published_runs(results, kind, name, current=True)), None)
 
 
-def find_run(results: Results, kind: str, name: str | None, run_id: int | None = None) -> Run:
+def find_run(results: Results, kind: Kind[SummaryT], name: str | None, run_id: int | None = None) -> Run[SummaryT]:
     """The current run of a name, which is needed only where there are several, or the run with that id."""
     runs = published_runs(results, kind)
     names = sorted({run.name for run in runs})
     listed = ", ".join(f'"{known}"' for known in names)
     if not runs:
-        raise NoResultsError(f"There are no results of basket {kind} yet. Run it first.")
+        raise NoResultsError(f"There are no results of basket {kind.name} yet. Run it first.")
     if name is not None and name not in names:
         hint = did_you_mean(name, names) or f" The names are {listed}."
-        raise InputError(f'No run of basket {kind} has the name "{name}".{hint}')
+        raise InputError(f'No run of basket {kind.name} has the name "{name}".{hint}')
     if name is None and run_id is None and len(names) > 1:
         raise InputError(f"There are results under several names: {listed}. Choose one with --name.")
     for run in runs:
         if name in (None, run.name) and run_id in (None, run.run_id):
             return run
-    raise InputError(f"There is no published run {run_id} of basket {kind}. basket runs lists them.")
+    raise InputError(f"There is no published run {run_id} of basket {kind.name}. basket runs lists them.")

@@ -32,13 +32,28 @@ def migrations_digest() -> str:
 
 
 @dataclass(frozen=True)
-class Results:
-    database: Database
+class ResultTables:
+    """Where the results lie. This is what a template gets as `results`."""
+
+    catalog: str
     schema: str
 
     def table(self, name: str) -> Sql:
         """A table's or view's full name."""
-        return identifier(self.database.catalog, self.schema, name)
+        return identifier(self.catalog, self.schema, name)
+
+
+@dataclass(frozen=True)
+class Results:
+    database: Database
+    schema: str
+
+    @property
+    def tables(self) -> ResultTables:
+        return ResultTables(self.database.catalog, self.schema)
+
+    def table(self, name: str) -> Sql:
+        return self.tables.table(name)
 
     def revision(self) -> str | None:
         """None before first use. A schema that is someone else's, or a newer release's, is refused."""
@@ -76,7 +91,7 @@ class Results:
             # Importing Alembic takes longer than a small run, so a new DuckDB schema is made from its recorded outcome.
             is_recorded = database.text(render("runs/new_schema:digest")) == migrations_digest()
             if revision is None and database.is_embedded and is_recorded:
-                database.run(render("runs/new_schema:tables", results=self, revision=revisions()[-1]))
+                database.run(render("runs/new_schema:tables", results=self.tables, revision=revisions()[-1]))
             else:
                 self.migrate()
             self.define_views()
@@ -100,9 +115,9 @@ class Results:
     def define_views(self) -> None:
         self.mark_current_runs()
         for template in templates_in("views"):
-            self.database.run(render(template, results=self))
+            self.database.run(render(template, results=self.tables))
 
     def mark_current_runs(self) -> None:
         """Point the views at the newest published run of each kind and name."""
-        runs = self.database.rows(render("runs/runs:newest", results=self))
-        self.database.run(render("runs/is_current", results=self, run_ids=[run["run_id"] for run in runs]))
+        runs = self.database.rows(render("runs/runs:newest", results=self.tables))
+        self.database.run(render("runs/is_current", results=self.tables, run_ids=[run["run_id"] for run in runs]))

@@ -16,10 +16,12 @@ from basket.db.database import Database
 from basket.errors import InputError
 from basket.lines.reopen import reopen, was_frame
 from basket.lines.source import open_source
+from basket.runs.kinds import SEGMENT
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
+from basket.runs.summaries import SegmentSummary
 from basket.segments import stored
 from basket.segments.descriptions import description_tables, read_descriptors
 from basket.segments.features import Features, report_gaps
@@ -36,14 +38,14 @@ _SOURCE = ("table", "query", "where")
 _AS_FITTED = ("item_map", "fold_case", "products", "orders", "join", "timezone", "basket", "item")
 
 
-def assign(target: Target, settings: AssignSettings, job: JobGuard | None = None) -> Run:
+def assign(target: Target, settings: AssignSettings, job: JobGuard | None = None) -> Run[SegmentSummary]:
     with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-        run = find_run(results, stored.KIND, settings.name)
+        run = find_run(results, SEGMENT, settings.name)
         reading = _reading(results, run, settings)
-    return perform(target, stored.KIND, reading, partial(_compute, reading=reading, settings=settings), job)
+    return perform(target, SEGMENT, reading, partial(_compute, reading=reading, settings=settings), job)
 
 
-def _reading(results: Results, run: Run, settings: AssignSettings) -> SegmentSettings:
+def _reading(results: Results, run: Run[SegmentSummary], settings: AssignSettings) -> SegmentSettings:
     """The settings with which to read the customers: those of the fit, but for what is given now."""
     flags = reopen(results, run, **{name: getattr(settings, name) for name in _SOURCE})
     if settings.table is not None or settings.query is not None:
@@ -55,9 +57,9 @@ def _reading(results: Results, run: Run, settings: AssignSettings) -> SegmentSet
     return SegmentSettings(name=run.name, exclude=run.settings.get("exclude", ()), **source, **given)
 
 
-def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSettings) -> Outcome:
+def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSettings) -> Outcome[SegmentSummary]:
     with workspace.results("read") as results:
-        earlier = stored.load(results, find_run(results, stored.KIND, reading.name))
+        earlier = stored.load(results, find_run(results, SEGMENT, reading.name))
         of_fit = {table: stored.stored_rows(results, earlier.run, table) for table in stored.FIT_TABLES}
     model, run = earlier.model, earlier.run
     attributes = model.encoder.attributes
@@ -100,7 +102,7 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
     moved = np.append(segments[: len(old)] != earlier.segments(), np.zeros(new.sum(), dtype=bool))
     changed_after = earlier.changed_after(np.append(np.arange(len(old)), rows[new]), moved)
     described = _described(workspace.database, run, model, ids, segments)
-    counts: dict[str, Any] = {
+    counts: SegmentSummary = {
         "assigned_from": run.summary["assigned_from"] or run.run_id,
         "customers": len(ids),
         "noise": len(profiles[-1].members),
@@ -122,7 +124,9 @@ def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSet
     )
 
 
-def _described(database: Database, run: Run, model: SegmentModel, ids: pa.Array, segments: Ints) -> dict[str, pa.Table]:
+def _described(
+    database: Database, run: Run[SegmentSummary], model: SegmentModel, ids: pa.Array, segments: Ints
+) -> dict[str, pa.Table]:
     table = run.settings.get("describe")
     if table is None:
         return {}

@@ -10,9 +10,11 @@ import pyarrow as pa
 
 from basket.db.connect import Target
 from basket.lines.source import open_source
+from basket.runs.kinds import SEGMENT
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
+from basket.runs.summaries import SegmentSummary
 from basket.segments import refit, stored
 from basket.segments.descriptions import description_tables, read_descriptors
 from basket.segments.order_features import from_order_lines
@@ -25,8 +27,8 @@ from basket.settings import DEFAULT_SCHEMA
 progress = logging.getLogger("basket.progress")
 
 
-def segment(target: Target, settings: SegmentSettings, job: JobGuard | None = None) -> Run:
-    return perform(target, stored.KIND, settings, partial(compute_segments, settings=settings), job)
+def segment(target: Target, settings: SegmentSettings, job: JobGuard | None = None) -> Run[SegmentSummary]:
+    return perform(target, SEGMENT, settings, partial(compute_segments, settings=settings), job)
 
 
 def segments(
@@ -39,10 +41,10 @@ def segments(
 ) -> pa.Table:
     """One run's rows of the view that `show` names."""
     with open_results(target, schema) as results:
-        return stored.read(results, find_run(results, stored.KIND, name, run_id), show)
+        return stored.read(results, find_run(results, SEGMENT, name, run_id), show)
 
 
-def compute_segments(workspace: Workspace, settings: SegmentSettings) -> Outcome:
+def compute_segments(workspace: Workspace, settings: SegmentSettings) -> Outcome[SegmentSummary]:
     database = workspace.database
     source = open_source(database, settings)
     name = settings.name or source.name

@@ -12,6 +12,7 @@ from basket.clustering import PCA, AttributeSearch, Metric, Scaler, from_data, t
 from basket.clustering.rows import Floats, blocks
 from basket.errors import InputError, did_you_mean
 from basket.lines.source import quoted_names
+from basket.runs.summaries import SegmentSummary
 from basket.segments import rfm
 from basket.segments.features import Attribute
 from basket.segments.settings import SegmentSettings
@@ -132,7 +133,7 @@ class Encoder:
 
 def fit_encoder(
     attributes: list[Attribute], values: Floats, settings: SegmentSettings, earlier: Encoder | None = None
-) -> tuple[Encoder, dict[str, Any]]:
+) -> tuple[Encoder, SegmentSummary]:
     """The encoder, and for the run's summary the features that were dropped.
 
     A refit passes the `earlier` encoder of the same features, whose weights and choice of logarithms are kept.

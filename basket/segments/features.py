@@ -15,6 +15,7 @@ from basket.clustering.rows import LARGEST_VALUE, Floats
 from basket.db.templates import Query
 from basket.errors import InputError
 from basket.lines.source import quoted_names
+from basket.runs.summaries import SegmentSummary
 
 log = logging.getLogger("basket")
 
@@ -43,7 +44,7 @@ class Features:
     recipe: dict[str, Any]  # what builds the same features from later data
     revenue: str | None = None  # the feature that is money
     truth: pa.ChunkedArray | None = None
-    summary: dict[str, Any] = field(default_factory=dict)
+    summary: SegmentSummary = field(default_factory=SegmentSummary)
     tables: dict[str, Query] = field(default_factory=dict)  # to store with the run
 
     def fits(self, attributes: Sequence[Attribute]) -> bool:
@@ -77,7 +78,7 @@ class Features:
         return matrix
 
 
-def report_gaps(attributes: Sequence[Attribute], values: Floats, treatment: str) -> dict[str, Any]:
+def report_gaps(attributes: Sequence[Attribute], values: Floats, treatment: str) -> SegmentSummary:
     """Say which of the features in use have missing values or unknown levels, and count them."""
     missing, unknown = {}, {}
     for attribute, column in zip(attributes, values.T, strict=True):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +15,7 @@ from basket.clustering.base import NOISE, Clusterer, SoftClusterer
 from basket.clustering.mixture import Mixture
 from basket.clustering.rows import Floats, Ints
 from basket.errors import InputError
+from basket.runs.summaries import SegmentSummary
 from basket.segments import rfm
 from basket.segments.encoding import Encoder
 from basket.segments.settings import DENSITY_METHODS, SegmentSettings
@@ -36,7 +36,7 @@ class Fit:
     estimator: Clusterer
     k: int
     scores: dict[int, dict[str, float]]
-    summary: dict[str, Any]
+    summary: SegmentSummary
 
 
 def fit(
@@ -50,7 +50,7 @@ def fit(
     (points, vectors), metric = spaces, encoder.metric
     scored = [encoder.attributes[at].name for at in encoder.unscaled or ()]
     estimator = rfm.estimator(scored, settings) if scored else _estimator(settings, metric)
-    summary: dict[str, Any] = {"method": settings.method, "metric": metric.name, "chosen_by": None}
+    summary: SegmentSummary = {"method": settings.method, "metric": metric.name, "chosen_by": None}
     if settings.method in (*DENSITY_METHODS, "rfm") or settings.height is not None:
         k = int(vars(estimator.fit(points))["n_clusters_"])
         if k > MAX_SEGMENTS:
@@ -142,9 +142,9 @@ def _estimator(settings: SegmentSettings, metric: Metric) -> Clusterer:
     return estimator.set_params(**{name: value for name, value in given.items() if name in known and value is not None})
 
 
-def _caveats(estimator: Clusterer, k: int) -> dict[str, Any]:
+def _caveats(estimator: Clusterer, k: int) -> SegmentSummary:
     """Say where the fit is less than the plain method, and return the same for the summary."""
-    summary: dict[str, Any] = {"converged": bool(getattr(estimator, "converged_", True))}
+    summary: SegmentSummary = {"converged": bool(getattr(estimator, "converged_", True))}
     if not summary["converged"]:
         log.warning("The fit ran out of rounds before it settled. Fewer segments or features usually settle.")
     if isinstance(estimator, clustering.Hierarchical):

@@ -17,6 +17,7 @@ from basket.lines.purchases import Refunds, match_refunds, read_purchases
 from basket.lines.reopen import frame_tables
 from basket.lines.roles import conventional_columns, find_column, none_fits
 from basket.lines.source import Source, quoted_names
+from basket.runs.summaries import SegmentSummary
 from basket.segments.exclusions import find_exclusions, require_matches
 from basket.segments.features import SHARE, Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list, parse_day
@@ -161,7 +162,7 @@ def _report(
     counts: dict[str, Any],
     customers: int,
     day: date | None,
-) -> dict[str, Any]:
+) -> SegmentSummary:
     counts = counts | dict(lines.reading.left_out) | {"lines": counts["lines"] + sum(lines.reading.left_out.values())}
     left_out = {reason: counts[reason] for reason in _REASONS if reason in counts}
     if any(left_out.values()):
@@ -171,8 +172,6 @@ def _report(
     if blanks["no_time"]:
         log.warning("%s lines have no date, and do not count for recency or tenure.", f"{blanks['no_time']:,}")
     totals = database.row(render("segments/customer_counts", net_values=net_values))
-    refunds = {name: matched.totals[name] for name in ("refunded", "unmatched")}
-    refunds["customers_with_unmatched"] = totals["with_unmatched"]
     no_purchase = totals["customers"] - customers
     if no_purchase:
         log.warning("Left out %s customers who have refunds but no purchase.", f"{no_purchase:,}")
@@ -189,7 +188,11 @@ def _report(
         "reading": asdict(lines.reading),
         "left_out": left_out,
         "lines_with_blanks": blanks,
-        "refunds": refunds,
+        "refunds": {
+            "refunded": matched.totals["refunded"],
+            "unmatched": matched.totals["unmatched"],
+            "customers_with_unmatched": totals["with_unmatched"],
+        },
         "customers_without_purchase": no_purchase,
-        "as_of": day and day.isoformat(),
+        "as_of": day.isoformat() if day else None,
     }

@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -14,8 +13,10 @@ from basket.clustering.base import SoftClusterer
 from basket.clustering.rows import Floats, Ints
 from basket.errors import InputError
 from basket.lines.source import Source
+from basket.runs.kinds import SEGMENT
 from basket.runs.perform import Workspace
 from basket.runs.runs import published_runs
+from basket.runs.summaries import RefitSummary
 from basket.segments import stored
 from basket.segments.encoding import Encoder
 from basket.segments.features import Features
@@ -37,7 +38,7 @@ _SHAPING = {*Encoding.options(), *Method.options(), "category", "nominal", "ordi
 
 def last_run(workspace: Workspace, name: str) -> StoredRun | None:
     with workspace.earlier_results() as results:
-        runs = [] if results is None else published_runs(results, stored.KIND, name)
+        runs = [] if results is None else published_runs(results, SEGMENT, name)
         return stored.load(results, runs[0]) if results and runs else None
 
 
@@ -116,7 +117,7 @@ class Before:
     def changed_after(self) -> Ints | None:
         return None if self.by_model is None else self.earlier.changed_after(self.rows, self.by_model != self.were_in)
 
-    def summary(self, segments: Ints, by_k: dict[int, float], *, continued: bool, held: bool) -> dict[str, Any]:
+    def summary(self, segments: Ints, by_k: dict[int, float], *, continued: bool, held: bool) -> RefitSummary:
         """`by_k` has the criterion of each k that was tried."""
         moved = (self.rows >= 0) & (segments != self.were_in)
         by_boundaries = None if self.by_model is None else int((moved & (self.by_model == self.were_in)).sum())

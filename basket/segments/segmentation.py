@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from basket.clustering import PCA, RFM
 from basket.clustering.rows import Floats, Ints
+from basket.runs.summaries import SegmentSummary
 from basket.segments import fitting, rfm
 from basket.segments.encoding import fit_encoder
 from basket.segments.features import Features, report_gaps
@@ -34,7 +34,7 @@ class Segmentation:
     placement: Placement
     profiles: list[Profile]
     scores: dict[int, dict[str, float]]
-    summary: dict[str, Any]
+    summary: SegmentSummary
 
 
 def segment_features(
@@ -80,7 +80,7 @@ def segment_features(
         labels,
     )
     segments = model.segments_of(placement.clusters)
-    summary: dict[str, Any] = {
+    summary: SegmentSummary = {
         "source": "order lines" if order_lines else "feature table",
         "customers": len(values),
         "k": fit.k,
@@ -95,7 +95,8 @@ def segment_features(
     }
     summary |= fit.summary | features.summary | dropped | gaps
     if before:
-        by_k = {k: found[criterion] for k, found in fit.scores.items() if (criterion := summary["chosen_by"]) in found}
+        criterion = summary["chosen_by"]
+        by_k = {k: found[criterion] for k, found in fit.scores.items() if criterion and criterion in found}
         summary["refit"] = before.summary(segments, by_k, continued=continued is not None, held=held)
     return Segmentation(model, values, vectors, placement, profiles, fit.scores, summary)
 

@@ -13,9 +13,9 @@ from basket.clustering.rows import Flags, Floats, Ints
 from basket.db.templates import render
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import SegmentSummary
 from basket.segments.model import SegmentModel
 
-KIND = "segment"
 # What `basket segments --show` takes: the view, and the order of its rows.
 SHOWN = {
     "profiles": ("segment_profiles", ["segment"]),
@@ -39,7 +39,7 @@ FIT_TABLES = (
 
 @dataclass(frozen=True)
 class StoredRun:
-    run: Run
+    run: Run[SegmentSummary]
     model: SegmentModel
     customers: pa.Table  # the run's rows of stored_segments
 
@@ -64,20 +64,20 @@ class StoredRun:
         return np.reshape(flat, (len(self.customers), len(self.model.encoder.attributes)))
 
 
-def load(results: Results, run: Run) -> StoredRun:
+def load(results: Results, run: Run[SegmentSummary]) -> StoredRun:
     model = SegmentModel.from_json(stored_rows(results, run, "stored_segment_models")["model"][0].as_py())
     return StoredRun(run, model, stored_rows(results, run, "stored_segments"))
 
 
-def stored_rows(results: Results, run: Run, table: str) -> pa.Table:
+def stored_rows(results: Results, run: Run[SegmentSummary], table: str) -> pa.Table:
     sql = render("segments/run_rows", table=results.table(table), run_id=run.run_id, order=[])
     return results.database.arrow(sql).drop_columns("run_id")
 
 
-def read(results: Results, run: Run, show: str) -> pa.Table:
+def read(results: Results, run: Run[SegmentSummary], show: str) -> pa.Table:
     return read_view(results, run, *SHOWN[one_of("--show", show, SHOWN)])
 
 
-def read_view(results: Results, run: Run, view: str, order: list[str]) -> pa.Table:
+def read_view(results: Results, run: Run[SegmentSummary], view: str, order: list[str]) -> pa.Table:
     sql = render("segments/run_rows", table=results.table(f"{view}_history"), run_id=run.run_id, order=order)
     return results.database.arrow(sql)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from basket.clustering.rows import Floats, Ints
 from basket.clustering.structure import LEAST_ROWS, Structure, find_structure, sample_rows
+from basket.runs.summaries import SegmentSummary
 from basket.segments.encoding import Encoder
 from basket.segments.settings import DENSITY_METHODS, SegmentSettings
 
 
 def structure_summary(
     encoder: Encoder, values: Floats, segments: Ints, k: int, settings: SegmentSettings
-) -> dict[str, Any]:
+) -> SegmentSummary:
     rows = sample_rows(len(values), settings.seed)
     # Before PCA, which would hide that a column is a count or a level.
     vectors = encoder.vectors(values[rows])

@@ -14,6 +14,7 @@ from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.roles import conventional_columns
 from basket.lines.source import Source, quoted_names, snapshot
+from basket.runs.summaries import SegmentSummary
 from basket.segments.features import MAX_LEVELS, Attribute, Features
 from basket.segments.identifiers import is_identifier
 from basket.segments.settings import SegmentSettings, comma_list
@@ -191,12 +192,13 @@ def _pull(
     attributes: list[Attribute],
     truth: Column | None,
     if_repeated: str = _IF_REPEATED,
-) -> tuple[pa.Array, dict[str, pa.ChunkedArray], pa.ChunkedArray | None, dict[str, Any]]:
+) -> tuple[pa.Array, dict[str, pa.ChunkedArray], pa.ChunkedArray | None, SegmentSummary]:
     found = [(source.column(a.name, "--features"), a) for a in attributes]
     wanted = [(column, a.kind == "numeric" and column.family in _NUMBERS) for column, a in found]
     if source.home is not database:
         source = snapshot(database, source, [key, *(c for c, _ in found), *filter(None, [truth])])
-    table = database.pull(render("segments/table_features", source=source, key=key, features=wanted, truth=truth))
+    rows = render("segments/table_features", relation=source.relation, key=key, features=wanted, truth=truth)
+    table = database.pull(rows)
     without_id = table["id"].null_count
     if without_id:
         log.warning('Left out %s rows with no "%s".', f"{without_id:,}", key.name)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from basket.db.connect import Target
 from basket.db.templates import render
 from basket.errors import InputError
+from basket.runs.kinds import MINE
 from basket.runs.reading import SIDES, Read, check_measure, open_run, read_sorted
 from basket.runs.settings import ReadSettings
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def next_rules(target: Target, settings: ReadSettings, sort: str | None) -> pa.Table:
-    with open_run(target, "mine", settings) as (results, run):
+    with open_run(target, MINE, settings) as (results, run):
         if "next_rules" not in run.summary:
             raise InputError(f'"{run.name}" was mined without --next. Mine it again with --next "30 days".')
         view = results.table("next_rules_history")

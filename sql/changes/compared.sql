@@ -1,7 +1,7 @@
 {% import "changes/_compare.sql" as compare %}
 {% from "changes/_rule_changes.sql" import rule_changes %}
 {% from "changes/_segment_moves.sql" import segment_moves %}
-{% set pair = compare.pairs(run.kind, results.table, "later.run_id = %d" % run.run_id, earlier.run_id if earlier else none) %}
+{% set pair = compare.pairs(kind, results.table, "later.run_id = %d" % run_id, earlier_id) %}
 -- A row is a change between two runs. `sort` names it as closely as is known, and `listed` is whether it is shown.
 SELECT *, {% if trusted_only %}coalesce('top' IN (earlier_verdict, verdict), FALSE){% else %}TRUE{% endif %} AS listed
 FROM (

@@ -12,9 +12,9 @@ FROM {{ frame.relation }} AS line{% if not loop.last %} UNION ALL{% endif +%}
 {% endfor %}
 {% endmacro %}
 
-{% macro of_run(results, run, setting) %}
+{% macro of_run(results, run_id, setting) %}
 -- A row is one of the DataFrame that a run had for this setting.
 SELECT column_names, cells
 FROM {{ results.table("stored_frames") }}
-WHERE run_id = {{ run.run_id }} AND setting = {{ setting }}
+WHERE run_id = {{ run_id }} AND setting = {{ setting }}
 {% endmacro %}

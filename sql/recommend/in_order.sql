@@ -5,7 +5,7 @@ SELECT
 {% endfor %}
     {% for column in columns %}listed.{{ column | id }}{% if not loop.last %}, {% endif %}{% endfor +%}
 FROM {{ recommendations }} AS listed
-{% if keyed %}
-JOIN {{ keyed.keys }} AS cart_key ON cart_key.rowid = listed.cart
+{% if cart_keys %}
+JOIN {{ cart_keys }} AS cart_key ON cart_key.rowid = listed.cart
 {% endif %}
-ORDER BY {% for part in (keyed.source.basket_key if keyed else ()) %}cart_key.{{ part }}, {% endfor %}listed.rank
+ORDER BY {% for part in key_parts %}cart_key.{{ part }}, {% endfor %}listed.rank

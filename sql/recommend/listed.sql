@@ -42,9 +42,9 @@ SELECT {{ lines.basket_key | join }}, min(customer_key) AS customer_key FROM {{ 
 SELECT count(*) AS carts FROM {{ carts.owners }} AS owner WHERE customer_key IN (SELECT customer_key FROM {{ habits.histories.table }})
 {% endmacro %}
 
-{% macro partners(results, run) %}
+{% macro partners(results, run_id) %}
 -- The one row counts a run's partner rules.
-SELECT count(*) AS rules FROM {{ results.table("stored_partner_rules") }} WHERE run_id = {{ run.run_id }} AND strength IS NOT NULL
+SELECT count(*) AS rules FROM {{ results.table("stored_partner_rules") }} WHERE run_id = {{ run_id }} AND strength IS NOT NULL
 {% endmacro %}
 
 {% macro excluded_items(items, named) %}

@@ -1,6 +1,6 @@
 -- A row is an item of a published run.
 SELECT
     item, kind, label, count,
-    item IN (SELECT item FROM {{ results.table("stored_excluded_items") }} WHERE run_id = {{ run.run_id }}) AS excluded
+    item IN (SELECT item FROM {{ results.table("stored_excluded_items") }} WHERE run_id = {{ run_id }}) AS excluded
 FROM {{ results.table("stored_items") }}
-WHERE run_id = {{ run.run_id }}
+WHERE run_id = {{ run_id }}

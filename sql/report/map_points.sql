@@ -3,7 +3,7 @@
 WITH placed AS (
     SELECT id, segment, {{ d.round("map_x", 3) }} AS x, {{ d.round("map_y", 3) }} AS y
     FROM {{ results.table("segments_history") }}
-    WHERE run_id = {{ run.run_id }}
+    WHERE run_id = {{ run_id }}
 ),
 member AS (
     SELECT

@@ -1,6 +1,6 @@
 {% set columns = "group_name, lhs, rhs, lhs_labels, rhs_labels, count, lhs_count, confidence" | sql %}
 
-{% macro first_of_each(view, more_columns, order, results, run, segments, most, short_list=false) %}
+{% macro first_of_each(view, more_columns, order, results, run_id, segments, most, short_list=false) %}
 SELECT *
 FROM (
     SELECT
@@ -8,18 +8,18 @@ FROM (
         row_number() OVER (PARTITION BY group_name ORDER BY {{ order | sql }} DESC, lhs, rhs) AS position,
         count(*) OVER (PARTITION BY group_name) AS total
     FROM {{ results.table(view) }}
-    WHERE run_id = {{ run.run_id }} AND group_name IN ({{ segments | join }}){% if short_list %} AND verdict = 'top'{% endif +%}
+    WHERE run_id = {{ run_id }} AND group_name IN ({{ segments | join }}){% if short_list %} AND verdict = 'top'{% endif +%}
 ) AS ranked
 WHERE position <= {{ most }}
 ORDER BY group_name, position
 {% endmacro %}
 
-{% macro differences(results, run, segments, most) %}
+{% macro differences(results, run_id, segments, most) %}
 -- A row is a rule that holds more or less often in one segment than in the others. `total` counts the segment's.
-{{ first_of_each("group_differences_history", "other_confidence, direction", "evidence", results, run, segments, most) }}
+{{ first_of_each("group_differences_history", "other_confidence, direction", "evidence", results, run_id, segments, most) }}
 {% endmacro %}
 
-{% macro own(results, run, segments, most, judged) %}
+{% macro own(results, run_id, segments, most, judged) %}
 -- A row is a trusted rule of one segment, or any if they were not judged. `total` counts the segment's.
-{{ first_of_each("group_rules_history", "lift, adjusted_lift", "evidence" if judged else "leverage", results, run, segments, most, judged) }}
+{{ first_of_each("group_rules_history", "lift, adjusted_lift", "evidence" if judged else "leverage", results, run_id, segments, most, judged) }}
 {% endmacro %}

@@ -1,9 +1,9 @@
-{% macro of_levels(results, run, share) %}
+{% macro of_levels(results, run_id, share) %}
 -- A row is a level of a feature, or a category's share of spend, with the number of customers who have it.
 WITH feature AS (
     SELECT position, feature, kind, levels
     FROM {{ results.table("stored_segment_features") }}
-    WHERE run_id = {{ run.run_id }}
+    WHERE run_id = {{ run_id }}
         AND (kind <> 'numeric'{% if share %} OR starts_with(feature, {{ share }}){% endif %})
 ),
 offered AS (
@@ -14,7 +14,7 @@ offered AS (
 held AS (
     SELECT feature, level, count(*) AS customers
     FROM {{ results.table("segment_features_history") }}
-    WHERE run_id = {{ run.run_id }} AND position IN (SELECT position FROM feature) AND (level IS NOT NULL OR value <> 0)
+    WHERE run_id = {{ run_id }} AND position IN (SELECT position FROM feature) AND (level IS NOT NULL OR value <> 0)
     GROUP BY feature, level
 )
 SELECT offered.feature, offered.level, coalesce(customers, 0) AS customers
@@ -23,14 +23,14 @@ LEFT JOIN held ON held.feature = offered.feature AND held.level IS NOT DISTINCT 
 ORDER BY 3 DESC, 1, 2
 {% endmacro %}
 
-{% macro of_numbers(results, run, most) %}
+{% macro of_numbers(results, run_id, most) %}
 -- A row is one of the commonest values of a numeric feature that may hold only whole numbers, as its medoids do.
 WITH counted AS (
     SELECT feature, value, count(*) AS customers
     FROM {{ results.table("segment_features_history") }}
-    WHERE run_id = {{ run.run_id }} AND value IS NOT NULL AND position NOT IN (
+    WHERE run_id = {{ run_id }} AND value IS NOT NULL AND position NOT IN (
         SELECT position FROM {{ results.table("stored_segment_traits") }}
-        WHERE run_id = {{ run.run_id }} AND medoid <> floor(medoid)
+        WHERE run_id = {{ run_id }} AND medoid <> floor(medoid)
     )
     GROUP BY feature, value
 )
@@ -39,7 +39,7 @@ FROM (SELECT *, row_number() OVER (PARTITION BY feature ORDER BY customers DESC,
 WHERE place <= {{ most }}
 {% endmacro %}
 
-{% macro customers(results, run) %}
+{% macro customers(results, run_id) %}
 -- A row is a customer of a segmentation.
-SELECT id FROM {{ results.table("stored_segments") }} WHERE run_id = {{ run.run_id }}
+SELECT id FROM {{ results.table("stored_segments") }} WHERE run_id = {{ run_id }}
 {% endmacro %}

@@ -43,11 +43,11 @@ SELECT DISTINCT name FROM {{ results.table("stored_runs") }} ORDER BY name
 SELECT coalesce(max(run_id), 0) + 1 FROM {{ results.table("stored_runs") }}
 {% endmacro %}
 
-{% macro insert(results, run, status, settings, summary) %}
+{% macro insert(results, run_id, kind, name, status, started_at, finished_at, settings, summary) %}
 -- Records the run.
 INSERT INTO {{ results.table("stored_runs") }} (run_id, kind, name, status, started_at, finished_at, settings, summary)
 VALUES (
-    {{ [run.run_id, run.kind, run.name, status, run.started_at, run.finished_at] | join }},
+    {{ [run_id, kind, name, status, started_at, finished_at] | join }},
     {{ settings }},
     {{ summary }}
 )

@@ -12,5 +12,5 @@ SELECT
     {{ read.id(truth) }} AS truth,
 {% endif %}
     {{ read.id(key) }} AS id
-FROM {{ source.relation }} AS line
+FROM {{ relation }} AS line
 ORDER BY {{ features | length + (2 if truth else 1) }} NULLS LAST

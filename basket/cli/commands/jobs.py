@@ -47,7 +47,9 @@ def _print(summary: dict[str, Any]) -> None:
 
 
 def _about(entry: dict[str, Any]) -> str:
-    parts = [found_in(entry["step"], entry["summary"]) if isinstance(entry.get("summary"), dict) else ""]
+    from basket.jobs.steps import STEP_TYPES
+
+    parts = [found_in(STEP_TYPES[entry["step"]].figures, entry.get("summary", {}))]
     if "files" in entry:
         parts.append(f"{len(entry['files']):,} {'file' if len(entry['files']) == 1 else 'files'}")
     if "window" in entry:

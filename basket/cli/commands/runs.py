@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from typing import Any
 
@@ -10,8 +11,6 @@ from basket.cli.command import CliSession, Format, SummaryFormat, command
 from basket.cli.output import print_data, print_table, say, to_json
 from basket.runs.kinds import KINDS
 from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
-
-OTHER_FIGURES = {"rows_loaded": "rows loaded", "rows": "rows", "rules": "rules"}
 
 
 @command
@@ -81,11 +80,9 @@ def _for_table(run: dict[str, Any]) -> list[Any]:
         "current" if run["current"] else run["status"],
         run["started_at"].isoformat(" ", "seconds"),
         round((run["finished_at"] - run["started_at"]).total_seconds(), 2),
-        summary.get("error") or found_in(run["kind"], summary),
+        summary["error"] if "error" in summary else found_in(KINDS[run["kind"]].figures, summary),
     ]
 
 
-def found_in(kind: str, summary: dict[str, Any]) -> str:
-    """The main figures of a run of that kind or step, or of a job's load, export or report."""
-    figures = next((known.figures for known in KINDS if kind in (known.name, *known.steps)), OTHER_FIGURES)
+def found_in(figures: Mapping[str, str], summary: Mapping[str, Any]) -> str:
     return ", ".join(f"{summary[key]:,} {what}" for key, what in figures.items() if key in summary)

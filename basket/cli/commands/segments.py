@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from basket.cli.command import CliSession, Format, command
 from basket.cli.output import print_data, print_table, say
+from basket.runs.kinds import SEGMENT
 from basket.segments.settings import AssignSettings, SegmentSettings, SegmentsSettings
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def print_segments(db: CliSession, schema: str, name: str | None = None, run_id:
     from basket.segments import stored
 
     with open_results(db.results, schema) as results:
-        run = find_run(results, stored.KIND, name, run_id)
+        run = find_run(results, SEGMENT, name, run_id)
         profiles, traits, scores, descriptions = (
             stored.read(results, run, show).to_pylist() for show in ("profiles", "traits", "scores", "descriptions")
         )

@@ -30,6 +30,7 @@ from basket.lines.source import open_source
 from basket.mining.baskets import read_baskets, require_baskets
 from basket.mining.rules import Rules
 from basket.mining.visits import read_visits
+from basket.runs.kinds import MINE
 from basket.runs.runs import NoResultsError, find_run, open_results
 
 log = logging.getLogger("basket")
@@ -69,7 +70,7 @@ def _as_mined(target: Target, settings: GivenRulesSettings) -> GivenRulesSetting
     """With the lines, controls and significance of the published run, unless others are given."""
     try:
         with open_results(target if settings.results is None else settings.results, settings.schema) as results:
-            run = find_run(results, "mine", settings.name)
+            run = find_run(results, MINE, settings.name)
             flags = reopen(results, run)
     except NoResultsError:
         raise InputError("Name the order lines with --table or --query; no run of basket mine names them.") from None

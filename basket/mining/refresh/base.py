@@ -17,6 +17,7 @@ from basket.mining.refresh.cache import Cache, Contents
 from basket.mining.refresh.counts import Floors, Known, search_base, update_counts
 from basket.mining.refresh.fingerprints import Fingerprints, digest
 from basket.mining.settings import SearchSettings
+from basket.runs.summaries import RefreshSummary
 
 MOST_CHANGED = 0.15  # added and removed baskets, as a share of all
 FEW_SUBSETS = 20_000  # up to so many, all that judging may ask for are counted by basket size in advance
@@ -71,7 +72,7 @@ class Base:
         self._loaded = _Loaded(delta, known, size_counts, about["search"], drift)
         return baskets
 
-    def update(self, baskets: Baskets, named: NamedItems) -> tuple[Counts, dict[str, int]]:
+    def update(self, baskets: Baskets, named: NamedItems) -> tuple[Counts, RefreshSummary]:
         """The counts of patched baskets, and the size of the change."""
         loaded = self._loaded
         assert loaded is not None
@@ -82,7 +83,11 @@ class Base:
             raise UnfitBaseError("the cached counts do not reach down far enough")
         table, recounted = updated
         by_size = EarlierCounts(loaded.size_counts, loaded.delta.changes()) if loaded.size_counts else None
-        changes = {"added": loaded.delta.added.count, "removed": loaded.delta.removed.count, "recounted": recounted}
+        changes: RefreshSummary = {
+            "added": loaded.delta.added.count,
+            "removed": loaded.delta.removed.count,
+            "recounted": recounted,
+        }
         return Counts(KnownCounts(table), by_size), changes
 
     def renew(self, baskets: Baskets, named: NamedItems, *, by_size: bool) -> Counts:

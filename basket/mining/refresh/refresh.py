@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
@@ -19,9 +18,11 @@ from basket.mining.refresh.counts import is_covered
 from basket.mining.refresh.fingerprints import Fingerprints, digest
 from basket.mining.settings import MineSettings
 from basket.runs.findings import Findings
+from basket.runs.kinds import MINE
 from basket.runs.perform import Workspace
 from basket.runs.runs import Run, current_run
 from basket.runs.schema import Results, revisions
+from basket.runs.summaries import MiningSummary, RefreshSummary
 from basket.settings import HOW_TO_RUN
 
 log = logging.getLogger("basket")
@@ -47,9 +48,9 @@ class Refresh:
         self._line_count, of_lines = self._prints.of_lines()
         deciding = {name: value for name, value in settings.stored().items() if name not in _INCIDENTAL}
         fingerprint = digest(of_lines, deciding, lines.roles.stored(), asdict(lines.reading), revisions()[-1])
-        self.report: dict[str, Any] = {"path": "full", "full_runs": 0, "fingerprint": fingerprint}
+        self.report: RefreshSummary = {"path": "full", "full_runs": 0, "fingerprint": fingerprint}
         with workspace.earlier_results() as results:
-            run = None if results is None else current_run(results, "mine", name)
+            run = None if results is None else current_run(results, MINE, name)
         # How many runs in a row could have used a cache, and did not.
         self._full_runs: int = 0 if run is None else run.summary.get("refresh", {}).get("full_runs", 0)
         self._wants_base = self._full_runs < FULL_RUNS_TRIED or self._full_runs % BASE_EVERY == 0
@@ -58,14 +59,14 @@ class Refresh:
         """The current run again, if neither the lines nor the settings have changed."""
         fingerprint = self.report["fingerprint"]
         with self._workspace.earlier_results() as results:
-            run = None if results is None else current_run(results, "mine", self._name)
+            run = None if results is None else current_run(results, MINE, self._name)
             if results is None or run is None or run.summary.get("refresh", {}).get("fingerprint") != fingerprint:
                 return None
             tables = _rows_of(self._database, results, run)
         log.info("Refresh: nothing has changed since run %d.", run.run_id)
         for notice in run.summary["notices"]:
             log.warning("%s", notice)
-        report = {"path": "unchanged", "full_runs": self._full_runs, "fingerprint": fingerprint}
+        report: RefreshSummary = {"path": "unchanged", "full_runs": self._full_runs, "fingerprint": fingerprint}
         return Findings(run.summary | {"refresh": report}, tables)
 
     def baskets(self) -> Baskets:
@@ -128,12 +129,12 @@ class Refresh:
             return self._base.patch(contents)
 
 
-def _rows_of(database: Database, results: Results, run: Run) -> dict[str, Query]:
+def _rows_of(database: Database, results: Results, run: Run[MiningSummary]) -> dict[str, Query]:
     """Results that lie elsewhere are copied, as their file is let go until the publish."""
     stored = {row["name"] for row in results.database.rows(render("runs/run_tables", schema=results.schema))}
     filled = render(
         "mining/refresh/repeated:filled_tables",
-        results=results,
+        results=results.tables,
         tables=sorted(stored - _NOT_REPEATED),
         run_id=run.run_id,
     )

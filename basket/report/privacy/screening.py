@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from basket.errors import InputError, did_you_mean
 from basket.lines.tables import mentions
 from basket.report.cart import Votes
-from basket.report.chosen_runs import KINDS
+from basket.report.chosen_runs import REPORTED
 from basket.report.privacy.gate import Gate
 from basket.report.privacy.mining import screen_rules
 from basket.report.privacy.segments import screen_segments
@@ -50,7 +50,7 @@ def _refuse_unknown_columns(results: Results, gate: Gate) -> None:
     known = {column.casefold() for column in gate.columns}
     for column in gate.asked:
         if column.casefold() not in known:
-            runs = (run for kind in KINDS for run in published_runs(results, kind))
+            runs = (run for kind in REPORTED for run in published_runs(results, kind))
             used = ([*run.settings.values(), run.summary.get("features"), run.summary.get("columns")] for run in runs)
             if not any(mentions(json.dumps(names, ensure_ascii=False), column) for names in used):
                 hint = did_you_mean(column, gate.columns) or f" It has those of {', '.join(sorted(gate.columns))}."

@@ -164,10 +164,10 @@ class _Features:
         return feature, feature if level is None else level
 
     def _rows(self, query: str, **values: object) -> list[Row]:
-        sql = render(f"report/value_holders:{query}", results=self._results, run=self._run, **values)
+        sql = render(f"report/value_holders:{query}", results=self._results.tables, run_id=self._run.run_id, **values)
         return self._results.database.rows(sql)
 
     @cached_property
     def _ids(self) -> CustomerIds:
-        query = render("report/value_holders:customers", results=self._results, run=self._run)
+        query = render("report/value_holders:customers", results=self._results.tables, run_id=self._run.run_id)
         return CustomerIds(self._results.database.arrow(query)["id"].to_pylist())

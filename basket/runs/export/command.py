@@ -14,7 +14,7 @@ from basket.errors import InputError, StatementError, did_you_mean
 from basket.runs.export.files import check_path
 from basket.runs.export.pmml import write_pmml
 from basket.runs.export.tables import write_file, write_table
-from basket.runs.kinds import kind_of_view
+from basket.runs.kinds import KIND_OF_VIEW
 from basket.runs.perform import JobGuard
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
@@ -24,7 +24,6 @@ from basket.settings import ChosenRun
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_HISTORY = "_history"
 # Files that are the same each time can be compared. Other views are sorted by all their columns.
 _ORDER = {
     "rules": ["lift DESC", "count DESC", "rule_id"],
@@ -96,20 +95,16 @@ def _is_earlier_export(into: Database, name: str, source: Database, rows: Query,
 
 
 def _chosen_rows(results: Results, chosen: ChosenRun, wanted: str, where: str | None) -> tuple[Run, Query]:
-    database, view = results.database, wanted
-    views = [row["name"] for row in database.rows(render("runs/export/views", results=results))]
-    offered = [name for name in views if not name.endswith((_HISTORY, "runs"))]
-    if view not in offered:
-        hint = did_you_mean(view, offered) or f" Pass one of {', '.join(offered)}."
-        raise InputError(f'There is no view "{view}".{hint}')
-    run = find_run(results, kind_of_view(wanted), chosen.name, chosen.run)
-    if view + _HISTORY in views:
-        view += _HISTORY
-    elif run != find_run(results, kind_of_view(wanted), run.name):
-        raise InputError(f'The view "{view}" shows only the newest run. Leave out --run.')
+    if wanted not in KIND_OF_VIEW:
+        hint = did_you_mean(wanted, KIND_OF_VIEW) or f" Pass one of {', '.join(sorted(KIND_OF_VIEW))}."
+        raise InputError(f'There is no view "{wanted}".{hint}')
+    database, view = results.database, f"{wanted}_history"
+    run = find_run(results, KIND_OF_VIEW[wanted], chosen.name, chosen.run)
     sortable = [identifier(column.name) for column in database.columns(results.table(view)) if column.type != "JSON"]
     order = [Sql(key) for key in _ORDER.get(wanted, sortable)]
-    rows = render("runs/export/view_rows", view=results.table(view), run=run, where=Sql(where or ""), order=order)
+    rows = render(
+        "runs/export/view_rows", view=results.table(view), run_id=run.run_id, where=Sql(where or ""), order=order
+    )
     if where:
         # Without brackets too, so that the condition cannot close ours and reach other runs.
         database.check_one_select(f"SELECT 1 FROM {results.table(view)} WHERE {where}", "--where")

@@ -14,6 +14,7 @@ from basket.errors import InputError
 from basket.runs.export.files import replacing
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -47,12 +48,14 @@ _RULE = (
 _TAIL = "  </AssociationModel>\n</PMML>\n"
 
 
-def write_pmml(results: Results, run: Run, rows: Query, path: Path, *, of_rules: bool) -> int:
+def write_pmml(results: Results, run: Run[MiningSummary], rows: Query, path: Path, *, of_rules: bool) -> int:
     """Returns the number of rules, or of itemsets."""
     database, summary = results.database, run.summary
     rules = database.materialize(render("runs/export/pmml:model_rules", rows=rows), numbered=True) if of_rules else None
     itemsets = database.materialize(render("runs/export/pmml:model_itemsets", rows=rows, rules=rules))
-    items = database.rows(render("runs/export/pmml:model_items", results=results, run=run, itemsets=itemsets))
+    items = database.rows(
+        render("runs/export/pmml:model_items", results=results.tables, run_id=run.run_id, itemsets=itemsets)
+    )
     ids = {item["item"]: number for number, item in enumerate(items, 1)}
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.write(

@@ -4,7 +4,7 @@
 {% for table in ("stored_rules", "stored_partner_rules") %}
 SELECT {{ decoded("lhs") }} AS lhs, {{ decoded("rhs") }} AS rhs, count, lhs_count
 FROM {{ results.table(table) }}
-WHERE run_id = {{ run.run_id }} AND starts_with({{ id_of("lhs", "rhs") }}, {{ rule_id }})
+WHERE run_id = {{ run_id }} AND starts_with({{ id_of("lhs", "rhs") }}, {{ rule_id }})
 {% if loop.first %}
 UNION
 {% endif %}

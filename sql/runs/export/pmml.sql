@@ -29,11 +29,11 @@ SELECT row_number() OVER (ORDER BY support DESC, items) AS id, items, support
 FROM itemset
 {% endmacro %}
 
-{% macro model_items(results, run, itemsets) %}
+{% macro model_items(results, run_id, itemsets) %}
 -- A row is an item in some itemset of the model.
 SELECT item, label
 FROM {{ results.table("stored_items") }}
-WHERE run_id = {{ run.run_id }} AND item IN (SELECT unnest({{ decoded("items") }}) FROM {{ itemsets }})
+WHERE run_id = {{ run_id }} AND item IN (SELECT unnest({{ decoded("items") }}) FROM {{ itemsets }})
 ORDER BY item
 {% endmacro %}
 

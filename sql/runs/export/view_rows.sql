@@ -1,7 +1,7 @@
 -- A row is a row of one run in a results view.
 SELECT *
 FROM {{ view }}
-WHERE run_id = {{ run.run_id }}
+WHERE run_id = {{ run_id }}
 {% if where %}
     AND (
 {{ where }}

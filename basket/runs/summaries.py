@@ -1,0 +1,244 @@
+"""What each kind of run says of itself. A summary is a plain dict, stored as JSON; these types declare its keys.
+
+To add a key, add its line. Each stage gives a part of a summary, so no key is required. Read with `get` those that
+depend on the options, and those that earlier releases did not store.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
+
+
+class Summary(TypedDict, total=False):
+    """Of a run of any kind."""
+
+    error: str  # of a failed run, which has nothing else
+
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    SummaryT = typing_extensions.TypeVar("SummaryT", bound=Mapping[str, object], covariant=True, default=Any)
+else:
+    SummaryT = TypeVar("SummaryT", covariant=True)  # Python 3.11 has no defaults
+
+
+class LinesSummary(Summary, total=False):
+    """Of a run that read order lines."""
+
+    lines: int
+    left_out: dict[str, int]  # lines, by reason
+    reading: dict[str, Any]  # since 0.3.0; `stored_reading` in lines/reading.py gives it as a `Reading`
+
+
+class LevelSummary(TypedDict):
+    size: int
+    candidates: int | None
+    itemsets: int
+    counted_by: str
+
+
+class MoneySummary(TypedDict, total=False):
+    revenue: float
+    refunded: float
+    unmatched: float  # refunds that fit no purchase
+    without_value: int
+
+
+class GroupSummary(TypedDict, total=False):
+    name: str
+    label: str
+    baskets: int
+    min_count: int
+    rules: int
+
+
+class RefreshSummary(TypedDict, total=False):
+    path: str  # "full", "incremental" or "unchanged"
+    full_runs: int
+    fingerprint: str
+    reason: str  # for a full run
+    added: int
+    removed: int
+    recounted: int
+
+
+class MiningSummary(LinesSummary, total=False):
+    # The search
+    baskets: int
+    min_count: int
+    min_confidence: float
+    support_proposed: bool
+    itemsets: int
+    rules: int
+    levels: list[LevelSummary]
+    cut_by_max_length: bool
+    near_twins: list[list[str]]
+    notices: list[str]
+    log_tests: list[float]
+
+    # Judging; see `was_judged`
+    verdicts: dict[str, int]  # rules, by verdict
+    examined: int
+    controlled: dict[str, str]  # since 0.2.0; the user's column for each control
+    uncontrolled: list[str]  # since 0.2.0
+    baskets_with_customer: int  # since 0.3.0
+
+    # --by
+    groups: list[GroupSummary]
+    small_groups: int  # since 0.2.0
+    group_verdicts: dict[str, int]  # since 0.2.0
+    differences: int
+    baskets_without_group: int
+
+    # With the columns or the options that they need
+    money: MoneySummary
+    unmatched: dict[str, int]  # lines, by the joined table that lacks their key
+    personal_attributes: dict[str, Any]
+    substitutes: int
+    history_weight: float
+    next_rules: int
+    refresh: RefreshSummary
+
+
+def was_judged(summary: MiningSummary) -> bool:
+    """Whether the rules have verdicts, as they do unless the run had --examine none."""
+    return "verdicts" in summary
+
+
+def short_list_length(summary: MiningSummary) -> int:
+    return summary["verdicts"].get("top", 0) if was_judged(summary) else 0
+
+
+class RefundsSummary(TypedDict):
+    refunded: float
+    unmatched: float
+    customers_with_unmatched: int
+
+
+class StructureTest(TypedDict):
+    groups: list[list[int]]
+    depth: float | None
+    chance: float | None
+
+
+class RefitSummary(TypedDict):
+    earlier_run_id: int
+    earlier_k: int
+    earlier_score: float | None
+    kept_features: bool
+    kept_boundaries: bool
+    moved_customers: int
+    moved_by_boundaries: int | None
+
+
+class SegmentSummary(LinesSummary, total=False):
+    source: str  # "order lines" or "feature table"
+    customers: int
+    k: int
+    noise: int
+    scores: dict[str, float]
+    kept_numbers: list[int]
+    map_variance: float
+    refit: RefitSummary | None  # since 0.2.0
+    structure: str  # since 0.2.0, like the next two
+    structure_sentence: str
+    structure_test: StructureTest
+
+    # The features
+    columns: dict[str, Any]  # by role: a name, or the names of a key
+    features: list[str]
+    constant_features: list[str]
+    noisy_features: list[str]
+    missing: dict[str, int]
+    unknown_levels: dict[str, int]
+
+    # From order lines
+    lines_with_blanks: dict[str, int]
+    refunds: RefundsSummary
+    customers_without_purchase: int
+    as_of: str | None
+
+    # The fit, and then what only some methods have
+    method: str
+    metric: str
+    chosen_by: str | None
+    converged: bool
+    linkage: str
+    summarized: bool
+    leaves: int
+    fuzziness: float
+    sampled: bool
+    covariance: str
+    eps: float
+    min_size: int
+    min_neighbors: int | None
+
+    # `basket assign`
+    assigned_from: int | None  # the run of the fit; None in that run itself
+    new_customers: int
+    moved_customers: int
+    carried_customers: int
+    gone_customers: int
+
+
+class OfferScores(TypedDict):
+    task: str
+    measure: str
+    cases: int
+    score: float
+    baseline: str
+    baseline_score: float
+    margin: float | None
+    verdict: str
+    coverage: float | None
+    baseline_coverage: float | None
+
+
+class EvaluationSummary(Summary, total=False):
+    split: str  # "time" or "random"
+    test_from: str | None
+    undated_baskets: int
+    test_baskets: int
+
+    # The rules of the earlier baskets
+    baskets: int
+    min_count: int
+    min_confidence: float
+    rules: int
+    next_rules: int
+    rules_tested: int
+    rules_held: int
+    rules_weaker: int
+    confidence: float | None
+    test_confidence: float | None
+
+    # Recommendations
+    top: int
+    carts: int
+    hits: int
+    best_seller_hits: int
+    hit_rate: float | None
+    best_seller_hit_rate: float | None
+    gain_margin: float | None
+    products: int  # since 0.2.0, like the rest
+    products_with_rules: int
+    history_weight: float
+    offers: list[OfferScores]
+
+
+class SegmentEvaluationSummary(Summary, total=False):
+    as_of: str
+    last_day: str
+    customers: int
+    k: int
+    rfm_k: int
+    method: str
+    structure: str
+    measure: str
+    spend_r2: float
+    rfm_spend_r2: float
+    gain_margin: float
+    return_r2: float
+    rfm_return_r2: float
