@@ -44,7 +44,8 @@ def publish(
         for table, rows in outcome.tables.items():
             with _in_results(database, source, rows) as here:
                 _insert_rows(database, results.table(table), run_id, here)
-        run = Run(run_id, kind.name, outcome.name, started_at, now(), masked(outcome.settings), outcome.summary)
+        summary = json.loads(json.dumps(outcome.summary))  # as a later reader gets it, with lists for tuples
+        run = Run(run_id, kind.name, outcome.name, started_at, now(), masked(outcome.settings), summary)
         _insert(results, run, "published")
         results.mark_current_runs()
     return run
@@ -83,12 +84,11 @@ def _in_results(into: Database, source: Database, rows: Query | pa.Table) -> Abs
 
 
 def _insert_rows(database: Database, table: Sql, run_id: int, rows: Query) -> None:
-    def columns_given() -> list[Column]:
-        """For an engine that cannot insert by name."""
+    columns: list[Column] = []
+    if not database.is_embedded:  # only DuckDB inserts by name
         given = {column.name for column in database.columns(bracketed(rows))}
-        return [column for column in database.columns(table) if column.name in given]
-
-    database.run(render("runs/insert_rows", table=table, run_id=run_id, rows=rows, columns_given=columns_given))
+        columns = [column for column in database.columns(table) if column.name in given]
+    database.run(render("runs/insert_rows", table=table, run_id=run_id, rows=rows, columns=columns))
 
 
 def masked(settings: dict[str, Any]) -> dict[str, Any]:
