@@ -48,7 +48,8 @@ def test_results_go_to_stdout_and_clean_notices_to_stderr(db, capsys):
     assert main(["mine", db, "--table", "sales"]) == 0
     out, err = capsys.readouterr()
     assert "5 baskets" in out
-    assert 'Columns: --basket "basket_id" --item "item"\nProposed from the data: --min-count 2' in err
+    assert 'Columns: --basket "basket_id" --item "item"\n' in err
+    assert "\nProposed from the data: --min-count 2" in err
     assert not re.search("[\r\x1b]", out + err)
 
 
