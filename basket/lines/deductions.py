@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from basket.db.database import Column, Database
 from basket.db.quoting import Sql
-from basket.db.templates import Query, all_rows, render
+from basket.db.templates import Query, render
 from basket.errors import InputError
 from basket.lines import names
 from basket.lines.exports import export_columns_named, export_of, is_exports_own
@@ -178,7 +178,9 @@ class DeductionReader:
             return included
         aliases = [found.alias for found in discounts]
         with self._database.scope():
-            first = self._database.materialize(self._database.first_rows(all_rows(self._lines), COMPARED_LINES))
+            first = self._database.materialize(
+                render("lines/deductions:first_lines", lines=self._lines, limit=COMPARED_LINES)
+            )
             cheaper, same, dearer = self._compared(first, aliases)
             if first.rows == COMPARED_LINES and cheaper + same + dearer < 100:
                 cheaper, same, dearer = self._compared(self._lines, aliases)

@@ -325,6 +325,13 @@ class _Chooser:
             or 4 * held[column].values > most
             or 2 * held[column].known < held[column].baskets
         ]
+        # Where customer_key tells a customer's versions apart, the table of customers has the id that they share.
+        customers = self.source.joined("customers")
+        link = customers.keys[0][0] if customers else None
+        if customers and link in likely:
+            same = [c for c in likely if c in customers.columns and terms_of(c.name) == terms_of(link.name)]
+            if any(held[c].values < held[link].values and held[c].known == held[link].known for c in same):
+                likely.remove(link)
         return [[column for column in group if column in likely] for group in groups] + groups
 
     def _is_staff(self, column: Column) -> bool:

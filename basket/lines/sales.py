@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.errors import InputError
+from basket.lines import names
 from basket.lines.currencies import (
     Currencies,
     base_columns,
@@ -22,11 +23,13 @@ from basket.lines.deductions import Deduction, DeductionReader, Deductions, dedu
 from basket.lines.exports import export_columns_named, export_of, is_exports_own
 from basket.lines.guesses import Choice
 from basket.lines.outcomes import Statuses, status_columns
-from basket.lines.roles import Roles, is_turned_off
+from basket.lines.roles import DAY, Roles, is_turned_off
 from basket.lines.sample import Sample
 from basket.lines.settings import LineSettings
+from basket.lines.source import open_source
 from basket.lines.statuses import Outcome
-from basket.lines.tables import Source
+from basket.lines.tables import Source, mentions, snapshot
+from basket.notes import without_notes
 from basket.settings import flag
 
 log = logging.getLogger("basket")
@@ -51,16 +54,12 @@ class SaleColumns:
         currency = currency_column(source, settings, sample)
         is_off = settings.currency is not None and currency is None
         bases = base_columns(source) if not is_off and (currency or export_of(source)) else []
-        return cls(
-            [
-                c
-                for c in status_columns(source, settings, sample)
-                if settings.status or settings.sold or c not in asked_for
-            ],
-            deductions,
-            currency,
-            bases,
-        )
+        statuses = status_columns(source, settings, sample)
+        if not (settings.status or settings.sold):
+            # Beside a sum that was given back, a flag such as refunded_at does not say that all of it was.
+            has_sums = any(found.role == "refund" and found.column not in statuses for found in deductions)
+            statuses = [c for c in statuses if c not in asked_for and not (has_sums and names.UNDONE_FLAG.fits(c.name))]
+        return cls(statuses, deductions, currency, bases)
 
     def all(self) -> list[Column]:
         return [
@@ -121,13 +120,18 @@ def read_sales(
     if not (statuses.rules or taken.applied or currencies.base or currencies.is_mixed):
         return Sales(lines_with({}, {}), replace(roles, flags={**roles.flags, **flags}), False, taken, currencies, uses)
 
+    orders = None
+    if subtotal or any(found.kind == "order" for found in taken.applied):
+        orders = _unfiltered(database, source, settings, roles, statuses, numbers) or lines
     values = {
         "statuses": statuses.rules,
         "deductions": taken.applied,
         "rate": rate(roles, currencies.base),
+        "whole_orders": orders,
         "has_subtotal": subtotal is not None,
-        "includes_line_discounts": export_of(source) is not None
-        or _includes_line_discounts(database, lines, roles, taken),
+        "includes_line_discounts": bool(
+            orders and (export_of(source) or _includes_line_discounts(database, orders, roles, taken))
+        ),
     }
     table = database.materialize(
         render("lines/sales", lines=lines, key=roles.key, roles=roles, carried=carried, **values)
@@ -140,6 +144,30 @@ def read_sales(
     if has_refunds and not (roles.quantity or roles.amount or roles.price):
         roles = with_signs(roles)
     return Sales(table, roles, True, taken, currencies, uses)
+
+
+def _unfiltered(
+    database: Database,
+    source: Source,
+    settings: LineSettings,
+    roles: Roles,
+    statuses: Statuses,
+    numbers: Mapping[str, Column],
+) -> Query | None:
+    """The lines without --where, if that may keep only a part of an order."""
+    orders = source.joined("orders")
+    of_order = [roles.customer, roles.time, roles.store, *roles.basket, *(orders.columns if orders else ())]
+    of_line = [column for column in source.columns if column not in of_order]
+    if DAY in roles.basket or not any(mentions(settings.where or "", column.name) for column in of_line):
+        return None
+    needed = Roles(roles.basket, roles.item, quantity=roles.quantity, price=roles.price, amount=roles.amount)
+    with without_notes():
+        whole = open_source(database, replace(settings, where=None, **source.join_flags()))  # type: ignore[arg-type]
+    whole = snapshot(database, whole, [*needed.columns(), *numbers.values(), *(rule.column for rule in statuses.rules)])
+    unused: dict[str, object] = {"clock": None, "merged_codes": None, "attributes": (), "extra": {}, "day": DAY}
+    return render(
+        "lines/lines", relation=whole.relation, roles=needed, statuses=statuses.rules, numbers=numbers, **unused
+    )
 
 
 def _refuse_other_currencies(taken: Deductions) -> None:

@@ -1,6 +1,11 @@
 {# Evidence about discounts and refunds. `lines` has them as numbers, beside the quantity and the amount. #}
 {% from "lines/_deductions.sql" import off_the_line, total %}
 
+{% macro first_lines(lines, limit) %}
+-- A row is one of the first lines.
+SELECT * FROM {{ lines }} AS line LIMIT {{ limit }}
+{% endmacro %}
+
 {% macro with_units(lines, roles) %}
 (
     SELECT *, {{ d.as_double("quantity") if roles.quantity else 1 }} AS units

@@ -1,63 +1,73 @@
 {#
 A row is a line, with what became of it. Its `quantity` and `amount` are what the customer kept and paid, below zero for
 a refund, and `outcome` is as in _outcome.sql. `gross` less `not_sold`, `discount` and `refund` is the amount.
+`whole_orders` has all lines of each order, where a discount or refund is spread over them.
 #}
 {% from "lines/_deductions.sql" import off_the_line, total %}
-{% macro per_order(aggregate) %}{{ aggregate }} OVER (PARTITION BY {{ key | join }}){% endmacro %}
 {% macro has(role, kind) %}{% for part in deductions if part.role == role and part.kind == kind %}1{% endfor %}{% endmacro %}
-{% set by_order = statuses | selectattr("of_order") | list %}
 {% set money = roles.amount or roles.price %}
-WITH judged AS (
-    SELECT
-        *,
-{% if by_order %}
-        greatest(line_outcome, CASE WHEN has_basket THEN {{ per_order("max(order_outcome)" | sql) }} ELSE order_outcome END) AS outcome,
+
+{# A row is a line with its size and sign apart, and its own discount. #}
+{% macro measured(lines) %}
+(
+        SELECT
+            *,
+            coalesce(outcome = 1{% if roles.quantity %} OR quantity < 0{% endif %}{% if money %} OR amount < 0{% endif %}, FALSE) AS is_negative,
+            -- NULL where the line has no money, which `least` would pass over.
+            0 * worth + least(worth, {{ off_the_line(deductions, "worth") }}) AS line_discount
+        FROM (
+            SELECT
+                *,
+{% if statuses | selectattr("of_order") | list %}
+                greatest(
+                    line_outcome,
+                    CASE WHEN has_basket THEN max(order_outcome) OVER (PARTITION BY {{ key | join }}) ELSE order_outcome END
+                ) AS outcome,
 {% else %}
-        {{ "line_outcome" | sql if statuses else 0 }} AS outcome,
+                {{ "line_outcome" | sql if statuses else 0 }} AS outcome,
 {% endif %}
-        {{ d.as_double("abs(quantity)") if roles.quantity else d.as_double(1) }} AS units,
-        {{ "abs(amount)" | sql if money else d.as_double("NULL") }} AS worth,
-        {% if rate %}CASE WHEN amount = 0 THEN 1 ELSE {{ rate }} END{% else %}1{% endif %} AS rate
-    FROM {{ lines }} AS line
-),
-signed AS (
+                {{ d.as_double("abs(quantity)" if roles.quantity else 1) }} AS units,
+                {{ d.as_double("abs(amount)" if money else "NULL") }} AS worth
+            FROM {{ lines }} AS line
+        ) AS line
+    )
+{%- endmacro %}
+WITH
+{% if whole_orders %}
+basket_work_orders AS (
     SELECT
-        *,
-        coalesce(outcome = 1{% if roles.quantity %} OR quantity < 0{% endif %}{% if money %} OR amount < 0{% endif %}, FALSE) AS is_negative,
-        -- NULL where the line has no money, which `least` would pass over.
-        0 * worth + least(worth, {{ off_the_line(deductions, "worth") }}) AS line_discount,
-        least(units, {{ total(deductions, "refund", "units", true) }}) AS units_cancelled,
-        least(units, {{ total(deductions, "refund", "units") }}) AS units_back
-    FROM judged
+        {{ key | join }},
+        sum(worth - line_discount) AS order_worth,
+        -- What the order has off, beyond its lines' own discounts.
+        least(sum(worth - line_discount), greatest(0, coalesce(
+            {% if has_subtotal %}sum(worth - line_discount) - max(subtotal),{% endif +%}
+            max({{ total(deductions, "discount", "order") }}){% if includes_line_discounts %} - sum(line_discount){% endif %},
+            0
+        ))) AS order_discount,
+        max({{ total(deductions, "refund", "order") }}) AS order_refund
+    FROM {{ measured(whole_orders) }} AS line
+    WHERE has_basket AND NOT is_negative
+    GROUP BY {{ key | join }}
 ),
-ordered AS (
-    SELECT
-        *,
-{% if has("discount", "order") or has("refund", "order") or has_subtotal %}
-        {{ per_order("sum(CASE WHEN NOT is_negative THEN worth END)" | sql) }} AS order_worth,
-        {{ per_order("sum(CASE WHEN NOT is_negative THEN line_discount END)" | sql) }} AS line_discounts,
-        {{ per_order(("max(%s)" % total(deductions, "discount", "order")) | sql) }} AS order_discount,
-        {{ per_order(("max(%s)" % total(deductions, "refund", "order")) | sql) }} AS order_refund,
-        {{ per_order("max(subtotal)" | sql) if has_subtotal else d.as_double("NULL") }} AS order_subtotal
-{% else %}
-        worth AS order_worth, line_discount AS line_discounts, 0 AS order_discount, 0 AS order_refund, {{ d.as_double("NULL") }} AS order_subtotal
 {% endif %}
-    FROM signed
-),
 shared AS (
     SELECT
         *,
-        CASE WHEN is_negative THEN 0 ELSE coalesce((worth - line_discount) / nullif(order_worth - line_discounts, 0), 0) END AS part_of_order,
-        -- What the order has off, beyond its lines' own discounts. Lines that are worth less than the subtotal are only some.
-        least(order_worth - line_discounts, greatest(0, CASE
-            WHEN order_worth >= order_subtotal - 0.005 THEN order_worth - order_subtotal - line_discounts
-            WHEN order_subtotal > 0 THEN order_discount * order_worth / (order_subtotal + order_discount) - line_discounts
-            ELSE order_discount{% if includes_line_discounts %} - line_discounts{% endif +%}
-        END)) AS further_discount
-    FROM ordered
+{% if whole_orders %}
+        CASE WHEN is_negative THEN 0 ELSE coalesce((worth - line_discount) / nullif(order_worth, 0), 0) END AS part_of_order,
+{% else %}
+        0 AS part_of_order, 0 AS order_discount, 0 AS order_refund,
+{% endif %}
+        least(units, {{ total(deductions, "refund", "units", true) }}) AS units_cancelled,
+        least(units, {{ total(deductions, "refund", "units") }}) AS units_back,
+        {% if rate %}CASE WHEN amount = 0 THEN 1 ELSE {{ rate }} END{% else %}1{% endif %} AS rate
+    FROM {{ measured(lines) }} AS line
+{% if whole_orders %}
+    LEFT JOIN basket_work_orders USING ({{ key | join }})
+{% endif %}
 ),
 discounted AS (
-    SELECT *, worth - line_discount - part_of_order * coalesce(further_discount, 0) AS paid
+    SELECT *, worth - line_discount - part_of_order * coalesce(order_discount, 0) AS paid
     FROM shared
 ),
 refunded AS (

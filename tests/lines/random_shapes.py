@@ -12,7 +12,7 @@ GOODS = {
 }  # fmt: skip
 NAMES = {
     "en": {
-        "basket": ["order id", "order no", "invoice number", "receipt id", "transaction id", "sales order id", "txn id"],
+        "basket": ["order id", "order no", "invoice number", "receipt", "transaction id", "sales order id", "txn id"],
         "item": ["product id", "sku", "item code", "product code", "article no", "stock code"],
         "label": ["product name", "description", "item name", "product title"],
         "quantity": ["quantity", "qty", "qty sold", "units", "order qty", "line quantity", "pieces"],
@@ -24,15 +24,12 @@ NAMES = {
         "discount": ["discount"],
         "currency": ["currency", "currency code", "ccy"],
     },
-    "de": dict(zip(
-        ["basket", "item", "label", "quantity", "price", "amount", "customer", "time", "status", "discount", "currency"],
-        [["Beleg"], ["Artikel"], ["Bezeichnung"], ["Menge"], ["Preis"], ["Umsatz"], ["Kunde"], ["Datum"], ["Zustand"],
-         ["Rabatt"], ["Währung"]], strict=True)),
-    "pt": dict(zip(
-        ["basket", "item", "label", "quantity", "price", "amount", "customer", "time", "status", "discount", "currency"],
-        [["Pedido"], ["Produto"], ["Nome"], ["Quantidade"], ["Preço"], ["Valor"], ["Cliente"], ["Data"], ["Situação"],
-         ["Desconto"], ["Moeda"]], strict=True)),
 }  # fmt: skip
+for language, names in {
+    "de": "Beleg Artikel Bezeichnung Menge Preis Umsatz Kunde Datum Zustand Rabatt Währung",
+    "pt": "Pedido Produto Nome Quantidade Preço Valor Cliente Data Situação Desconto Moeda",
+}.items():
+    NAMES[language] = {role: [name] for role, name in zip(NAMES["en"], names.split(), strict=True)}
 STYLES = [
     lambda name: name.replace(" ", "_"),
     lambda name: name.title(),

@@ -245,3 +245,9 @@ def test_a_control_must_belong_to_the_basket(shop):
 def test_a_run_says_how_many_baskets_have_a_customer(shop):
     lines = sales(customer_id=lambda line: line.customer if line.order % 30 == 0 else None)
     assert shop.mine(lines, examine="promising").summary["baskets_with_customer"] == 2
+
+
+def test_the_versions_of_a_customer_are_one(shop):
+    versions = pd.DataFrame({"customer_key": range(82), "customer_id": [f"C{key // 2}" for key in range(82)]})
+    shop.put(sales=sales(customer_key=lambda line: 2 * line.customer + line.order % 2), dim_customer=versions)
+    assert shop.db.inspect("sales").customers == len({line.customer for line in sold_lines(60)})

@@ -227,8 +227,19 @@ def test_magentos_money_is_in_the_base_currency(db):
 def test_returns_are_netted_by_product_not_by_category(shop, flags, number):
     shop.mine(
         table(
-            f"order_id,sku,category,{number} / 1,brie,cheese,1 / 1,cheddar,cheese,-1 / 2,edam,cheese,1 / 2,edam,cheese,-1"
+            f"order_id,sku,category,{number} / 1,brie,cheese,1 / 1,cheddar,cheese,-1 / "
+            "2,edam,cheese,1 / 2,edam,cheese,-1"
         ),
         **flags,
     )
     assert shop.items() == {"cheese": 1}
+
+
+def test_an_orders_discount_is_spread_over_all_its_lines_whatever_where_keeps(db):
+    lines = "order_id,item,price,order_discount / 1,tea,30,8.5 / 1,jam,10,8.5 / 2,jam,10,0"
+    assert revenue(db, lines) == 41.5
+    assert revenue(db, lines, where="item = 'jam'") == pytest.approx(20 - 8.5 / 4)
+
+
+def test_a_sum_given_back_goes_before_a_flag(db):
+    assert revenue(db, "order_id,item,price,refund_amount,refunded_at / 1,tea,10,4,2024-01-05 / 2,jam,3,0,") == 9
