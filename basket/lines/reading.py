@@ -116,7 +116,8 @@ def account_for_reading(
         missing.remove("money")
     fitting = would_fit(database, sample, missing if source.layout != "answers" else [], uses)
     lacking = {role: [column.name for column in columns] for role, columns in fitting.items()}
-    _report_lacking(lacking)
+    if len(source.columns) > len(roles.basket) + 1:  # of bare baskets, nobody expects more
+        _report_lacking(lacking)
     return Reading(
         lines,
         {join.alias: JoinedTable(join.kind, join.named, join.description, join.unmatched) for join in source.joins},

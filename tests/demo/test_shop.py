@@ -44,7 +44,7 @@ def test_every_role_is_found_by_its_name(shop):
     with open_database(shop, "read") as database:
         optional = ["label", "quantity", "price", "customer", "time"]
         roles = open_lines(database, open_source(database, settings), settings, optional=optional).roles
-    assert list(roles.stored()) == ["basket", "item", *optional, "products"]
+    assert list(roles.stored()) == ["basket", "item", *optional, "products", "join"]
 
 
 @pytest.mark.parametrize(

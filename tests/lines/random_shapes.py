@@ -93,13 +93,14 @@ def _sold_lines(draw):
     return pd.DataFrame(rows, columns=names)
 
 
-def random_shape(seed):
+def random_shape(seed, traits=None):
+    """`traits` ask for a flat English table with this kind of money, discount, status and currency."""
     draw = random.Random(seed)
-    language = draw.choice(["en"] * 6 + ["de", "pt"])
+    language, may_be_star = ("en", False) if traits else (draw.choice(["en"] * 6 + ["de", "pt"]), True)
     is_english, style = language == "en", draw.choice(STYLES)
     name = {role: style(draw.choice(options)) for role, options in NAMES[language].items()}
     sold = _sold_lines(draw)
-    money, discount, status, currency = traits = [
+    money, discount, status, currency = traits = list(traits or ()) or [
         draw.choice(["price", "price", "amount", "both"]),
         draw.choice([None] * 4 + ["share", "percent", "line", "unit", "order", "net"]),
         draw.choice([None] * 3 + ["status"] * 3 + (["flag", "date", "events", "refund rows"] if is_english else [])),
@@ -210,7 +211,7 @@ def random_shape(seed):
     for decoy in draw.sample(list(decoys), draw.randint(0, 4)):
         decoys[decoy][0][style(decoy)] = decoys[decoy][1]
 
-    is_star = is_english and draw.random() < 0.5
+    is_star = may_be_star and is_english and draw.random() < 0.5
     traits.append("star" if is_star else "flat")
     if is_star:
         orders = pd.DataFrame({name["basket"]: sold.order, **of_order}).drop_duplicates(name["basket"])
