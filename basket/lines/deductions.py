@@ -26,6 +26,7 @@ KINDS = {
     "discount": {
         "share": "a share of the line's value",
         "percent": "per cent of the line's value",
+        "price": "the price of a unit after it, where there is one",
         "unit": "money off each unit",
         "line": "money off the line",
         "order": "money off the whole order",
@@ -46,6 +47,7 @@ class Deduction:
     name: str  # in its own table
     kind: str | None  # of `KINDS`; None until the data has told
     is_given: bool = False
+    in_percent: bool = False  # whether its values end in that sign
     alias: str = ""  # among the lines
 
     @property
@@ -88,7 +90,11 @@ def deduction_columns(source: Source, settings: LineSettings, role: str) -> list
             for name, kind in kinds.items()
             for c in export_columns_named(source, [name])
         ]
-    patterns = [names.DISCOUNT] if role == "discount" else [names.UNITS_BACK, names.MONEY_BACK]
+    patterns = (
+        [names.DISCOUNT, names.ALSO_DISCOUNT, names.SAVINGS]
+        if role == "discount"
+        else [names.UNITS_BACK, names.MONEY_BACK]
+    )
     return [
         Deduction(role, column, name, None)
         for column, name in own_names.items()
@@ -119,6 +125,19 @@ def usable(source: Source, roles: Roles, proposed: Sequence[Deduction], taken: C
         if whole and (found.is_given or (found.column not in taken and is_exports_own(source, whole))):
             kept.append(replace(found, alias=f"deduction_{len(kept) + 1}"))
     return kept
+
+
+def checked_text(database: Database, source: Source, found: Deduction) -> Deduction:
+    """In text, 25% says its kind. Codes such as SAVE10 are no sums, but $5.00 is one that cannot be read."""
+    if found.column.read_as != "text":
+        return found
+    seen = database.row(render("lines/deductions:in_text", relation=source.relation, column=found.column))
+    if seen["unreadable"] is not None:
+        raise InputError(
+            f'Column "{found.column.name}" holds "{seen["unreadable"]}", which is not a number like 1234.5. Convert '
+            f"the column in --query, or pass {flag(found.role)} none."
+        )
+    return replace(found, in_percent=seen["percent"] > 0)
 
 
 def _is_named_for_order(found: Deduction) -> bool:
@@ -220,6 +239,8 @@ class DeductionReader:
         if not sizes.lines or (sizes.different == sizes.largest == 1 and not says_money and not found.is_given):
             return None
         if found.role == "discount":
+            if found.in_percent:
+                return "percent"
             if terms & names.SHARE:
                 return "share" if sizes.largest <= 1 else "percent"
             if not says_money and (share := self._share_kind(found, sizes, is_of_order=is_of_order)):

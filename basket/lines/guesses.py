@@ -58,6 +58,7 @@ class Choice:
     time_of_day: Column | None
     sparse: list[Column]  # values of an order that stand on only some of its lines
     unit_price: Column | None  # beside an amount
+    reduced_price: Column | None  # beside the price, on the lines that were on offer
     disagreement: str | None  # of that price with the amount, as a notice
 
 
@@ -168,6 +169,7 @@ class _Chooser:
 
     def choose(self) -> Choice:
         names, chosen = self.names, self.pick(ROLES[1:])
+        reduced_price = self._reduced_price()
         unit_price, disagreement = self._settle_money()
         guessable = {*names.tiers, *(["amount"] if "price" in names.tiers else [])}
         if guessed := [
@@ -180,7 +182,7 @@ class _Chooser:
         sparse = [column for column in of_orders if self.key and self.in_baskets[column].partly]
         if time_of_day and roles.time in sparse:
             sparse.append(time_of_day)
-        return Choice(self.source, roles, time_of_day, sparse, unit_price, disagreement)
+        return Choice(self.source, roles, time_of_day, sparse, unit_price, reduced_price, disagreement)
 
     def _roles(self) -> Roles:
         others = {role: column for role, column in self.chosen.items() if column and role != "basket"}
@@ -211,6 +213,8 @@ class _Chooser:
                 yield "filled", column
                 if role in ("basket", "item") and (len(names.of(role)) > 1 or not is_conventional(column.name, role)):
                     yield "distinct", column
+                if role == "price":
+                    yield "zero", column
                 if role in (*NUMBER_ROLES, "time") and column.family == "text":
                     yield "with_digit", column
         for column in names.times_of_day:
@@ -397,6 +401,21 @@ class _Chooser:
                     f"in --query, leave such lines out with --where, or pass {flag(role)} none."
                 )
         return None
+
+    def _reduced_price(self) -> Column | None:
+        """A sale_price that is blank or 0 on many lines stands beside the usual price, which is then the price."""
+        tiers, counts = self.names.tiers.get("price", []), self.profile.counts
+        if len(tiers) < 2 or self.chosen.get("amount") or rank_of(tiers[0][0].name, USUAL["price"]) != 0:
+            return None
+        reduced, usual = tiers[0][0], tiers[1][0]
+        zeros = counts["zero", reduced] if 5 * counts["zero", reduced] >= self.profile.rows else 0
+        if (
+            usual not in self.source.own_columns
+            or counts["filled", reduced] - zeros >= counts["filled", usual] - counts["zero", usual]
+        ):
+            return None
+        self.chosen["price"] = usual
+        return reduced
 
     def _settle_money(self) -> tuple[Column | None, str | None]:
         names, chosen = self.names, self.chosen

@@ -204,7 +204,7 @@ def _read_columns(
     if is_guessed:
         time_is_off = settings.time is not None and roles.time is None
         refuse_restarting_ids(database, source, roles, statuses.rules, time_is_off=time_is_off)
-    used = [*roles.columns(), *carried, *filter(None, [choice.time_of_day, choice.unit_price])]
+    used = [*roles.columns(), *carried, *filter(None, [choice.time_of_day, choice.unit_price, choice.reduced_price])]
     of_orders += first_line_columns(source, filter(None, [roles.customer, roles.time, roles.store]))
     if all(column is not DAY for column in roles.basket):
         source = snapshot(database, filled_in(database, source, used, roles.basket, choice.sparse + of_orders), used)

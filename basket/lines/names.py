@@ -42,6 +42,8 @@ _SPELLINGS = {
     "category": "cat",
     "fulfilment": "fulfillment shipping shipment ship delivery courier",
     "behaviour": "behavior",
+    "status": "stat sts",
+    "document": "doc",
     "email": "mail",
     "flag": "flg ind indicator yn",
     IN_CURRENCY: " ".join(CURRENCIES),
@@ -179,23 +181,29 @@ OTHER_SUBJECTS = _known(
 )
 
 _OF_SALE = f"{_ORDER} line item sale purchase"
-STATUS = _name("status", may=f"{_OF_SALE} payment financial current id name description")
+STATUS = _name(
+    "status", may=f"{_OF_SALE} payment financial booking checkout charge document current id name description"
+)
 EVENT = _name("event behaviour", "type name")
 FULFILMENT = _name("fulfilment", "status state", may=_OF_SALE)
 # These are a status only if one of their values is known as one: a state may as well be Texas.
 MAYBE_STATUS = _name("state stage outcome result", may=f"{_OF_SALE} payment")
 MAYBE_EVENT = _name("type kind event action activity", may=f"{_OF_SALE} record document entry id")
 _IS = f"is was has flag status by {_OF_SALE}"
-UNSOLD_FLAG = _name("test void cancelled deleted", may=f"{_IS} {_WHEN}")
+UNSOLD_FLAG = _name("test training void cancelled deleted", may=f"{_IS} {_WHEN}")
 UNDONE_FLAG = _name("returned refunded", may=f"{_IS} {_WHEN}")
 REFUND_FLAG = _name("return refund", may=f"{_IS} {_WHEN}")
-SOLD_FLAG = _name("purchased paid completed", may="is was has flag")
+SOLD_FLAG = _name("purchased paid completed success successful", may="is was has flag")
 
 DISCOUNT = _name(
     "discount",
     may=f"amount value total percent rate share fraction unit per price promotion promo coupon match retail applied "
     f"{_ORDER} {_OF_LINE} {_MONEY}",
 )
+ALSO_DISCOUNT = _name(
+    "coupon promo promotion voucher off", f"amount value percent {IN_CURRENCY}", may=f"{_ORDER} {_OF_LINE}"
+)
+SAVINGS = _name("savings saved", may=f"amount total {_OF_LINE}")
 _TAKEN_BACK = "refund refunded return returned"
 UNITS_BACK = _name("quantity units", f"{_TAKEN_BACK} cancelled", may=_OF_LINE)
 MONEY_BACK = _name(_TAKEN_BACK, may=f"amount value total {_ORDER} {_OF_LINE} {_MONEY}")
@@ -208,7 +216,9 @@ _LONGEST_RUN = 40  # of letters that may be words run together
 def terms_of(name: str) -> frozenset[str]:
     """The name's words, each in its usual spelling."""
     words = words_of(name.replace("%", " percent ").replace("#", " id "))
-    return frozenset(_TERMS.get(part, part) for word in words for part in _parts_of(word) or [word])
+    terms = [_TERMS.get(part, part) for word in words for part in _parts_of(word) or [word]]
+    # A discount price is a price, and a price discount a discount.
+    return frozenset([*terms[:-2], "discounted", "price"] if terms[-2:] == ["discount", "price"] else terms)
 
 
 @cache

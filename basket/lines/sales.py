@@ -19,7 +19,7 @@ from basket.lines.currencies import (
     rate,
     read_currencies,
 )
-from basket.lines.deductions import Deduction, DeductionReader, Deductions, deduction_columns, usable
+from basket.lines.deductions import Deduction, DeductionReader, Deductions, checked_text, deduction_columns, usable
 from basket.lines.exports import export_columns_named, export_of, is_exports_own
 from basket.lines.guesses import Choice
 from basket.lines.outcomes import Statuses, status_columns
@@ -93,7 +93,11 @@ def read_sales(
     """`lines_with` gives the lines with further texts and numbers. `carried` are their columns that need no change."""
     roles, unit_price = choice.roles, choice.unit_price
     money = roles.amount or roles.price
-    deductions = usable(source, roles, proposed.deductions, [*roles.columns(), *statuses.kinds])
+    offered = proposed.deductions
+    if (reduced := choice.reduced_price) and not settings.discount:
+        offered = [Deduction("discount", reduced, reduced.name, "price"), *(f for f in offered if f.role == "refund")]
+    deductions = usable(source, roles, offered, [*roles.columns(), *statuses.kinds])
+    deductions = [checked_text(database, source, found) for found in deductions]
     currency, base = (proposed.currency, base_of(money, proposed.bases)) if money else (None, None)
     subtotal = _subtotal(source, settings, money)
     numbers = {found.alias: found.column for found in deductions}

@@ -68,7 +68,7 @@ def would_fit(
         return {
             "quantity": column in numbers and found.is_mostly("units", column),
             "money": column in numbers and not is_often_zero,
-            "discount": is_often_zero and values > 1,
+            "discount": is_often_zero and values > 1 and not (values == 2 and found.counts["units", column]),
             "time": is_time,
             "customer": is_code and of_basket and FEW_VALUES / 2 < values < (held.known if held else found.rows),
             "store": is_code and of_basket and 1 < values <= FEW_VALUES,

@@ -54,7 +54,7 @@ class Deductions(Settings):
     """What stands between a line's price and what the shop kept."""
 
     discount: Sequence[str] = option(
-        (), "COLUMN", "A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. Repeatable."
+        (), "COLUMN", "A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. Repeatable."
     )
     refund: Sequence[str] = option(
         (), "COLUMN", "What was given back later. Say its kind as COLUMN:units, :line or :order. Repeatable."

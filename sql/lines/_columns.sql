@@ -53,6 +53,11 @@ CASE WHEN {{ is_barcode(column) }} THEN CAST(sign({{ double(column) }}) AS INTEG
 
 {% macro money(column) %}{{ d.as_double(number(column)) }}{% endmacro %}
 
+{# The same, where text may end in a per cent sign. #}
+{% macro figure(column) -%}
+{{ d.as_double(d.read_decimal("replace(%s, '%%', '')" % text(column))) if column.read_as == "text" else money(column) }}
+{%- endmacro %}
+
 {# Text such as 2024-03-03 23:30:00 -0500, without the offset that may end it. The usual lengths have none. #}
 {% macro as_written(value) -%}
 CASE WHEN length({{ value }}) IN (10, 16, 19) AND {{ value }} NOT LIKE '%+%' THEN {{ value }}

@@ -1,5 +1,14 @@
 {# Evidence about discounts and refunds. `lines` has them as numbers, beside the quantity and the amount. #}
+{% import "lines/_columns.sql" as read %}
 {% from "lines/_deductions.sql" import off_the_line, total %}
+
+{% macro in_text(relation, column) %}
+-- The one row counts the values that end in a per cent sign, and has one without letters that is no number.
+SELECT
+    count(CASE WHEN {{ d.matches(read.text(column), "'[0-9] *%'") }} THEN 1 END) AS percent,
+    min(CASE WHEN {{ read.figure(column) }} IS NULL AND {{ d.matches(read.text(column), "'^[^A-Za-z]*[0-9][^A-Za-z]*$'") }} THEN {{ read.text(column) }} END) AS unreadable
+FROM {{ relation }} AS line
+{% endmacro %}
 
 {% macro first_lines(lines, limit) %}
 -- A row is one of the first lines.

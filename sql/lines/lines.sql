@@ -50,7 +50,7 @@ The columns of `extra` are added as text, and those of `numbers` as doubles.
         {{ outcome(statuses | selectattr("of_order")) }} AS order_outcome,
 {% endif %}
 {% for name, column in numbers.items() %}
-        {{ read.money(column) }} AS {{ name | id }},
+        {{ read.figure(column) }} AS {{ name | id }},
 {% endfor %}
 {% if merged_codes %}
         merged.item AS item_key,

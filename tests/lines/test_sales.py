@@ -105,6 +105,12 @@ def test_a_status_that_is_mined_rules_nothing_out(shop):
         ("unit_price,quantity,discount", "10,2,-4.37", 15.63),
         ("unit_price,quantity,discount", "10,2,30", 14),
         ("unit_price,quantity,Discount %", "10,2,25", 15),
+        ("unit_price,quantity,discount", "10,2,25%", 15),
+        ("unit_price,quantity,discount", "10,2,SAVE10", 20),
+        ("unit_price,quantity,coupon_amount", "10,2,5", 15),
+        ("unit_price,quantity,discount_price", "10,2,7.5", 15),
+        ("price,quantity,sale_price", "5,2,4 / 2,jam,7,1,", 15),
+        ("price,quantity,sale_price", "5,2,4 / 2,jam,3,1,0 / 3,oil,4,1,0", 15),
         ("unit_price,quantity,unit_discount", "10,2,2.5", 15),
         ("unit_price,quantity,discount_amount", "10,2,0.25", 19.75),
         ("unit_price,quantity,discount_pct,discount_amount", "10,2,25,5", 15),
@@ -243,3 +249,8 @@ def test_an_orders_discount_is_spread_over_all_its_lines_whatever_where_keeps(db
 
 def test_a_sum_given_back_goes_before_a_flag(db):
     assert revenue(db, "order_id,item,price,refund_amount,refunded_at / 1,tea,10,4,2024-01-05 / 2,jam,3,0,") == 9
+
+
+def test_a_discount_that_cannot_be_read_is_not_passed_over(db):
+    with pytest.raises(InputError, match=r'"discount" holds "\$5.00"'):
+        revenue(db, "order_id,item,price,discount / 1,tea,10,$5.00")
