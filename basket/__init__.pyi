@@ -235,7 +235,8 @@ class MiningRun(Run):
             customer: The customer id.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
@@ -297,7 +298,8 @@ class MiningRun(Run):
             customer: The customer id.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
@@ -359,7 +361,8 @@ class MiningRun(Run):
             customer: The customer id.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
@@ -432,7 +435,8 @@ class MiningRun(Run):
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
@@ -648,7 +652,8 @@ class SegmentRun(Run):
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
@@ -872,7 +877,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
@@ -963,7 +969,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
@@ -1097,7 +1104,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
@@ -1297,7 +1305,8 @@ class Session:
             customer: The customer id.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             name: Which results, where there are several.
@@ -1367,7 +1376,8 @@ class Session:
             customer: The customer id.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             name: Which results, where there are several.
@@ -1437,7 +1447,8 @@ class Session:
             customer: The customer id.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             name: Which results, where there are several.
@@ -1528,7 +1539,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
@@ -1728,7 +1740,8 @@ class Session:
             timezone: The shop's, such as Europe/Paris, for times that have a zone.
             status: An order's status, an event type, or a flag like is_test. One, or a list.
             sold: A status that is a sale; the column's other values are not. One, or a list.
-            discount: A discount. Say its kind as COLUMN:share, :percent, :unit, :line or :order. One, or a list.
+            discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
+                list.
             refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
