@@ -8,17 +8,18 @@ from typing import Any
 
 from basket.changes.recounts import earlier_itemsets, recount_lost
 from basket.db.connect import Target
-from basket.db.database import Database
 from basket.db.work_tables import WorkTable
 from basket.groups.grouping import Grouping, find_grouping, read_groups
 from basket.groups.mining import mine_groups
 from basket.items.scores import score_items
+from basket.judging.fees import also_excluding, goods
 from basket.judging.money import value_rules
 from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import find_covariates
 from basket.judging.stored import money_findings, verdict_findings
 from basket.judging.substitutes import find_substitutes
 from basket.judging.verdicts import Verdicts, judge, search_correction
+from basket.lines.fees import Fees, find_fees, report_fees
 from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
 from basket.lines.personal import personal_attributes
 from basket.lines.purchases import read_purchases
@@ -50,6 +51,7 @@ class _Sales:
 
     lines: Lines
     baskets: Baskets
+    fees: Fees
     purchases: WorkTable | None
     visits: Visits | None
     grouped: Baskets | None
@@ -71,7 +73,7 @@ def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSu
     database = workspace.database
     with database.transaction():
         lines, grouping = _open_lines(workspace, settings)
-        sales = _read_sales(database, lines, read_baskets(database, lines), grouping, settings)
+        sales = _read_sales(workspace, lines, read_baskets(database, lines), grouping, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     found, _ = _run_stages(workspace, sales, named, Counts(), settings)
     return _outcome(lines, found, settings)
@@ -86,7 +88,7 @@ def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[Min
         # The segments that --by names may have changed though the lines have not.
         if not grouping.members and (same := refresh.unchanged()):
             return _outcome(lines, same, settings)
-        sales = _read_sales(database, lines, refresh.baskets(), grouping, settings)
+        sales = _read_sales(workspace, lines, refresh.baskets(), grouping, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     counts = refresh.counts(sales.baskets, named, by_size=settings.examines)
     found, verdicts = _run_stages(workspace, sales, named, counts, settings)
@@ -95,14 +97,17 @@ def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[Min
 
 
 def _read_sales(
-    database: Database, lines: Lines, baskets: Baskets, grouping: Grouping, settings: JudgeSettings
+    workspace: Workspace, lines: Lines, baskets: Baskets, grouping: Grouping, settings: JudgeSettings
 ) -> _Sales:
+    database, codes = workspace.database, baskets.codes
     require_baskets(lines, baskets)
+    fees = find_fees(database, lines, codes.table, codes.ancestors, must_exist=workspace.job is None)
+    report_fees(fees)
     purchases = read_purchases(database, lines) if lines.is_priced else None
     visits = read_visits(database, lines, settings.controls) if settings.needs_visits else None
     personal = personal_attributes(database, lines)
     grouped = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
-    return _Sales(lines, baskets, purchases, visits, grouped, personal)
+    return _Sales(lines, baskets, fees, purchases, visits, grouped, personal)
 
 
 def _run_stages(
@@ -117,32 +122,33 @@ def _run_stages(
     found = rule_findings(database, rules, settings, name)
 
     covariates = find_covariates(database, visits, baskets)
-    correction, verdicts, money = search_correction(database, rules), None, None
-    found |= Findings({"log_tests": correction})
-    if settings.examines:
-        verdicts = judge(database, rules, covariates, correction, significance, examine, counts.by_size)
+    correction, money = search_correction(database, rules), None
+    found |= Findings({"log_tests": correction, "fees": sales.fees.codes})
+    judged = judge(database, rules, sales.fees, covariates, correction, significance, examine, counts.by_size)
+    verdicts = judged if settings.examines else None
     if sales.purchases:
         money = value_rules(database, lines, sales.purchases, rules, verdicts, examine)
         found |= money_findings(money)
+    found |= verdict_findings(database, lines, rules, judged, covariates, money, name)
     if verdicts:
-        found |= verdict_findings(database, lines, rules, verdicts, covariates, money, name)
         found |= score_items(database, baskets, covariates, money)
     if settings.substitutes:
-        popular = settings.popular_items
-        found |= find_substitutes(database, baskets, lines.catalogue, covariates, popular, significance, name)
+        popular, items = settings.popular_items, goods(baskets, sales.fees)
+        found |= find_substitutes(database, baskets, items, lines.catalogue, covariates, popular, significance, name)
 
-    partners = find_partners(database, baskets, visits, named, settings)
+    to_offer = also_excluding(database, named, baskets, sales.fees)
+    partners = find_partners(database, baskets, visits, to_offer, settings)
     found |= partners.findings()
     histories = follow_customers(database, baskets, visits) if settings.follows_customers else None
     if histories:
         found |= Findings({"history_weight": weigh_history(database, Recommender.of_rules(rules, partners), histories)})
-        found |= find_repurchases(database, histories)
+        found |= find_repurchases(database, histories, sales.fees)
     if within := settings.next_within:
-        found |= next_rule_findings(find_next_rules(database, histories, named, within, significance))
+        found |= next_rule_findings(find_next_rules(database, histories, to_offer, within, significance))
 
     found |= recount_lost(database, earlier, rules.itemsets, settings.max_length)
     if sales.grouped:
-        found |= mine_groups(database, sales.grouped, named, rules, verdicts, covariates, settings, name)
+        found |= mine_groups(database, sales.grouped, named, sales.fees, rules, verdicts, covariates, settings, name)
     if sales.personal_attributes:
         found |= Findings({"personal_attributes": sales.personal_attributes})
     return found | line_findings(lines, baskets.items), verdicts

@@ -13,11 +13,13 @@ from basket.evaluation.held_out import check_rules
 from basket.evaluation.offers import compare_next_rules, score_offers
 from basket.evaluation.settings import EvaluateSettings
 from basket.evaluation.split import split_baskets
+from basket.judging.fees import also_excluding
+from basket.lines.fees import find_fees, report_fees
 from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
-from basket.mining.baskets import Baskets, read_baskets
+from basket.mining.baskets import Baskets, read_baskets, read_codes
 from basket.mining.focus import name_items
 from basket.mining.mine import find_rules, rule_findings
 from basket.mining.settings import MineSettings
@@ -61,14 +63,18 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
     database.keep_order(False)
     with database.transaction():
         source = open_source(database, settings)
-        optional = ("label", "customer", "time", *purchase_roles(source, settings))
+        optional = ("label", "category", "customer", "time", *purchase_roles(source, settings))
         lines = open_lines(database, source, settings, optional=optional, required=settings.next_roles, strict=["time"])
+        codes = read_codes(database, lines)
+        fees = find_fees(database, lines, codes.table, codes.ancestors, must_exist=not inherited)
+        report_fees(fees)
         split = split_baskets(database, lines, settings.holdout, settings.seed)
         test, test_visits = _read(database, split.side(lines, held_out=True))
         training, training_visits = _read(database, split.side(lines, held_out=False))
         whole = _read(database, lines) if within and split.is_by_time else None
     name = settings.name or source.name
-    test_items = database.materialize(render("evaluation/test_items", lines=lines, test=test, seed=settings.seed))
+    query = render("evaluation/test_items", lines=lines, test=test, seed=settings.seed, fees=fees.codes)
+    test_items = database.materialize(query)
     # An item that the published run names may occur in the held-out baskets alone.
     named = name_items(database, training, settings, must_exist=not inherited)
     rules = find_rules(database, training, named, settings)
@@ -80,18 +86,19 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
         "min_confidence": mined["min_confidence"],
         "rules": mined["rules"],
     }
-    partners = find_partners(database, training, training_visits, named, settings)
+    to_offer = also_excluding(database, named, training, fees)
+    partners = find_partners(database, training, training_visits, to_offer, settings)
 
     earlier = follow_customers(database, training, training_visits)
     later = follow_customers(database, test, test_visits) if split.is_by_time else None
     bought_next = None
     if within and whole and earlier and (throughout := follow_customers(database, *whole)):
-        next_rules = find_next_rules(database, earlier, named, within, settings.significance)
+        next_rules = find_next_rules(database, earlier, to_offer, within, settings.significance)
         bought_next = compare_next_rules(database, next_rules, earlier, throughout, within)
         summary |= {"next_rules": next_rules.rows}
     owners = render("evaluation/trials:owners", test=test, visits=test_visits)
     recommender = Recommender.of_rules(rules, partners, settings.top)
-    of_offers, offer_tables = score_offers(database, recommender, test_items, owners, earlier, later, bought_next)
+    of_offers, offer_tables = score_offers(database, recommender, test_items, owners, earlier, later, fees, bought_next)
     of_rules, rule_tables = check_rules(database, rules, name, test_items, test.count)
     summary |= of_offers | of_rules
     return Outcome(name, settings.stored() | lines.roles.stored(), summary, offer_tables | rule_tables)

@@ -10,6 +10,7 @@ from typing import Any, cast
 from basket.db.database import Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
+from basket.lines.fees import Fees
 from basket.mining.focus import NamedItems
 from basket.recommend.habits import Habits, rank_with_habits, read_habits, weigh_history
 from basket.recommend.offers import new_offers, next_visit_offers
@@ -63,6 +64,7 @@ def score_offers(
     owners: Query,
     earlier: Histories | None,
     later: Histories | None,
+    fees: Fees,
     bought_next: Comparison | None,
 ) -> tuple[EvaluationSummary, dict[str, Query]]:
     """`owners` gives each held-out basket's customer. `later` is None unless the split is by time."""
@@ -79,7 +81,7 @@ def score_offers(
         offered = rank_with_habits(database, habits, carts, summary["history_weight"])
         counted = _compare(database, hidden, offered, _most_frequent(database, habits, carts, again=False))
         comparisons.append(Comparison("cart and customer", "hit rate", MOST_FREQUENT, counted))
-        comparisons += _without_carts(database, habits, later) if later else []
+        comparisons += _without_carts(database, habits, later, fees) if later else []
     comparisons += [bought_next] if bought_next else []
     rows = [comparison.scores(summary["products"]) for comparison in comparisons if comparison.counted["cases"]]
     summary |= {
@@ -105,11 +107,17 @@ def compare_next_rules(
     return Comparison("bought next", "confidence", "chance", counted)
 
 
-def _without_carts(database: Database, habits: Habits, later: Histories) -> Iterator[Comparison]:
+def _without_carts(database: Database, habits: Habits, later: Histories, fees: Fees) -> Iterator[Comparison]:
     progress.info("Making offers to the customers who came back")
     recommender, earlier = habits.recommender, habits.histories
     purchases = database.materialize(
-        render("evaluation/trials:later_purchases", earlier=earlier, later=later, horizon=NEW_ITEMS_HORIZON)
+        render(
+            "evaluation/trials:later_purchases",
+            earlier=earlier,
+            later=later,
+            horizon=NEW_ITEMS_HORIZON,
+            fees=fees.codes,
+        )
     )
     bought = database.materialize(render("evaluation/trials:bought_before", earlier=earlier, purchases=purchases))
     customers = Carts(bought, render("evaluation/trials:returning", purchases=purchases), bought.rows)

@@ -11,6 +11,7 @@ from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.judging.shoppers import Covariates, find_holders, find_shoppers
 from basket.judging.verdicts import log_tests
+from basket.lines.fees import Fees
 from basket.mining.baskets import Baskets
 from basket.mining.counting import Strata, count_itemsets, size_ranges, size_strata, stratum_sizes
 
@@ -22,6 +23,7 @@ def find_differences(
     rules: list[Query],
     groups: WorkTable,
     baskets: Baskets,
+    fees: Fees,
     covariates: Covariates | None,
     significance: float,
     max_rhs: int,
@@ -29,7 +31,7 @@ def find_differences(
 ) -> WorkTable | None:
     """The rows to store. The table of `baskets` has a `group_id`."""
     progress.info("Comparing the groups")
-    compared = database.materialize(render("groups/compared_rules", tables=rules, items=baskets.items))
+    compared = database.materialize(render("groups/compared_rules", tables=rules, items=baskets.items, fees=fees.codes))
     if not compared.rows:
         return None
     itemsets = database.materialize(render("groups/group_sets", rules=compared))

@@ -15,6 +15,7 @@ from basket.groups.search import Group, search_groups
 from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import Covariates
 from basket.judging.verdicts import FEW_RULES, Verdicts, judge, search_correction
+from basket.lines.fees import Fees
 from basket.mining.baskets import Baskets
 from basket.mining.focus import NamedItems
 from basket.mining.rules import Rules
@@ -33,6 +34,7 @@ def mine_groups(
     database: Database,
     grouped: Baskets,
     named: NamedItems,
+    fees: Fees,
     whole: Rules,
     whole_verdicts: Verdicts | None,
     covariates: Covariates | None,
@@ -55,20 +57,20 @@ def mine_groups(
     with database.hinted("joins_as_written"):
         if mined:
             progress.info("Mining %s groups", f"{len(mined):,}")
-            rules, verdicts = search_groups(database, grouped, named, mined, whole.min_confidence, settings), None
+            rules = search_groups(database, grouped, named, mined, whole.min_confidence, settings)
+            correction = search_correction(database, rules)
+            verdicts = judge(database, rules, fees, covariates, correction, settings.significance, settings.examine)
             if settings.examines:
-                correction = search_correction(database, rules)
-                verdicts = judge(database, rules, covariates, correction, settings.significance, settings.examine)
                 summary["group_verdicts"] = verdicts.counts
             for row in database.rows(render("groups/rules:counts", rules=rules)):
                 groups[row["group_id"]] |= {"min_count": row["min_count"], "rules": row["rules"]}
             if rules.count:
                 values = {"name": name, "rules": rules, "groups": listed, "verdicts": verdicts}
                 tables["stored_group_rules"] = render("groups/rules:stored", **values)
-            compared += _worth_comparing(rules, verdicts)
+            compared += _worth_comparing(rules, verdicts if settings.examines else None)
         if compared and len(groups) > 1:
             differences = find_differences(
-                database, compared, listed, grouped, covariates, settings.significance, settings.max_rhs, name
+                database, compared, listed, grouped, fees, covariates, settings.significance, settings.max_rhs, name
             )
             if differences:
                 tables["stored_group_differences"], summary["differences"] = all_rows(differences), differences.rows

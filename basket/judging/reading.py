@@ -101,7 +101,8 @@ def _across(results: Results, run: Run[MiningSummary], rules: Sql, column: str) 
 def _check_computed(run: Run[MiningSummary], measures: list[str], sort: str, *, short_list: bool) -> None:
     if "money" not in run.summary and {"revenue", "open_revenue"} & set(measures):
         raise InputError(f'"{run.name}" was mined without money. Mine it again with --price or --amount.')
-    examined, rules = run.summary.get("examined", 0), run.summary["rules"]
+    examined = run.summary.get("examined", 0)
+    rules = run.summary["rules"] - run.summary.get("verdicts", {}).get("not a product", 0)
     if not short_list and sort in EXAMINED_ONLY and examined < rules:
         log.warning(
             "Only the %s promising rules of %s have their %s. For all of them, mine with --examine all.",
@@ -118,6 +119,8 @@ def _why_none(run: Run[MiningSummary]) -> str:
     if short_list_length(summary):
         return "No rule of the short list has what --item or --across asks for."
     verdicts, reasons = summary["verdicts"], []
+    if verdicts.get("not a product"):
+        reasons.append(f"{verdicts['not a product']:,} have a fee, which is not a product")
     if verdicts.get("basket size"):
         reasons.append(f"{verdicts['basket size']:,} can be explained by basket size, as big baskets hold everything")
     if verdicts.get("few customers"):

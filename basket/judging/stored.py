@@ -29,9 +29,8 @@ def verdict_findings(
 ) -> Findings:
     summary: MiningSummary = {"verdicts": verdicts.counts, "examined": verdicts.examined}
     summary |= controls_summary(covariates)
-    if verdicts.table is None:
-        return Findings(summary)
-    return Findings(summary, {"stored_verdicts": stored_verdicts(database, lines, rules, verdicts.table, money, name)})
+    stored = stored_verdicts(database, lines, rules, verdicts, money, name)
+    return Findings(summary if verdicts.counts else {}, {"stored_verdicts": stored} if stored else {})
 
 
 def money_findings(money: Money) -> Findings:
@@ -40,12 +39,14 @@ def money_findings(money: Money) -> Findings:
 
 
 def stored_verdicts(
-    database: Database, lines: Lines, rules: Rules, verdicts: WorkTable, money: Money | None, name: str
-) -> Query:
-    """The examined rules with their ranks and money."""
-    values = {"name": name, "baskets": rules.baskets.count, "money": money}
-    ranks = database.materialize(_ranks(lines, verdicts))
-    return render("judging/stored_verdicts", verdicts=verdicts, ranks=ranks, **values)
+    database: Database, lines: Lines, rules: Rules, verdicts: Verdicts, money: Money | None, name: str
+) -> Query | None:
+    """The examined rules with their ranks and money, and the rules with a fee."""
+    if not (verdicts.table or verdicts.of_fees):
+        return None
+    values = {"name": name, "baskets": rules.baskets.count, "money": money, "of_fees": verdicts.of_fees}
+    ranks = verdicts.table and database.materialize(_ranks(lines, verdicts.table))
+    return render("judging/stored_verdicts", verdicts=verdicts.table, ranks=ranks, **values)
 
 
 def _ranks(lines: Lines, verdicts: WorkTable) -> Query:

@@ -6,7 +6,7 @@ import logging
 from typing import Any
 
 from basket.db.database import Database
-from basket.db.templates import all_rows, render
+from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.judging.shoppers import Covariates, find_holders, find_shoppers, fit_chances
 from basket.mining.baskets import Baskets
@@ -22,17 +22,19 @@ LEAST_COUNT = 20  # no pair with a rarer item could be significant
 def find_substitutes(
     database: Database,
     baskets: Baskets,
+    items: Query,
     catalogue: WorkTable | None,
     covariates: Covariates | None,
     popular_items: int,
     significance: float,
     name: str,
 ) -> Findings:
+    """`items` are those of the baskets that may have a substitute."""
     progress.info("Looking for substitutes")
     limits = {"most": popular_items, "most_in_category": MOST_IN_CATEGORY, "least_count": LEAST_COUNT}
     with database.scope() as scope, database.hinted("joins_as_written"):
         pairs = database.materialize(
-            render("judging/substitutes/candidates:pairs", items=baskets.items, catalogue=catalogue, **limits)
+            render("judging/substitutes/candidates:pairs", items=items, catalogue=catalogue, **limits)
         )
         if not pairs.rows:
             return Findings({"substitutes": 0})

@@ -5,14 +5,16 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, NamedTuple
 
 from basket.db.database import Database
 from basket.db.templates import Query, render
 from basket.db.work_tables import Columns, WorkTable
+from basket.judging.fees import NOT_A_PRODUCT, set_fees_aside
 from basket.judging.per_customer import compare_per_customer
 from basket.judging.shoppers import Covariates
+from basket.lines.fees import Fees
 from basket.mining.bitmaps import partitions
 from basket.mining.counting import EarlierCounts, count_itemsets, size_strata, stratum_sizes
 from basket.mining.rules import Rules
@@ -30,8 +32,9 @@ class Verdicts:
     """`table` has the examined rules, if there are any. The others are unproven."""
 
     table: Annotated[WorkTable | None, Columns(*_RULE, *_FIGURES)]
-    counts: dict[str, int]  # all rules, by verdict
+    counts: dict[str, int]  # all rules, by verdict; empty if none was to be examined
     size_counts: Annotated[Query | None, Columns("items", "stratum", "count")] = None  # a SELECT of what was counted
+    of_fees: WorkTable | None = None  # the rules with a fee, which are not examined
 
     @property
     def examined(self) -> int:
@@ -65,6 +68,7 @@ def search_correction(database: Database, rules: Rules) -> list[float]:
 def judge(
     database: Database,
     rules: Rules,
+    fees: Fees,
     covariates: Covariates | None,
     correction: Sequence[float],
     significance: float,
@@ -75,6 +79,24 @@ def judge(
 
     `earlier` spares most of the counting by basket size.
     """
+    rules, of_fees = set_fees_aside(database, rules, fees)
+    if examine == "none":
+        return Verdicts(None, {}, of_fees=of_fees)
+    verdicts = _judge_goods(database, rules, covariates, correction, significance, examine, earlier)
+    return replace(
+        verdicts, counts=verdicts.counts | ({NOT_A_PRODUCT: of_fees.rows} if of_fees else {}), of_fees=of_fees
+    )
+
+
+def _judge_goods(
+    database: Database,
+    rules: Rules,
+    covariates: Covariates | None,
+    correction: Sequence[float],
+    significance: float,
+    examine: str,
+    earlier: EarlierCounts | None,
+) -> Verdicts:
     progress.info("Judging %s rules", f"{rules.count:,}")
     if not rules.count:
         return Verdicts(None, {"unproven": 0})

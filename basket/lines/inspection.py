@@ -13,6 +13,7 @@ from basket.db.script import script_of
 from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines.conventions import candidates
+from basket.lines.fees import Fees, find_fees
 from basket.lines.lines import EVERY_ROLE, open_lines
 from basket.lines.purchases import match_refunds, read_purchases
 from basket.lines.reading import OPTIONS, Reading
@@ -42,6 +43,7 @@ class Inspection:
     revenue: float | None  # as a run reports it: the net, but for refunds that match no purchase
     left_out: Mapping[str, int]
     options: Mapping[str, Any]
+    fees: Mapping[str, str]  # their labels, by item code
 
     @property
     def flags(self) -> str:
@@ -58,6 +60,7 @@ class Inspection:
             "Columns": _aligned(self.reading.columns),
             "Without a column": _aligned({role: _would_fit(role, fit) for role, fit in self.reading.lacking.items()}),
             "Left out": self._left_out(),
+            "Fees, not products": Fees(self.fees).names,
             "Totals": self._totals(),
             "Money": self._money(),
             "To read it so again": [self.flags],
@@ -121,6 +124,7 @@ def inspect(target: Target, settings: InspectSettings) -> Inspection:
             lines = open_lines(database, source, settings, optional=EVERY_ROLE)
             purchases = read_purchases(database, lines) if lines.is_priced else None
             found = database.row(render("lines/inspection", lines=lines))
+            fees = find_fees(database, lines)
         revenue = match_refunds(database, lines, purchases).totals["revenue"] if purchases else None
     left_out = {reason: int(found.get(reason) or 0) + lines.reading.left_out.get(reason, 0) for reason in LEFT_OUT}
     stored = {name: value for name, value in settings.stored().items() if name in settings.given | {"table"}}
@@ -140,6 +144,7 @@ def inspect(target: Target, settings: InspectSettings) -> Inspection:
         revenue=revenue,
         left_out=left_out,
         options=options,
+        fees=fees.labels,
     )
 
 

@@ -17,6 +17,7 @@ from basket.lines.basket_key import refuse_restarting_ids, witnesses
 from basket.lines.catalogue import catalogue_columns, product_code, read_catalogue
 from basket.lines.clock import check_clock, clock_of
 from basket.lines.exports import export_columns, export_of, filled_in, first_line_columns, read_export
+from basket.lines.fee_clues import FeeClues, clue_columns
 from basket.lines.guesses import Choice, Wanted, choose_columns
 from basket.lines.merging import merge_codes
 from basket.lines.outcomes import Statuses, read_statuses
@@ -67,6 +68,7 @@ class Lines:
     frames: Mapping[str, Frame] = field(default_factory=dict)  # by setting
     catalogue: Annotated[WorkTable, Columns("item", "level", "depth", "category")] | None = None
     labels: Annotated[WorkTable, Columns("item", "label")] | None = None  # where only the products name the items
+    fee_clues: FeeClues = field(default_factory=FeeClues)
 
     @property
     def is_labelled(self) -> bool:
@@ -115,7 +117,16 @@ def open_lines(
     sample = take_sample(database, source, settings.basket)
     proposed = SaleColumns.of(source, settings, sample, asked_for)
     products = _product_columns(source, settings)
-    carried = [*asked_for, *described, *proposed.all(), *products, *filter(None, [product_code(source)])]
+    by_category = bool(products or getattr(settings, "level", None))
+    clues = clue_columns(source, by_category=by_category) if "none" not in settings.fee and "label" in optional else {}
+    carried = [
+        *asked_for,
+        *clues.values(),
+        *described,
+        *proposed.all(),
+        *products,
+        *filter(None, [product_code(source)]),
+    ]
     choice, statuses = _read_columns(database, source, settings, wanted, carried, proposed.statuses)
     rows, roles = choice.source, choice.roles
     clock = clock_of(rows, roles.time, settings.timezone, choice.time_of_day) if roles.time else None
@@ -163,7 +174,10 @@ def open_lines(
     }
     frames |= _joined_frames(source, [*uses, *carried], settings.where)
     name = SourceName(source.name, source.title)
-    return Lines(relation, name, roles, reading, attributes, hierarchy, settings.fold_case, frames, catalogue, labels)
+    fee_clues = FeeClues(tuple(map(str, settings.fee)), lines_with(clues, {}) if clues else None, tuple(clues))
+    return Lines(
+        relation, name, roles, reading, attributes, hierarchy, settings.fold_case, frames, catalogue, labels, fee_clues
+    )
 
 
 def require_basket_values(database: Database, lines: Lines, columns: Mapping[str, str], option: str) -> None:

@@ -69,6 +69,12 @@ class ItemCodes(Settings):
     fold_case: bool = option(False, None, "Merge item codes that differ only in letter case or outer spaces.")
 
 
+class FeeItems(Settings):
+    """Postage, tips, deposits and the like are found by their names; "none" turns that off."""
+
+    fee: Sequence[str] = option((), "ITEM", "An item that is no product: never trusted or offered. Repeatable.")
+
+
 class AddedItems(Settings):
     """What counts as an item besides the products, or in their place."""
 
@@ -79,7 +85,7 @@ class AddedItems(Settings):
     )
 
 
-class LineSettings(RunSettings, KeyColumns, DetailColumns, Statuses, Deductions, OtherTables, ItemCodes):
+class LineSettings(RunSettings, KeyColumns, DetailColumns, Statuses, Deductions, OtherTables, ItemCodes, FeeItems):
     """A run on order lines."""
 
 

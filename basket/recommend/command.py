@@ -48,7 +48,7 @@ def recommend(target: Target, settings: RecommendSettings) -> pa.Table | int:
             render("recommend/stored_items", results=results.tables, run_id=run.run_id),
             render("recommend/stored_rules", results=results.tables, run_id=run.run_id),
             min(settings.limit or MOST_RECOMMENDED, MOST_RECOMMENDED),
-            tuple(find_item(results, run, item) for item in settings.without),
+            tuple(find_item(results, run, item) for item in (*settings.without, *settings.fee)),
         )
         cart = _cart(results, run, settings)
         if not settings.reads_lines:

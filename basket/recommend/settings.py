@@ -19,13 +19,16 @@ class Cart(Settings, kw_only=False):
     _: KW_ONLY
     limit: int = option(DEFAULT_TOP, "N", "How many for each cart; 0 for all.", least=0)
     without: Any = option((), "ITEM", "Never recommend this. Repeatable.")
+    fee: Any = option((), "ITEM", "A fee that the run took for a product: never recommend it. Repeatable.")
     skip_unknown: bool = option(False, None, "Go on without items that were never mined.")
 
     def check(self) -> None:
-        for name in ("items", "without"):
+        for name in ("items", "without", "fee"):
             given = getattr(self, name)
             several = hasattr(given, "__iter__") and not isinstance(given, str)
             object.__setattr__(self, name, tuple(map(str, given if several else [given])))
+        if "none" in self.fee:
+            raise InputError("--fee none cannot undo the fees of a published run. Pass it to basket mine.")
 
 
 class ManyCarts(Settings):

@@ -20,6 +20,7 @@ _LEFT_OUT = {
 }
 _VERDICTS = {
     "mirror": "with the same items as a rule on the short list",
+    "not a product": "with a fee, such as postage",
     "few customers": "that rest on too few customers",
     "store or season": "that can be explained by where and when the items sell",
     "basket size": "that basket size can explain, as big baskets hold everything",

@@ -29,6 +29,7 @@ def next_steps(mined: MinedRules | None, found: Segmentation | None) -> list[Ste
 
 def _loss(mined: MinedRules) -> Step | None:
     rows = mined.changes.rows if mined.changes else []
+    rows = [row for row in rows if not any(mined.items.get(code, {}).get("excluded") for code in items_of(row))]
     if row := next((row for row in rows if row["sort"] in LOSSES and row["earlier_verdict"] == "top"), None):
         return Step("Look into", _sides(row, "with"), f"Since the run before: {row['why']}.", "#changes")
     return None

@@ -11,6 +11,7 @@ Row = dict[str, Any]
 TRUSTED = ("top", "mirror")
 # Why a rule is not trusted, by its verdict.
 DOUBTS = {
+    "not a product": "one of its items is a fee, such as postage",
     "few customers": "it rests on too few customers",
     "store or season": "where and when the items sell can explain it",
     "basket size": "big baskets hold everything, which can explain it",

@@ -77,6 +77,7 @@ class MiningSummary(LinesSummary, total=False):
     near_twins: list[list[str]]
     notices: list[str]
     log_tests: list[float]
+    fees: list[str]  # since 0.3.0; the codes of the items that are no products
 
     # Judging; see `was_judged`
     verdicts: dict[str, int]  # rules, by verdict

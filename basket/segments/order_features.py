@@ -11,6 +11,7 @@ from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError, did_you_mean
+from basket.lines.fees import find_fees, report_fees
 from basket.lines.layouts import orders_as_lines
 from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import Refunds, match_refunds, read_purchases
@@ -28,7 +29,7 @@ MAX_CATEGORIES = 30
 SHARES_WEIGHT = 2.0  # all the category shares together have this weight
 # Money leads, as it says the most about what a customer spends next (benchmarks/segments.py prediction).
 DEFAULT_WEIGHTS = {"recency": 0.5, "frequency": 1.0, "spend": 2.0, "units": 2.0, "basket_size": 0.1, "tenure": 0.1}
-_ROLES = ("quantity", "price", "amount", "time")
+_ROLES = ("label", "quantity", "price", "amount", "time")
 _REASONS = {
     "no_customer": "with no customer",
     "no_basket": "with no basket id",
@@ -85,6 +86,8 @@ def from_order_lines(
         counts = database.row(render("segments/line_counts", exclusions=exclusions, **given))
         kept = render("segments/_lines:is_kept", lines=lines, as_of=as_of, exclusions=exclusions)
         purchases = read_purchases(database, lines, carried=extra, only=kept)
+        fees = find_fees(database, lines, must_exist=earlier is None)
+        report_fees(fees)
     day = as_of or max(filter(None, (counts["last_day"], not_before)), default=None)
     refunds = match_refunds(database, lines, purchases)
     given["purchases"] = purchases
@@ -92,7 +95,9 @@ def from_order_lines(
         render("segments/net_values", refunds=refunds.table, **given)
     )
     categories = [] if category is None else earlier["categories"] if earlier else _categories(database, net_values)
-    table = database.pull(render("segments/customer_features", **given, day=day, categories=categories))
+    table = database.pull(
+        render("segments/customer_features", **given, day=day, categories=categories, fees=fees.codes)
+    )
     summary = _report(database, lines, net_values, refunds, counts, len(table), day)
     if not len(table):
         raise InputError(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
+from basket.lines.fees import Fees
 from basket.runs.findings import Findings
 from basket.sequences.histories import Histories
 
@@ -12,13 +15,13 @@ from basket.sequences.histories import Histories
 LEAST_WATCHED = 0.2
 
 
-def repurchases(histories: Histories) -> Query:
+def repurchases(histories: Histories, fees: Sequence[str] = ()) -> Query:
     """(item, customers, repeat_customers, repeat_rate, days_between). The histories must have times."""
-    return render("sequences/repurchases", histories=histories, least_watched=LEAST_WATCHED)
+    return render("sequences/repurchases", histories=histories, fees=list(fees), least_watched=LEAST_WATCHED)
 
 
-def find_repurchases(database: Database, histories: Histories) -> Findings:
+def find_repurchases(database: Database, histories: Histories, fees: Fees) -> Findings:
     if histories.end is None:
         return Findings()
-    table = database.materialize(repurchases(histories))
+    table = database.materialize(repurchases(histories, fees.codes))
     return Findings(tables={"stored_repurchases": all_rows(table)})

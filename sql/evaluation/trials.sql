@@ -20,13 +20,13 @@ SELECT cart, item FROM {{ test_items }} WHERE in_trial AND NOT hidden
 {% endif %}
 {% endmacro %}
 
-{% macro later_purchases(earlier, later, horizon) %}
+{% macro later_purchases(earlier, later, horizon, fees) %}
 -- A row is a product that a customer with a history bought later: on their next visit, or before the horizon.
 SELECT cart, customer_key, code AS item, min(visit) = 1 AS on_next_visit, min(time) <= {{ after(d.literal(earlier.end), horizon) }} AS in_time
 FROM (SELECT customer_key, visit, time, {{ d.unnest }}(items) AS id FROM {{ later.table }} WHERE time IS NOT NULL) AS entry
 JOIN {{ later.items }} AS bought USING (id)
 JOIN (SELECT customer AS cart, customer_key FROM {{ earlier.table }} WHERE visit = 1) AS shopper USING (customer_key)
-WHERE kind = 'product'
+WHERE kind = 'product'{% if fees %} AND code NOT IN ({{ fees | join }}){% endif +%}
 GROUP BY cart, customer_key, code
 {% endmacro %}
 

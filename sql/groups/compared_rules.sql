@@ -17,6 +17,9 @@ side AS {{ d.materialized }} (
     FROM member
     JOIN {{ items }} USING (code)
     GROUP BY codes
+{% if fees %}
+    HAVING NOT bool_or(code IN ({{ fees | join }}))
+{% endif %}
 )
 SELECT
     rule.lhs, rule.rhs, lhs_side.items AS lhs_items, rhs_side.items AS rhs_items,

@@ -32,17 +32,19 @@ LEFT JOIN (
 SELECT
     {{ name }} AS name, group_name, group_label, listed.baskets, lhs.codes AS lhs, rhs.codes AS rhs,
     lhs.labels AS lhs_labels, rhs.labels AS rhs_labels, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
-{% if verdicts and verdicts.table %}
-    coalesce(verdict, 'unproven') AS verdict, customers, expected_count, evidence
-{% else %}
-    CAST({{ "unproven" if verdicts else none }} AS {{ d.text }}) AS verdict
+{% if verdicts.table %}
+    customers, expected_count, evidence,
 {% endif %}
+    coalesce({% if verdicts.table %}judged.verdict, {% endif %}{% if verdicts.of_fees %}with_fee.verdict, {% endif %}CAST({{ "unproven" if verdicts.counts else none }} AS {{ d.text }})) AS verdict
 FROM {{ rules.relation }} AS rule
 JOIN ({{ all_levels(frequent, "id, codes, labels, count") }}) AS lhs ON lhs.id = rule.lhs
 JOIN ({{ all_levels(frequent, "id, i1, codes, labels, count", longest=rules.longest_rhs) }}) AS rhs ON rhs.id = rule.rhs
 JOIN {{ frequent.baskets.per_group.items }} AS grouped ON grouped.id = rhs.i1
 JOIN {{ groups }} AS listed ON listed.group_id = grouped.group_id
-{% if verdicts and verdicts.table %}
+{% if verdicts.of_fees %}
+LEFT JOIN {{ verdicts.of_fees }} AS with_fee ON with_fee.itemset = rule.itemset AND with_fee.rhs_codes = rhs.codes
+{% endif %}
+{% if verdicts.table %}
 LEFT JOIN {{ verdicts.table }} AS judged ON judged.itemset = rule.itemset AND judged.rhs_codes = rhs.codes
 {% endif %}
 {% endmacro %}

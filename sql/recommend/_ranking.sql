@@ -25,7 +25,7 @@ EXISTS (SELECT 1 FROM {{ table }} WHERE {{ table }}.cart = {{ cart }} AND {{ tab
 The macros below are runs of CTEs. They start from these:
 
 given     (cart, item)                                 a NULL item stands for an empty cart
-run_item  (item, kind, label, count, offered)          `offered`: whether it may be recommended
+run_item  (item, kind, label, count, excluded, offered)  `offered`: whether it may be recommended
 run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets, strength), with the sides as they are stored. Only partners
           have a strength
 #}
@@ -34,18 +34,18 @@ run_rule  (lhs, rhs, count, lhs_count, rhs_count, baskets, strength), with the s
 {% macro known() %}
 known AS {{ d.materialized }} (
     SELECT row_number() OVER (ORDER BY count DESC, {{ d.exact_text("item") }} ASC) AS id,
-        {{ d.exact_text("item") }} AS code, item, coalesce(label, item) AS label, count,
+        {{ d.exact_text("item") }} AS code, item, coalesce(label, item) AS label, count, excluded,
         offered AND kind = 'product' AS offered
     FROM run_item
 )
 {%- endmacro %}
 
-{# `held` has the items of each cart. #}
+{# `held` has the items of each cart. A fee, like an unknown item, leads to nothing. #}
 {% macro held() %}
 held AS {{ d.materialized }} (
     SELECT DISTINCT given.cart, known.id
     FROM given
-    LEFT JOIN known ON known.code = given.item
+    LEFT JOIN known ON known.code = given.item AND NOT known.excluded
 )
 {%- endmacro %}
 

@@ -48,6 +48,6 @@ SELECT count(*) AS rules FROM {{ results.table("stored_partner_rules") }} WHERE 
 {% endmacro %}
 
 {% macro excluded_items(items, named) %}
--- A row is an item that --exclude keeps out of the rules, and so out of the best-sellers too.
+-- A row is a fee or an item of --exclude: it is never offered, even as a best-seller.
 SELECT code AS item FROM {{ items }} WHERE {{ is_named(named, "id", "exclude") }}
 {% endmacro %}

@@ -16,5 +16,6 @@ run_rule AS (
 {{ ranking(recommender.top) }}
 SELECT {{ decoded("lhs") }} AS lhs, rhs, rule_score AS vote, count, lhs_count
 FROM numbered
+WHERE side NOT IN (SELECT side FROM side_item JOIN known USING (id) WHERE excluded)
 ORDER BY number
 LIMIT {{ most }}

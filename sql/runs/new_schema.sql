@@ -1,6 +1,6 @@
 {# Written by `make snapshots` from migrations/versions/. A new DuckDB schema starts here. #}
 
-{% macro digest() %}df59621810062e84{% endmacro %}
+{% macro digest() %}f40993b360699b41{% endmacro %}
 
 {% macro tables(results, revision) %}
 -- The stored tables, as all migrations leave them.
@@ -90,7 +90,14 @@ CREATE TABLE {{ results.table("stored_group_rules") }} (
     verdict VARCHAR,
     customers BIGINT,
     expected_count DOUBLE,
-    evidence DOUBLE);
+    evidence DOUBLE,
+    controlled_lift DOUBLE,
+    extra_baskets DOUBLE,
+    extra_revenue DOUBLE,
+    extra_revenue_low DOUBLE,
+    extra_revenue_high DOUBLE,
+    promoted_share DOUBLE,
+    relation VARCHAR);
 
 CREATE TABLE {{ results.table("stored_item_categories") }} (
     run_id INTEGER,
@@ -336,7 +343,14 @@ CREATE TABLE {{ results.table("stored_verdicts") }} (
     improvement DOUBLE,
     revenue DOUBLE,
     open_revenue DOUBLE,
-    customers BIGINT);
+    customers BIGINT,
+    controlled_lift DOUBLE,
+    extra_baskets DOUBLE,
+    extra_revenue DOUBLE,
+    extra_revenue_low DOUBLE,
+    extra_revenue_high DOUBLE,
+    promoted_share DOUBLE,
+    relation VARCHAR);
 
 INSERT INTO {{ results.table("basket_version") }} VALUES ({{ revision }})
 {% endmacro %}

@@ -1,7 +1,7 @@
 {% set today = "CAST(%s AS DATE)" % ([day] | join) %}
 -- A row is a customer with at least one visit, and their features. An invoice with nothing bought is no visit.
 WITH visits AS (
-    SELECT customer, CAST(min(sold_at) AS DATE) AS day, count(*) AS items
+    SELECT customer, CAST(min(sold_at) AS DATE) AS day, count({% if fees %}CASE WHEN {{ d.exact_text("item_key") }} NOT IN ({{ fees | join }}) THEN 1 END{% else %}*{% endif %}) AS items
 {% if "truth" in extra %}
         , min(truth) AS truth
 {% endif %}

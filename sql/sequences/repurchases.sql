@@ -1,7 +1,7 @@
 {% from "sequences/_time.sql" import age %}
 -- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
 WITH named AS {{ d.inlined }} (
-    SELECT id, code FROM {{ histories.items }} WHERE kind = 'product'
+    SELECT id, code FROM {{ histories.items }} WHERE kind = 'product'{% if fees %} AND code NOT IN ({{ fees | join }}){% endif +%}
 ),
 purchase AS {{ d.inlined }} (
     SELECT *

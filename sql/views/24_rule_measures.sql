@@ -57,14 +57,14 @@ SELECT
     a * n / ((a + b) * (a + c)) * lift_reach AS lift_high,
     {{ d.exp("log_p") }} AS p_value,
     {{ d.exp("least(0, log_p + log_tests[size - 1])") }} AS corrected_p_value,
-    CASE WHEN judged THEN coalesce(verdict, 'unproven') END AS verdict,
+    coalesce(verdict, CASE WHEN judged THEN 'unproven' END) AS verdict,
     rank,
     count / expected_count AS adjusted_lift,
     expected_count,
     size_p_value,
     evidence,
     revenue,
-    coalesce(examined.open_revenue, b * median_value) AS open_revenue,
+    CASE WHEN verdict = 'not a product' THEN NULL ELSE coalesce(examined.open_revenue, b * median_value) END AS open_revenue,
     customers
 FROM parts AS stored
 LEFT JOIN (

@@ -5,11 +5,11 @@
 {% set rule_columns = "lhs, rhs, count, lhs_count, rhs_count, baskets" %}
 {% macro run_item() -%}
 run_item AS MATERIALIZED (
-    SELECT
-        *,
-        {{ d.exact_text("item") }} NOT IN ({{ of_run(results, "stored_excluded_items", "item") }})
-            AND list_contains(CAST(without AS TEXT[]), {{ d.exact_text("item") }}) IS NOT TRUE AS offered
-    FROM ({{ of_run(results, "stored_items") }})
+    SELECT *, NOT excluded AND list_contains(CAST(without AS TEXT[]), {{ d.exact_text("item") }}) IS NOT TRUE AS offered
+    FROM (
+        SELECT *, {{ d.exact_text("item") }} IN ({{ of_run(results, "stored_excluded_items", "item") }}) AS excluded
+        FROM ({{ of_run(results, "stored_items") }})
+    )
 )
 {%- endmacro %}
 {% macro all_rules() -%}

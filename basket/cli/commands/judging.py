@@ -26,6 +26,7 @@ VERDICTS = {
     "few customers": "rests on too few customers",
     "basket size": "can be explained by basket size, as big baskets hold everything",
     "unproven": "may be chance, or no better than a shorter rule",
+    "not a product": "not tested: one of its items is a fee, such as postage",
     "never together": "no basket has all its items",
     "redundant": "not tested: it has an item twice, or with its own category",
     "no left side": "not tested: it only says how often the right side sells",

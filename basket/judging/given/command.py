@@ -23,7 +23,8 @@ from basket.judging.settings import GivenRulesSettings, StatisticalTests
 from basket.judging.shoppers import Covariates, controls_summary, find_covariates
 from basket.judging.stored import stored_verdicts
 from basket.judging.verdicts import Verdicts, judge
-from basket.lines.lines import Lines, open_lines
+from basket.lines.fees import find_fees, report_fees
+from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
 from basket.lines.purchases import read_purchases
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
@@ -51,6 +52,8 @@ def judge_rules(target: Target, settings: GivenRulesSettings) -> pa.Table:
             lines = _open_lines(database, settings)
             baskets = read_baskets(database, lines)
             require_baskets(lines, baskets)
+            fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors)
+            report_fees(fees)
             purchases = read_purchases(database, lines) if lines.is_priced else None
             visits = read_visits(database, lines, settings.controls)
 
@@ -59,7 +62,7 @@ def judge_rules(target: Target, settings: GivenRulesSettings) -> pa.Table:
         rules = count_rules(database, baskets, listed, named)
         covariates, tests = find_covariates(database, visits, baskets), len(set(named))
         correction = [math.log(tests)] * (rules.itemsets.longest - 1)
-        verdicts = judge(database, rules, covariates, correction, settings.significance, "all")
+        verdicts = judge(database, rules, fees, covariates, correction, settings.significance, "all")
         examined = _examined(database, lines, purchases, rules, verdicts, listed)
         found = database.arrow(render("judging/given/judged", given=listed, frequent=rules.itemsets, examined=examined))
     _explain(tests, covariates)
@@ -82,18 +85,17 @@ def _as_mined(target: Target, settings: GivenRulesSettings) -> GivenRulesSetting
 def _open_lines(database: Database, settings: GivenRulesSettings) -> Lines:
     source = open_source(database, settings)
     extra = {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
-    optional = ("label", "quantity", "price", "amount", "customer", "time", "store", "category")
-    return open_lines(database, source, settings, optional=optional, extra=extra)
+    lines = open_lines(database, source, settings, optional=EVERY_ROLE, extra=extra)
+    require_basket_values(database, lines, settings.controls, "control")
+    return lines
 
 
 def _examined(
     database: Database, lines: Lines, purchases: WorkTable | None, rules: Rules, verdicts: Verdicts, listed: WorkTable
 ) -> Query:
-    if verdicts.table is None:
-        return render("judging/given/examined:no_rules", given=listed)
-    money = value_rules(database, lines, purchases, rules, verdicts, "all") if purchases else None
-    stored = stored_verdicts(database, lines, rules, verdicts.table, money, lines.source.name)
-    return stored if money else render("judging/given/examined:without_money", stored=stored)
+    money = value_rules(database, lines, purchases, rules, verdicts, "all") if purchases and verdicts.table else None
+    stored = stored_verdicts(database, lines, rules, verdicts, money, lines.source.name)
+    return stored or render("judging/given/examined", given=listed)
 
 
 def _with_empty_sides(found: pa.Table, named: list[NamedRule]) -> pa.Table:

@@ -19,7 +19,7 @@ HIDDEN = "(hidden)"
 _NAMING = {"table", "products", "orders", "hierarchy", "item_map", "describe", "examine", "method", "next", "id"}
 _NAMING |= {"basket", "item", "label", "level", "attribute", "control", "category", "customer", "time", "store"}
 _NAMING |= {"quantity", "price", "amount"}
-_OF_ITEMS = ("lhs", "rhs", "exclude")
+_OF_ITEMS = ("lhs", "rhs", "exclude", "fee")
 _DATE = r"'\d{4}-\d\d-\d\d[\d :.T]*'"
 _QUOTED_COLUMN = r"""(["`])[\w ]+\1(?=\s*(?:[<>=!.)]|(?:AS|AT|IS)\b))"""
 _KEYWORDS = {"and", "or", "not", "in", "is", "null", "like", "ilike", "between", "true", "false", "date", "timestamp"}

@@ -2,7 +2,7 @@
 {% macro pairs(items, catalogue, most, most_in_category, least_count) %}
 -- A row is a pair of best-sellers, of the whole range or of one of its narrowest categories.
 WITH product AS {{ d.materialized }} (
-    SELECT id, code, count, row_number() OVER (ORDER BY count DESC, code) AS rank FROM {{ items }} WHERE kind = 'product'
+    SELECT id, code, count, row_number() OVER (ORDER BY count DESC, code) AS rank FROM {{ items }} AS item WHERE kind = 'product'
 ),
 member AS {{ d.materialized }} (
     SELECT id, rank, CAST('' AS {{ d.text }}) AS category FROM product WHERE rank <= {{ most }}

@@ -10,9 +10,10 @@ rank BIGINT, item TEXT, label TEXT, source TEXT, score FLOAT8, rule_id TEXT, lhs
 {# In both queries, $1 is the run, $2 the length of the list and $3 what is never offered. #}
 {% set of_run -%}
 run_item AS MATERIALIZED (
-    SELECT *, item NOT IN (SELECT item FROM stored_excluded_items WHERE run_id = $1) AND (item = ANY($3)) IS NOT TRUE AS offered
-    FROM stored_items
-    WHERE run_id = $1
+    SELECT *, NOT excluded AND (item = ANY($3)) IS NOT TRUE AS offered
+    FROM (
+        SELECT *, item IN (SELECT item FROM stored_excluded_items WHERE run_id = $1) AS excluded FROM stored_items WHERE run_id = $1
+    ) AS item
 ),
 any_rule AS (
     SELECT lhs, rhs, count, lhs_count, rhs_count, baskets, CAST(NULL AS FLOAT8) AS strength FROM stored_rules WHERE run_id = $1
