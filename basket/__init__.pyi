@@ -188,6 +188,7 @@ class MiningRun(Run):
         *,
         limit: int | None = 10,
         without: Any = (),
+        fee: Any = (),
         skip_unknown: bool | None = False,
         for_: Any = None,
         offer: Literal['new', 'again', 'any'] | None = None,
@@ -218,6 +219,7 @@ class MiningRun(Run):
             items: The cart, by code or label.
             limit: How many for each cart; 0 for all.
             without: Never recommend this. One, or a list.
+            fee: A fee that the run took for a product: never recommend it. One, or a list.
             skip_unknown: Go on without items that were never mined.
             for_: Whose cart it is: their earlier purchases join in.
             offer: With customers=True or for_: items that are new to them (the default), to buy again, or either.
@@ -251,6 +253,7 @@ class MiningRun(Run):
         *,
         limit: int | None = 10,
         without: Any = (),
+        fee: Any = (),
         skip_unknown: bool | None = False,
         for_: Any = None,
         offer: Literal['new', 'again', 'any'] | None = None,
@@ -281,6 +284,7 @@ class MiningRun(Run):
             items: The cart, by code or label.
             limit: How many for each cart; 0 for all.
             without: Never recommend this. One, or a list.
+            fee: A fee that the run took for a product: never recommend it. One, or a list.
             skip_unknown: Go on without items that were never mined.
             for_: Whose cart it is: their earlier purchases join in.
             offer: With customers=True or for_: items that are new to them (the default), to buy again, or either.
@@ -314,6 +318,7 @@ class MiningRun(Run):
         *,
         limit: int | None = 10,
         without: Any = (),
+        fee: Any = (),
         skip_unknown: bool | None = False,
         for_: Any = None,
         offer: Literal['new', 'again', 'any'] | None = None,
@@ -344,6 +349,7 @@ class MiningRun(Run):
             items: The cart, by code or label.
             limit: How many for each cart; 0 for all.
             without: Never recommend this. One, or a list.
+            fee: A fee that the run took for a product: never recommend it. One, or a list.
             skip_unknown: Go on without items that were never mined.
             for_: Whose cart it is: their earlier purchases join in.
             offer: With customers=True or for_: items that are new to them (the default), to buy again, or either.
@@ -397,6 +403,7 @@ class MiningRun(Run):
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         level: str | None = None,
         hierarchy: Any = None,
         attribute: str | Sequence[str] | set[str] | None = (),
@@ -445,6 +452,7 @@ class MiningRun(Run):
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             level: Mine categories in place of products: a column such as category.
             hierarchy: A table of item codes and their categories, which all become items.
             attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
@@ -626,6 +634,7 @@ class SegmentRun(Run):
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         exclude: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         as_of: str | date | None = None,
         method: str | None = None,
@@ -662,6 +671,7 @@ class SegmentRun(Run):
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             exclude: Keep this item or category out of all rules. One, or a list.
             as_of: With segments=True: fit as of this day. Default: by holdout.
             method: With segments=True: as in basket segment.
@@ -853,6 +863,7 @@ class Session:
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         level: str | None = None,
         show_sql: str | PathLike[str] | None = None,
         stream: bool | None = False,
@@ -887,6 +898,7 @@ class Session:
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             level: Mine categories in place of products: a column such as category.
             show_sql: Write the statements that ran, with their times, to this script.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
@@ -921,6 +933,7 @@ class Session:
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         level: str | None = None,
         hierarchy: Any = None,
         attribute: str | Sequence[str] | set[str] | None = (),
@@ -979,6 +992,7 @@ class Session:
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             level: Mine categories in place of products: a column such as category.
             hierarchy: A table of item codes and their categories, which all become items.
             attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
@@ -1070,6 +1084,7 @@ class Session:
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         level: str | None = None,
         hierarchy: Any = None,
         attribute: str | Sequence[str] | set[str] | None = (),
@@ -1114,6 +1129,7 @@ class Session:
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             level: Mine categories in place of products: a column such as category.
             hierarchy: A table of item codes and their categories, which all become items.
             attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
@@ -1254,6 +1270,7 @@ class Session:
         *,
         limit: int | None = 10,
         without: Any = (),
+        fee: Any = (),
         skip_unknown: bool | None = False,
         for_: Any = None,
         offer: Literal['new', 'again', 'any'] | None = None,
@@ -1288,6 +1305,7 @@ class Session:
             items: The cart, by code or label.
             limit: How many for each cart; 0 for all.
             without: Never recommend this. One, or a list.
+            fee: A fee that the run took for a product: never recommend it. One, or a list.
             skip_unknown: Go on without items that were never mined.
             for_: Whose cart it is: their earlier purchases join in.
             offer: With customers=True or for_: items that are new to them (the default), to buy again, or either.
@@ -1325,6 +1343,7 @@ class Session:
         *,
         limit: int | None = 10,
         without: Any = (),
+        fee: Any = (),
         skip_unknown: bool | None = False,
         for_: Any = None,
         offer: Literal['new', 'again', 'any'] | None = None,
@@ -1359,6 +1378,7 @@ class Session:
             items: The cart, by code or label.
             limit: How many for each cart; 0 for all.
             without: Never recommend this. One, or a list.
+            fee: A fee that the run took for a product: never recommend it. One, or a list.
             skip_unknown: Go on without items that were never mined.
             for_: Whose cart it is: their earlier purchases join in.
             offer: With customers=True or for_: items that are new to them (the default), to buy again, or either.
@@ -1396,6 +1416,7 @@ class Session:
         *,
         limit: int | None = 10,
         without: Any = (),
+        fee: Any = (),
         skip_unknown: bool | None = False,
         for_: Any = None,
         offer: Literal['new', 'again', 'any'] | None = None,
@@ -1430,6 +1451,7 @@ class Session:
             items: The cart, by code or label.
             limit: How many for each cart; 0 for all.
             without: Never recommend this. One, or a list.
+            fee: A fee that the run took for a product: never recommend it. One, or a list.
             skip_unknown: Go on without items that were never mined.
             for_: Whose cart it is: their earlier purchases join in.
             offer: With customers=True or for_: items that are new to them (the default), to buy again, or either.
@@ -1491,6 +1513,7 @@ class Session:
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         level: str | None = None,
         hierarchy: Any = None,
         attribute: str | Sequence[str] | set[str] | None = (),
@@ -1549,6 +1572,7 @@ class Session:
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             level: Mine categories in place of products: a column such as category.
             hierarchy: A table of item codes and their categories, which all become items.
             attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
@@ -1682,6 +1706,7 @@ class Session:
         join: str | Sequence[str] | set[str] | None = (),
         item_map: Any = None,
         fold_case: bool | None = False,
+        fee: str | int | Sequence[str | int] | set[str] | set[int] | None = (),
         as_of: str | date | None = None,
         category: str | None = None,
         id: str | None = None,
@@ -1750,6 +1775,7 @@ class Session:
                 last two.
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
+            fee: An item that is no product: never trusted or offered. One, or a list.
             as_of: Count recency from this day. Default: the data's last.
             category: The item's category, for shares of spend.
             id: The id of a ready table with a row a customer.
