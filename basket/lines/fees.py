@@ -47,7 +47,7 @@ def find_fees(
 ) -> Fees:
     """`codes` has the lines' items, bought or not, with their commonest labels. This reads the lines."""
     codes = codes or database.materialize(render("mining/baskets/codes", lines=lines))
-    items = render("lines/fees:items", codes=codes, labelled=lines.is_labelled)
+    items = database.materialize(render("lines/fees:items", codes=codes, labelled=lines.is_labelled))
     given = [name for name in lines.fee_clues.given if name != "none"]
     found = _given(database, items, ancestors, given, must_exist=must_exist) if given else set()
     if "none" not in lines.fee_clues.given:

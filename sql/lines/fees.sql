@@ -1,12 +1,10 @@
 {% import "lines/_columns.sql" as read %}
 
 {% macro items(codes, labelled) %}
-{# A row is an item of the lines, with its commonest label, or else its code. #}
-(
-    SELECT id, kind, code, lines AS count, {% if labelled %}CASE WHEN NOT {{ read.blank("label" | sql) }} THEN label ELSE code END{% else %}code{% endif %} AS label
-    FROM {{ codes }}
-    WHERE id IS NOT NULL
-)
+-- A row is an item of the lines, with its commonest label, or else its code.
+SELECT id, kind, code, lines AS count, {% if labelled %}CASE WHEN NOT {{ read.blank("label" | sql) }} THEN label ELSE code END{% else %}code{% endif %} AS label
+FROM {{ codes }}
+WHERE id IS NOT NULL
 {% endmacro %}
 
 {% macro named(named, items) %}
