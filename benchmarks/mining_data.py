@@ -43,6 +43,13 @@ def _online_retail(connection: duckdb.DuckDBPyConnection) -> None:
     )
 
 
+def _journey(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.execute(
+        "CREATE TABLE lines AS SELECT basket_id, CAST(product_id AS TEXT) AS item FROM read_parquet(?)",
+        [str(SHARED / "journey" / "sales.parquet")],
+    )
+
+
 def _repeated(name: str, lines: int, connection: duckdb.DuckDBPyConnection) -> None:
     """Copies with fresh basket ids, each without a random tenth of its lines."""
     connection.execute(f"ATTACH '{path_of(name)}' AS original (READ_ONLY)")
@@ -93,9 +100,10 @@ def _supermarket(connection: duckdb.DuckDBPyConnection) -> None:
 
 MAKERS: dict[str, Callable[[duckdb.DuckDBPyConnection], None]] = {
     "online": _online_retail,
+    "journey": _journey,
     **{name: partial(_fimi, name) for name in ("retail", "T10I4D100K", "chess", "mushroom")},
     **{f"retail{m}m": partial(_repeated, "retail", m * 10**6) for m in (1, 10, 100, 1000)},
-    **{f"online{m}m": partial(_repeated, "online", m * 10**6) for m in (1, 10)},
+    **{f"{name}{m}m": partial(_repeated, name, m * 10**6) for name in ("online", "journey") for m in (1, 10)},
     **{f"zipf{m}m": partial(_zipf, m * 10**6) for m in (1, 10)},
     "giant": partial(_zipf, 10**6, giant=20_000),
     "supermarket": _supermarket,

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("basket.sql")
 
-Hint = Literal["joins_as_written", "dense_groups"]
+Hint = Literal["joins_as_written", "dense_groups", "many_dense_groups"]
 
 
 @dataclass(frozen=True)
@@ -326,7 +326,7 @@ class Database(Reader):
         """Tell the optimiser what it cannot see.
 
         `joins_as_written`: the joins are in their best order, the small side last. `dense_groups`: most integer keys
-        in the range occur.
+        in the range occur. `many_dense_groups`: the same, for a range that is several times as large.
         """
         outer = self._hints
         self._hints = outer | {hint}

@@ -10,6 +10,7 @@ from basket.db.quoting import Sql, identifier, literal
 
 WORD_BITS = 63  # a 64th would overflow in DuckDB
 ARRAY_BITS = 20  # for grouping in an array: a larger one misses the cache as often as a hash table
+LARGE_ARRAY_BITS = 22  # where that saves reading the input several times
 # Unicode's space separators, as escapes in a string constant.
 SPACES = "".join(rf"\u{code:04x}" for code in (0x20, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000))
 # For engines without lgamma. Past 20, three terms of Stirling's series are as exact as a double.
@@ -18,6 +19,13 @@ LOG_FACTORIAL = (
     "ELSE ({n} + 0.5) * ln({n}) - {n} + 0.9189385332046728 "
     "+ (1 - (1 - 2 / (7 * {n} * {n})) / (30 * {n} * {n})) / (12 * {n}) END"
 )
+
+
+class MaskCosts(NamedTuple):
+    entry: float  # joining one item of one basket to its root's partners
+    row: float  # storing a mask
+    parent_test: float  # whether a mask holds a parent
+    candidate_test: float  # whether such a mask holds a candidate's last item, and counting it
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,7 @@ class Costs:
     global_bit: tuple[float, float] = 30, 5.0  # setting a bit
     projected_bit: tuple[float, float] = 25, 2.5
     planned_join: tuple[float, float] = 1e6, 0.3e6  # planning one join of bitmaps
+    masks: MaskCosts | None = MaskCosts(20, 60, 8, 16)  # noqa: RUF009  Their SQL is for DuckDB alone.
 
     word_choices: tuple[int, ...] = (1, 2, 4, 8, 16, 32)
     usual_words: int = 16

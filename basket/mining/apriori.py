@@ -24,6 +24,7 @@ from basket.mining.itemsets import (
     raise_group_min_counts,
     raise_min_count,
 )
+from basket.mining.masks import Masks, build_masks
 from basket.mining.pairs import choose_pair_plan, count_pairs
 from basket.mining.settings import SearchSettings
 
@@ -51,7 +52,7 @@ class Search:
     thinned_to: int = 0  # if above 0, the caller raises the min count to keep about this many itemsets
     pairs: WorkTable | None = None  # all that reached `pairs_from`, the min count before it was raised
     pairs_from: int = 0
-    _bitmaps: Bitmaps | None = None
+    _built: Bitmaps | Masks | None = None
     _next_id: int = 0
     _foreseen: float = 0
 
@@ -124,12 +125,12 @@ class Search:
         return joins > 0
 
     def finish(self) -> None:
-        """Find all remaining levels, and free the bitmaps."""
+        """Find all remaining levels, and free the bitmaps or masks."""
         while self.find_next_level():
             pass
-        if self._bitmaps is not None:
-            self.database.drop(self._bitmaps.table)
-            self._bitmaps = None
+        if self._built is not None:
+            self._built.drop()
+            self._built = None
 
     def _count_pairs(self, items: WorkTable) -> tuple[WorkTable, str]:
         database, baskets, min_count = self.database, self.baskets, self.min_count
@@ -153,13 +154,14 @@ class Search:
         self.found = replace(self.found, levels=(*self.levels, level))
 
     def _count_triples(self, joins: int) -> WorkTable | None:
-        """The frequent triples; None if global bitmaps suit the data better."""
+        """The frequent triples; None if another layout than projected bitmaps suits the data better."""
         progress.info("Size 3: %s candidates", f"{joins:,}")
         workload = self._workload(3, None)
         layout = self._choose_layout(workload, 3, batches=1)
         if not layout.projected:
             return None
-        bitmaps = self._bitmaps_in(layout, 3)
+        bitmaps = self._laid_out(layout, 3)
+        assert isinstance(bitmaps, Bitmaps)
         if self._is_risky(joins, planner.counting_cost(self._costs, layout, workload, 3)):
             self._refuse_explosion(bitmaps, 3)
         batches = max(math.ceil(joins / JOINS_PER_BATCH), bitmaps.pieces(copies=2))
@@ -189,8 +191,8 @@ class Search:
                 query = render("mining/search/known_counts", size=size, candidates=candidates, known=known)
                 counts, counted_by = database.materialize(query), "projected" if triples else "known"
             elif counts := self._count(candidates, size, batch, batches):
-                assert self._bitmaps is not None
-                counted_by = self._bitmaps.layout.kind
+                assert self._built is not None
+                counted_by = self._built.layout.kind
             values = {"candidates": candidates, "counts": counts, "all_counted": bool(known), "first_id": self._next_id}
             table = database.append(table, render("mining/search/level", frequent=self.found, size=size, **values))
             self._next_id += candidates.rows
@@ -206,11 +208,11 @@ class Search:
         layout = self._choose_layout(workload, size, batches)
         cost = planner.counting_cost(self._costs, layout, workload, size)
         if batch == 0 and self._is_risky(candidates.rows * batches, cost * batches):
-            self._refuse_explosion(self._bitmaps_in(layout, size), size)
+            self._refuse_explosion(self._laid_out(layout, size), size)
         if not workload.candidates:
             return None
         light = planner.is_light(self._costs, layout, workload, size)
-        return self._bitmaps_in(layout, size, candidates if batches == 1 else None).count(
+        return self._laid_out(layout, size, candidates if batches == 1 else None).count(
             candidates, size, parent=f"s{size}", wanted="needs_count", light=light, at_least=self.min_count
         )
 
@@ -220,18 +222,19 @@ class Search:
         return planner.Workload(**self.database.row(query))
 
     def _choose_layout(self, workload: planner.Workload, size: int, batches: int) -> planner.Layout:
-        built = self._bitmaps.layout if self._bitmaps else None
+        built = self._built.layout if self._built else None
         ahead = batches * (1 if size == self.settings.max_length else planner.LATER_LEVELS)
         return planner.choose_layout(self._costs, self.baskets, workload, size, ahead, built, self.settings.bitmaps)
 
-    def _bitmaps_in(self, layout: planner.Layout, size: int, candidates: WorkTable | None = None) -> Bitmaps:
-        """Bitmaps for these candidates and their supersets; without any, for all that the level below can lead to."""
-        if self._bitmaps is None or self._bitmaps.layout != layout:
-            if self._bitmaps is not None:
-                self.database.drop(self._bitmaps.table)
+    def _laid_out(self, layout: planner.Layout, size: int, candidates: WorkTable | None = None) -> Bitmaps | Masks:
+        """The baskets, for these candidates and their supersets; without any, for all that the level below leads to."""
+        if self._built is None or self._built.layout != layout:
+            if self._built is not None:
+                self._built.drop()
             itemsets, width = (candidates, size) if candidates else (self.found.table(size - 1), size - 1)
-            self._bitmaps = build_bitmaps(self.database, layout, self.baskets.table, itemsets, width, shortest=size)
-        return self._bitmaps
+            build = build_masks if layout.kind == "masks" else build_bitmaps
+            self._built = build(self.database, layout, self.baskets.table, itemsets, width, shortest=size)
+        return self._built
 
     def _is_risky(self, candidates: int, cost: float) -> bool:
         if self.found.count - self.levels[0].itemsets <= self.thinned_to or self.named.lhs:
@@ -239,14 +242,14 @@ class Search:
         expected = self.found.count < self._foreseen * PROBE_ERROR
         return not expected and (candidates > self.settings.max_itemsets * PROBE_SHARE or cost > PROBE_COST)
 
-    def _refuse_explosion(self, bitmaps: Bitmaps, size: int) -> None:
+    def _refuse_explosion(self, bitmaps: Bitmaps | Masks, size: int) -> None:
         allowed = self.settings.max_itemsets * PROBE_ERROR - self.found.count
         rest = self._estimate_rest(bitmaps, size, allowed)
         self._foreseen = self.found.count + rest
         if rest > allowed:
             raise self._too_large(self._foreseen)
 
-    def _estimate_rest(self, bitmaps: Bitmaps, size: int, enough: float) -> float:
+    def _estimate_rest(self, bitmaps: Bitmaps | Masks, size: int, enough: float) -> float:
         """About how many itemsets of `size` and more there are, from a weighted sample of the search tree."""
         database, total, probe, below = self.database, 0.0, None, self.found.table(size - 1)
         with database.scope():

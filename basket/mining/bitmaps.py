@@ -5,39 +5,46 @@ from __future__ import annotations
 import math
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from typing import Literal
 
 from basket.db.database import Database
 from basket.db.dialect import WORD_BITS
 from basket.db.quoting import Sql
-from basket.db.templates import render
+from basket.db.templates import Template, render
 from basket.db.work_tables import WorkTable
 
 # Bitmaps are built, and joined, a part of the baskets at a time, so that memory does not grow with the data.
 ENTRIES_PER_PART = 1_000_000
+PARTS_IN_ONE_FOR_MASKS = 4  # masks take little memory, and repeat in each part
 JOINED_BYTES = 48 * 2**20
 MOST_PARTITIONS = 16
 ROWS_PER_THREAD = 122_880  # DuckDB shares a table among threads in groups of so many rows
 
+Kind = Literal["global", "projected", "masks"]
+
 
 @dataclass(frozen=True)
 class Layout:
-    """Global bitmaps have a bit per basket; projected ones, per basket of an itemset's rarest item."""
+    """Global bitmaps have a bit per basket; projected ones, per basket of an itemset's rarest item.
 
-    projected: bool
+    Masks are no bitmaps of baskets, and use only the parts.
+    """
+
+    kind: Kind
     words: int  # in a row
     baskets: int
     entries: int
     baskets_per_part: int
 
     @classmethod
-    def of(cls, *, projected: bool, words: int, baskets: int, entries: int) -> Layout:
-        parts = max(1, round(entries / ENTRIES_PER_PART))
+    def of(cls, kind: Kind, *, words: int, baskets: int, entries: int) -> Layout:
+        parts = max(1, round(entries / ENTRIES_PER_PART / (PARTS_IN_ONE_FOR_MASKS if kind == "masks" else 1)))
         block = words * WORD_BITS
-        return cls(projected, words, baskets, entries, math.ceil(baskets / parts / block) * block)
+        return cls(kind, words, baskets, entries, math.ceil(baskets / parts / block) * block)
 
     @property
-    def kind(self) -> str:
-        return "projected" if self.projected else "global"
+    def projected(self) -> bool:
+        return self.kind == "projected"
 
     @property
     def parts(self) -> int:
@@ -97,6 +104,9 @@ class Bitmaps:
         assert counts is not None
         return counts
 
+    def drop(self) -> None:
+        self.database.drop(self.table)
+
 
 def partitions(database: Database, rows: int = 0) -> int:
     """Into how many parts to cut a table so that each thread has work. One with enough `rows` needs no cut."""
@@ -115,12 +125,15 @@ def build_bitmaps(
     wanted = database.materialize(
         render("mining/counting/wanted_bitmaps", projected=layout.projected, itemsets=itemsets, size=size)
     )
-    step = layout.baskets_per_part
-    spans = [range(start, start + step) for start in range(0, layout.baskets, step)]
     values = {"layout": layout, "words": layout.words, "baskets": baskets, "wanted": wanted, "shortest": shortest}
-    query = render(f"mining/counting/{layout.kind}_bitmaps", span=None, share=None, positions=None, **values)
-    if database.memory_limit:
-        table = database.materialize_parts(query.with_values(span=span) for span in spans)
-    else:
-        table = database.materialize_shares(query, layout.entries)
-    return Bitmaps(database, layout, table)
+    query = render(f"mining/counting/{layout.kind}_bitmaps", positions=None, **values)
+    return Bitmaps(database, layout, build_in_parts(database, layout, query))
+
+
+def build_in_parts(database: Database, layout: Layout, query: Template) -> WorkTable:
+    """The template takes a `span` of the baskets where memory is ours to watch, and else a `share`."""
+    if not database.memory_limit:
+        return database.materialize_shares(query.with_values(span=None), layout.entries)
+    step = layout.baskets_per_part
+    spans = (range(start, start + step) for start in range(0, layout.baskets, step))
+    return database.materialize_parts(query.with_values(span=span, share=None) for span in spans)

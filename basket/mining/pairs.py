@@ -9,7 +9,8 @@ from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.mining.baskets import FEW_LINES_PER_THREAD, Baskets
 from basket.mining.bitmaps import build_bitmaps, grouping_in_arrays
-from basket.mining.planner import Band, PairPlan, global_layout, plan_pairs
+from basket.mining.pair_plan import Band, PairPlan, plan_pairs
+from basket.mining.planner import global_layout
 
 BANDS = 256
 FEW_PAIRS = 2_000
@@ -41,7 +42,7 @@ def count_pairs(
     from_lists = render("mining/pairs/from_lists", plan=plan, few_baskets=few_baskets, in_long=in_long, **values)
     for batch in plan.batches:
         with database.scope() as scope:
-            with grouping_in_arrays(database, batch.dense):
+            with database.hinted("many_dense_groups") if batch.sharing else grouping_in_arrays(database, batch.dense):
                 if plan.long_from == 0:
                     query = render("mining/pairs/on_bitmaps:all_pairs", items=items, batch=batch)
                     candidates = database.materialize(query, numbered=True)

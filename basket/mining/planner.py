@@ -1,57 +1,17 @@
-"""Chooses how to count, from statistics of the data and the costs of the engine."""
+"""Chooses the layout on which itemsets of three or more are counted, from statistics and the engine's costs."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 
-from basket.db.dialect import ARRAY_BITS, WORD_BITS, Costs
+from basket.db.dialect import WORD_BITS, Costs
 from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import Layout
 
 LATER_LEVELS = 3  # all remaining counting, as a multiple of the present level's
-BYTES_PER_GROUP = 100
-GROUPS_PER_BATCH = 1_500_000
-ENTRIES_PER_GROUP = 6  # on large data, batches grow rather than multiply: each reads all baskets
-
-
-@dataclass(frozen=True)
-class Band:
-    """Frequent items with neighbouring ids, the highest of them `stop` - 1."""
-
-    stop: int
-    items: int
-    count: int
-    partners: int
-
-
-@dataclass(frozen=True)
-class Batch:
-    """The pairs whose rarer item has an id in a range."""
-
-    start: int
-    stop: int
-    dense: bool
-
-    @property
-    def slots(self) -> int:
-        return _pairs(self.stop) - _pairs(self.start)
-
-
-@dataclass(frozen=True)
-class PairPlan:
-    """Baskets of `long_from` items or more are counted on bitmaps (0: all, None: none), the others from lists."""
-
-    long_from: int | None
-    long_baskets: int
-    long_entries: int
-    batches: list[Batch]
-    cost: float
-
-    @property
-    def method(self) -> str:
-        return "lists" if self.long_from is None else "split" if self.long_from else "bitmaps"
+LATER_ON_MASKS = 0.5  # the share of that for which masks must win: should later levels grow, bitmaps can follow
+WIDER_MASK = 0.3  # what each further word adds to a test
 
 
 @dataclass(frozen=True)
@@ -63,127 +23,80 @@ class Workload:
     candidate_baskets: int  # the count of each candidate's root, summed
     root_lines: int
     root_partners: int
-    root_pairs: int  # the counts of the roots' frequent pairs, summed
-
-
-def _pairs(items: int) -> int:
-    return items * (items - 1) // 2
+    root_pairs: float  # the counts of the roots' frequent pairs, summed
+    tail_partners: int  # as root_partners, of the roots with a partner outside the head
+    longest_tail: int
+    # Estimates: the masks of all roots, how many the parents must test, and how many their candidates.
+    masks: float
+    parent_masks: float
+    candidate_masks: float
 
 
 def global_layout(costs: Costs, baskets: int, entries: int, most_words: int | None = None) -> Layout:
     words = max(1, math.ceil(baskets / WORD_BITS))
     blocks = math.ceil(words / (most_words or costs.usual_words))
-    return Layout.of(projected=False, words=math.ceil(words / blocks), baskets=baskets, entries=entries)
+    return Layout.of("global", words=math.ceil(words / blocks), baskets=baskets, entries=entries)
 
 
-def _cost(parts: tuple[float, float], layout: Layout) -> float:
+def per_row(parts: tuple[float, float], layout: Layout) -> float:
     return parts[0] + parts[1] * layout.words
 
 
-def _rows(layout: Layout, bits: float) -> float:
-    """Of one bitmap of that many bits. Each part of the baskets ends in a row that is partly filled."""
+def rows_of_bitmap(layout: Layout, bits: float) -> float:
+    """For that many bits. Each part of the baskets ends in a row that is partly filled."""
     return max(layout.parts, bits / (layout.words * WORD_BITS) + layout.parts / 2)
 
 
-def plan_pairs(
-    costs: Costs, baskets: Baskets, bands: list[Band], min_count: int, memory: int | None, forced: str | None
-) -> PairPlan:
-    """The cheapest of: all pairs from lists, all on bitmaps, or on bitmaps in the baskets above some length."""
-    groups = math.inf
-    if memory is not None:
-        groups = min(max(GROUPS_PER_BATCH, baskets.entries // ENTRIES_PER_GROUP), memory // BYTES_PER_GROUP // 4)
-    all_occurrences = sum(_pairs(length) * count for length, count in baskets.lengths.items())
-    entries = baskets.entries
-
-    def plan(long_from: int | None, long_baskets: int, long_entries: int, long_occurrences: int) -> PairPlan:
-        short_share = 1 - long_occurrences / max(all_occurrences, 1)
-        in_reach = sum(b.items for b in bands if b.count / b.items * long_entries / entries >= min_count * 0.7)
-        candidates = _pairs(sum(band.items for band in bands) if long_from == 0 else in_reach)
-        batches, cost = _batches(costs, bands, short_share, entries - long_entries, groups, candidates > groups)
-        if long_baskets:
-            layout = global_layout(costs, long_baskets, long_entries)
-            candidates += sum(band.items for band in bands) * 10
-            cost += candidates * (
-                costs.pair_candidate + _rows(layout, long_baskets) * _cost(costs.candidate_row, layout)
-            )
-            cost += long_entries * _cost(costs.global_bit, layout) + (3 + len(batches)) * costs.statement
-        return PairPlan(long_from, long_baskets, long_entries, batches, cost)
-
-    plans = [plan(None, 0, 0, 0), plan(0, baskets.count, entries, all_occurrences)]
-    long_baskets = long_entries = long_occurrences = tried = 0
-    lengths = list(baskets.lengths.items())
-    for (length, count), (shorter, _) in pairwise(lengths):
-        long_baskets += count
-        long_entries += length * count
-        long_occurrences += _pairs(length) * count
-        if long_baskets >= tried * 1.5 or length > 2 * shorter:
-            tried = long_baskets
-            plans.append(plan(length, long_baskets, long_entries, long_occurrences))
-    return min([plan for plan in plans if plan.method == forced] or plans, key=lambda plan: plan.cost)
-
-
-def _batches(
-    costs: Costs, bands: list[Band], share: float, entries: int, groups: float, many_candidates: bool
-) -> tuple[list[Batch], float]:
-    """Ranges of items whose pairs fit in memory; dense ones are counted in an array."""
-    batches, cost, position, start = [], 0.0, 0, 0
-    while position < len(bands):
-        # The longest run of bands that fits an array, and the longest that fits a hash table.
-        occurrences, dense, sparse = 0.0, None, None
-        for end, band in enumerate(bands[position:], position):
-            occurrences += band.partners * share
-            slots = _pairs(band.stop) - _pairs(start)
-            if sparse and (slots if many_candidates else min(slots, occurrences)) > groups:
-                break
-            sparse = end, occurrences * costs.hash_occurrence
-            if costs.array_occurrence is None:
-                continue
-            in_array = occurrences * costs.array_occurrence + slots * costs.array_slot
-            saving = sparse[1] - in_array - (0 if band is bands[-1] else entries * costs.unnest_entry + costs.statement)
-            if slots < 2**ARRAY_BITS - 2 and saving > 0 and (dense is None or saving > dense[2]):
-                dense = end, in_array, saving
-        assert sparse is not None
-        end, batch_cost = (dense or sparse)[:2]
-        batches.append(Batch(start, bands[end].stop, dense is not None))
-        cost += batch_cost + entries * costs.unnest_entry + costs.statement
-        position, start = end + 1, bands[end].stop
-    return batches, cost
-
-
 def counting_cost(costs: Costs, layout: Layout, work: Workload, size: int) -> float:
+    if layout.kind == "masks":
+        assert costs.masks is not None
+        tests = work.parent_masks * costs.masks.parent_test + work.candidate_masks * costs.masks.candidate_test
+        return tests * (1 + WIDER_MASK * (work.longest_tail // WORD_BITS)) + work.candidates * costs.pair_candidate
     in_root = work.candidate_baskets / max(work.candidates, 1)
-    rows = _rows(layout, in_root if layout.projected else layout.baskets)
+    rows = rows_of_bitmap(layout, in_root if layout.projected else layout.baskets)
     if not layout.projected:
         rows *= 1 - math.exp(-in_root / rows)  # rows without a bit are not stored
     parent_joins = work.parents * (size - 1 - layout.projected)
     return rows * (
-        work.candidates * _cost(costs.candidate_row, layout) + parent_joins * _cost(costs.parent_row, layout)
+        work.candidates * per_row(costs.candidate_row, layout) + parent_joins * per_row(costs.parent_row, layout)
     )
 
 
 def is_light(costs: Costs, layout: Layout, work: Workload, size: int) -> bool:
     """Whether planning a join for each item would take longer than counting."""
-    return counting_cost(costs, layout, work, size) < (size - 2) * _cost(costs.planned_join, layout)
+    return counting_cost(costs, layout, work, size) < (size - 2) * per_row(costs.planned_join, layout)
 
 
 def choose_layout(
     costs: Costs, baskets: Baskets, work: Workload, size: int, ahead: float, built: Layout | None, forced: str | None
 ) -> Layout:
-    """The cheapest bitmaps for `ahead` times this level's counting. Those that are built already cost nothing."""
-    layouts = [] if built is None else [built]
+    """The cheapest layout for `ahead` times this level's counting. One that is built already costs nothing."""
+    sizes = {"baskets": baskets.count, "entries": baskets.entries}
+    layouts = [built] if built and built.kind != "masks" else []
     for words in costs.word_choices:
         layouts.append(global_layout(costs, baskets.count, baskets.entries, words))
-        layouts.append(Layout.of(projected=True, words=words, baskets=baskets.count, entries=baskets.entries))
+        layouts.append(Layout.of("projected", words=words, **sizes))
 
-    def cost(layout: Layout) -> float:
-        if layout == built:
-            building = 0.0
-        elif layout.projected:
-            building = work.root_lines * costs.renumber_entry + work.root_partners * costs.projected_occurrence
-            building += work.root_pairs * _cost(costs.projected_bit, layout) + layout.parts * costs.statement
-        else:
-            building = work.root_lines * _cost(costs.global_bit, layout) + layout.parts * costs.statement
-        building += 0 if layout == built else baskets.entries * costs.unnest_entry + 4 * costs.statement
-        return building + ahead * (counting_cost(costs, layout, work, size) + size * _cost(costs.planned_join, layout))
+    def cost(layout: Layout, ahead: float = ahead) -> float:
+        building = 0 if layout == built else _building_cost(costs, layout, work)
+        return building + ahead * (
+            counting_cost(costs, layout, work, size) + size * per_row(costs.planned_join, layout)
+        )
 
-    return min((layout for layout in layouts if forced in (None, layout.kind)), key=cost)
+    bitmaps = min([layout for layout in layouts if layout.kind == forced] or layouts, key=cost)
+    if not costs.masks or forced not in (None, "masks"):
+        return bitmaps
+    masks = Layout.of("masks", words=1, **sizes)
+    return masks if forced else min(bitmaps, masks, key=lambda layout: cost(layout, max(1, ahead * LATER_ON_MASKS)))
+
+
+def _building_cost(costs: Costs, layout: Layout, work: Workload) -> float:
+    reading = layout.entries * costs.unnest_entry + (4 + layout.parts) * costs.statement
+    if layout.kind == "masks":
+        assert costs.masks is not None
+        tails = work.tail_partners * costs.projected_occurrence
+        return reading + work.root_lines * costs.masks.entry + work.masks * costs.masks.row + tails
+    if layout.projected:
+        looking_up = work.root_lines * costs.renumber_entry + work.root_partners * costs.projected_occurrence
+        return reading + looking_up + work.root_pairs * per_row(costs.projected_bit, layout)
+    return reading + work.root_lines * per_row(costs.global_bit, layout)

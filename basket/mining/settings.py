@@ -66,8 +66,8 @@ class SearchEffort(Settings):
     max_itemsets: int = option(DEFAULT_MAX_ITEMSETS, "N", "Refuse a search that would find more.", least=1)
     refresh: bool = option(False, None, "Reuse the work of the last --refresh run. The results equal a full run's.")
     # These overrule the planner, for tests and benchmarks.
-    bitmaps: str | None = option(None, None, None, choices=("global", "projected"))
-    pairs: str | None = option(None, None, None, choices=("lists", "bitmaps", "split"))
+    bitmaps: str | None = option(None, None, None, choices=("global", "projected", "masks"))
+    pairs: str | None = option(None, None, None, choices=("lists", "shared", "bitmaps", "split"))
 
 
 class SearchSettings(Thresholds, RuleShape, SearchEffort):

@@ -1,5 +1,6 @@
 """Brute-force mining, and helpers to run ours on the same baskets."""
 
+import random
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
@@ -28,6 +29,17 @@ def rules_of(itemsets, confidence, max_rhs=1):
             if lhs and len(rhs) <= max_rhs and Fraction(count, itemsets[lhs]) >= Fraction(str(confidence)):
                 rules[lhs, rhs] = (count, itemsets[lhs], itemsets[rhs])
     return rules
+
+
+def wide_baskets(seed, count=1_200):
+    """200 items of falling popularity, with kits of common and rare ones that are often bought together."""
+    rng = random.Random(seed)
+    names, weights = [f"P{n}" for n in range(200)], [1 / (n + 4) for n in range(200)]
+    kits = [[*rng.sample(names, 3), *rng.choices(names, weights, k=2)] for _ in range(50)]
+    return [
+        [*rng.choices(names, weights, k=rng.randint(1, 4)), *rng.sample(rng.choice(kits), rng.choice([0, 2, 4, 5]))]
+        for _ in range(count)
+    ]
 
 
 def store(connection, baskets, table="sales"):

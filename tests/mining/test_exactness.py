@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from basket.db.duckdb.database import DuckDB
-from basket.mining import apriori, baskets, planner
+from basket.mining import apriori, baskets, pair_plan
 from tests.mining.oracle import found_itemsets, found_rules, frequent, mine, rules_of, shop, store
 
 STRATEGIES = [(pairs, bitmaps) for pairs in ("lists", "bitmaps", "split") for bitmaps in ("global", "projected")]
+STRATEGIES += [("shared", "masks")]
 
 
 def with_costs(monkeypatch, **costs):
@@ -28,6 +29,13 @@ def skewed_baskets(seed, count):
         for _ in range(count)
     ]
     return [[*items, "with c"] if "c" in items else items for items in drawn]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def few_own_slots():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pair_plan, "SHARINGS", [pair_plan.Sharing(2, 1)])
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +72,8 @@ def test_bitmaps_of_many_words(monkeypatch, pairs, bitmaps, in_pieces):
         monkeypatch.setattr("basket.mining.bitmaps.ENTRIES_PER_PART", 1_500)
         monkeypatch.setattr("basket.mining.bitmaps.JOINED_BYTES", 6_000)
         with_costs(monkeypatch, word_choices=(2,), planned_join=(0, 0))
-        monkeypatch.setattr(planner, "GROUPS_PER_BATCH", 40)
-        monkeypatch.setattr(planner, "ENTRIES_PER_GROUP", 1_000)
+        monkeypatch.setattr(pair_plan, "GROUPS_PER_BATCH", 40)
+        monkeypatch.setattr(pair_plan, "ENTRIES_PER_GROUP", 1_000)
         monkeypatch.setattr(apriori, "JOINS_PER_BATCH", 300)
     data = skewed_baskets(1, 1_200)
     connection = shop(data)
@@ -95,8 +103,8 @@ def test_triples_that_are_counted_before_pruning(monkeypatch, tmp_path, joins_pe
 def test_pairs_at_any_split_of_long_baskets(monkeypatch, long_from):
     data = [*skewed_baskets(2, 300), *[[f"rare {n}" for n in range(10)]] * 6]
     long = [set(items) for items in data if len(set(items)) >= long_from]
-    plan = planner.PairPlan(
-        long_from, len(long), sum(map(len, long)), [planner.Batch(0, 9, True), planner.Batch(9, 27, False)], 0
+    plan = pair_plan.PairPlan(
+        long_from, len(long), sum(map(len, long)), [pair_plan.Batch(0, 9, True), pair_plan.Batch(9, 27, False)], 0
     )
     monkeypatch.setattr(apriori, "choose_pair_plan", lambda *_: plan)
     connection = shop(data)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from basket.db.database import Column, Database, Hint, may_only_read
-from basket.db.dialect import ARRAY_BITS
+from basket.db.dialect import ARRAY_BITS, LARGE_ARRAY_BITS
 from basket.db.duckdb.dialect import DUCKDB
 from basket.db.duckdb.failures import explained
 from basket.db.duckdb.session import Settings
@@ -33,6 +33,7 @@ _UNITS = {"KiB": 1, "MiB": 2, "GiB": 3, "TiB": 4, "PiB": 5}  # as powers of 1024
 _HINTS: dict[Hint, tuple[str, object]] = {
     "joins_as_written": ("disabled_optimizers", "join_order,build_side_probe_side"),
     "dense_groups": ("perfect_ht_threshold", ARRAY_BITS),
+    "many_dense_groups": ("perfect_ht_threshold", LARGE_ARRAY_BITS),
 }
 
 

@@ -119,6 +119,7 @@ POSTGRES = Dialect(
         global_bit=(350, 8.0),
         projected_bit=(400, 8.0),
         planned_join=(0.3e6, 0),
+        masks=None,
         word_choices=(4, 8, 16, 32, 64, 128, 240),  # a longer value would be compressed
         usual_words=128,
     ),

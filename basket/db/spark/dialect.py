@@ -118,6 +118,7 @@ SPARK = Dialect(
         global_bit=(150, 12.0),
         projected_bit=(250, 12.0),
         planned_join=(100e6, 10e6),
+        masks=None,
         word_choices=(2, 4, 8, 16, 32),
     ),
 )

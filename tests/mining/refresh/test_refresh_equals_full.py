@@ -2,8 +2,9 @@
 
 import pytest
 
-from basket.mining import thresholds
+from basket.mining import pair_plan, thresholds
 from basket.mining.refresh import base, counts
+from tests.mining.oracle import wide_baskets
 from tests.mining.refresh.shops import Shop, refresh_and_compare
 
 
@@ -67,6 +68,16 @@ def test_random_nights(tmp_path, seed):
         for change in night:
             change(shop)
         assert shop.refresh(**flags)["path"] == "incremental"
+
+
+def test_head_masks_and_shared_slots_in_a_wide_shop(tmp_path, monkeypatch):
+    monkeypatch.setattr(pair_plan, "SHARINGS", [pair_plan.Sharing(9, 2)])
+    shop, flags = Shop(tmp_path, 1, orders=100), {"min_count": 10, "pairs": "shared", "bitmaps": "masks"}
+    for items in wide_baskets(7, 500):
+        shop.add_orders(1, items)
+    assert shop.refresh(**flags)["path"] == "full"
+    shop.add_orders(12, ["new", "P0", "P120", "P150", "P199"])
+    assert shop.refresh(**flags)["path"] == "incremental"
 
 
 def itemsets(shop):
