@@ -18,7 +18,7 @@ from basket.load.settings import LoadSettings
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
 from basket.recommend.settings import RecommendSettings
 from basket.report.settings import ChartSettings, ReportSettings
-from basket.runs.kinds import MINE, SEGMENT, Kind
+from basket.runs.kinds import EVALUATE, EVALUATE_SEGMENTS, MINE, SEGMENT, Kind
 from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
 from basket.segments.settings import AssignSettings, SegmentSettings, SegmentsSettings
 from basket.settings import DEFAULT_SCHEMA, ChosenRun, Schema, Settings
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from basket.api_runs import Evaluation, MiningRun, SegmentRun
+    from basket.changes.command import Comparison
     from basket.db.connect import Target
     from basket.lines.inspection import Inspection
     from basket.load.command import LoadSummary
@@ -241,9 +242,7 @@ class Session:
     @method_of(DiffSettings)
     def diff(self, settings: DiffSettings) -> pd.DataFrame:
         """What changed since the run before."""
-        from basket.changes.command import diff
-
-        return self._frame(diff(self._read_from, settings))
+        return self._frame(self._compare(settings, first_only=True)[0].rows)
 
     @method_of(PruneSettings)
     def prune(self, settings: PruneSettings) -> list[OldRun]:
@@ -284,6 +283,11 @@ class Session:
         with open_run(self._read_from, kind, chosen) as (_, run):
             return _with_methods(run, type(self)(self._db, self._defaults["results"], chosen.schema))
 
+    def _compare(self, settings: DiffSettings, *, first_only: bool = False) -> list[Comparison]:
+        from basket.changes.command import compare
+
+        return compare(self._read_from, settings, first_only=first_only)
+
     def _view(self, chosen: ChosenRun, view: str, where: str | None) -> pd.DataFrame:
         from basket.runs.export.command import view_rows
 
@@ -304,7 +308,13 @@ class Session:
 
 
 def _with_methods(run: Run, session: Session, frame: Any = None, *, streamed: bool = False) -> Any:
-    from basket.api_runs import Evaluation, MiningRun, SegmentRun
+    from basket.api_runs import BoundRun, Evaluation, MiningRun, SegmentRun
+    from basket.runs.runs import kind_of
 
-    bound = {"mine": MiningRun, "segment": SegmentRun}.get(run.kind, Evaluation)
-    return bound._of(run, session, frame, streamed=streamed)
+    bound: dict[Kind, type[BoundRun]] = {
+        MINE: MiningRun,
+        SEGMENT: SegmentRun,
+        EVALUATE: Evaluation,
+        EVALUATE_SEGMENTS: Evaluation,
+    }
+    return bound[kind_of(run)]._of(run, session, frame, streamed=streamed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from basket.changes.settings import DiffSettings
 from basket.errors import InputError
@@ -16,11 +16,21 @@ from basket.lines.reopen import with_frame
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
 from basket.recommend.settings import RecommendSettings
 from basket.report.settings import ChartSettings, ReportSettings
-from basket.runs.runs import Run
+from basket.runs.kinds import EVALUATE_SEGMENTS
+from basket.runs.runs import Run, is_of
 from basket.runs.settings import ExportSettings
+from basket.runs.summaries import (
+    EvaluationSummary,
+    MiningSummary,
+    SegmentSummary,
+    SummaryT,
+    short_list_length,
+    was_judged,
+)
 from basket.segments.settings import AssignSettings, SegmentSettings, SegmentsSettings, SegmentTest
 from basket.settings import ChosenRun, Settings
 from basket.spelling import Call, in_keywords
+from basket.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +43,7 @@ _OTHER_LINES = ("table", "query")
 _FOR_RULES = EvaluateSettings.options().keys() - SegmentSettings.options().keys() - {"holdout"}
 
 
-class BoundRun(Run):
+class BoundRun(Run[SummaryT]):
     """A run's record, with the way back to its results. Only the record is compared, copied and pickled."""
 
     _session: Any = None
@@ -41,7 +51,7 @@ class BoundRun(Run):
     _streamed = False
 
     @classmethod
-    def _of(cls, run: Run, session: Any, frame: Any = None, *, streamed: bool = False) -> Self:
+    def _of(cls, run: Run[Any], session: Any, frame: Any = None, *, streamed: bool = False) -> Self:
         bound = cls(**{part.name: getattr(run, part.name) for part in fields(run)})
         vars(bound).update(_session=session, _frame=frame, _streamed=streamed)
         return bound
@@ -59,10 +69,6 @@ class BoundRun(Run):
 
     def _findings(self) -> list[str]:
         raise NotImplementedError
-
-    def _counted(self, key: str, noun: str | None = None) -> str:
-        count, nouns = self.summary[key], noun or key
-        return f"{count:,} {nouns.removesuffix('s') if count == 1 else nouns}"
 
     @property
     def _schema(self) -> str:
@@ -107,7 +113,7 @@ class Evaluation(BoundRun):
 
     @property
     def _of_segments(self) -> bool:
-        return self.kind == "evaluate-segments"
+        return is_of(self, EVALUATE_SEGMENTS)
 
     @property
     def _defaults(self) -> dict[str, Any]:
@@ -120,19 +126,18 @@ class Evaluation(BoundRun):
         return self.view(view)
 
     def _findings(self) -> list[str]:
-        found = self.summary
-        if self._of_segments:
-            explained = (
-                f"explaining {found['spend_r2']:.0%} of later {found['measure']} (RFM {found['rfm_spend_r2']:.0%})"
-            )
-            return [self._counted("k", "segments"), explained]
-        held = f"{found['rules_held']:,} of {self._counted('rules_tested', 'tested rules')} held"
+        if is_of(self, EVALUATE_SEGMENTS):
+            fit = self.summary
+            explained = f"explaining {fit['spend_r2']:.0%} of later {fit['measure']} (RFM {fit['rfm_spend_r2']:.0%})"
+            return [counted(fit["k"], "segment"), explained]
+        found = cast(EvaluationSummary, self.summary)
+        held = f"{found['rules_held']:,} of {counted(found['rules_tested'], 'tested rule')} held"
         if not found["carts"]:
             return [held]
         return [held, f"hit rate {found['hit_rate']:.3f} (best-sellers {found['best_seller_hit_rate']:.3f})"]
 
 
-class MiningRun(BoundRun):
+class MiningRun(BoundRun[MiningSummary]):
     """What `mine` published. Its methods read this run, whatever has been mined since."""
 
     @method_of(RulesSettings, without=_WHICH_RUN)
@@ -196,12 +201,16 @@ class MiningRun(BoundRun):
         return self._ask("charts", settings)
 
     def _findings(self) -> list[str]:
-        verdicts = self.summary.get("verdicts")
-        trusted = [] if verdicts is None else [f"{verdicts.get('top', 0):,} on the short list"]
-        return [*map(self._counted, ("baskets", "itemsets", "rules")), *trusted]
+        found = self.summary
+        figures = [
+            counted(found["baskets"], "basket"),
+            counted(found["itemsets"], "itemset"),
+            counted(found["rules"], "rule"),
+        ]
+        return figures + [f"{short_list_length(found):,} on the short list"] * was_judged(found)
 
 
-class SegmentRun(BoundRun):
+class SegmentRun(BoundRun[SegmentSummary]):
     """What `segment` or `assign` published. Its methods read this run, whatever has been fitted since."""
 
     def profiles(self) -> pd.DataFrame:
@@ -259,4 +268,8 @@ class SegmentRun(BoundRun):
         return self.summary["assigned_from"] or self.run_id
 
     def _findings(self) -> list[str]:
-        return [self._counted("customers"), self._counted("k", "segments"), self.summary["method"]]
+        return [
+            counted(self.summary["customers"], "customer"),
+            counted(self.summary["k"], "segment"),
+            self.summary["method"],
+        ]

@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from inspect import Parameter
 from textwrap import indent, wrap
+from typing import Generic
 
 import basket
 
@@ -45,7 +46,8 @@ def _class(cls: type, known: dict[str, str]) -> str:
         if not name.startswith("_") or name in PUBLIC_DUNDERS:
             is_property = isinstance(member, property)
             parts.append("@property\n" * is_property + _function(name, member.fget if is_property else member, known))
-    bases = "" if parent is object else f"({parent.__name__})"
+    # For users, a run's summary is a plain mapping.
+    bases = "" if parent is object else f"({parent.__name__}{'[dict[str, Any]]' * issubclass(parent, Generic)})"
     return f"class {cls.__name__}{bases}:\n" + indent("\n".join(parts), "    ")
 
 

@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from basket.spelling import in_flags
 from tests.needs import require
+from tests.plain_values import check_every_template
 from tests.tiers import mark_tier
 
 # The tests run a process on each core already, where idle BLAS threads only spin.
@@ -18,6 +19,10 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--write-snapshots", action="store_true", help="rewrite the snapshots of SQL: make snapshots")
+
+
+def pytest_configure():
+    check_every_template()
 
 
 def pytest_itemcollected(item):

@@ -26,7 +26,7 @@ LAYERS = [
     {"keywords"},
     {"spelling"},
     {"settings"},
-    {"errors", "notes"},
+    {"errors", "notes", "wording"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
@@ -71,3 +71,10 @@ def test_no_module_imports_itself_by_way_of_others():
     }
     assert "basket.db.duckdb.for_sqlalchemy" in graph["basket.db.duckdb.database"]
     TopologicalSorter(graph).prepare()  # raises with the cycle
+
+
+def test_the_command_line_opens_no_database_and_runs_no_query():
+    used = {name for file in (PACKAGE / "cli").rglob("*.py") for name in imported_by(file)}
+    assert "basket.api.Session" in used
+    openers = {"open_results", "open_run", "find_run", "published_runs", "current_run", "Results"}
+    assert {name for name in used if name.startswith("basket.db.") or name.rpartition(".")[2] in openers} == set()

@@ -10,8 +10,10 @@ from basket.changes.settings import SHOWN, DiffSettings
 from basket.db.connect import Target
 from basket.db.templates import render
 from basket.errors import InputError, did_you_mean
-from basket.runs.runs import Run, find_run, kind_of, open_results, published_runs
+from basket.runs.kinds import MINE
+from basket.runs.runs import Run, find_run, is_of, kind_of, open_results, published_runs
 from basket.runs.schema import Results
+from basket.runs.summaries import short_list_length, was_judged
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,13 +34,8 @@ class Comparison:
         return changed_settings(self.earlier or self.run, self.run)
 
 
-def diff(target: Target, settings: DiffSettings) -> pa.Table:
-    """The changed rules; or the customers who moved, if `show` says so or the name has no rules."""
-    return compare(target, settings, first_only=True)[0].rows
-
-
 def compare(target: Target, settings: DiffSettings, *, first_only: bool = False) -> list[Comparison]:
-    """The changes of a name's rules, then of its segments."""
+    """The changes of a name's rules, then of its segments, unless `show` asks for one of them."""
     with open_results(target, settings.schema) as results:
         runs = _chosen_runs(results, settings)[: 1 if first_only else None]
         return [_compare(results, show, run, settings) for show, run in runs]
@@ -101,5 +98,5 @@ def _compare(results: Results, show: str, run: Run, settings: DiffSettings) -> C
 
 def _have_short_lists(earlier: Run | None, run: Run) -> bool:
     """Whether both runs were judged, and either trusts a rule."""
-    verdicts = [one.summary.get("verdicts") for one in (earlier or run, run)]
-    return None not in verdicts and any(counts and counts.get("top") for counts in verdicts)
+    summaries = [one.summary for one in (earlier or run, run) if is_of(one, MINE)]
+    return all(map(was_judged, summaries)) and any(map(short_list_length, summaries))

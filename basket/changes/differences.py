@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from basket.runs.runs import Run
+from basket.runs.kinds import MINE
+from basket.runs.runs import Run, is_of
+from basket.runs.summaries import MiningSummary
 from basket.settings import HOW_TO_RUN, flag
 
 # Settings that have no bearing on what a run finds.
@@ -52,7 +54,7 @@ def changed_settings(earlier: Run, run: Run) -> dict[str, tuple[Any, Any]]:
 
 def describe_differences(earlier: Run, run: Run, *, with_values: bool = True) -> list[str]:
     """Without `with_values`, no filter, query or item is quoted, as one may name a customer."""
-    sentences = list(_thresholds(earlier, run)) if run.kind == "mine" else []
+    sentences = list(_thresholds(earlier, run)) if is_of(earlier, MINE) and is_of(run, MINE) else []
     for name, (before, after) in changed_settings(earlier, run).items():
         if name not in _THRESHOLDS:
             meaning = _MEANINGS.get(name, "were set up differently")
@@ -61,7 +63,7 @@ def describe_differences(earlier: Run, run: Run, *, with_values: bool = True) ->
     return sentences
 
 
-def _thresholds(earlier: Run, run: Run) -> Iterator[str]:
+def _thresholds(earlier: Run[MiningSummary], run: Run[MiningSummary]) -> Iterator[str]:
     before, after = earlier.summary, run.summary
     support = run.settings.get("min_support")
     same_share = support is not None and support == earlier.settings.get("min_support")
@@ -79,7 +81,7 @@ def _thresholds(earlier: Run, run: Run) -> Iterator[str]:
         )
 
 
-def _least_baskets(summary: dict[str, Any]) -> str:
+def _least_baskets(summary: MiningSummary) -> str:
     count, baskets = summary["min_count"], summary["baskets"]
     share = f" ({_percent(count / baskets)} of {baskets:,})" if baskets else ""
     return f"{count:,} basket{'s' * (count != 1)}{share}"

@@ -7,19 +7,17 @@ from __future__ import annotations
 
 import errno
 import os
-import pkgutil
 import signal
 import sys
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from basket.cli import commands
-from basket.cli.command import COMMANDS, for_typer
+from basket.cli.command import for_typer
 from basket.cli.output import printable, reconfigure_output
 from basket.cli.progress import progress_on_stderr
 from basket.cli.signals import stopping_on_signals
+from basket.cli.table import COMMANDS
 from basket.errors import BasketError
 from basket.spelling import in_flags
 
@@ -50,8 +48,6 @@ def _root(
 
 
 def command_names() -> list[str]:
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}")
     return sorted(COMMANDS)
 
 

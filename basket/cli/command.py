@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import Field
 from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
@@ -17,32 +17,25 @@ from basket.settings import DEFAULT_SCHEMA, REQUIRED, Settings, flag
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from basket.db.connect import Target
+    from basket.changes.command import Comparison
+    from basket.changes.settings import DiffSettings
 
-Printer = TypeVar("Printer", bound=Callable[..., None])
 Format = Annotated[Literal["table", "csv", "json"], Option(help="How to print.")]
 SummaryFormat = Annotated[Literal["table", "json"], Option(help="How to print.")]
 _Db = Annotated[str, Argument(metavar="DB", help="A DuckDB file, a SQLAlchemy URL, or a Spark Connect URL.")]
 
 TABLE_ROWS = 20
-COMMANDS: dict[str, Callable[..., None]] = {}
 
 
 class CliSession(Session):
     """Returns Arrow tables, so that printing does not wait for pandas to load."""
 
-    @property
-    def results(self) -> Target:
-        return self._read_from
+    def comparisons(self, settings: DiffSettings) -> list[Comparison]:
+        """What `diff` reads, with its totals: for the rules, and then for the segments."""
+        return self._compare(settings)
 
     def _frame(self, table: pa.Table) -> pa.Table:
         return table
-
-
-def command(printer: Printer) -> Printer:
-    """The printer takes `db`, a `CliSession`, and `settings`. Its other parameters are flags about printing."""
-    COMMANDS[printer.__name__] = printer
-    return printer
 
 
 def printed_rows(settings: ReadSettings, format: str) -> dict[str, Any]:

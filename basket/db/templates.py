@@ -48,7 +48,10 @@ Query: TypeAlias = Sql | Template
 
 
 def render(template: str, /, **values: object) -> Template:
-    """The SQL of sql/<template>.sql. Short queries share a file as macros, named "<template>:<macro>"."""
+    """The SQL of sql/<template>.sql. Short queries share a file as macros, named "<template>:<macro>".
+
+    A value is None, a number, a text, a date or a relation; or a list, mapping or frozen dataclass of those.
+    """
     return Template(template, values)
 
 

@@ -16,6 +16,7 @@ from basket.runs.reading import SIDES, Read, check_measure, measures_of, open_ru
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.runs.summaries import MiningSummary, short_list_length, was_judged
+from basket.wording import DOUBTS
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -118,20 +119,10 @@ def _why_none(run: Run[MiningSummary]) -> str:
         return "There is no short list, as the run had --examine none."
     if short_list_length(summary):
         return "No rule of the short list has what --item or --across asks for."
-    verdicts, reasons = summary["verdicts"], []
-    if verdicts.get("not a product"):
-        reasons.append(f"{verdicts['not a product']:,} have a fee, which is not a product")
-    if verdicts.get("basket size"):
-        reasons.append(f"{verdicts['basket size']:,} can be explained by basket size, as big baskets hold everything")
-    if verdicts.get("few customers"):
-        reasons.append(f"{verdicts['few customers']:,} rest on too few customers")
-    if verdicts.get("store or season"):
-        reasons.append(f"{verdicts['store or season']:,} can be explained by where and when the items sell")
+    verdicts = summary["verdicts"]
+    reasons = [f"{verdicts[verdict]:,} {doubt}" for verdict, doubt in DOUBTS.items() if verdicts.get(verdict)]
     if verdicts.get("unproven"):
-        reasons.append(
-            f"{verdicts['unproven']:,} may be chance, or no better than a shorter rule, in a search of this size "
-            f"on {summary['baskets']:,} baskets"
-        )
+        reasons[-1] += f", in a search of this size on {summary['baskets']:,} baskets"
     return f"The short list is empty. Of {summary['rules']:,} rules, {'; '.join(reasons)}."
 
 

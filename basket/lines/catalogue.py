@@ -14,7 +14,7 @@ from basket.lines.levels import Description, category_columns, describe, is_code
 from basket.lines.profile import Nesting, first_rows, in_baskets
 from basket.lines.roles import DAY, Roles
 from basket.lines.table_names import says
-from basket.lines.tables import Join, Source, quoted_names, snapshot
+from basket.lines.tables import Join, Source, quoted_names, snapshot, with_joins
 from basket.lines.versions import latest_versions, versions_of
 from basket.lines.words import stem_of
 
@@ -105,7 +105,7 @@ def _open_products(database: Database, source: Source) -> _Products | None:
         table = latest_versions(table, [key], versions)
     columns = [column for column in table.columns if column != key and column not in left_out]
     if onward:
-        relation = render("lines/joins:joined", lines=table.relation, joins=onward, start=join.alias)
+        relation = with_joins(table.relation, onward, start=join.alias)
         table = replace(table, relation=relation, stable=False)
         columns += _given_by(source, onward)
     columns = [column for column in columns if column.family in ("text", "integer")]

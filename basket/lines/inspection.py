@@ -17,12 +17,12 @@ from basket.lines.fees import Fees, find_fees
 from basket.lines.lines import EVERY_ROLE, open_lines
 from basket.lines.purchases import match_refunds, read_purchases
 from basket.lines.reading import OPTIONS, Reading
-from basket.lines.reasons import LEFT_OUT
 from basket.lines.settings import InspectSettings
 from basket.lines.source import open_source
 from basket.lines.statuses import Outcome
 from basket.lines.tables import quoted_names
 from basket.settings import HOW_TO_RUN, flag
+from basket.wording import NO_PURCHASE
 
 MOST_TABLES_OPENED = 200
 
@@ -79,7 +79,7 @@ class Inspection:
     def _left_out(self) -> Iterator[str]:
         for reason, lines in self.left_out.items():
             if lines:
-                yield f"{lines:,} {'line' if lines == 1 else 'lines'} {LEFT_OUT[reason]}"
+                yield f"{lines:,} {'line' if lines == 1 else 'lines'} {NO_PURCHASE[reason]}"
         for value in self.reading.statuses:
             if value.outcome is not Outcome.SOLD:
                 yield f'"{value.column}" is {value.shown} on {value.lines:,}: {value.outcome}'
@@ -126,7 +126,7 @@ def inspect(target: Target, settings: InspectSettings) -> Inspection:
             found = database.row(render("lines/inspection", lines=lines))
             fees = find_fees(database, lines)
         revenue = match_refunds(database, lines, purchases).totals["revenue"] if purchases else None
-    left_out = {reason: int(found.get(reason) or 0) + lines.reading.left_out.get(reason, 0) for reason in LEFT_OUT}
+    left_out = {reason: int(found.get(reason) or 0) + lines.reading.left_out.get(reason, 0) for reason in NO_PURCHASE}
     stored = {name: value for name, value in settings.stored().items() if name in settings.given | {"table"}}
     options = {
         name: value for name, value in (stored | lines.roles.stored()).items() if value and name not in HOW_TO_RUN

@@ -14,6 +14,7 @@ from basket.lines.lines import Lines
 from basket.lines.roles import conventional_columns, find_column
 from basket.lines.settings import LineSettings
 from basket.lines.source import Source
+from basket.wording import unmatched_refunds
 
 log = logging.getLogger("basket")
 
@@ -50,10 +51,8 @@ def match_refunds(database: Database, lines: Lines, purchases: WorkTable) -> Ref
     totals = database.row(render("lines/money_totals", purchases=purchases, refunds=table))
     if totals["unmatched"]:
         log.warning(
-            "Of %s in refunds, %s match no earlier purchase of the item by that customer, and are not deducted from "
-            "what any item, rule or customer is worth.%s",
-            f"{totals['refunded']:,.2f}",
-            f"{totals['unmatched']:,.2f}",
+            "%s%s",
+            unmatched_refunds(f"{totals['unmatched']:,.2f}", f"{totals['refunded']:,.2f}"),
             "" if lines.roles.customer else " Name the customer's column with --customer.",
         )
     if totals["without_value"]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from basket.db.database import Column, Database
 from basket.db.templates import render
@@ -75,6 +76,20 @@ class Reading:
     left_out: Mapping[str, int] = field(default_factory=dict)  # lines that a status rules out, by reason
     currencies: tuple[str, ...] = ()
     money: Reconciliation | None = None
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Reading:
+        """The reverse of `asdict` and JSON. What an earlier release did not store has its default."""
+        plain = cls(**{part.name: stored[part.name] for part in fields(cls) if part.name in stored})
+        return replace(
+            plain,
+            tables={alias: JoinedTable(**table) for alias, table in stored["tables"].items()},
+            passed_over=tuple(PassedOver(**table) for table in stored["passed_over"]),
+            turned_off=tuple(plain.turned_off),
+            statuses=tuple(StatusValue(**row | {"outcome": Outcome(row["outcome"])}) for row in stored["statuses"]),
+            currencies=tuple(plain.currencies),
+            money=stored["money"] and Reconciliation(**stored["money"]),
+        )
 
     def with_uses(self, uses: Mapping[str, str]) -> Reading:
         columns = {name: uses.get(name, use) if use == UNUSED else use for name, use in self.columns.items()}

@@ -24,7 +24,7 @@ from basket.lines.roles import conventional_columns
 from basket.lines.settings import LineSettings
 from basket.lines.table_names import Agreement, Naming, key_name, says
 from basket.lines.table_settings import KEY_ROLES, is_off
-from basket.lines.tables import Join, Source, mentions, open_table, quoted_names, snapshot
+from basket.lines.tables import Join, Source, mentions, open_table, quoted_names, snapshot, with_joins
 
 log = logging.getLogger("basket")
 
@@ -296,7 +296,7 @@ class RelatedTables:
             product_code=next((column for column, own in columns.items() if own == code), None),
         )
         joins, unjoined = (*source.joins, join), source.unjoined or source.relation
-        relation = render("lines/joins:joined", lines=unjoined, joins=joins)
+        relation = with_joins(unjoined, joins)
         return replace(source, relation=relation, columns=(*source.columns, *columns), joins=joins, unjoined=unjoined)
 
 

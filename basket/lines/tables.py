@@ -131,9 +131,18 @@ class Source:
             return self
         giving = [join for join in self.joins if any(column in join.columns for column in columns)]
         needed = [join for join in self.joins if any(join in other.path for other in giving)]
-        relation = render("lines/joins:joined", lines=self.unjoined, joins=needed) if needed else self.unjoined
+        relation = with_joins(self.unjoined, needed) if needed else self.unjoined
         stable = self.stable and all(join.table.stable for join in needed)
         return replace(self, relation=relation, unjoined=None, stable=stable)
+
+
+def with_joins(rows: Query, joins: Iterable[Join], start: str = "line") -> Query:
+    """The rows, which the joins know as `start`, with the columns of the joined tables. Fit to follow FROM."""
+    clauses = [
+        {"relation": join.table.relation, "alias": join.alias, "condition": join.condition, "columns": join.columns}
+        for join in joins
+    ]
+    return render("lines/joins:joined", lines=rows, joins=clauses, start=start)
 
 
 def quoted_names(names: list[str], most: int = 20) -> str:

@@ -15,11 +15,12 @@ from basket.errors import InputError, StatementError
 from basket.lines.conventions import export_roles
 from basket.lines.source import quoted_names
 from basket.load import lists
-from basket.load.grid import EDGE_SPACE, NO_BREAK_SPACES, TOTAL, counted, shown, tidy
+from basket.load.grid import EDGE_SPACE, NO_BREAK_SPACES, TOTAL, shown, tidy
 from basket.load.header import position_of
 from basket.load.names import ID_ROLES, names_an_id, role_of
 from basket.load.parts import Part, Parts
 from basket.load.settings import LoadSettings
+from basket.wording import counted
 
 log = logging.getLogger("basket")
 

@@ -12,7 +12,7 @@ from basket.errors import InputError, did_you_mean
 from basket.lines.source import quoted_names
 from basket.load import dates
 from basket.load.cells import NO_ID, NO_VALUE, Cells, sql
-from basket.load.grid import counted, shown
+from basket.load.grid import shown
 from basket.load.header import position_of
 from basket.load.ledger import Settled
 from basket.load.lists import LIST
@@ -21,6 +21,7 @@ from basket.load.numbers import decimal_mark, survey_numbers
 from basket.load.settings import LoadSettings
 from basket.load.target import TargetTable
 from basket.settings import flag
+from basket.wording import counted
 
 log = logging.getLogger("basket")
 

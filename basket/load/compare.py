@@ -12,10 +12,11 @@ from basket.db.work_tables import WorkTable
 from basket.errors import InputError
 from basket.lines.source import quoted_names
 from basket.load.arrivals import Arrival, ends_a_line
-from basket.load.grid import counted, shown
+from basket.load.grid import shown
 from basket.load.key import Compared
 from basket.load.ledger import Ledger
 from basket.load.settings import LoadSettings
+from basket.wording import counted
 
 _QUESTIONS = ("ask about the key", "ask about the lines", "ask about repeats")
 

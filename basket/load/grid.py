@@ -84,7 +84,3 @@ def is_total(cell: Any) -> bool:
 def shown(text: str, most: int = 60) -> str:
     """A value in quotes for a message, cut short and with control characters spelled out."""
     return json.dumps(text if len(text) <= most else text[:most] + "…", ensure_ascii=False)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

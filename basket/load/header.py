@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from basket.errors import InputError
-from basket.load.grid import HEAD_ROWS, EmptyFileError, Grid, Row, counted, is_blank, is_total, shown, tidy
+from basket.load.grid import HEAD_ROWS, EmptyFileError, Grid, Row, is_blank, is_total, shown, tidy
 from basket.load.names import folded, role_of
 from basket.load.settings import LoadSettings
+from basket.wording import counted
 
 log = logging.getLogger("basket")
 

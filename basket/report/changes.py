@@ -9,13 +9,14 @@ from basket.db.connect import Target
 from basket.report.rules import MinedRules, RuleChanges
 from basket.report.segments import SegmentMoves
 from basket.report.words import Row, percent
-from basket.runs.runs import Run
+from basket.runs.kinds import MINE, SEGMENT
+from basket.runs.runs import Run, is_of
 
 
 def read_rule_changes(target: Target, mined: MinedRules, schema: str, most: int) -> RuleChanges | None:
     """`most` is a limit for each sort of change."""
     (compared,) = compare(target, DiffSettings(show="rules", run=mined.run.run_id, limit=most, schema=schema))
-    if compared.earlier is None:
+    if not (compared.earlier and is_of(compared.earlier, MINE)):
         return None
     rows = [row | {"why": _why(row)} for row in compared.rows.to_pylist()]
     return RuleChanges(compared.earlier, compared.counts, rows, compared.untrusted)
@@ -23,7 +24,8 @@ def read_rule_changes(target: Target, mined: MinedRules, schema: str, most: int)
 
 def read_segment_moves(target: Target, run: Run, schema: str) -> SegmentMoves | None:
     (compared,) = compare(target, DiffSettings(show="segments", run=run.run_id, limit=1, schema=schema))
-    return None if compared.earlier is None else SegmentMoves(compared.earlier, compared.flows)
+    earlier = compared.earlier
+    return SegmentMoves(earlier, compared.flows) if earlier and is_of(earlier, SEGMENT) else None
 
 
 def _why(row: Row) -> str:

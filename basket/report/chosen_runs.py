@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from basket.errors import InputError
 from basket.report.settings import ShownSettings
 from basket.runs.kinds import MINE, SEGMENT, Kind
 from basket.runs.runs import Run, find_run, published_runs
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary, SegmentSummary
 
 REPORTED: tuple[Kind, ...] = (MINE, SEGMENT)
 
@@ -15,13 +18,15 @@ def published_names(results: Results) -> dict[str, list[str]]:
     return {kind.name: sorted({run.name for run in published_runs(results, kind)}) for kind in REPORTED}
 
 
-def chosen_runs(results: Results, settings: ShownSettings) -> tuple[Run | None, Run | None]:
+def chosen_runs(
+    results: Results, settings: ShownSettings
+) -> tuple[Run[MiningSummary] | None, Run[SegmentSummary] | None]:
     """The rules and the segments of one name; without a name, the only ones there are."""
     runs = {kind: published_runs(results, kind) for kind in REPORTED}
     if not any(runs.values()):
         raise InputError("There are no rules or segments to report on yet. Run basket mine or basket segment first.")
     name = settings.name
-    chosen: dict[Kind, Run] = {}
+    chosen: dict[Kind, Run[Any]] = {}
     if settings.run is not None:
         kind: Kind = SEGMENT if any(run.run_id == settings.run for run in runs[SEGMENT]) else MINE
         chosen[kind] = find_run(results, kind, name, settings.run)

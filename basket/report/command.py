@@ -33,6 +33,7 @@ from basket.runs.export.files import check_path, replacing
 from basket.runs.reading import find_item
 from basket.runs.runs import Run, open_results
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary, SegmentSummary
 
 progress = logging.getLogger("basket.progress")
 
@@ -109,7 +110,7 @@ def _read(results: Results, settings: ShownSettings) -> tuple[MinedRules | None,
     return mined, _read_segments(results, segmenting, mined, settings) if segmenting else None
 
 
-def _read_rules(results: Results, run: Run, settings: ShownSettings) -> MinedRules:
+def _read_rules(results: Results, run: Run[MiningSummary], settings: ShownSettings) -> MinedRules:
     items = read_items(results, run)
     categories = find_categories(results, run, items, settings.categories)
     rules = read_best_rules(results, run, MOST_RULES)
@@ -117,7 +118,9 @@ def _read_rules(results: Results, run: Run, settings: ShownSettings) -> MinedRul
     return MinedRules(run, items, rules, categories, totals, scores, read_next_rules(results, run))
 
 
-def _read_segments(results: Results, run: Run, mined: MinedRules | None, settings: ShownSettings) -> Segmentation:
+def _read_segments(
+    results: Results, run: Run[SegmentSummary], mined: MinedRules | None, settings: ShownSettings
+) -> Segmentation:
     found = read_segmentation(results, run, with_ids=settings.customer_ids)
     if by_segment := mined_by_segment(results, run, mined.run if mined else None):
         found = replace(found, rules=read_segment_rules(results, by_segment, found.numbers))

@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import cast
 
 from basket.report.privacy.settings import HIDDEN
-from basket.report.words import counted, listed, number, percent
-from basket.runs.runs import Run
+from basket.report.words import number, percent
+from basket.runs.kinds import MINE
+from basket.runs.runs import Run, is_of
+from basket.runs.summaries import (
+    LinesSummary,
+    MiningSummary,
+    MoneySummary,
+    RefundsSummary,
+    SegmentSummary,
+    short_list_length,
+    was_judged,
+)
+from basket.wording import DOUBTS, LEFT_OUT, NOT_SETTLED, counted, listed, unmatched_refunds, without_purchase
 
-_LEFT_OUT = {
-    "no_basket": "without a basket id",
-    "no_item": "without an item",
-    "no_quantity": "without a quantity",
-    "no_customer": "without a customer",
-    "returned": "returned or cancelled",
-    "repeated": "repeating an item of their basket",
-    "after_as_of": "after the cut-off day",
-    "excluded": "excluded on request",
-}
-_VERDICTS = {
-    "mirror": "with the same items as a rule on the short list",
-    "not a product": "with a fee, such as postage",
-    "few customers": "that rest on too few customers",
-    "store or season": "that can be explained by where and when the items sell",
-    "basket size": "that basket size can explain, as big baskets hold everything",
-    "unproven": "that may be chance, or no better than a shorter rule",
+_VERDICTS = {"mirror": "with the same items as a rule on the short list"} | {
+    verdict: f"that {doubt}" for verdict, doubt in DOUBTS.items()
 }
 _UNCONTROLLED = {"customer": "one customer’s habit", "store": "a store’s range", "season": "a season"}
 _FOCUS = {"lhs": "Left sides were limited to", "rhs": "Right sides were limited to", "exclude": "Left out on request:"}
@@ -37,9 +34,9 @@ class Facts:
     left_out: list[str]
 
 
-def facts_of(run: Run) -> Facts:
+def facts_of(run: Run[LinesSummary]) -> Facts:
     """`run` has been screened."""
-    facts = _of_mining(run) if run.kind == "mine" else _of_segments(run)
+    facts = _of_mining(run) if is_of(run, MINE) else _of_segments(cast(Run[SegmentSummary], run))
     named = run.settings.get("table")
     table = f"the table {named}" if _is_table(named) else f"a {named.strip('<>') if named else 'query'}"
     source = f"Run {run.run_id} read {table} on {run.finished_at:%Y-%m-%d at %H:%M} UTC."
@@ -48,7 +45,7 @@ def facts_of(run: Run) -> Facts:
             f" It kept the rows where {where}." if where != HIDDEN else " It kept only the rows that met a condition."
         )
     lines = [
-        f"{counted(count, 'line')} {_LEFT_OUT.get(reason, reason.replace('_', ' '))}."
+        f"{counted(count, 'line')} {LEFT_OUT[reason]}."
         for reason, count in run.summary.get("left_out", {}).items()
         if count
     ]
@@ -66,7 +63,7 @@ def _is_table(name: str | None) -> bool:
     return name is not None and not name.startswith("<")
 
 
-def ruled_out(run: Run) -> str:
+def ruled_out(run: Run[MiningSummary]) -> str:
     """What cannot explain a trusted rule of this run, and what still may."""
     controlled = run.summary.get("controlled", {})
     names = {"customer": "a few customers’ habits", "store": "stores’ ranges", "week": "seasons", "month": "seasons"}
@@ -79,12 +76,12 @@ def ruled_out(run: Run) -> str:
     return sentence
 
 
-def _of_mining(run: Run) -> Facts:
+def _of_mining(run: Run[MiningSummary]) -> Facts:
     summary = run.summary
     verdicts = summary.get("verdicts", {})
     figures = [(f"{summary['baskets']:,}", "baskets"), (f"{summary['rules']:,}", "rules")]
-    if "verdicts" in summary:
-        figures.append((f"{verdicts.get('top', 0):,}", "on the short list"))
+    if was_judged(summary):
+        figures.append((f"{short_list_length(summary):,}", "on the short list"))
     share = f" ({percent(summary['min_count'] / summary['baskets'])} of all)" if summary["baskets"] else ""
     done = [
         f"{counted(summary['lines'], 'line')} made {counted(summary['baskets'], 'basket')}.",
@@ -111,31 +108,28 @@ def _of_mining(run: Run) -> Facts:
         if count
     ]
     notices = summary["notices"][0 if summary["rules"] else 1 :]  # without rules, the first is the page's advice
-    return Facts(figures, done, left_out + _refunds(summary.get("money", {})) + notices)
+    return Facts(figures, done, left_out + _refunds(summary.get("money")) + notices)
 
 
-def _of_segments(run: Run) -> Facts:
+def _of_segments(run: Run[SegmentSummary]) -> Facts:
     summary = run.summary
     figures = [(f"{summary['customers']:,}", "customers"), (f"{summary['k']:,}", "segments")]
     day = f", as of {summary['as_of']}" if summary.get("as_of") else ""
     how = f"the model of run {summary['assigned_from']}" if summary["assigned_from"] else summary["method"]
     done = [f"{counted(summary['customers'], 'customer')} fell into {counted(summary['k'], 'segment')} by {how}{day}."]
-    if summary.get("chosen_by"):
-        done.append(f"The number of segments was chosen by {summary['chosen_by'].replace('_', ' ')}.")
-    left_out = _refunds(summary.get("refunds", {}))
+    if criterion := summary.get("chosen_by"):
+        done.append(f"The number of segments was chosen by {criterion.replace('_', ' ')}.")
+    left_out = _refunds(summary.get("refunds"))
     if summary.get("customers_without_purchase"):
-        left_out.append(f"{counted(summary['customers_without_purchase'], 'customer')} with refunds but no purchase.")
+        left_out.append(f"{without_purchase(summary['customers_without_purchase'])}.")
     if summary["noise"]:
         left_out.append(f"{counted(summary['noise'], 'customer')} like too few others to be in a segment.")
     if not summary.get("converged", True):
-        done.append("The fit ran out of rounds before it settled.")
+        done.append(NOT_SETTLED)
     return Facts(figures, done, left_out)
 
 
-def _refunds(totals: dict[str, float]) -> list[str]:
-    if not totals.get("unmatched"):
+def _refunds(totals: MoneySummary | RefundsSummary | None) -> list[str]:
+    if not totals or not totals["unmatched"]:
         return []
-    return [
-        f"Refunds worth {number(totals['unmatched'])}, of {number(totals['refunded'])} in all, match no earlier "
-        "purchase and are not deducted."
-    ]
+    return [unmatched_refunds(number(totals["unmatched"]), number(totals["refunded"]))]

@@ -10,7 +10,8 @@ import numpy as np
 
 from basket.report.figures import BLUE, INK, ORANGE, Figure, figure, wrapped
 from basket.report.rules import MinedRules, items_of
-from basket.report.words import Row, counted, sentence
+from basket.report.words import Row, sentence
+from basket.wording import counted
 
 COLUMNS, MOST_NODES = 4, 24
 # Around a chosen item, in the order of use.

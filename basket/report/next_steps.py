@@ -7,7 +7,9 @@ from urllib.parse import urlencode
 
 from basket.report.rules import MinedRules, items_of
 from basket.report.segments import Segmentation
-from basket.report.words import Row, counted, listed, number, percent, times_the_usual
+from basket.report.words import Row, number, percent, times_the_usual
+from basket.runs.summaries import was_judged
+from basket.wording import counted, listed
 
 LOSSES = ("collapsed", "weaker", "sales fell")
 SLIPPING_AWAY = ("cannot lose", "at risk")  # groups of RFM
@@ -43,7 +45,7 @@ def _pair(mined: MinedRules) -> Step | None:
         return len(categories - {None}) == 2, (rule["open_revenue"] or 0) * rule["confidence"]
 
     trusted = [rule for rule in mined.rules if rule["verdict"] == "top"]
-    if not trusted and "verdicts" in mined.run.summary:
+    if not trusted and was_judged(mined.run.summary):
         reason = "More baskets, or a wider --level such as the category, give the tests more to go on."
         return Step("Wait", "No rule is trusted yet", reason, "#top")
     pairs = [r for r in trusted if [mined.items[code]["kind"] for code in items_of(r)] == ["product"] * 2]

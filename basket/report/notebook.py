@@ -5,8 +5,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
-from basket.runs.runs import Run
+from basket.runs.kinds import MINE, SEGMENT
+from basket.runs.runs import Run, is_of
+from basket.runs.summaries import LinesSummary
 
 
 def display_runs(show_values: Sequence[str] | str | None = None) -> None:
@@ -30,7 +33,7 @@ def run_html(run: Run, show_values: Sequence[str] = ()) -> str:
     from basket.report.privacy.settings import screened_run
 
     facts = None
-    if run.kind in ("mine", "segment"):
-        run = screened_run(Gate(asked=show_values), run, {})
-        facts = facts_of(run)
+    if is_of(run, MINE) or is_of(run, SEGMENT):
+        run = screened = screened_run(Gate(asked=show_values), cast(Run[LinesSummary], run), {})
+        facts = facts_of(screened)
     return templates().get_template("run.html").render(run=run, facts=facts)

@@ -10,6 +10,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from basket import wording
 from basket.report import words
 from basket.report.facts import facts_of, ruled_out, table_of_lines
 from basket.report.next_steps import next_steps
@@ -17,6 +18,7 @@ from basket.report.payload import packed, payload, top_rules
 from basket.report.privacy.screening import Screened
 from basket.report.profiles import description_lines, profile_rows, score_bands
 from basket.report.segment_charts import colour
+from basket.runs.summaries import was_judged
 
 SCRIPTS: tuple[str, ...] = ("dom", "charts", "picker", "table", "csv", "address")
 SCRIPTS += ("item", "top_rules", "rule_table", "next", "changes", "cart", "segments", "main")
@@ -75,6 +77,8 @@ def templates() -> Environment:
     )
     environment.globals.update(
         words=words,
+        wording=wording,
+        was_judged=was_judged,
         colour=colour,
         ruled_out=ruled_out,
         table_of_lines=table_of_lines,

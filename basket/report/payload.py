@@ -14,7 +14,9 @@ from basket.report.rule_charts import item_charts, scatter
 from basket.report.rules import MEASURES, MinedRules, items_of, short_list, varied
 from basket.report.segment_charts import segment_charts
 from basket.report.segments import Segmentation
-from basket.report.words import DOUBTS, Row, difference_parts, sentence_parts
+from basket.report.words import Row, difference_parts, sentence_parts
+from basket.runs.summaries import short_list_length
+from basket.wording import DOUBTS
 
 TOP_RULES = 6
 _RULE = ("lhs", "rhs", "support", "verdict", "rank", *MEASURES)
@@ -60,8 +62,8 @@ def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
     return {
         "baskets": mined.run.summary["baskets"],
         "total": mined.run.summary["rules"],
-        "listed": mined.run.summary.get("verdicts", {}).get("top", 0),
-        "doubts": DOUBTS,
+        "listed": short_list_length(mined.run.summary),
+        "doubts": {verdict: f"it {doubt}" for verdict, doubt in DOUBTS.items()},
         "levels": list(mined.categories.levels),
         "items": _by_columns([_of_item(mined, item) for item in items]),
         "gone": [{"code": item["code"], "name": item["label"], "earlier_count": item["count"]} for item in gone],

@@ -6,8 +6,9 @@ import math
 from dataclasses import dataclass
 
 from basket.report.segments import Segmentation
-from basket.report.words import FEATURES, Row, number, numbers, percent
+from basket.report.words import Row, number, numbers, percent
 from basket.segments.features import SHARE
+from basket.wording import FEATURES
 
 MOST_FEATURES = 16
 MOST_DESCRIPTIONS = 4

@@ -12,7 +12,8 @@ from statistics import median
 from basket.report.figures import BLUE, ORANGE, WARNING, Figure, by_lift, clipped, figure, named_axis, titled, wrapped
 from basket.report.network import network
 from basket.report.rules import MinedRules, is_trusted, items_of, short_list
-from basket.report.words import Row, counted, percent, sentence, strength
+from basket.report.words import Row, percent, sentence, strength
+from basket.wording import counted
 
 MOST_BARS = 15
 MATRIX_SIDE = 14

@@ -13,6 +13,7 @@ from basket.report.categories import Categories
 from basket.report.words import TRUSTED, Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary, short_list_length
 
 # The columns that the table sorts by. Support sorts as the count does.
 MEASURES = ("count", "customers", "confidence", "lift", "adjusted_lift", "revenue", "open_revenue")
@@ -23,7 +24,7 @@ LEAST_CUSTOMERS = 30  # for a repeat rate worth showing
 
 @dataclass(frozen=True)
 class RuleChanges:
-    earlier: Run
+    earlier: Run[MiningSummary]
     counts: dict[str, int]  # by sort of change, also those that are not in `rows`
     rows: list[Row]
     untrusted: int  # changes left out, of rules that neither run trusts
@@ -34,7 +35,7 @@ class RuleChanges:
 
 @dataclass(frozen=True)
 class MinedRules:
-    run: Run
+    run: Run[MiningSummary]
     items: dict[str, Row]  # by code, commonest first
     rules: list[Row]  # best first
     categories: Categories = field(default_factory=Categories)
@@ -87,7 +88,7 @@ def read_totals(results: Results, run: Run) -> dict[str, Row]:
     }
 
 
-def read_scores(results: Results, run: Run) -> dict[str, Row]:
+def read_scores(results: Results, run: Run[MiningSummary]) -> dict[str, Row]:
     query = render(
         "report/item_scores",
         results=results.tables,
@@ -104,7 +105,7 @@ def read_next_rules(results: Results, run: Run) -> list[Row]:
     )
 
 
-def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:
+def read_best_rules(results: Results, run: Run[MiningSummary], most: int) -> list[Row]:
     """The short list by rank, the other trusted rules, then the rest by their correlation. Leaders are always in."""
 
     def read(**values: object) -> list[Row]:
@@ -112,7 +113,7 @@ def read_best_rules(results: Results, run: Run, most: int) -> list[Row]:
 
     rules = read(most=most)
     if run.summary["rules"] > most:
-        short_list_is_cut = run.summary.get("verdicts", {}).get("top", 0) > most
+        short_list_is_cut = short_list_length(run.summary) > most
         for short_list in [True] * short_list_is_cut + [False]:
             for measure in MEASURES:
                 rules += read(most=LEADERS, measure=measure, short_list=short_list)

@@ -22,7 +22,9 @@ from basket.report.figures import (
     wrapped,
 )
 from basket.report.segments import Segmentation
-from basket.report.words import Row, counted, percent, segment_name
+from basket.report.words import Row, percent, segment_name
+from basket.runs.summaries import SegmentSummary
+from basket.wording import counted
 
 MOST_MERGES = 39
 MOST_IDS = 30  # in a dot's tooltip
@@ -200,7 +202,7 @@ def dendrogram(found: Segmentation) -> Figure:
     return figure(traces, height=300, showlegend=True, xaxis=across, yaxis=titled("distance"))
 
 
-def k_distances(curve: list[Row], summary: Row) -> Figure:
+def k_distances(curve: list[Row], summary: SegmentSummary) -> Figure:
     ranks, eps = [point["rank"] for point in curve], summary["eps"]
     traces = [
         {"x": ranks, "y": [point["distance"] for point in curve], "name": "customers", "line": {"color": BLUE}},

@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from basket.db.templates import render
-from basket.report.words import Row, counted
+from basket.report.words import Row
 from basket.runs.kinds import MINE, SEGMENT
 from basket.runs.runs import Run, published_runs
 from basket.runs.schema import Results
+from basket.runs.summaries import GroupSummary, MiningSummary
+from basket.wording import counted
 
 MOST_OF_A_SEGMENT = 500
 
 
 @dataclass(frozen=True)
 class SegmentRules:
-    run: Run  # the run with --by segment
+    run: Run[MiningSummary]  # the run with --by segment
     differences: list[Row]
     own: list[Row]
 
@@ -23,7 +25,7 @@ class SegmentRules:
     def are_judged(self) -> bool:
         return "group_verdicts" in self.run.summary
 
-    def group(self, segment: int) -> Row | None:
+    def group(self, segment: int) -> GroupSummary | None:
         """None for a segment that had no basket in the run, or was found after it."""
         return next((group for group in self.run.summary["groups"] if group["name"] == str(segment)), None)
 
@@ -39,7 +41,7 @@ class SegmentRules:
         return f"No rule met the thresholds in its {baskets}."
 
 
-def read_segment_rules(results: Results, run: Run, segments: list[int]) -> SegmentRules:
+def read_segment_rules(results: Results, run: Run[MiningSummary], segments: list[int]) -> SegmentRules:
     values = {
         "results": results.tables,
         "run_id": run.run_id,
@@ -51,7 +53,7 @@ def read_segment_rules(results: Results, run: Run, segments: list[int]) -> Segme
     return SegmentRules(run, differences, own)
 
 
-def mined_by_segment(results: Results, run: Run, mining: Run | None) -> Run | None:
+def mined_by_segment(results: Results, run: Run, mining: Run[MiningSummary] | None) -> Run[MiningSummary] | None:
     """The mining run whose groups are the segments of `run`. `mining`, the report's own, is tried first."""
     spellings = [run.name, f"segment:{run.name}"]
     first_runs = {other.name: other.run_id for other in published_runs(results, SEGMENT)}

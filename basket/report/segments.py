@@ -9,6 +9,7 @@ from basket.report.segment_rules import SegmentRules
 from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import SegmentSummary
 from basket.segments import stored
 
 MOST_SEGMENTS = 24
@@ -17,14 +18,14 @@ MOST_POINTS = 5_000
 
 @dataclass(frozen=True)
 class SegmentMoves:
-    earlier: Run
+    earlier: Run[SegmentSummary]
     flows: list[Row]
     differences: list[str] = field(default_factory=list)  # of the settings; screening adds them
 
 
 @dataclass(frozen=True)
 class Segmentation:
-    run: Run
+    run: Run[SegmentSummary]
     profiles: list[Row]  # of the largest segments, by number, and then of the noise
     empty: list[Row]  # the profiles of RFM groups that nobody is in
     traits: list[Row]
@@ -47,7 +48,7 @@ class Segmentation:
         return next((profile for profile in self.profiles if profile["segment"] is None), None)
 
 
-def read_segmentation(results: Results, run: Run, *, with_ids: bool) -> Segmentation:
+def read_segmentation(results: Results, run: Run[SegmentSummary], *, with_ids: bool) -> Segmentation:
     def read(show: str) -> list[Row]:
         return list(stored.read(results, run, show).to_pylist())
 

@@ -6,25 +6,11 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from basket.wording import DOUBTS, counted, listed
+
 Row = dict[str, Any]
 
 TRUSTED = ("top", "mirror")
-# Why a rule is not trusted, by its verdict.
-DOUBTS = {
-    "not a product": "one of its items is a fee, such as postage",
-    "few customers": "it rests on too few customers",
-    "store or season": "where and when the items sell can explain it",
-    "basket size": "big baskets hold everything, which can explain it",
-    "unproven": "it may be chance, or no better than a shorter rule",
-}
-
-FEATURES = {
-    "recency": "days since last order",
-    "frequency": "orders",
-    "order_value": "order value",
-    "basket_size": "items an order",
-    "tenure": "days since first order",
-}
 
 
 def percent(share: float) -> str:
@@ -43,14 +29,6 @@ def numbers(values: Sequence[float]) -> list[str]:
     """Values of one feature. If all could be years, they get no comma."""
     are_years = all(1800 <= value <= 2200 for value in values)
     return [f"{value:.0f}" if are_years else number(value) for value in values]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: Sequence[str], last: str = "and") -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {last} {names[-1]}"
 
 
 def times_the_usual(lift: float) -> str:
@@ -85,7 +63,7 @@ def _sides(rule: Row) -> list[str]:
 
 
 def doubt(rule: Row) -> str:
-    return f"Not trusted: {DOUBTS[rule['verdict']]}." if rule["verdict"] in DOUBTS else ""
+    return f"Not trusted: it {DOUBTS[rule['verdict']]}." if rule["verdict"] in DOUBTS else ""
 
 
 def sentence(rule: Row) -> str:

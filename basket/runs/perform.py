@@ -41,7 +41,7 @@ class JobGuard:
     """
 
     name: str
-    check_size: Callable[[Mapping[str, Any], Mapping[str, Any]], None]
+    check_size: Callable[[Mapping[str, object], Mapping[str, object]], None]
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def perform(
             raise
 
 
-def _current_runs(workspace: Workspace, kind: Kind) -> dict[str, Run]:
+def _current_runs(workspace: Workspace, kind: Kind[Any]) -> dict[str, Run]:
     """By name. A schema or a name that cannot take the results is refused here, before the work."""
     settings, job = workspace.settings, workspace.job
     if workspace.results_file is None:
@@ -140,7 +140,7 @@ def _current_runs(workspace: Workspace, kind: Kind) -> dict[str, Run]:
     return current
 
 
-def _record_failure(workspace: Workspace, kind: Kind, started_at: datetime, error: BaseException) -> None:
+def _record_failure(workspace: Workspace, kind: Kind[Any], started_at: datetime, error: BaseException) -> None:
     """Add the failure to results that exist, if they can be had at once. The error itself matters more."""
     settings = workspace.settings
     name = settings.name or (settings.table if isinstance(settings.table, str) else "query")

@@ -56,7 +56,7 @@ def record_failure(
 ) -> None:
     with results.writing():
         results.upgrade()
-        run = Run(_next_id(results), kind, name, started_at, now(), masked(settings), {"error": cause})
+        run: Run = Run(_next_id(results), kind, name, started_at, now(), masked(settings), {"error": cause})
         _insert(results, run, "failed")
 
 
@@ -66,7 +66,7 @@ def cause_of(error: BaseException) -> str:
     return str(error) if isinstance(error, BasketError) else f"{type(error).__name__}: {error}"
 
 
-def require_own_name(current: Run | None, job: str | None) -> None:
+def require_own_name(current: Run[Any] | None, job: str | None) -> None:
     """While a job's run is current, no other run may replace it."""
     if current is not None and current.job not in (None, job):
         raise InputError(
@@ -100,7 +100,7 @@ def _next_id(results: Results) -> int:
     return results.database.value(render("runs/runs:next_id", results=results.tables))
 
 
-def _insert(results: Results, run: Run, status: str) -> None:
+def _insert(results: Results, run: Run[Any], status: str) -> None:
     settings, summary = (json.dumps(part, allow_nan=False) for part in (run.settings, run.summary))
     row = vars(run) | {"status": status, "settings": settings, "summary": summary}
     results.database.run(render("runs/runs:insert", results=results.tables, **row))

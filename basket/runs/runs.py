@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Generic, cast
+from typing import Any, Generic, TypeGuard, cast
 
 from basket.db.connect import Access, Target, open_database, require_results_engine
 from basket.db.templates import render
@@ -41,6 +41,10 @@ class Run(Generic[SummaryT]):
 
 def kind_of(run: Run[SummaryT]) -> Kind[SummaryT]:
     return cast(Kind[SummaryT], KINDS[run.kind])
+
+
+def is_of(run: Run[Any], kind: Kind[SummaryT]) -> TypeGuard[Run[SummaryT]]:
+    return run.kind == kind.name
 
 
 def now() -> datetime:

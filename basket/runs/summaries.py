@@ -19,7 +19,7 @@ class Summary(TypedDict, total=False):
 if TYPE_CHECKING:
     import typing_extensions
 
-    SummaryT = typing_extensions.TypeVar("SummaryT", bound=Mapping[str, object], covariant=True, default=Any)
+    SummaryT = typing_extensions.TypeVar("SummaryT", bound=Mapping[str, object], covariant=True, default=Summary)
 else:
     SummaryT = TypeVar("SummaryT", covariant=True)  # Python 3.11 has no defaults
 
@@ -29,7 +29,7 @@ class LinesSummary(Summary, total=False):
 
     lines: int
     left_out: dict[str, int]  # lines, by reason
-    reading: dict[str, Any]  # since 0.3.0; `stored_reading` in lines/reading.py gives it as a `Reading`
+    reading: Mapping[str, object]  # since 0.3.0; read it with `Reading.from_stored`
 
 
 class LevelSummary(TypedDict):

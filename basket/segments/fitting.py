@@ -19,6 +19,7 @@ from basket.runs.summaries import SegmentSummary
 from basket.segments import rfm
 from basket.segments.encoding import Encoder
 from basket.segments.settings import DENSITY_METHODS, SegmentSettings
+from basket.wording import NOT_SETTLED
 
 log = logging.getLogger("basket")
 
@@ -146,7 +147,7 @@ def _caveats(estimator: Clusterer, k: int) -> SegmentSummary:
     """Say where the fit is less than the plain method, and return the same for the summary."""
     summary: SegmentSummary = {"converged": bool(getattr(estimator, "converged_", True))}
     if not summary["converged"]:
-        log.warning("The fit ran out of rounds before it settled. Fewer segments or features usually settle.")
+        log.warning("%s Fewer segments or features usually settle.", NOT_SETTLED)
     if isinstance(estimator, clustering.Hierarchical):
         summary |= {"linkage": estimator.linkage, "summarized": estimator.summarized_, "leaves": len(estimator.leaves_)}
         if estimator.summarized_:

@@ -22,6 +22,7 @@ from basket.runs.summaries import SegmentSummary
 from basket.segments.exclusions import find_exclusions, require_matches
 from basket.segments.features import SHARE, Attribute, Features
 from basket.segments.settings import SegmentSettings, comma_list, parse_day
+from basket.wording import LEFT_OUT, without_purchase
 
 log = logging.getLogger("basket")
 
@@ -30,16 +31,6 @@ SHARES_WEIGHT = 2.0  # all the category shares together have this weight
 # Money leads, as it says the most about what a customer spends next (benchmarks/segments.py prediction).
 DEFAULT_WEIGHTS = {"recency": 0.5, "frequency": 1.0, "spend": 2.0, "units": 2.0, "basket_size": 0.1, "tenure": 0.1}
 _ROLES = ("label", "quantity", "price", "amount", "time")
-_REASONS = {
-    "no_customer": "with no customer",
-    "no_basket": "with no basket id",
-    "no_item": "with no item",
-    "no_quantity": "with no quantity",
-    "not_sold": "that are no sale",
-    "returned": "that were returned",
-    "after_as_of": "after --as-of",
-    "excluded": "named by --exclude",
-}
 
 
 def from_order_lines(
@@ -169,9 +160,9 @@ def _report(
     day: date | None,
 ) -> SegmentSummary:
     counts = counts | dict(lines.reading.left_out) | {"lines": counts["lines"] + sum(lines.reading.left_out.values())}
-    left_out = {reason: counts[reason] for reason in _REASONS if reason in counts}
+    left_out = {reason: counts[reason] for reason in LEFT_OUT if reason in counts}
     if any(left_out.values()):
-        listed = ", ".join(f"{count:,} {_REASONS[reason]}" for reason, count in left_out.items() if count)
+        listed = ", ".join(f"{count:,} {LEFT_OUT[reason]}" for reason, count in left_out.items() if count)
         log.warning("Left out of %s lines: %s.", f"{counts['lines']:,}", listed)
     blanks = {gap: counts.get(gap, 0) for gap in ("no_value", "no_time")}
     if blanks["no_time"]:
@@ -179,7 +170,7 @@ def _report(
     totals = database.row(render("segments/customer_counts", net_values=net_values))
     no_purchase = totals["customers"] - customers
     if no_purchase:
-        log.warning("Left out %s customers who have refunds but no purchase.", f"{no_purchase:,}")
+        log.warning("Left out %s.", without_purchase(no_purchase))
     alike = [list(row.values()) for row in database.rows(render("segments/alike_customers", net_values=net_values))]
     if alike:
         log.warning(

@@ -11,7 +11,7 @@
 {% endmacro %}
 
 {# A row is a line, or a row of the table that the joins know as `start`. #}
-{% macro joined(lines, joins, start="line") %}
+{% macro joined(lines, joins, start) %}
 (
     SELECT
         {{ start | id }}.*
@@ -22,7 +22,7 @@
 {% endfor +%}
     FROM {{ lines }} {{ start | id }}
 {% for join in joins %}
-    LEFT JOIN {{ join.table.relation }} {{ join.alias | id }} ON {{ join.condition }}
+    LEFT JOIN {{ join.relation }} {{ join.alias | id }} ON {{ join.condition }}
 {% endfor %}
 )
 {% endmacro %}

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 import pytest
 
 import basket
-from basket.changes.command import compare, diff
+from basket.changes.command import compare
 from basket.changes.settings import DiffSettings
 from basket.cli.commands.changes import print_comparison
 from basket.errors import InputError
@@ -95,7 +95,7 @@ def test_each_sort_of_change(connection):
 
 
 def sorts(connection, **flags):
-    rows = diff(connection, DiffSettings(**flags)).to_pylist()
+    rows = compare(connection, DiffSettings(**flags))[0].rows.to_pylist()
     return {row["lhs"][0]: (row["sort"], row["cause"], row["driver"]) for row in rows}
 
 
@@ -130,7 +130,9 @@ def test_sales_that_moved_are_told_from_links_that_moved(connection, capsys):
         "i": ("new", None, "link"),
         "k": ("new", None, "sales"),
     }
-    (halved,) = diff(connection, DiffSettings(change="gone")).filter(pc.field("driver") == "sales").to_pylist()
+    (halved,) = (
+        compare(connection, DiffSettings(change="gone"))[0].rows.filter(pc.field("driver") == "sales").to_pylist()
+    )
     assert halved["lift"] == pytest.approx(halved["earlier_lift"])
     assert (halved["lhs_sales_ratio"], halved["rhs_sales_ratio"], halved["earlier_verdict"]) == (0.5, 0.5, "top")
     assert printed(connection, capsys).count("sales fell (-50% and -50%); the link held") == 2
@@ -190,14 +192,14 @@ def test_choosing_the_runs(connection):
     with after_each_statement(lambda _, line: lines.append(line)):
         mine(connection, shop(ab=(60, 0)), min_count=50)
     assert not [line for line in lines if "itemset of the run before" in line]
-    assert diff(connection, DiffSettings()).num_rows == 0
+    assert compare(connection, DiffSettings())[0].rows.num_rows == 0
     for min_count in (50, 40):
         mine(connection, shop(ab=(60, 0), cd=(60, 0)), min_count=min_count)
     connection.execute("UPDATE mined.stored_runs SET started_at = started_at - INTERVAL 40 DAY WHERE run_id = 1")
     for flags, rows in (({}, 0), ({"run": 2}, 1), ({"against": 1}, 1), ({"since": "30 days"}, 1)):
-        assert diff(connection, DiffSettings(**flags)).num_rows == rows
+        assert compare(connection, DiffSettings(**flags))[0].rows.num_rows == rows
     assert compare(connection, DiffSettings())[0].changed_settings["min_count"] == (50, 40)
     mine(connection, shop(ab=(60, 0)), min_count=50, name="other")
     for flags in ({}, {"name": "sale"}, {"run": 9}, {"run": 4, "against": 1}, {"run": 1, "against": 2}):
         with pytest.raises(InputError):
-            diff(connection, DiffSettings(**flags))
+            compare(connection, DiffSettings(**flags))

@@ -1,1 +1,1 @@
-"""A file for each feature: its commands' help, and how their results are printed."""
+"""Each file has the printers of one feature's commands. basket/cli/table.py lists them."""

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from basket.changes.reasons import reason
 from basket.changes.settings import DiffSettings
-from basket.cli.command import CliSession, Format, command
+from basket.cli.command import CliSession, Format
 from basket.cli.output import print_data, print_table, say
+from basket.wording import moved_by_boundary, untrusted_changes
 
 if TYPE_CHECKING:
     from basket.changes.command import Comparison
@@ -18,7 +19,6 @@ ROWS_OF_A_SORT = 5
 FLOWS = 20
 
 
-@command
 def diff(db: CliSession, settings: DiffSettings, format: Format = "table") -> None:
     """Show what changed since the run before: trusted rules, and customers who moved between segments.
 
@@ -27,14 +27,12 @@ def diff(db: CliSession, settings: DiffSettings, format: Format = "table") -> No
       basket diff shop.duckdb
       basket diff shop.duckdb --name nightly --since "30 days" --change collapsed --format csv
     """
-    from basket.changes.command import compare
-
     if format != "table":
         print_data(db.diff(**settings.flags), format)
         return
     limit = settings.limit
     for position, comparison in enumerate(
-        compare(db.results, replace(settings, limit=ROWS_OF_A_SORT if limit is None else limit))
+        db.comparisons(replace(settings, limit=ROWS_OF_A_SORT if limit is None else limit))
     ):
         if position:
             say()
@@ -59,7 +57,7 @@ def print_comparison(comparison: Comparison, flows: int) -> None:
         headers = ["change", "baskets with", "also have", "count", "confidence", "lift", "why"]
         print_table(headers, map(_rule, comparison.rows.to_pylist()))
     if comparison.untrusted:
-        say(f"\nNot shown: changes of rules that neither run trusts ({comparison.untrusted:,}). --all lists them.")
+        say(f"\nNot shown: {untrusted_changes(comparison.untrusted)}. --all lists them.")
 
 
 def _rule(row: dict[str, Any]) -> list[Any]:
@@ -74,7 +72,7 @@ def _rule(row: dict[str, Any]) -> list[Any]:
 def _print_flows(flows: list[dict[str, Any]], limit: int) -> None:
     changed, by_boundaries = (sum(row[part] for row in flows) for part in ("changed", "by_boundaries"))
     if changed or by_boundaries:
-        say(f"Of those who moved, {changed:,} changed, and for {by_boundaries:,} only a boundary moved.")
+        say(f"Of those who moved, {changed:,} changed, and {moved_by_boundary(by_boundaries)}.")
     headers = ["from", "to", "customers"] + ["by a boundary"] * bool(by_boundaries)
     print_table(headers, (_flow(row)[: len(headers)] for row in flows[: limit or None]))
 

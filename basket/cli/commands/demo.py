@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from basket.cli.command import CliSession, command
+from basket.cli.command import CliSession
 from basket.cli.commands.judging import print_rules
 from basket.cli.commands.mining import print_summary
 from basket.cli.commands.segments import print_segments
@@ -14,7 +14,6 @@ from basket.cli.output import say
 from basket.settings import Schema
 
 
-@command
 def demo(
     settings: Schema,
     file: Annotated[str, Argument(metavar="[DB]", help="The DuckDB file to make or add to.")] = "demo.duckdb",
@@ -29,7 +28,7 @@ def demo(
     mined, segmented = session.demo()
     print_summary(mined)
     say()
-    print_rules(session.rules(run=mined.run_id, limit=10), "table")
+    print_rules(mined.rules(limit=10), "table")
     say()
-    print_segments(session, settings.schema, run_id=segmented.run_id)
+    print_segments(segmented, settings.schema)
     say(f"\nThe shop is synthetic. Next: basket rules {file} --name {mined.name} --sort confidence")

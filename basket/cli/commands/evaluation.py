@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from basket.cli.command import CliSession, SummaryFormat, command
+from basket.cli.command import CliSession, SummaryFormat
 from basket.cli.commands.segments import print_evaluation
 from basket.cli.output import print_table, say, to_json
 from basket.evaluation.settings import EvaluateSettings
+from basket.runs.kinds import EVALUATE, EVALUATE_SEGMENTS
+from basket.runs.summaries import EvaluationSummary
 
 if TYPE_CHECKING:
     from basket.runs.runs import Run
@@ -26,7 +28,6 @@ VERDICTS = {
 }
 
 
-@command
 def evaluate(db: CliSession, settings: EvaluateSettings, format: SummaryFormat = "table") -> None:
     """Mine the earlier baskets, and test rules and recommendations on the later ones.
 
@@ -39,16 +40,20 @@ def evaluate(db: CliSession, settings: EvaluateSettings, format: SummaryFormat =
       basket evaluate shop.duckdb --table sales --min-support 0.002 --holdout 0.1
       basket evaluate shop.duckdb --segments --as-of 2024-06-30
     """
+    from basket.runs.runs import is_of
+
     run = db.evaluate(**settings.flags)
     if format == "json":
         say(to_json({"name": run.name, "run_id": run.run_id, **run.summary}))
-    elif settings.segments:
-        print_evaluation(db, run)
-    else:
+    elif is_of(run, EVALUATE):
         _print_for_people(run)
+    else:
+        rows = run.segments().to_pylist()
+        assert is_of(run, EVALUATE_SEGMENTS)
+        print_evaluation(run, rows)
 
 
-def _print_for_people(run: Run) -> None:
+def _print_for_people(run: Run[EvaluationSummary]) -> None:
     found, schema = run.summary, run.settings["schema"]
     how = f"from {found['test_from']} on" if found["split"] == "time" else f"drawn with seed {run.settings['seed']}"
     say(f"Mined {found['baskets']:,} baskets, and tested on {found['test_baskets']:,} others, {how}.")
@@ -65,7 +70,7 @@ def _print_for_people(run: Run) -> None:
         say(f"\nHit rate at {found['top']}, with one item hidden in each of {found['carts']:,} baskets:")
         say(f"  recommendations  {found['hit_rate']:.3f}\n  best-sellers     {found['best_seller_hit_rate']:.3f}")
         if found["gain_margin"] is not None:
-            gain = found["hit_rate"] - found["best_seller_hit_rate"]
+            gain = (found["hits"] - found["best_seller_hits"]) / found["carts"]
             say(f"  difference      {gain:+.3f} ± {found['gain_margin']:.3f} (95% interval)")
     else:
         say("\nNo held-out basket has two products, so there is no hit rate.")
@@ -75,7 +80,7 @@ def _print_for_people(run: Run) -> None:
     say(f'\nPublished "{run.name}" as run {run.run_id}. See {views}.')
 
 
-def _print_offers(run: Run) -> None:
+def _print_offers(run: Run[EvaluationSummary]) -> None:
     offers = run.summary["offers"]
     if len(offers) > 1:
         say()
@@ -83,7 +88,9 @@ def _print_offers(run: Run) -> None:
             ["task", "measure", "cases", "basket", "baseline", "", "difference", "coverage"],
             (
                 [
-                    *(row[column] for column in ("task", "measure", "cases")),
+                    row["task"],
+                    row["measure"],
+                    row["cases"],
                     f"{row['score']:.3f}",
                     f"{row['baseline_score']:.3f}",
                     row["baseline"],

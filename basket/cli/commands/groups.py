@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from basket.cli.command import CliSession, Format, command, printed_rows
+from basket.cli.command import CliSession, Format, printed_rows
 from basket.cli.commands.judging import print_rules
 from basket.cli.views import print_view
 from basket.groups.settings import GroupsSettings
+from basket.wording import no_rule_differs
 
 
-@command
 def groups(db: CliSession, settings: GroupsSettings, format: Format = "table") -> None:
     """Show how rules differ between the groups of basket mine --by.
 
@@ -25,4 +25,4 @@ def groups(db: CliSession, settings: GroupsSettings, format: Format = "table") -
         print_rules(found, format, [measure_name(settings.sort)] if settings.sort else [])
         return
     columns = ["group_label", "lhs_labels", "rhs_labels", "count", "confidence", "other_confidence", "evidence"]
-    print_view(found, format, columns, "No rule differs between the groups by more than chance allows for.")
+    print_view(found, format, columns, no_rule_differs("groups"))

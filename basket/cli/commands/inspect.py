@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from basket.cli.command import CliSession, SummaryFormat, command
+from basket.cli.command import CliSession, SummaryFormat
 from basket.cli.output import say, to_json
 from basket.lines.settings import InspectSettings
 
 
-@command
 def inspect(db: CliSession, settings: InspectSettings, format: SummaryFormat = "table") -> None:
     """Show how order lines would be read: tables, columns, what is left out, and the totals. Run this first.
 

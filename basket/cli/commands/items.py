@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from basket.cli.command import CliSession, Format, command, printed_rows
+from basket.cli.command import CliSession, Format, printed_rows
 from basket.cli.output import print_data, say
 from basket.cli.views import print_columns
 from basket.items.settings import ItemsSettings
@@ -19,7 +19,6 @@ MEANINGS = {
 }
 
 
-@command
 def items(db: CliSession, settings: ItemsSettings, format: Format = "table") -> None:
     """Show each item's scorecard: who buys it, what it earns, and what sells with it.
 

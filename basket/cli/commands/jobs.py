@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from basket.api import run_job
-from basket.cli.command import SummaryFormat, command
+from basket.cli.command import SummaryFormat
 from basket.cli.commands.load import account_of
 from basket.cli.commands.runs import found_in
 from basket.cli.output import print_table, say, to_json
 from basket.jobs.settings import JobSettings
 
 
-@command
 def run(settings: JobSettings, format: SummaryFormat = "table") -> None:
     """Run the steps of a job file: load, mine, segment, assign, export, report.
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from basket.cli.command import TABLE_ROWS, CliSession, Format, command, printed_rows
+from basket.cli.command import TABLE_ROWS, CliSession, Format, printed_rows
 from basket.cli.commands.sequences import print_next_rules
 from basket.cli.output import print_data, print_table, printable, say
 from basket.cli.views import MONEY, print_columns, print_view, shown
 from basket.judging.settings import GivenRulesSettings, RulesSettings, SubstitutesSettings
+from basket.wording import BEST_OF_THE_REST, DOUBTS, NONE_TRUSTED, OPEN_REVENUE
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,11 +23,8 @@ MOST_COLUMNS = 14  # with more measures, each rule gets a table of its own
 VERDICTS = {
     "top": "passes every test",
     "mirror": "passes, and so does a given rule of the same items that is at least as confident",
-    "store or season": "can be explained by where and when the items sell, or by a --control column",
-    "few customers": "rests on too few customers",
-    "basket size": "can be explained by basket size, as big baskets hold everything",
-    "unproven": "may be chance, or no better than a shorter rule",
-    "not a product": "not tested: one of its items is a fee, such as postage",
+    **DOUBTS,
+    "store or season": f"{DOUBTS['store or season']}, or by a --control column",
     "never together": "no basket has all its items",
     "redundant": "not tested: it has an item twice, or with its own category",
     "no left side": "not tested: it only says how often the right side sells",
@@ -35,7 +33,6 @@ VERDICTS = {
 }
 
 
-@command
 def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> None:
     """Show the short list: the rules that beat chance, their shorter forms, and all that the run could control for.
 
@@ -57,7 +54,7 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
         flags.update(all=True, sort=settings.sort or "phi")
         found = db.rules(**flags)
         if found.num_rows:
-            say("None of these rules is trusted. They are the best of the rest: do not rely on them.\n")
+            say(f"{NONE_TRUSTED} {BEST_OF_THE_REST}\n")
     asked = [measure_name(name) for name in (*settings.measure, settings.sort) if name]
     if "all" in asked:
         asked = found.column_names[found.column_names.index("count") :]
@@ -66,7 +63,6 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
         say(f"\nThese are the first {TABLE_ROWS}. --limit 0 shows all; --item and --across narrow the list.")
 
 
-@command
 def judge(
     db: CliSession,
     settings: GivenRulesSettings,
@@ -99,7 +95,6 @@ def judge(
             say(f'{counts[verdict]:,} × "{verdict}": {VERDICTS[verdict]}.')
 
 
-@command
 def substitutes(db: CliSession, settings: SubstitutesSettings, format: Format = "table") -> None:
     """Show pairs that the same customers buy, but together far less often than chance allows for.
 
@@ -138,8 +133,4 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
             title = " ⇒ ".join(" + ".join(row[side]) for side in ("lhs_labels", "rhs_labels"))
             print_table([printable(title), ""], ([name, shown(name, row[name])] for name in chosen))
     if "open_revenue" in chosen:
-        say(
-            "\nOpen revenue is the right side's median value in each basket that had the left side without it.\n"
-            "A trusted rule with an adjusted lift under 2 gets only a part.\n"
-            "It measures an association, and is not a promised gain."
-        )
+        say(f"\nOpen revenue {OPEN_REVENUE}")

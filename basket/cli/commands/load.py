@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from basket.cli.command import CliSession, SummaryFormat, command
+from basket.cli.command import CliSession, SummaryFormat
 from basket.cli.output import say, to_json
 from basket.load.settings import LoadSettings
+from basket.wording import counted
 
 
-@command
 def load(db: CliSession, settings: LoadSettings, format: SummaryFormat = "table") -> None:
     """Load files into a table, all or nothing. Creates DB if need be.
 
@@ -32,8 +32,6 @@ def load(db: CliSession, settings: LoadSettings, format: SummaryFormat = "table"
 
 def account_of(summary: dict[str, Any]) -> Iterator[str]:
     """All that a load added, replaced or skipped."""
-    from basket.load.grid import counted
-
     read, loaded = len(summary["files"]) - summary["files_skipped"], summary["rows_loaded"]
     source = f" from {read:,} files" if read > 1 else ""
     total = f", which now has {summary['table_rows']:,}" if summary["table_rows"] != loaded else ""

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from basket.cli.command import TABLE_ROWS, CliSession, Format, command, printed_rows
+from basket.cli.command import TABLE_ROWS, CliSession, Format, printed_rows
 from basket.cli.output import print_data, say
 from basket.cli.views import print_view
 from basket.judging.settings import JudgeSettings
-from basket.lines.reasons import LEFT_OUT
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
+from basket.runs.summaries import MiningSummary, short_list_length, was_judged
+from basket.wording import LEFT_OUT
 
 if TYPE_CHECKING:
     from basket.runs.runs import Run
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 _CONTROL_FLAGS = {"customer": "--customer", "store": "--store", "season": "--time"}
 
 
-@command
 def mine(db: CliSession, settings: JudgeSettings) -> None:
     """Mine association rules from a table of order lines.
 
@@ -35,7 +35,6 @@ def mine(db: CliSession, settings: JudgeSettings) -> None:
     print_summary(db.mine(**settings.flags))
 
 
-@command
 def itemsets(db: CliSession, settings: ItemsetsSettings, format: Format = "table") -> None:
     """Show the frequent itemsets of the newest run.
 
@@ -47,7 +46,6 @@ def itemsets(db: CliSession, settings: ItemsetsSettings, format: Format = "table
     print_view(found, format, ["labels", "size", "count", "support"], "No itemsets match.")
 
 
-@command
 def baskets(
     db: CliSession,
     settings: BasketsSettings,
@@ -71,12 +69,12 @@ def baskets(
         say(f"{found.num_rows:,} baskets have the left side, {both:,} of them the right too.")
 
 
-def print_summary(run: Run) -> None:
+def print_summary(run: Run[MiningSummary]) -> None:
     summary = run.summary
     say(f"Read {summary['lines']:,} lines: {summary['baskets']:,} baskets.")
     for reason, lines in summary["left_out"].items():
         if lines:
-            say(f"  Left out {lines:,} {LEFT_OUT.get(reason, reason.replace('_', ' '))}.")
+            say(f"  Left out {lines:,} {LEFT_OUT[reason]}.")
     sizes = ", ".join(
         f"{level['itemsets']:,} of size {level['size']}" for level in summary["levels"] if level["itemsets"]
     )
@@ -88,9 +86,9 @@ def print_summary(run: Run) -> None:
     say(f'Published "{run.name}" as run {run.run_id} in {seconds:.1f} s. See basket rules, or the view {view}.')
 
 
-def _print_judging(summary: dict[str, Any]) -> None:
-    if summary["rules"] and "verdicts" in summary:
-        top = summary["verdicts"].get("top", 0)
+def _print_judging(summary: MiningSummary) -> None:
+    if summary["rules"] and was_judged(summary):
+        top = short_list_length(summary)
         say(f"  {top:,} of them {'is' if top == 1 else 'are'} on the short list.")
         controlled = [
             what if what == column else f'{what} ("{column}")' for what, column in summary["controlled"].items()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from basket.cli.command import CliSession, Format, command
+from basket.cli.command import CliSession, Format
 from basket.cli.output import print_data, print_table, say
 from basket.recommend.settings import RecommendSettings
 
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-@command
 def recommend(db: CliSession, settings: RecommendSettings, format: Format = "table") -> None:
     """Recommend items for a cart, for a table of carts, or for every customer.
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from basket.cli.command import CliSession, command
+from basket.cli.command import CliSession
 from basket.cli.output import say
 from basket.report.settings import ReportSettings
 
 
-@command
 def report(db: CliSession, settings: ReportSettings) -> None:
     """Write rules and segments to one HTML file that works offline.
 

@@ -7,13 +7,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from typing import Any
 
-from basket.cli.command import CliSession, Format, SummaryFormat, command
+from basket.cli.command import CliSession, Format, SummaryFormat
 from basket.cli.output import print_data, print_table, say, to_json
 from basket.runs.kinds import KINDS
 from basket.runs.settings import ExportSettings, PruneSettings, RunsSettings
 
 
-@command
 def export(db: CliSession, settings: ExportSettings) -> None:
     """Write results to a CSV, Parquet or PMML file, or to a table.
 
@@ -31,7 +30,6 @@ def export(db: CliSession, settings: ExportSettings) -> None:
     say(f'Wrote {done.rows:,} rows of {done.view} ("{done.name}", run {done.run_id}) to {where}.')
 
 
-@command
 def prune(db: CliSession, settings: PruneSettings, format: SummaryFormat = "table") -> None:
     """Delete old runs. A name's current run always stays.
 
@@ -52,7 +50,6 @@ def prune(db: CliSession, settings: PruneSettings, format: SummaryFormat = "tabl
         say(f'{"Would free" if settings.dry_run else "Freed"} the name "{settings.name}".')
 
 
-@command
 def runs(db: CliSession, settings: RunsSettings, format: Format = "table") -> None:
     """List the runs, newest first. CSV and JSON include their settings and summaries.
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
-from basket.cli.command import CliSession, Format, command
+from basket.cli.command import CliSession, Format
 from basket.cli.output import print_data, print_table, say
-from basket.runs.kinds import SEGMENT
+from basket.runs.summaries import SegmentEvaluationSummary
 from basket.segments.settings import AssignSettings, SegmentSettings, SegmentsSettings
+from basket.wording import FEATURES, moved_by_boundary
 
 if TYPE_CHECKING:
+    from basket.api_runs import SegmentRun
     from basket.runs.runs import Run
 
 
@@ -19,16 +22,9 @@ MOST_FEATURES = 6
 MOST_DIFFERENCES = 4
 LEAST_CATEGORY_INDEX = 1.15
 _MONEY = ("spend", "order_value")
-_HEADERS = {
-    "recency": "days since\nlast order",
-    "frequency": "orders",
-    "order_value": "order\nvalue",
-    "basket_size": "items an\norder",
-    "tenure": "days since\nfirst order",
-}
+HEADER_WIDTH = 11
 
 
-@command
 def segment(db: CliSession, settings: SegmentSettings) -> None:
     """Segment customers, from order lines or a ready feature table.
 
@@ -37,10 +33,9 @@ def segment(db: CliSession, settings: SegmentSettings) -> None:
       basket segment shop.duckdb --table sales
       basket segment shop.duckdb --table customers --id customer_id --features age,region,spend --k 4
     """
-    print_segments(db, settings.schema, run_id=db.segment(**settings.flags).run_id)
+    print_segments(db.segment(**settings.flags), settings.schema)
 
 
-@command
 def assign(db: CliSession, settings: AssignSettings) -> None:
     """Place customers in the stored segments, without refitting.
 
@@ -51,10 +46,9 @@ def assign(db: CliSession, settings: AssignSettings) -> None:
       basket assign shop.duckdb
       basket assign shop.duckdb --name customers --table new_customers
     """
-    print_segments(db, settings.schema, run_id=db.assign(**settings.flags).run_id)
+    print_segments(db.assign(**settings.flags), settings.schema)
 
 
-@command
 def segments(db: CliSession, settings: SegmentsSettings, format: Format = "table") -> None:
     """Show published segments: their profiles, members or scores.
 
@@ -64,20 +58,15 @@ def segments(db: CliSession, settings: SegmentsSettings, format: Format = "table
       basket segments shop.duckdb --show members --format csv
     """
     if (settings.show, format) == ("profiles", "table"):
-        print_segments(db, settings.schema, settings.name, settings.run)
+        print_segments(db.segment_run(name=settings.name, run=settings.run), settings.schema)
     else:
         print_data(db.segments(**settings.flags), format)
 
 
-def print_segments(db: CliSession, schema: str, name: str | None = None, run_id: int | None = None) -> None:
-    from basket.runs.runs import find_run, open_results
-    from basket.segments import stored
-
-    with open_results(db.results, schema) as results:
-        run = find_run(results, SEGMENT, name, run_id)
-        profiles, traits, scores, descriptions = (
-            stored.read(results, run, show).to_pylist() for show in ("profiles", "traits", "scores", "descriptions")
-        )
+def print_segments(run: SegmentRun, schema: str) -> None:
+    profiles, traits, scores, descriptions = (
+        run.segments(show=show).to_pylist() for show in ("profiles", "traits", "scores", "descriptions")
+    )
     say(_headline(run, sorted({score["k"] for score in scores})))
     for sentence in filter(None, (run.summary.get("structure_sentence"), _since_last_run(run))):
         say(sentence)
@@ -98,7 +87,7 @@ def print_segments(db: CliSession, schema: str, name: str | None = None, run_id:
             + [f"{profile['revenue_share'] or 0:.0%}"] * money
             + [_rounded(value, f in whole) for f, value in zip(features, typical, strict=True)]
         )
-    headers = [_HEADERS.get(feature, feature) if order_lines else feature for feature in features]
+    headers = [fill(FEATURES.get(feature, feature), HEADER_WIDTH) if order_lines else feature for feature in features]
     print_table(["#", "segment", "customers", "share"] + ["revenue"] * money + headers, rows)
     if len(profiles) > len(rows):
         say(f"\nThese are the {len(rows)} largest of {len(profiles):,}.")
@@ -118,7 +107,7 @@ def print_segments(db: CliSession, schema: str, name: str | None = None, run_id:
     say(f"\nCustomers are in {schema}.segments, and profiles in {schema}.segment_profiles and {schema}.segment_traits.")
 
 
-def _headline(run: Run, ks: list[int]) -> str:
+def _headline(run: SegmentRun, ks: list[int]) -> str:
     summary = run.summary
     day = f" as of {summary['as_of']}" if summary.get("as_of") else ""
     start = f'"{run.name}": {summary["customers"]:,} customers in {summary["k"]:,} segments{day}'
@@ -128,15 +117,15 @@ def _headline(run: Run, ks: list[int]) -> str:
             f"{summary['new_customers']:,} new, {summary['moved_customers']:,} moved."
         )
     how = [summary["method"]] + [f"{summary.get('covariance')} covariance"] * ("covariance" in summary)
-    refit = summary.get("refit") or {}
-    if summary["chosen_by"] and refit.get("kept_features") and refit["earlier_k"] == summary["k"]:
+    refit = summary.get("refit")
+    if summary["chosen_by"] and refit and refit["kept_features"] and refit["earlier_k"] == summary["k"]:
         how.append(f"k as before: none from {ks[0]} to {ks[-1]} is clearly better")
     elif summary["chosen_by"]:
         how.append(f"the best k from {ks[0]} to {ks[-1]} by {summary['chosen_by']}")
     return f"{start} ({', '.join(how)})."
 
 
-def _since_last_run(run: Run) -> str | None:
+def _since_last_run(run: SegmentRun) -> str | None:
     if not (refit := run.summary.get("refit")):
         return None
     moved, by_boundaries = refit["moved_customers"], refit["moved_by_boundaries"]
@@ -144,9 +133,9 @@ def _since_last_run(run: Run) -> str | None:
     if refit["kept_boundaries"]:
         return f"{sentence}. The boundaries stay, as new ones would fit little better; --fresh draws them anew."
     if moved and by_boundaries is not None:
-        sentence += f": {moved - by_boundaries:,} changed, and for {by_boundaries:,} only a boundary moved"
-    if refit["kept_features"] and refit["earlier_k"] != run.summary["k"] and refit["earlier_score"] is not None:
-        measure = run.summary["chosen_by"]
+        sentence += f": {moved - by_boundaries:,} changed, and {moved_by_boundary(by_boundaries)}"
+    measure, has_other_k = run.summary["chosen_by"], refit["earlier_k"] != run.summary["k"]
+    if measure and refit["kept_features"] and has_other_k and refit["earlier_score"] is not None:
         sentence += (
             f". {run.summary['k']} segments are now clearly better than the earlier {refit['earlier_k']} "
             f"({measure} {run.summary['scores'][measure]:,.2f} against {refit['earlier_score']:,.2f})"
@@ -186,14 +175,9 @@ def _print_descriptions(descriptions: list[dict[str, Any]], segments: list[int],
         say(f"{segment:>3}  {'; '.join(own[:MOST_DIFFERENCES]) or 'none'}")
 
 
-def print_evaluation(db: CliSession, run: Run) -> None:
+def print_evaluation(run: Run[SegmentEvaluationSummary], rows: list[dict[str, Any]]) -> None:
     """The result of `basket evaluate --segments`."""
-    from basket.runs.runs import open_results
-    from basket.segments import stored
-
     found, schema = run.summary, run.settings["schema"]
-    with open_results(db.results, schema) as results:
-        rows = stored.read_view(results, run, "segment_evaluations", ["segment"]).to_pylist()
     what = {"frequency": "orders"}.get(found["measure"], found["measure"])
     say(f"Fitted {found['customers']:,} customers as of {found['as_of']}, and followed them to {found['last_day']}.")
     for side, title in {"segments": f"segment ({found['method']})", "rfm": "RFM tier"}.items():

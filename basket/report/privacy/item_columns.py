@@ -13,12 +13,15 @@ from basket.report.rules import read_scores
 from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary
 
 MOST_CATEGORIES = 3  # of one item at one level; a column with more lists the item's buyers
 
 
 class ItemColumns:
-    def __init__(self, gate: Gate, results: Results, run: Run, items: Mapping[str, Row], stored: Categories) -> None:
+    def __init__(
+        self, gate: Gate, results: Results, run: Run[MiningSummary], items: Mapping[str, Row], stored: Categories
+    ) -> None:
         self._gate, self._results, self._run, self._items = gate, results, run, items
         self._products = {code: item for code, item in items.items() if item["kind"] == "product"}
         self._role: Role = "level" if run.settings.get("level") else "item"

@@ -15,6 +15,7 @@ from basket.report.segment_rules import SegmentRules
 from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import MiningSummary
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def screen_segment_rules(gate: Gate, results: Results, rules: SegmentRules) -> S
     return SegmentRules(run, shown.rules(rules.differences), shown.rules(rules.own))
 
 
-def _changes(gate: Gate, results: Results, run: Run, changes: RuleChanges, shown: ShownItems) -> RuleChanges:
+def _changes(
+    gate: Gate, results: Results, run: Run[MiningSummary], changes: RuleChanges, shown: ShownItems
+) -> RuleChanges:
     """An item that only the earlier run has is judged by what that run knew."""
     earlier = _screen_other_run(gate, results, changes.earlier, apart_from=shown.items)
     return replace(
@@ -79,7 +82,9 @@ def _changes(gate: Gate, results: Results, run: Run, changes: RuleChanges, shown
     )
 
 
-def _screen_other_run(gate: Gate, results: Results, run: Run, apart_from: Iterable[str] = ()) -> ShownItems:
+def _screen_other_run(
+    gate: Gate, results: Results, run: Run[MiningSummary], apart_from: Iterable[str] = ()
+) -> ShownItems:
     items = read_items(results, run)
     return screen_items(gate, results, run, items, find_categories(results, run, items, None), set(apart_from))
 
@@ -87,7 +92,7 @@ def _screen_other_run(gate: Gate, results: Results, run: Run, apart_from: Iterab
 def screen_items(
     gate: Gate,
     results: Results,
-    run: Run,
+    run: Run[MiningSummary],
     items: Mapping[str, Row],
     categories: Categories,
     apart_from: Iterable[str] = (),

@@ -16,6 +16,7 @@ from basket.report.segments import Segmentation, SegmentMoves
 from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
+from basket.runs.summaries import SegmentSummary
 from basket.segments.features import SHARE
 
 MOST_NUMBERS = 200  # of a feature, to tell whether it holds ids
@@ -55,7 +56,7 @@ def screen_segments(gate: Gate, results: Results, found: Segmentation) -> Segmen
 class _Features:
     """The levels, categories and numbers of one run."""
 
-    def __init__(self, gate: Gate, results: Results, run: Run) -> None:
+    def __init__(self, gate: Gate, results: Results, run: Run[SegmentSummary]) -> None:
         self._gate, self._results, self._run = gate, results, run
         self._of_lines = run.summary["source"] == "order lines"
         self._category: str = run.summary.get("columns", {}).get("category", "category")

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from basket.changes.differences import changed_settings, describe_differences
 from basket.lines.subjects import subject_of
 from basket.report.privacy.gate import Gate
 from basket.report.words import Row
-from basket.runs.runs import Run
+from basket.runs.kinds import MINE
+from basket.runs.runs import Run, is_of
+from basket.runs.summaries import MiningSummary, SummaryT
 from basket.settings import flag
 
 HIDDEN = "(hidden)"
@@ -25,7 +27,7 @@ _QUOTED_COLUMN = r"""(["`])[\w ]+\1(?=\s*(?:[<>=!.)]|(?:AS|AT|IS)\b))"""
 _KEYWORDS = {"and", "or", "not", "in", "is", "null", "like", "ilike", "between", "true", "false", "date", "timestamp"}
 
 
-def screened_run(gate: Gate, run: Run, items: Mapping[str, Row]) -> Run:
+def screened_run(gate: Gate, run: Run[SummaryT], items: Mapping[str, Row]) -> Run[SummaryT]:
     """`items` are as `ShownItems` has them."""
     if gate.shows_all:
         return run
@@ -36,9 +38,14 @@ def screened_run(gate: Gate, run: Run, items: Mapping[str, Row]) -> Run:
             asked if _names_shown_items(str(asked), items) or _is_open(gate, str(asked), item_column) else HIDDEN
             for asked in run.settings.get(name) or ()
         ]
-    twins = [code for codes in run.summary.get("near_twins", ()) for code in codes]
-    notices = [_notice(notice, twins, items) for notice in run.summary.get("notices", ())]
-    return replace(run, settings=settings, summary=run.summary | {"notices": notices, "near_twins": []})
+    run = replace(run, settings=settings)
+    return cast(Run[SummaryT], _without_hidden_codes(run, items)) if is_of(run, MINE) else run
+
+
+def _without_hidden_codes(run: Run[MiningSummary], items: Mapping[str, Row]) -> Run[MiningSummary]:
+    twins = [code for codes in run.summary["near_twins"] for code in codes]
+    notices = [_notice(notice, twins, items) for notice in run.summary["notices"]]
+    return replace(run, summary=run.summary | {"notices": notices, "near_twins": []})
 
 
 def differences(gate: Gate, earlier: Run, run: Run) -> list[str]:

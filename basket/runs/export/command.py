@@ -14,9 +14,9 @@ from basket.errors import InputError, StatementError, did_you_mean
 from basket.runs.export.files import check_path
 from basket.runs.export.pmml import write_pmml
 from basket.runs.export.tables import write_file, write_table
-from basket.runs.kinds import KIND_OF_VIEW
+from basket.runs.kinds import KIND_OF_VIEW, MINE
 from basket.runs.perform import JobGuard
-from basket.runs.runs import Run, find_run, open_results
+from basket.runs.runs import Run, find_run, is_of, open_results
 from basket.runs.schema import Results
 from basket.runs.settings import ExportSettings, file_format
 from basket.settings import ChosenRun
@@ -60,6 +60,7 @@ def export(target: Target, settings: ExportSettings, job: JobGuard | None = None
         with results.database.transaction():
             run, rows = _chosen_rows(results, settings, settings.view, settings.where)
             if format == "pmml":
+                assert is_of(run, MINE)  # the settings allow PMML only for rules and itemsets
                 count = write_pmml(results, run, rows, path, of_rules=settings.view != "itemsets")
             else:
                 count = write_file(results.database, rows, path, format)
