@@ -24,7 +24,7 @@ import pandas as pd
 
 __all__ = ['BasketError', 'BusyError', 'Evaluation', 'InputError', 'MiningRun', 'ResourceError', 'SearchTooLargeError', 'SegmentRun', 'Session', 'connect', 'run_job']
 
-class Evaluation(Run):
+class Evaluation(Run[dict[str, Any]]):
     """What `evaluate` published: a test of rules and offers, or of segments, on later data."""
 
     def rules(self) -> pd.DataFrame:
@@ -67,7 +67,7 @@ class Evaluation(Run):
     ) -> pd.DataFrame:
         """This run's rows of a results view, such as "rule_measures"; `where` is a condition in SQL."""
 
-class MiningRun(Run):
+class MiningRun(Run[dict[str, Any]]):
     """What `mine` published. Its methods read this run, whatever has been mined since."""
 
     def rules(
@@ -564,7 +564,7 @@ class MiningRun(Run):
     ) -> pd.DataFrame:
         """This run's rows of a results view, such as "rule_measures"; `where` is a condition in SQL."""
 
-class SegmentRun(Run):
+class SegmentRun(Run[dict[str, Any]]):
     """What `segment` or `assign` published. Its methods read this run, whatever has been fitted since."""
 
     def profiles(self) -> pd.DataFrame:
