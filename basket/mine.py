@@ -8,7 +8,6 @@ from typing import Any
 
 from basket.changes.recounts import earlier_itemsets, recount_lost
 from basket.db.connect import Target
-from basket.db.work_tables import WorkTable
 from basket.groups.grouping import Grouping, find_grouping, read_groups
 from basket.groups.mining import mine_groups
 from basket.items.scores import score_items
@@ -22,15 +21,16 @@ from basket.judging.verdicts import Verdicts, judge, search_correction
 from basket.lines.fees import Fees, find_fees, report_fees
 from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
 from basket.lines.personal import personal_attributes
-from basket.lines.purchases import read_purchases
 from basket.lines.reopen import line_findings
 from basket.lines.source import open_source
-from basket.mining.baskets import Baskets, read_baskets, require_baskets
+from basket.mining.baskets import Baskets, require_baskets
 from basket.mining.counting import Counts
 from basket.mining.focus import NamedItems, name_items
+from basket.mining.invoices import Purchases
 from basket.mining.mine import find_rules, rule_findings
 from basket.mining.refresh.refresh import Refresh
-from basket.mining.visits import Visits, read_visits
+from basket.mining.shopping import read_shopping
+from basket.mining.visits import Visits
 from basket.recommend.habits import weigh_history
 from basket.recommend.partners import find_partners
 from basket.recommend.ranking import Recommender
@@ -52,7 +52,7 @@ class _Sales:
     lines: Lines
     baskets: Baskets
     fees: Fees
-    purchases: WorkTable | None
+    purchases: Purchases | None
     visits: Visits | None
     grouped: Baskets | None
     personal_attributes: dict[str, Any]
@@ -73,7 +73,7 @@ def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSu
     database = workspace.database
     with database.transaction():
         lines, grouping = _open_lines(workspace, settings)
-        sales = _read_sales(workspace, lines, read_baskets(database, lines), grouping, settings)
+        sales = _read_sales(workspace, lines, None, grouping, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     found, _ = _run_stages(workspace, sales, named, Counts(), settings)
     return _outcome(lines, found, settings)
@@ -97,17 +97,18 @@ def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[Min
 
 
 def _read_sales(
-    workspace: Workspace, lines: Lines, baskets: Baskets, grouping: Grouping, settings: JudgeSettings
+    workspace: Workspace, lines: Lines, refreshed: Baskets | None, grouping: Grouping, settings: JudgeSettings
 ) -> _Sales:
-    database, codes = workspace.database, baskets.codes
-    require_baskets(lines, baskets)
-    fees = find_fees(database, lines, codes.table, codes.ancestors, must_exist=workspace.job is None)
+    database = workspace.database
+    shopping = read_shopping(
+        database, lines, settings.controls, with_visits=settings.needs_visits, with_money=True, baskets=refreshed
+    )
+    require_baskets(lines, baskets := shopping.baskets)
+    fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors, must_exist=workspace.job is None)
     report_fees(fees)
-    purchases = read_purchases(database, lines) if lines.is_priced else None
-    visits = read_visits(database, lines, settings.controls) if settings.needs_visits else None
     personal = personal_attributes(database, lines)
     grouped = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
-    return _Sales(lines, baskets, fees, purchases, visits, grouped, personal)
+    return _Sales(lines, baskets, fees, shopping.purchases, shopping.visits, grouped, personal)
 
 
 def _run_stages(

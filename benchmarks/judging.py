@@ -30,7 +30,11 @@ from benchmarks.mining import Workload, row
 from benchmarks.mining_data import SHARED, path_of
 from benchmarks.shops import CONFOUNDERS, generate
 
-CONTROLLING = ("basket.mine.read_visits", "basket.mine.find_covariates", "basket.judging.verdicts.compare_per_customer")
+CONTROLLING = (
+    "basket.mining.shopping.visits_of",
+    "basket.mine.find_covariates",
+    "basket.judging.verdicts.compare_per_customer",
+)
 # Closed and maximal itemsets, by pyfim 6.28; mushroom's with the item that is in every basket.
 KINDS = {
     Workload("online", 200): (2_028, 1_452),

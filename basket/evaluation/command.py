@@ -19,11 +19,12 @@ from basket.lines.lines import Lines, open_lines
 from basket.lines.purchases import purchase_roles
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
-from basket.mining.baskets import Baskets, read_baskets, read_codes
+from basket.mining.baskets import Baskets, read_codes
 from basket.mining.focus import name_items
 from basket.mining.mine import find_rules, rule_findings
 from basket.mining.settings import MineSettings
-from basket.mining.visits import Visits, read_visits
+from basket.mining.shopping import read_shopping
+from basket.mining.visits import Visits
 from basket.recommend.partners import find_partners
 from basket.recommend.ranking import Recommender
 from basket.runs.kinds import EVALUATE, MINE
@@ -105,4 +106,5 @@ def _evaluate(workspace: Workspace, settings: EvaluateSettings, *, inherited: bo
 
 
 def _read(database: Database, lines: Lines) -> tuple[Baskets, Visits | None]:
-    return read_baskets(database, lines), read_visits(database, lines)
+    shopping = read_shopping(database, lines)
+    return shopping.baskets, shopping.visits

@@ -11,7 +11,7 @@ from basket.db.templates import render
 from basket.db.work_tables import Columns, WorkTable
 from basket.judging.verdicts import Verdicts
 from basket.lines.lines import Lines
-from basket.lines.purchases import match_refunds
+from basket.mining.invoices import Purchases, refunds_of
 from basket.mining.rules import Rules
 
 progress = logging.getLogger("basket.progress")
@@ -30,12 +30,12 @@ class Money:
 
 
 def value_rules(
-    database: Database, lines: Lines, purchases: WorkTable, rules: Rules, verdicts: Verdicts | None, examine: str
+    database: Database, lines: Lines, purchases: Purchases, rules: Rules, verdicts: Verdicts | None, examine: str
 ) -> Money:
     progress.info("Adding up revenue")
     frequent, every_item = rules.itemsets, verdicts is not None  # every item, for the scorecard
     with database.hinted("joins_as_written"):
-        refunds = match_refunds(database, lines, purchases)
+        refunds = refunds_of(database, lines, purchases)
         if not rules.count and not every_item:
             return Money(refunds.totals)
         given = {"purchases": purchases, "refunds": refunds.table, "every_item": every_item}

@@ -38,17 +38,26 @@ def purchase_roles(source: Source, settings: LineSettings) -> tuple[str, ...]:
     return ("quantity",) if has_role(source, settings, "quantity") else ("price", "amount")
 
 
-def read_purchases(
-    database: Database, lines: Lines, *, carried: Collection[str] = (), only: Query | None = None
-) -> WorkTable:
-    """`carried` are further columns of the lines to keep, and `only` is a condition on the lines."""
-    return database.materialize(render("lines/purchases", lines=lines, carried=carried, only=only), numbered=True)
+def purchase_rows(lines: Lines, carried: Collection[str] = ()) -> Query:
+    """`carried` are further columns of the lines to keep."""
+    return render("lines/purchases", lines=lines, carried=list(carried))
 
 
-def match_refunds(database: Database, lines: Lines, purchases: WorkTable) -> Refunds:
-    """Set each refund against the customer's earlier purchases of the item, and say what could not be."""
+def read_purchases(database: Database, lines: Lines) -> WorkTable:
+    return database.materialize(purchase_rows(lines), numbered=True)
+
+
+def match_refunds(
+    database: Database, lines: Lines, purchases: WorkTable, sold_elsewhere: Query | None = None
+) -> Refunds:
+    """Set each refund against the customer's earlier purchases of the item, and say what could not be.
+
+    `purchases` may lack those that no refund can undo; `sold_elsewhere` is then their value.
+    """
     table = database.materialize(render("lines/refunds", lines=lines, purchases=purchases))
-    totals = database.row(render("lines/money_totals", purchases=purchases, refunds=table))
+    totals = database.row(
+        render("lines/money_totals", purchases=purchases, refunds=table, sold_elsewhere=sold_elsewhere)
+    )
     if totals["unmatched"]:
         log.warning(
             "%s%s",

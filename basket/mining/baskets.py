@@ -42,6 +42,11 @@ class Codes:
     no_item: int
     ancestors: Annotated[WorkTable | None, Columns("item", "ancestor")] = None  # with a hierarchy
 
+    @property
+    def stored_bytes(self) -> int:
+        """About how many the baskets of these lines take."""
+        return self.lines * STORED_BYTES_PER_LINE
+
 
 @dataclass(frozen=True)
 class ItemGroups:
@@ -116,9 +121,9 @@ def read_codes(database: Database, lines: Lines, earlier: Query | None = None) -
 
 def group_lines(database: Database, lines: Lines, codes: Codes) -> WorkTable:
     values = {"lines": lines, "codes": codes, "all_have_basket": not codes.no_basket}
-    parts = _parts(database, lines, codes.lines)
+    parts = in_parts(database, lines, codes.lines)
     queries = (render("mining/baskets/baskets", part=part, **values) for part in parts)
-    return database.materialize_parts(queries, numbered=True, size=codes.lines * STORED_BYTES_PER_LINE)
+    return database.materialize_parts(queries, numbered=True, size=codes.stored_bytes)
 
 
 def account_for_lines(
@@ -183,7 +188,8 @@ def _find_ancestors(database: Database, lines: Lines, codes: WorkTable) -> WorkT
     return ancestors
 
 
-def _parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
+def in_parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
+    """Ranges of basket ids, each with few enough lines to gather into lists."""
     if database.memory_limit is None:
         return [None]
     by_choice = min(round(line_count / LINES_PER_PART), MOST_PARTS_BY_CHOICE)

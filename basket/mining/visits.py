@@ -13,6 +13,7 @@ from basket.db.work_tables import Columns, WorkTable
 from basket.lines.lines import Lines
 from basket.lines.roles import Roles
 from basket.mining.baskets import Baskets
+from basket.mining.invoices import Invoices
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,16 @@ class Visits:
         return render("mining/visits:of_baskets", visits=self, baskets=baskets)
 
 
-def read_visits(database: Database, lines: Lines, controls: Mapping[str, str] | None = None) -> Visits | None:
-    """None if the lines have no customer, time, store or column to control for."""
-    roles, controls = lines.roles, controls or {}
-    if not (roles.customer or roles.time or roles.store or controls):
-        return None
+def has_visits(lines: Lines, controls: Mapping[str, str]) -> bool:
+    return bool(lines.roles.customer or lines.roles.time or lines.roles.store or controls)
+
+
+def read_visits(database: Database, lines: Lines, controls: Mapping[str, str]) -> Visits:
+    """Where nothing else is needed of the lines."""
     table = database.materialize(render("mining/visits:by_key", lines=lines, controls=list(controls)))
-    return Visits(table, lines.basket_key, roles, controls)
+    return Visits(table, lines.basket_key, lines.roles, controls)
+
+
+def visits_of(database: Database, lines: Lines, invoices: Invoices, controls: Mapping[str, str]) -> Visits:
+    table = database.materialize(render("mining/visits:of_invoices", invoices=invoices, controls=list(controls)))
+    return Visits(table, lines.basket_key, lines.roles, controls)

@@ -17,8 +17,7 @@ from basket.lines.settings import BasketSettings, Deductions, Statuses
 from basket.lines.source import open_source
 from basket.lines.table_settings import joins_for_other_lines
 from basket.lines.tables import Source, quoted_names
-from basket.mining.baskets import read_baskets
-from basket.mining.visits import read_visits
+from basket.mining.shopping import read_shopping
 from basket.recommend.ranking import Carts
 from basket.recommend.settings import RecommendSettings
 from basket.runs.runs import Run
@@ -108,9 +107,8 @@ class Sources:
             lines = open_lines(database, source, reading, optional=optional, required=required)
             if only is not None:
                 lines = replace(lines, relation=render("recommend/listed:lines_of", lines=lines, owners=only))
-            baskets = read_baskets(database, lines)
-            visits = read_visits(database, lines)
-        histories = follow_customers(database, baskets, visits)
+            shopping = read_shopping(database, lines)
+        histories = follow_customers(database, shopping.baskets, shopping.visits)
         assert histories is not None
         if needs_time and histories.end is None:
             raise InputError(f"--offer {settings.offer} needs the time of each sale. Name its column with --time.")

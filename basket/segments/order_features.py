@@ -14,10 +14,11 @@ from basket.errors import InputError, did_you_mean
 from basket.lines.fees import find_fees, report_fees
 from basket.lines.layouts import orders_as_lines
 from basket.lines.lines import Lines, open_lines
-from basket.lines.purchases import Refunds, match_refunds, read_purchases
+from basket.lines.purchases import Refunds
 from basket.lines.reopen import frame_tables
 from basket.lines.roles import conventional_columns, find_column, none_fits
 from basket.lines.source import Source, quoted_names
+from basket.mining.invoices import purchases_of, read_invoices, refunds_of
 from basket.runs.summaries import SegmentSummary
 from basket.segments.exclusions import find_exclusions, require_matches
 from basket.segments.features import SHARE, Attribute, Features
@@ -75,21 +76,22 @@ def from_order_lines(
             raise InputError("--as-of needs the date of each sale. Pass its column with --time.")
         given = {"lines": lines, "money": lines.is_priced, "extra": extra, "as_of": as_of}
         counts = database.row(render("segments/line_counts", exclusions=exclusions, **given))
-        kept = render("segments/_lines:is_kept", lines=lines, as_of=as_of, exclusions=exclusions)
-        purchases = read_purchases(database, lines, carried=extra, only=kept)
+        kept = replace(lines, relation=render("segments/_lines:kept", lines=lines, as_of=as_of, exclusions=exclusions))
+        items = database.materialize(render("segments/items", lines=lines, extra=extra))
+        truths = ["truth"] if truth else []
+        invoices = read_invoices(database, kept, items, counts["lines"], valued=True, by_customer=True, lowest=truths)
+        given["purchases"] = purchases = purchases_of(database, kept, invoices, extra)
         fees = find_fees(database, lines, must_exist=earlier is None)
         report_fees(fees)
     day = as_of or max(filter(None, (counts["last_day"], not_before)), default=None)
-    refunds = match_refunds(database, lines, purchases)
-    given["purchases"] = purchases
-    net_values = given["net_values"] = database.materialize(
-        render("segments/net_values", refunds=refunds.table, **given)
-    )
+    refunds = refunds_of(database, lines, purchases)
+    with database.hinted("joins_as_written"):
+        net_values = database.materialize(render("segments/net_values", items=items, refunds=refunds.table, **given))
     categories = [] if category is None else earlier["categories"] if earlier else _categories(database, net_values)
-    table = database.pull(
-        render("segments/customer_features", **given, day=day, categories=categories, fees=fees.codes)
-    )
-    summary = _report(database, lines, net_values, refunds, counts, len(table), day)
+    spending = database.materialize(render("segments/spending", net_values=net_values, categories=categories))
+    given |= {"spending": spending, "day": day, "categories": categories, "items": items, "fees": fees.codes}
+    table = database.pull(render("segments/customer_features", **given))
+    summary = _report(database, lines, spending, refunds, counts, len(table), day)
     if not len(table):
         raise InputError(
             f"{source.title} has no purchase by a known customer among its {counts['lines']:,} lines. "
@@ -153,7 +155,7 @@ def _attributes(names: list[str], wanted: tuple[str, ...]) -> list[Attribute]:
 def _report(
     database: Database,
     lines: Lines,
-    net_values: WorkTable,
+    spending: WorkTable,
     matched: Refunds,
     counts: dict[str, Any],
     customers: int,
@@ -167,11 +169,11 @@ def _report(
     blanks = {gap: counts.get(gap, 0) for gap in ("no_value", "no_time")}
     if blanks["no_time"]:
         log.warning("%s lines have no date, and do not count for recency or tenure.", f"{blanks['no_time']:,}")
-    totals = database.row(render("segments/customer_counts", net_values=net_values))
+    totals = database.row(render("segments/customer_counts", spending=spending))
     no_purchase = totals["customers"] - customers
     if no_purchase:
         log.warning("Left out %s.", without_purchase(no_purchase))
-    alike = [list(row.values()) for row in database.rows(render("segments/alike_customers", net_values=net_values))]
+    alike = [list(row.values()) for row in database.rows(render("segments/alike_customers", spending=spending))]
     if alike:
         log.warning(
             'Ids in "%s" that differ only in letter case or outer spaces count as different customers, such as '

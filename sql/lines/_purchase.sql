@@ -5,6 +5,16 @@
 {{ d.try_decimal("CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END" if roles.quantity else "amount", 6) }}
 {%- endmacro %}
 
+{# What a line adds to its purchase: money, or failing that units. #}
+{% macro line_value(lines) -%}
+{% if lines.is_priced %}{{ line_money(lines.roles) }}{% elif lines.roles.quantity %}quantity{% else %}1{% endif %}
+{%- endmacro %}
+
+{# Whether a line buys its item, at a known price. Such lines cannot undo each other. #}
+{% macro is_plain_sale(lines) -%}
+{{ "quantity > 0" | sql if lines.roles.quantity else "TRUE" | sql }}{% if lines.is_priced %} AND amount >= 0 AND {{ line_money(lines.roles) }} IS NOT NULL{% endif %}
+{%- endmacro %}
+
 {#
 Over the lines of one item on one invoice: whether the item was bought. The quantity decides. Without one the money
 does, and a gift counts as bought.

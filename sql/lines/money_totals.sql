@@ -1,7 +1,7 @@
 -- The one row totals the money of a run.
 WITH total AS (
     SELECT
-        coalesce(sum(value) FILTER (WHERE value > 0), 0) AS sold,
+        coalesce(sum(value) FILTER (WHERE value > 0), 0){% if sold_elsewhere %} + {{ sold_elsewhere }}{% endif %} AS sold,
         coalesce(-sum(value) FILTER (WHERE value < 0), 0) AS refunded,
         (SELECT coalesce(sum(refunded), 0) FROM {{ refunds }}) AS matched,
         count(*) FILTER (WHERE bought AND value IS NULL) AS without_value

@@ -1,4 +1,4 @@
-{% from "lines/_purchase.sql" import is_bought, line_money %}
+{% from "lines/_purchase.sql" import is_bought, line_value %}
 {% set roles = lines.roles %}
 {% set key = lines.basket_key + ["item_key" | sql] + ["customer" | sql] * (roles.customer is not none) %}
 -- A row is an item on an invoice, net of that invoice's other lines for it. `value` is money, or failing that units.
@@ -8,11 +8,8 @@ SELECT
     min({{ name | id }}) AS {{ name | id }},
 {% endfor %}
     {% if roles.time %}min(time){% else %}CAST(NULL AS {{ d.timestamp }}){% endif %} AS sold_at,
-    {% if lines.is_priced %}sum({{ line_money(roles) }}){% elif roles.quantity %}sum(quantity){% else %}count(*){% endif %} AS value,
+    sum({{ line_value(lines) }}) AS value,
     {{ is_bought(roles) }} AS bought
 FROM {{ lines.relation }} AS line
 WHERE has_basket AND item IS NOT NULL{% if roles.quantity %} AND quantity IS NOT NULL{% endif +%}
-{% if only %}
-    AND {{ only }}
-{% endif %}
 GROUP BY {{ key | join }}

@@ -21,7 +21,10 @@ CASE
         END
 {%- endmacro %}
 
-{% macro is_kept(lines, as_of, exclusions) %}{{ reason(lines, as_of, exclusions) }} IS NULL{% endmacro %}
+{% macro kept(lines, as_of, exclusions) %}
+{# A row is a line that counts for the features. #}
+(SELECT * FROM {{ lines.relation }} AS line WHERE {{ reason(lines, as_of, exclusions) }} IS NULL)
+{% endmacro %}
 
 {% macro matches(lines, exclusions) -%}
 -- The one row counts the lines that each exclusion names.

@@ -1,12 +1,14 @@
 {% set today = "CAST(%s AS DATE)" % ([day] | join) %}
+{% macro is_fee() %}{{ d.exact_text("item_key") }} IN ({{ fees | join }}){% endmacro %}
 -- A row is a customer with at least one visit, and their features. An invoice with nothing bought is no visit.
 WITH visits AS (
-    SELECT customer, CAST(min(sold_at) AS DATE) AS day, count({% if fees %}CASE WHEN {{ d.exact_text("item_key") }} NOT IN ({{ fees | join }}) THEN 1 END{% else %}*{% endif %}) AS items
-{% if "truth" in extra %}
-        , min(truth) AS truth
-{% endif %}
-    FROM {{ purchases }}
-    WHERE bought
+    SELECT customer, CAST(time AS DATE) AS day, {{ d.len }}(items) AS items{% if "truth" in extra %}, truth{% endif +%}
+    FROM {{ purchases.invoices.table }}
+    WHERE is_plain
+    UNION ALL
+    SELECT customer, CAST(min(sold_at) AS DATE), count({% if fees %}CASE WHEN NOT {{ is_fee() }} THEN 1 END{% else %}*{% endif %}){% if "truth" in extra %}, min(truth){% endif +%}
+    FROM {{ purchases.netted }}
+    WHERE bought AND is_plain = 0
     GROUP BY customer, {{ lines.basket_key | join }}
 ),
 
@@ -16,17 +18,6 @@ habits AS (
         , min(truth) AS truth
 {% endif %}
     FROM visits
-    GROUP BY customer
-),
-
-spending AS (
-    SELECT
-        customer,
-{% for category in categories %}
-        CAST(sum(CASE WHEN category = {{ category }} THEN value ELSE 0 END) AS {{ d.double }}) AS category_{{ loop.index0 }},
-{% endfor %}
-        CAST(sum(value) AS {{ d.double }}) AS value
-    FROM {{ net_values }}
     GROUP BY customer
 )
 
@@ -42,7 +33,7 @@ SELECT
 {% elif lines.roles.quantity %}
     value AS units,
 {% endif %}
-    CAST(items AS {{ d.double }}) / visits AS basket_size
+    CAST(items{% if fees %} - coalesce(charges, 0){% endif %} AS {{ d.double }}) / visits AS basket_size
 {% if lines.roles.time %}
     , CAST({{ d.days_between("first_day", today) }} AS {{ d.double }}) AS tenure
 {% endif %}
@@ -53,5 +44,14 @@ SELECT
     , truth
 {% endif %}
 FROM habits
-JOIN spending USING (customer)
+JOIN {{ spending }} AS spending USING (customer)
+{% if fees %}
+-- The lists of the plain invoices have the fees too.
+LEFT JOIN (
+    SELECT customer, count(*) AS charges
+    FROM (SELECT customer, {{ d.unnest }}(items) AS id FROM {{ purchases.invoices.table }} WHERE is_plain) AS entry
+    JOIN (SELECT id FROM {{ items }} WHERE {{ is_fee() }}) AS fee USING (id)
+    GROUP BY customer
+) AS charged USING (customer)
+{% endif %}
 ORDER BY customer

@@ -13,6 +13,7 @@ from basket.judging.shoppers import Shoppers
 from basket.judging.verdicts import Verdicts
 from basket.mining.baskets import Baskets, Codes, ItemGroups
 from basket.mining.focus import NamedItems
+from basket.mining.invoices import Invoices, Purchases
 from basket.mining.itemsets import Itemsets, Level
 from basket.mining.rules import Rules
 from basket.mining.visits import Visits
@@ -24,7 +25,7 @@ from tests.db.small_shop import lines
 from tests.test_layers import PACKAGE, imported_by
 
 NOUNS = (Baskets, Itemsets, Rules, Verdicts, Histories)
-PARTS = (Codes, ItemGroups, Level, NamedItems, Visits, Shoppers, Money, Partners, Recommender)
+PARTS = (Codes, Invoices, Purchases, ItemGroups, Level, NamedItems, Visits, Shoppers, Money, Partners, Recommender)
 
 
 def declared_columns(noun):

@@ -29,6 +29,8 @@ DUCKDB = Dialect(
         "distinct": "list_filter({0}, lambda element, place: element IS DISTINCT FROM {0}[place + 1])",
         # Two columns, and a row for each element: the element, and how many precede it.
         "enumerate": "unnest({0}) AS {1}, unnest(range(len({0}))) AS {2}",
+        # Two columns, and a row for each position of two lists of one length.
+        "side_by_side": "unnest({0}) AS {2}, unnest({1}) AS {3}",
         "count_up": "unnest(range({0}))",  # a row for each number from 0 to below this
         # Bitmaps. The last argument of the first three is a column's width.
         "bit": "(CAST(1 AS BIGINT) << ({0}))",

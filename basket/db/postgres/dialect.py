@@ -30,6 +30,7 @@ POSTGRES = Dialect(
         "gather": "array_agg(DISTINCT {0} ORDER BY {0})",
         "distinct": "{0}",
         "enumerate": "unnest({0}) AS {1}, generate_series(0, cardinality({0}) - 1) AS {2}",
+        "side_by_side": "unnest({0}) AS {2}, unnest({1}) AS {3}",
         "count_up": "generate_series(0, {0} - 1)",
         "bit": "set_bit(CAST(B'0' AS BIT({1})), CAST({0} AS INTEGER), 1)",
         "no_bits": "CAST(B'0' AS BIT({0}))",

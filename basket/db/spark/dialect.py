@@ -44,6 +44,7 @@ SPARK = Dialect(
         "gather": "sort_array(collect_list({0}))",
         "distinct": "array_distinct({0})",
         "enumerate": "posexplode({0}) AS ({2}, {1})",
+        "side_by_side": "inline(arrays_zip({0}, {1})) AS ({2}, {3})",
         "count_up": "explode(sequence(CAST(0 AS BIGINT), {0} - 1))",
         "bit": "shiftleft(CAST(1 AS BIGINT), CAST({0} AS INTEGER))",
         "no_bits": "CAST(0 AS BIGINT)",

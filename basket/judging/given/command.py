@@ -25,12 +25,12 @@ from basket.judging.stored import stored_verdicts
 from basket.judging.verdicts import Verdicts, judge
 from basket.lines.fees import find_fees, report_fees
 from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
-from basket.lines.purchases import read_purchases
 from basket.lines.reopen import reopen
 from basket.lines.source import open_source
-from basket.mining.baskets import read_baskets, require_baskets
+from basket.mining.baskets import require_baskets
+from basket.mining.invoices import Purchases
 from basket.mining.rules import Rules
-from basket.mining.visits import read_visits
+from basket.mining.shopping import read_shopping
 from basket.runs.kinds import MINE
 from basket.runs.runs import NoResultsError, find_run, open_results
 
@@ -50,12 +50,11 @@ def judge_rules(target: Target, settings: GivenRulesSettings) -> pa.Table:
         database.keep_order(False)
         with database.transaction():  # all that reads the lines sees one snapshot
             lines = _open_lines(database, settings)
-            baskets = read_baskets(database, lines)
+            shopping = read_shopping(database, lines, settings.controls, with_money=True)
+            baskets, visits, purchases = shopping.baskets, shopping.visits, shopping.purchases
             require_baskets(lines, baskets)
             fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors)
             report_fees(fees)
-            purchases = read_purchases(database, lines) if lines.is_priced else None
-            visits = read_visits(database, lines, settings.controls)
 
         named = name_rules(database, baskets, given, strict=is_hunch)
         listed = list_rules(database, named)
@@ -91,7 +90,7 @@ def _open_lines(database: Database, settings: GivenRulesSettings) -> Lines:
 
 
 def _examined(
-    database: Database, lines: Lines, purchases: WorkTable | None, rules: Rules, verdicts: Verdicts, listed: WorkTable
+    database: Database, lines: Lines, purchases: Purchases | None, rules: Rules, verdicts: Verdicts, listed: WorkTable
 ) -> Query:
     money = value_rules(database, lines, purchases, rules, verdicts, "all") if purchases and verdicts.table else None
     stored = stored_verdicts(database, lines, rules, verdicts, money, lines.source.name)

@@ -1,4 +1,5 @@
 {% from "lines/_purchase.sql" import is_bought %}
+{% from "mining/baskets/_parts.sql" import and_in_part %}
 {% set key = lines.basket_key | join %}
 {% set netted = lines.has_returns or lines.hierarchy or lines.attributes %}
 -- A row is a basket: its distinct items by id, commonest first, with the number of its products and their lines.
@@ -9,12 +10,7 @@ WITH coded AS (
     FROM {{ lines.relation }} AS line
     JOIN (SELECT item_key, id FROM {{ codes.table }} WHERE id IS NOT NULL) AS code USING (item_key)
     WHERE {% if all_have_basket %}TRUE{% else %}has_basket{% endif +%}
-{% if part and part.low is not none %}
-        AND {{ part.column }} >= CAST({{ part.low }} AS {{ part.type }})
-{% endif %}
-{% if part and part.high is not none %}
-        AND {{ part.column }} < CAST({{ part.high }} AS {{ part.type }})
-{% endif %}
+{{ and_in_part(part) -}}
 ),
 {% if netted %}
 bought AS (
