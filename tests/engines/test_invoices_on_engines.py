@@ -13,7 +13,7 @@ def test_untidy_lines_give_the_same_money_and_features(place, duck):
     for one in (place, duck):
         one.put("sales", pa.Table.from_pandas(pd.DataFrame(untidy_lines(0), columns=COLUMNS)))
         one.mine(min_count=5, max_length=2, time="none")
-        one.db.segment("sales", k=2, **one.flags)
+        one.db.segment("sales", k=2, fee="b", **one.flags)
     for view in ("item_scores", "rule_measures", "segment_features"):
         assert len(duck.view(view)), view
         assert_same(place.view(view), duck.view(view), view)

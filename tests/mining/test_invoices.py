@@ -80,3 +80,14 @@ def test_features_of_customers_equal_a_ledger(rows):
     assert found["frequency"].to_dict() == {who: len(held) for who, held in orders.items()}
     assert found["spend"].to_dict() == pytest.approx(spend)
     assert (found["share of x"] * found["spend"]).to_dict() == pytest.approx(in_x)
+
+
+def test_a_fee_is_no_item_of_a_customers_baskets(rows):
+    orders, products = defaultdict(set), defaultdict(int)
+    for (order, item, who), (bought, _, _) in ledger(rows).items():
+        orders[who] |= {order} if bought else set()
+        products[who] += bought and item != "b"
+    db = basket.connect()
+    db.segment(pd.DataFrame(rows, columns=COLUMNS), k=2, fee="b")
+    found = db.sql("SELECT id, value FROM mined.segment_features WHERE feature = 'basket_size'").set_index("id")
+    assert found["value"].to_dict() == pytest.approx({who: products[who] / len(orders[who]) for who in orders})
