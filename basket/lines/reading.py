@@ -79,7 +79,7 @@ class Reading:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Reading:
-        """The reverse of `asdict` and JSON. What an earlier release did not store has its default."""
+        """The reverse of `asdict` and JSON. A plain field that the run did not store has its default."""
         plain = cls(**{part.name: stored[part.name] for part in fields(cls) if part.name in stored})
         return replace(
             plain,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from basket.cli.command import CliSession, Format
@@ -22,7 +21,6 @@ MOST_FEATURES = 6
 MOST_DIFFERENCES = 4
 LEAST_CATEGORY_INDEX = 1.15
 _MONEY = ("spend", "order_value")
-HEADER_WIDTH = 11
 
 
 def segment(db: CliSession, settings: SegmentSettings) -> None:
@@ -87,7 +85,7 @@ def print_segments(run: SegmentRun, schema: str) -> None:
             + [f"{profile['revenue_share'] or 0:.0%}"] * money
             + [_rounded(value, f in whole) for f, value in zip(features, typical, strict=True)]
         )
-    headers = [fill(FEATURES.get(feature, feature), HEADER_WIDTH) if order_lines else feature for feature in features]
+    headers = [_on_two_lines(FEATURES.get(feature, feature)) if order_lines else feature for feature in features]
     print_table(["#", "segment", "customers", "share"] + ["revenue"] * money + headers, rows)
     if len(profiles) > len(rows):
         say(f"\nThese are the {len(rows)} largest of {len(profiles):,}.")
@@ -222,6 +220,12 @@ def _shown_features(traits: list[dict[str, Any]], order_lines: bool) -> list[str
             strength[trait["feature"]] = max(strength.get(trait["feature"], 0), abs(trait["contrast"]))
     strongest = sorted(strength, key=lambda feature: -strength[feature])[:MOST_FEATURES]
     return [feature for feature in strength if feature in strongest]
+
+
+def _on_two_lines(header: str) -> str:
+    words = header.split()
+    half = (len(words) + 1) // 2
+    return f"{' '.join(words[:half])}\n{' '.join(words[half:])}".rstrip()
 
 
 def _reads_whole(feature: str, medians: dict[tuple[int | None, str], float | None]) -> bool:
