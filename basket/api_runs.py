@@ -16,7 +16,7 @@ from basket.lines.reopen import with_frame
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
 from basket.recommend.settings import RecommendSettings
 from basket.report.settings import ChartSettings, ReportSettings
-from basket.runs.kinds import EVALUATE_SEGMENTS
+from basket.runs.kinds import EVALUATE_SEGMENTS, KIND_OF_VIEW, KINDS
 from basket.runs.runs import Run, is_of
 from basket.runs.settings import ExportSettings
 from basket.runs.summaries import (
@@ -58,6 +58,8 @@ class BoundRun(Run[SummaryT]):
 
     def view(self, name: str, *, where: str | None = None) -> pd.DataFrame:
         """This run's rows of a results view, such as "rule_measures"; `where` is a condition in SQL."""
+        if name in KIND_OF_VIEW and KIND_OF_VIEW[name].name != self.kind:
+            raise InputError(f'"{name}" is no view of this run. Pass one of {", ".join(KINDS[self.kind].views)}.')
         with in_keywords(Call(values={"where": where})):
             return self._connected()._view(ChosenRun(run=self.run_id, schema=self._schema), name, where)
 

@@ -88,6 +88,11 @@ def test_a_run_is_a_short_record(superseded):
             copied.rules()
 
 
+def test_a_view_of_another_kind_of_run_is_refused(superseded):
+    with pytest.raises(basket.InputError, match=r"no view of this run\. Pass one of items"):
+        superseded[0].view("segments")
+
+
 @pytest.mark.parametrize("keyword", ["run", "name", "schema", "results"])
 def test_a_run_cannot_be_led_to_another(superseded, keyword):
     with pytest.raises(basket.InputError, match=f"takes no {keyword}="):

@@ -103,7 +103,11 @@ def test_the_formats_of_other_tools_give_the_same_rows(grocer, tmp_path):
     expected = db.judge("sales", rules=frame(([1], [2.0]), ([2, 3], [1, 7])))
     assert list(expected.lhs) == [["1"], ["2", "3"]]
     in_columns = pa.table({"LHS": [rule[0] for rule in braced], "RHS": [rule[1] for rule in braced]})
-    for given in (frame(*rules), tmp_path / "mlxtend.csv", str(tmp_path / "arules.csv"), in_columns, "numpy"):
+    as_in_r = [tmp_path / f"{number}.csv" for number in range(3)]
+    for file, separator in zip(as_in_r, ", ;", strict=True):
+        texts.to_csv(file, sep=separator, quoting=csv.QUOTE_NONNUMERIC, index_label=False)
+    files = [tmp_path / "mlxtend.csv", str(tmp_path / "arules.csv"), *as_in_r]
+    for given in (frame(*rules), *files, in_columns, list(texts.rules), "numpy"):
         pd.testing.assert_frame_equal(db.judge("sales", rules=given), expected)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import duckdb
 import pyarrow as pa
 
 from basket.db.database import Database
@@ -22,7 +22,6 @@ MOST_RULES = 500_000
 # As mlxtend, Spark, and arules or basket name them.
 SIDE_COLUMNS = (("antecedents", "consequents"), ("antecedent", "consequent"), ("lhs", "rhs"))
 ARROW = "=>"
-_CSV: dict[str, Any] = {"header": True, "all_varchar": True, "quotechar": '"'}
 
 
 class Side(NamedTuple):
@@ -68,26 +67,33 @@ def pieces(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _as_frame(database: Database, given: Any) -> Any:
     """An Arrow table or a pandas frame. Past `MOST_RULES`, rows may be missing."""
+    if isinstance(given, list | tuple):
+        if not all(isinstance(rule, str) for rule in given):
+            raise InputError('--rules must be a table, a file, a DataFrame, or a list of texts like "{a,b} => {c}".')
+        return pa.table({"rules": pa.array(given, pa.string())})
     if not isinstance(given, str):
         return as_scannable(given, "--rules")
-    if database.origin.find_table(given) is None and Path(given).suffix.lower() in (".csv", ".tsv", ".parquet"):
+    if database.origin.find_table(given) is None and Path(given).suffix.lower() in (".csv", ".tsv", ".txt", ".parquet"):
         return _read_file(Path(given))
     table = open_table(database, given, "--rules")
     with table.home.stream(all_rows(table.relation)) as stream:
         return _first_rows(stream)
 
 
-def _read_file(file: Path) -> pa.Table:
+def _read_file(file: Path) -> Any:
+    import pandas as pd
+
     try:
-        with duckdb.connect() as reader:
-            is_parquet = file.suffix.lower() == ".parquet"
-            rows = reader.read_parquet(str(file)) if is_parquet else reader.read_csv(str(file), **_CSV)
-            return _first_rows(pa.RecordBatchReader.from_stream(rows))
-    except duckdb.Error as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(
-            f'--rules: "{file}" cannot be read. {cause.rstrip(".")}. Pass a CSV or Parquet file.'
-        ) from None
+        if file.suffix.lower() == ".parquet":
+            return pd.read_parquet(file)
+        with file.open(encoding="utf-8-sig") as text:
+            header = re.sub(r'"[^"]*"', "", text.readline())
+        # R separates by spaces unless told otherwise, and writes row names without a header, which pandas expects.
+        separator = next((mark for mark in "\t;, " if mark in header), "\t")
+        return pd.read_csv(file, sep=separator, dtype=str, keep_default_na=False, nrows=MOST_RULES + 1)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0].rstrip(".")
+        raise InputError(f'--rules: "{file}" cannot be read. {cause}. Pass a CSV or Parquet file.') from None
 
 
 def _first_rows(stream: pa.RecordBatchReader) -> pa.Table:
