@@ -34,6 +34,7 @@ class Call:
 
     options: Mapping[str, Field[Any]] = field(default_factory=dict)
     values: Mapping[str, Any] = field(default_factory=dict)
+    in_job: bool = False  # a step of a job instead, which has no other options and writes them in TOML
 
     def texts(self, *names: str) -> list[str]:
         """Longest first."""
@@ -89,17 +90,21 @@ def as_keywords(text: str, call: Call = _NO_CALL, *, equals: str = "=") -> str:
     """--by store is by="store", and --all is all=True. A flag without its value is its name and `equals`."""
     written: list[str] = []
     last_values: list[str] = []
-    done, last_name = 0, None
+    done, last_name, is_ = 0, None, " = " if call.in_job else "="
     for found in _flags_in(text, call):
         if found.start() < done or not (options := _options_of(found[0], call)):
             continue
         name, between = options[0].name, text[done : found.start()]
         value, done = _value_at(text, found.end(), options, call, repeated=(name, between) == (last_name, " "))
+        value = "true" if call.in_job and value == "True" else value
         if value and last_values and (name, between) == (last_name, " "):
             last_values.append(value)
-            written[-1] = f"{name}=[{', '.join(last_values)}]"
+            written[-1] = f"{name}{is_}[{', '.join(last_values)}]"
             continue
-        written += [", " if last_name and between == " " else between, f"{name}={value}" if value else name + equals]
+        written += [
+            ", " if last_name and between == " " else between,
+            f"{name}{is_}{value}" if value else name + equals,
+        ]
         last_name, last_values = name, [value] if value else []
     return "".join(written) + text[done:]
 
@@ -110,6 +115,13 @@ def as_keys(text: str) -> str:
         if options := _options_of(found[0], _NO_CALL):
             text = text[: found.start()] + options[0].name + text[found.end() :]
     return text
+
+
+def as_step_keys(text: str, options: Mapping[str, Field[Any]]) -> str:
+    """For a step of a job, where --repeats skip is repeats = "skip". What is to be done "by hand" keeps its flags."""
+    call = Call(options, in_job=True)
+    parts = re.split(r"(\bby hand\b.*?(?:\.\s|$))", text)
+    return "".join(part if n % 2 else as_keywords(part, call, equals="") for n, part in enumerate(parts))
 
 
 def _flags_in(text: str, call: Call) -> Iterator[re.Match[str]]:
@@ -134,7 +146,7 @@ def _shell_command() -> str:
 def _options_of(wanted: str, call: Call) -> list[Field[Any]]:
     """Every command's option of that flag, the call's own first."""
     name = wanted.removeprefix("--").replace("-", "_")
-    declared = [call.options, *(group.options() for group in _groups(Settings))]
+    declared = [call.options, *(group.options() for group in _groups(Settings) if not call.in_job)]
     found = (options[key] for options in declared for key in (name, name + "_") if key in options)
     return [option for option in found if flag(option.name) == wanted]
 

@@ -13,7 +13,7 @@ from typing import Any
 from basket.db.addresses import describe
 from basket.db.connect import file_of, open_source_database
 from basket.db.waiting import waiting
-from basket.errors import InputError, did_you_mean
+from basket.errors import BasketError, InputError, did_you_mean
 from basket.jobs.file import Job, Step, read_job
 from basket.jobs.guards import check_size
 from basket.jobs.rehearse import rehearse
@@ -24,6 +24,7 @@ from basket.runs.prune import prune
 from basket.runs.publish import cause_of, masked
 from basket.runs.runs import Run, now
 from basket.runs.settings import PruneSettings
+from basket.spelling import as_step_keys
 
 log = logging.getLogger("basket")
 
@@ -91,7 +92,11 @@ def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
         settings = replace(settings, where=span.where)
 
     guard = JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))
-    result = step.type.perform(job.results if step.type.reads_results else job.source, settings, guard)
+    try:
+        result = step.type.perform(job.results if step.type.reads_results else job.source, settings, guard)
+    except BasketError as error:
+        error.args = (as_step_keys(str(error), settings.options()),)
+        raise
     if isinstance(result, Run):
         entry.update(run_id=result.run_id, summary=result.summary)
     else:

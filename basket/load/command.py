@@ -43,7 +43,9 @@ class LoadSummary:
     rows_removed: int  # stored lines that newer ones replaced
     rows_skipped: dict[str, int]  # blank, total and header rows, and repeated ones, which the table has or has had
     baskets_skipped: int
-    baskets_replaced: int
+    baskets_replaced: int  # by a correction
+    baskets_updated: int  # with a new status
+    baskets_filled: int  # with values for columns that the table gained
     baskets_joined: int  # with a part that came earlier
     baskets_outdated: int  # skipped, since the table has them corrected or deleted
     table_rows: int
@@ -60,7 +62,8 @@ def load(target: Target, settings: LoadSettings, job: JobGuard | None = None) ->
         try:
             read = _read(database, table, ledger, arrivals, settings, scratch)
         except InputError:
-            _require_unchanged(arrivals)  # the last row of a file that is still being written looks broken
+            for arrival in arrivals:  # the last row of a file that is still being written looks broken
+                arrival.require_unchanged()
             raise
         progress.info("Writing %s", table.name)
         with database.transaction():
@@ -70,23 +73,27 @@ def load(target: Target, settings: LoadSettings, job: JobGuard | None = None) ->
                 _require_replacement(table, rows, paths, job)
             if read or not ledger.is_new:
                 ledger.close([part.arrival.record for part in read[0].parts] if read else [], rows)
-            _require_unchanged(arrivals)
-            repeated = stored["read"] - stored["loaded"]
-            return LoadSummary(
-                table=table.name,
-                files=list(map(str, paths)),
-                files_skipped=len(applied),
-                columns={column.name: column.type for column in database.columns(table.relation)},
-                rows_read=stored["read"],
-                rows_loaded=stored["loaded"],
-                rows_removed=stored["removed"],
-                rows_skipped=(read[0].skipped if read else {}) | ({"repeated": repeated} if repeated else {}),
-                baskets_skipped=stored["skipped"] + sum(file.baskets for file in applied),
-                baskets_replaced=stored["replaced"],
-                baskets_joined=stored["joined"],
-                baskets_outdated=stored["outdated"],
-                table_rows=rows,
-            )
+            for arrival in arrivals:
+                arrival.require_unchanged()
+            columns = {column.name: column.type for column in database.columns(table.relation)}
+    before = {column.name: column.type for column in table.columns}
+    for name, type in columns.items() if before else ():
+        if name not in before:
+            log.info('Table "%s" gained the column "%s", which is empty in earlier rows.', table.name, name)
+        elif type != before[name]:
+            log.info('Column "%s" is now %s, to hold the new values.', name, type)
+    repeated = +Counter(repeated=stored["read"] - stored["loaded"])
+    stored["skipped"] += sum(file.baskets for file in applied)
+    return LoadSummary(
+        table=table.name,
+        files=list(map(str, paths)),
+        files_skipped=len(applied),
+        columns=columns,
+        rows_skipped=(read[0].skipped if read else {}) | dict(repeated),
+        table_rows=rows,
+        **{f"rows_{what}": stored[what] for what in ("read", "loaded", "removed")},
+        **{f"baskets_{how}": stored[how] for how in ("skipped", "replaced", "updated", "filled", "joined", "outdated")},
+    )
 
 
 def _read(
@@ -112,11 +119,6 @@ def _read(
     plans = Planner(cells, settings, table, ledger.settled).plans()
     note_lookalikes(cells, plans)
     return cells, plans
-
-
-def _require_unchanged(arrivals: list[Arrival]) -> None:
-    for arrival in arrivals:
-        arrival.require_unchanged()
 
 
 def _require_replacement(table: TargetTable, rows: int, paths: list[Path], job: JobGuard | None) -> None:

@@ -91,39 +91,38 @@ class Comparison:
 
     def _judge(self, lines: WorkTable, versions: WorkTable, told: Told) -> Counter[str]:
         """A basket that is in several of the files takes their versions in turn, one in each round."""
-        database, outcomes = self.database, []
+        database, repeats = self.database, []
         counts = Counter(database.row(render("load/compare:count_versions", versions=versions)))
+        given = {"lines": lines, "versions": versions, "columns": self.columns, "told": told}
         for round in range(1, counts.pop("rounds") + 1):
-            with database.scope():
-                judged = self._step(
-                    "rule:judge", lines=lines, versions=versions, round=round, columns=self.columns, told=told
-                )
-                outcomes += database.rows(render("load/rule:outcomes", judged=judged))
-                database.run(render("load/rule:apply", lines=lines, judged=judged))
+            judged = self._step("rule:judge", round=round, **given)
+            outcomes = database.rows(render("load/rule:outcomes", judged=judged))
             self._require_no_question(outcomes)
-        self._require_answer_on_keyless([row for row in outcomes if row["outcome"] == "keyless"])
-        return sum((Counter({row["outcome"]: row["count"]}) for row in outcomes), counts)
+            counts = sum((Counter({row["outcome"]: row["count"]}) for row in outcomes), counts)
+            repeats.append(self._step("rule:repeats", judged=judged))
+            database.run(render("load/rule:apply", lines=lines, judged=judged))
+            database.drop(judged)
+        for run in database.rows(render("load/rule:runs", repeats=repeats)) if repeats else ():
+            self._require_answer_on_keyless(**run)
+        return counts
 
-    def _require_answer_on_keyless(self, repeats: list[dict[str, Any]]) -> None:
-        """A --repeats that was left in a job counts only where the rows agree with it."""
-        is_dated, answer = self.columns.is_dated, self.settings.repeats
-        for file in sorted({row["file"] for row in repeats}):
-            rows, arrival = [row for row in repeats if row["file"] == file], self.arrivals[file]
-            count = sum(row["count"] for row in rows)
-            # Exports that overlap share a run of rows. Without a date, rows are often equal by chance.
-            is_run = max(row["last"] for row in rows) - min(row["first"] for row in rows) + 1 == count > 1
-            is_likely = (is_dated or is_run) if answer == "skip" else not (is_dated and is_run)
-            if not answer or (arrival.is_standing and not is_likely):
-                raise InputError(
-                    f"{arrival.title} has {counted(count, 'row')} without a key, equal to rows that came before. "
-                    f"Nothing was loaded. {self.settings.repeats_remedy}"
-                )
+    def _require_answer_on_keyless(self, file: int, rows: int, is_unbroken: bool, is_run: bool) -> None:
+        """A --repeats that was left in a job counts only where the rows agree with it. A date alone is no overlap."""
+        is_dated, answer, table = self.columns.is_dated, self.settings.repeats, self.ledger.target.relation
+        span = render("load/compare:rows_in_span", table=table, records=self.records, columns=self.columns, file=file)
+        overlaps = is_run or (is_dated and self.database.value(span) <= rows)
+        agrees = overlaps if answer == "skip" else not (is_dated and (is_unbroken or overlaps))
+        if not answer or (self.arrivals[file].is_standing and not agrees):
+            raise InputError(
+                f"{self.arrivals[file].title} has {counted(rows, 'row')} without a key, equal to rows that came "
+                f"before. Nothing was loaded. {self.settings.repeats_remedy}"
+            )
 
     def _require_no_question(self, outcomes: list[dict[str, Any]]) -> None:
         if not (asked := [row for question in _QUESTIONS for row in outcomes if row["outcome"] == question]):
             return
         question, key, arrival = asked[0]["outcome"], asked[0]["example"], self.arrivals[asked[0]["file"]]
-        names = [column.name for column in self.columns.key]
+        names, table = [column.name for column in self.columns.key], self.ledger.target.relation
         values = ", ".join(shown(part.removesuffix(" 00:00:00")) for part in key.split("\x1e"))
         what = "some of the same lines" if question == "ask about repeats" else "other lines"
         text = (
@@ -131,12 +130,12 @@ class Comparison:
             f"{quoted_names(names)} {values} in {arrival.title}. Nothing was loaded. "
         )
         if arrival.record.basket_numbers:
-            raise InputError(
-                f"{text}The file has no ids, and starts like an earlier one. Pass --repeats keep if it is new."
-            )
-        table = self.ledger.target.relation
+            raise InputError(f"{text}It has no ids and starts like an earlier file. Pass --repeats keep if it is new.")
         query = render("load/compare:differing", table=table, records=self.records, columns=self.columns, basket=key)
         differing = [name for name in self.database.value(query) if name]
+        if asked[0]["adds_refunds"]:
+            flags = f"{_as_key(*names)} " * (question == "ask about the key") + "--split-baskets"
+            raise InputError(f"{text}Its new lines are refunds. To add them beside the sales, pass {flags}.")
         if question == "ask about repeats":
             text += f"{self.settings.repeats_remedy} "
         elif differing:
@@ -148,9 +147,9 @@ class Comparison:
         text += f"If it is one basket, add {_as_key(*names)} to what follows. " * (question == "ask about the key")
         text += "If the table has the right lines, pass --repeats skip. " * self.ledger.inherits
         raise InputError(
-            f"{text}If the later lines are a correction, copy them to a new file and load that alone with "
+            f"{text}If the later lines are a correction, copy them to a new file and load that by hand with "
             "--replace-baskets and without --append. If they are a further part, "
-            f"{'do the same with' if self.settings.split_baskets else 'pass'} --split-baskets."
+            f"{'load them by hand with' if self.settings.split_baskets else 'pass'} --split-baskets."
         )
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import logging
-
 from basket.db.database import Column
 from basket.db.quoting import Sql
 from basket.db.templates import render
@@ -17,8 +15,6 @@ from basket.load.ledger import Settled
 from basket.load.names import folded
 from basket.load.settings import LoadSettings
 from basket.load.target import TargetTable
-
-log = logging.getLogger("basket")
 
 # The types that a first file gives where it has only whole numbers, or only days.
 _WIDER = {("BIGINT", "DOUBLE"), ("DATE", "TIMESTAMP"), ("DATE", ZONED)}
@@ -50,7 +46,6 @@ def make_room(
         column = stored[plan.name] = matched.get(plan.position, Column(plan.name, plan.type))
         if plan.position not in matched:
             database.run(render("load/table:add_column", table=target.relation, name=plan.name, type=Sql(plan.type)))
-            log.info('Table "%s" gained the column "%s", which is empty in earlier rows.', target.name, plan.name)
         if column.type in (plan.type, "VARCHAR"):
             continue
         own, wider = Sql(column.type), Sql(plan.type)
@@ -69,6 +64,5 @@ def make_room(
                 "is. Alter the column's type, or load into another table."
             )
         database.run(render("load/table:widen", table=target.relation, name=column.name, type=wider))
-        log.info('Column "%s" is now %s, to hold %s.', column.name, wider, lost or "the times as they are written")
         stored[plan.name] = Column(column.name, plan.type)
     return stored

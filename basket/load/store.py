@@ -34,9 +34,7 @@ def store(ledger: Ledger, cells: Cells, plans: list[Plan], settings: LoadSetting
     sources = {stored: name for name, stored in stored_as.items()}
     records = render("load/table:as_stored", incoming=work, columns=columns, sources=sources)
     if settings.status:
-        settled.stated_status = [
-            stored_as[cells.names[find_position(cells, name, "status")]] for name in settings.status
-        ]
+        settled.stated_status = [stored_as[cells.names[find_position(cells, n, "status")]] for n in settings.status]
     status = status_columns(database, [table] if is_alone else [table, records], [c.name for c in columns])
     status = {name: status.get(name, []) for name in (*status, *settled.stated_status) if name not in key}
     in_all = {stored_as[plan.name] for plan in plans if cells.is_in_all(plan.position)}
@@ -48,7 +46,7 @@ def store(ledger: Ledger, cells: Cells, plans: list[Plan], settings: LoadSetting
         return Counter(read=rows, loaded=rows)
 
     has_no_key = settings.has_no_key and not cells.parts[0].is_numbered
-    compared = Compared.of(columns, [] if has_no_key else key, status, settled.sale_columns + settled.other_columns)
+    compared = Compared.of(columns, [] if has_no_key else key, status, settled)
     try:
         return Comparison(database, ledger, compared, records, arrivals, settings).append(columns)
     except StatementError as error:

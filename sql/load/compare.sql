@@ -35,6 +35,11 @@ FROM (
         CASE WHEN {{ column.name | id }} IS NOT NULL THEN hash({{ column.name | id }}) END AS gained_{{ loop.index0 }},
 {% endfor %}
         {{ hashed(columns.status) }} AS status,
+        {{ hashed(columns.states) }} AS state,
+{% for column in columns.events %}
+        CASE WHEN {{ column.name | id }} IS NOT NULL THEN hash({{ column.name | id }}) END AS event_{{ loop.index0 }},
+{% endfor %}
+        {{ is_refund }} AS is_refund,
         {# Without a known item, any line may be another one, corrected. #}
         hash({{ hashed(columns["items"]) }}, {{ is_refund }}) AS item,
         hash({{ hashed(unpriced) }}, {{ is_refund }}) AS unpriced,
@@ -138,6 +143,7 @@ SELECT
     coalesce(key IN (SELECT key FROM {{ history }} WHERE digest IS NULL), false) AS is_doubtful,
     line < first_new AS is_covered,
     line IN (first, last) AS is_at_edge,
+    line = first AS opens_file,
     is_first AND round IS NULL AS is_held,
     false AS is_edited,
     false AS is_replaced
@@ -150,6 +156,7 @@ UNION ALL BY NAME
 SELECT
     *,
     false AS is_covered,
+    false AS opens_file,
     key IS NOT NULL AND digest NOT IN (SELECT digest FROM {{ history }} WHERE digest IS NOT NULL) AS is_edited,
     false AS is_replaced
 FROM {{ stored }}
@@ -165,6 +172,24 @@ UNION ALL
 SELECT line FROM {{ lines }} WHERE file > -1 AND is_held
 {% endmacro %}
 
+{% macro rows_in_span(table, records, columns, file) %}
+-- The one row counts the rows that came before a file, between its first and its last time.
+{% set times = columns.places | selectattr("family", "eq", "time") | list %}
+{% set names %}{% for column in times %}, {{ column.name | id }}{% endfor %}{% endset %}
+WITH timed AS (
+    SELECT -1 AS basket_work_file{{ names }} FROM {{ table }}
+    UNION ALL
+    SELECT basket_work_file{{ names }} FROM {{ records }}
+)
+SELECT count(*)
+FROM timed
+WHERE basket_work_file < {{ file }}
+{% for column in times %}
+    {% set own %}({{ column.name | id }}) FROM {{ records }} WHERE basket_work_file = {{ file }}{% endset %}
+    AND coalesce({{ column.name | id }} BETWEEN (SELECT min{{ own }}) AND (SELECT max{{ own }}), true)
+{% endfor %}
+{% endmacro %}
+
 {% macro delete(table, columns, lines) %}
 -- Removes the lines that the table loses. If it has a column named rowid, only their content tells them apart.
 {% set lost %}{{ lines }} WHERE file = -1 AND NOT is_held{% endset %}
@@ -175,7 +200,7 @@ WHERE rowid IN (SELECT stored_row FROM {{ lost }})
 
 {% macro differing(table, records, columns, basket) %}
 -- The one row names the columns that have one value in each version of a basket, and not the same in all.
-{% set marks = (columns.places + columns.sale + columns.gained) | unique(attribute="name", case_sensitive=true) | reject("in", columns["items"] + columns.figures) | list %}
+{% set marks = (columns.places + columns.sale + columns.gained + columns.events) | unique(attribute="name", case_sensitive=true) | reject("in", columns["items"] + columns.figures) | list %}
 {% set names %}{% for column in marks %}, {{ column.name | id }}{% endfor %}{% endset %}
 WITH lines AS (
     SELECT -1 AS basket_work_file{{ names }} FROM {{ table }} WHERE {{ digests.joined(columns.key) }} = {{ basket }}

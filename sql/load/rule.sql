@@ -18,12 +18,19 @@ met AS (
     SELECT
         lines.*,
         file = version_file AS arrives,
+        {# An event happens once. Another time for it makes another sale, unless it was blank or the status moved too. #}
+        hash(0{% for n in range(columns.events | length) %}, CASE
+            WHEN bool_and(arrives OR (event_{{ n }} IS NOT NULL AND NOT is_edited)) OVER of_sale AND min(state) OVER of_sale = max(state) OVER of_sale
+                AND bool_or(arrives) OVER of_sale AND NOT bool_and(arrives) OVER of_sale
+            THEN event_{{ n }}
+        END{% endfor %}) AS events,
         {# A column that the table gained counts only where both versions have it. #}
-        hash(sale{% for n in gained %}, CASE WHEN count(DISTINCT CASE WHEN gained_{{ n }} IS NOT NULL THEN arrives END) OVER (PARTITION BY basket) = 2 THEN gained_{{ n }} END{% endfor %}) AS likeness,
+        hash(sale, events{% for n in gained %}, CASE WHEN count(DISTINCT CASE WHEN gained_{{ n }} IS NOT NULL THEN arrives END) OVER (PARTITION BY basket) = 2 THEN gained_{{ n }} END{% endfor %}) AS likeness,
         0{% for n in gained %} + CAST(gained_{{ n }} IS NOT NULL AS INTEGER){% endfor %} AS width,
-        gone + count(*) FILTER (is_replaced) OVER (PARTITION BY basket, sale) AS lost
+        gone + count(*) FILTER (is_replaced) OVER of_sale AS lost
     FROM {{ lines }} AS lines JOIN this_round USING (basket)
     WHERE is_held OR is_replaced OR file = version_file
+    WINDOW of_sale AS (PARTITION BY basket, sale)
     QUALIFY NOT is_replaced
 ),
 numbered AS (
@@ -45,7 +52,12 @@ pairs AS (
             WHEN old.is_edited AND NOT {{ corrects }} THEN 'edited'
             ELSE 'restated'
         END AS kind,
-        new.status <> old.status AS has_new_status
+        new.status <> old.status AS has_new_status,
+        new.is_refund,
+        new.opens_file,
+        old.is_at_edge AND NOT old.opens_file AS meets_end,
+        -- Rows that come again in their old order all have the same shift.
+        if(old.file = -1, TRY_CAST(old.stored_row AS BIGINT), old.line) - new.line AS shift
     FROM (FROM numbered WHERE arrives) AS new FULL JOIN (FROM numbered WHERE NOT arrives) AS old USING (basket, likeness, copy)
 ),
 pairings AS (
@@ -57,10 +69,12 @@ pairings AS (
         bool_or(kind = {{ kind }}) AS has_{{ kind | sql }},
 {% endfor %}
         NOT coalesce(list_has_any(list(item) FILTER (kind = 'new'), list(item) FILTER (kind = 'missing')), false) AS has_other_items,
+        coalesce(bool_and(is_refund) FILTER (kind = 'new'), false) AS adds_refunds,
+        coalesce(bool_or(has_new_status) FILTER (kind = 'restated'), false) AS is_updated,
         -- The file takes up where the stored lines end.
         NOT coalesce(bool_or(has_new_status), false)
-            AND coalesce(max(old_line) FILTER (kind = 'missing') < min(old_line) FILTER (kind = 'same'), true)
-            AND coalesce(max(new_line) FILTER (kind = 'same') < min(new_line) FILTER (kind = 'new'), true) AS follows_on
+            AND coalesce(max(old_line) FILTER (kind = 'missing') < min(old_line) FILTER (kind IN ('same', 'restated')), true)
+            AND coalesce(max(new_line) FILTER (kind IN ('same', 'restated')) < min(new_line) FILTER (kind = 'new'), true) AS follows_on
     FROM pairs
     GROUP BY basket
 ),
@@ -69,8 +83,9 @@ sides AS (
         basket,
         bool_or(arrives AND is_at_edge) AS is_at_edge,
         bool_or(is_at_edge AND NOT arrives) AS came_last,
+        bool_or(arrives AND opens_file) AS comes_first,
         bool_or(arrives AND is_doubtful) AS is_doubtful,
-        sum(unpriced) FILTER (arrives) = sum(unpriced) FILTER (NOT arrives) AS differs_in_figures_alone,
+        sum(hash(unpriced, events)) FILTER (arrives) = sum(hash(unpriced, events)) FILTER (NOT arrives) AS differs_in_figures_alone,
         coalesce(false
 {% for n in places %}
             OR min(place_{{ n }}) FILTER (arrives) > max(place_{{ n }}) FILTER (NOT arrives)
@@ -79,6 +94,18 @@ sides AS (
         , false) AND NOT {{ is_one_basket }} AS has_moved
     FROM met
     GROUP BY basket
+),
+evidence AS (
+    -- A file overlaps if it repeats a whole basket, or the end of one and the start of the next, which came last.
+    SELECT * REPLACE (
+        file_overlaps OR (
+            NOT is_keyless
+            AND bool_or(has_equal AND follows_on AND comes_first AND NOT (has_new OR came_last OR is_keyless)) OVER of_file
+            AND bool_or(has_equal AND follows_on AND came_last AND NOT (has_missing OR is_keyless)) OVER of_file
+        ) AS file_overlaps
+    )
+    FROM pairings JOIN sides USING (basket) JOIN this_round USING (basket)
+    WINDOW of_file AS (PARTITION BY version_file)
 ),
 baskets AS (
     SELECT
@@ -110,13 +137,15 @@ baskets AS (
             END
             -- A flag that was left in a job must not double a corrected line, nor lose a basket's other part.
             WHEN {{ told.splits }} AND ({{ is_answer }} OR (has_other_items AND (is_cut OR NOT has_equal))) THEN 'add'
-            WHEN {{ replaces }} AND differs_in_figures_alone THEN 'replace'
+            -- Other figures alone may be a further sale. Something that comes again unchanged must show a new export of it.
+            WHEN {{ replaces }} AND differs_in_figures_alone AND (has_equal OR (file_overlaps AND NOT (came_last AND comes_first)))
+                THEN 'replace'
             ELSE 'ask about the lines'
         END AS action
-    FROM pairings JOIN sides USING (basket) JOIN this_round USING (basket)
+    FROM evidence
 )
 SELECT
-    basket, version_file AS file, new_line, old_line, is_keyless,
+    basket, version_file AS file, new_line, old_line, is_keyless, adds_refunds, opens_file, meets_end, shift,
     action = 'replace' AS is_replaced,
     is_replaced OR (action = 'add' AND kind = 'restated') AS drops_old,
     drops_old OR (action = 'add' AND kind = 'new' AND NOT is_copy) OR (action = 'add all' AND kind <> 'covered') AS takes_new,
@@ -126,7 +155,7 @@ SELECT
         WHEN action = 'skip' THEN 'skipped'
         WHEN action = 'leave' THEN 'outdated'
         WHEN is_replaced OR action = 'add all' OR has_new THEN if(NOT is_stored, 'added', if(is_replaced, 'replaced', 'joined'))
-        WHEN has_restated THEN 'replaced'
+        WHEN has_restated THEN if(is_updated, 'updated', 'filled')
         ELSE if(has_gone OR has_edited, 'outdated', 'skipped')
     END AS outcome
 FROM pairs JOIN baskets USING (basket)
@@ -141,12 +170,31 @@ WHERE lines.line = judged.old_line AND judged.drops_old
 {% endmacro %}
 
 {% macro outcomes(judged) %}
--- A row is an outcome for the baskets of a file, with one of them. Lines without a key count by themselves.
-SELECT outcome, file, count(DISTINCT basket) AS count, min(basket) AS example, 0 AS first, 0 AS last
+-- A row is an outcome for the baskets of a file, with one of them.
+SELECT outcome, file, count(DISTINCT basket) AS count, min(basket) AS example, arg_min(adds_refunds, basket) AS adds_refunds
 FROM {{ judged }}
 WHERE NOT is_keyless
 GROUP BY ALL
-UNION ALL
-SELECT 'keyless', file, count(*), NULL, min(new_line), max(new_line) FROM {{ judged }} WHERE is_unproven_repeat GROUP BY ALL
+ORDER BY file
+{% endmacro %}
+
+{% macro repeats(judged) %}
+-- A row is a line without a key that equals an earlier one.
+SELECT file, new_line, shift, opens_file, meets_end FROM {{ judged }} WHERE is_unproven_repeat
+{% endmacro %}
+
+{% macro runs(repeats) %}
+-- A row is a file with such lines. They are a run if they are unbroken and mostly in their old order.
+-- A short run is also what two tills sell by chance, so it must lead from the end of one file into the next.
+SELECT
+    file,
+    count(*) AS rows,
+    max(new_line) - min(new_line) + 1 = rows AND rows > 1 AS is_unbroken,
+    is_unbroken AND 2 * count(*) FILTER (is_in_step) >= rows AND (rows >= 5 OR (bool_or(opens_file) AND bool_or(meets_end))) AS is_run
+FROM (
+    SELECT *, shift = lag(shift) OVER (PARTITION BY file ORDER BY new_line) AS is_in_step
+    FROM ({% for round in repeats %}FROM {{ round }}{% if not loop.last %} UNION ALL {% endif %}{% endfor %})
+)
+GROUP BY file
 ORDER BY file
 {% endmacro %}

@@ -20,7 +20,7 @@ def run(shop, capsys, monkeypatch):
 
 def test_load_then_append(run):
     assert run("sales.csv --table sales")[1].startswith('Loaded 2 rows into "sales".')
-    assert "Skipped 1 basket " in run("sales.csv --table sales --append")[1]
+    assert "Skipped 1 file that had come before, with 1 unchanged basket." in run("sales.csv --table sales --append")[1]
     assert json.loads(run("*.csv --table sales --replace --format json")[1])["table_rows"] == 2
     with duckdb.connect("shop.duckdb") as connection:
         assert connection.sql("SHOW TABLES").fetchall() == [("sales",)]

@@ -37,7 +37,7 @@ def test_corrections_and_deletions_stay_and_statuses_move_on(shop):
     summary = shop.load(
         HEADER + "1,tea,1,shipped,A\n2,jam,100,paid,A\n3,oil,1,shipped,A\n4,ham,1,paid,A\n", append=True
     )
-    assert (summary.baskets_replaced, summary.baskets_outdated) == (1, 2)
+    assert (summary.baskets_updated, summary.baskets_outdated) == (1, 2)
     assert sorted(shop.rows()) == [("1", "tea", 1, "shipped", "A"), STORED[1], ("4", "ham", 1, "paid", "A")]
 
 

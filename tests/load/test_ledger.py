@@ -111,7 +111,7 @@ def test_a_corrected_split_basket_stays_so_when_it_comes_again_whole(shop):
 @pytest.mark.parametrize(("remedy", "prices"), [("replace_baskets", [1299]), ("split_baskets", [12, 1299])])
 def test_split_baskets_left_in_a_job_does_not_join_a_correction(shop, remedy, prices):
     shop.night({"1.csv": PRICES + "2,tv,12\n"}, split_baskets=True)
-    with pytest.raises(InputError, match="load that alone"):
+    with pytest.raises(InputError, match="load that by hand"):
         shop.night({"2.csv": PRICES + "2,tv,1299\n"}, split_baskets=True)
     shop.load(PRICES + "2,tv,1299\n", "exports/2.csv", **{remedy: True})
     shop.night(split_baskets=True)

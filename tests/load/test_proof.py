@@ -78,7 +78,7 @@ def test_a_job_takes_new_figures_but_no_other_half_and_says_so(shop, capsys):
         statuses.append(main(["run", str(shop.write(job, "job.toml"))]))
     assert statuses == [0, 0, 2]
     said = capsys.readouterr().out
-    assert re.search(r"Skipped 1 basket .*Skipped 1 row .*Replaced 1 changed basket.*Removed 2 stored rows", said, re.S)
+    assert re.search(r"Skipped 1 row .*1 unchanged basket.*Replaced 1 changed basket.*place of 2 stored", said, re.S)
 
 
 @pytest.mark.parametrize(("answer", "rows"), [("keep", 8), ("skip", 6)])
@@ -222,3 +222,103 @@ def test_the_folders_of_parquet_files_are_columns(shop, pattern):
         assert shop.rows("SELECT order_id, store, day(order_date) FROM sales") == [
             ("1", "A", 1), ("1", "B/C", 1), ("2", None, 1),
         ]  # fmt: skip
+
+
+SKIPS = {"basket": "none", "repeats": "skip"}
+
+
+def dated(*days):
+    """A day's sales are the letters of a word."""
+    return "date,item\n" + "".join(f"2024-01-{n + 1:02},{item}\n" for n, day in enumerate(days) for item in day)
+
+
+@pytest.mark.parametrize("other_till", ["xcy", "xbcy", "abx", "xfg", "g", "gfedc"])
+@pytest.mark.parametrize("together", [False, True])
+def test_another_tills_equal_sales_are_no_overlap(shop, other_till, together):
+    shop.load(dated("z").replace("2024", "2023"), "0.csv", **SKIPS)
+    if not together:
+        shop.night({"1.csv": dated("abcdefg")}, **SKIPS)
+    before = shop.everything()
+    with pytest.raises(InputError, match="by hand"):
+        shop.night({"1.csv": dated("abcdefg"), "2.csv": dated(other_till)}, **SKIPS)
+    assert shop.everything() == before
+
+
+@pytest.mark.parametrize("later", [("", "hxg"), ("", "gh", "x"), ("fg", "hg", "x"), ("abcde", "x")])
+def test_repeats_left_in_a_script_skips_an_overlap(shop, later):
+    shop.night({"1.csv": dated("abcdefg", "hg")}, **SKIPS)
+    assert shop.night({"2.csv": dated(*later)}, **SKIPS).table_rows == 10
+
+
+@pytest.mark.parametrize("later", ["2,rye,2\n3,tea,1\n", "1,tea,3\n", "2,rye,2\n1,tea,1\n"])
+def test_other_figures_alone_are_no_correction(shop, later):
+    shop.load(HEADER + "1,tea,1\n2,rye,1\n", "today.csv", replace_baskets=True)
+    assert "by hand" in shop.asked(HEADER + later, "today.csv", replace_baskets=True)
+
+
+@pytest.mark.parametrize("later", ["1,tea,1\n1,jam,1\n2,rye,2\n", "1,tea,2\n1,jam,1\n"])
+def test_a_correction_beside_unchanged_lines_is_applied(shop, later):
+    shop.load(HEADER + "1,tea,1\n1,jam,1\n2,rye,1\n", "today.csv", replace_baskets=True)
+    assert shop.load(HEADER + later, "today.csv", replace_baskets=True).baskets_replaced == 1
+    assert shop.rows("SELECT count(*), sum(quantity) FROM sales") == [(3, 4)]
+
+
+def paid(column, time, status="open"):
+    time = time and f"2024-01-31 {time}"
+    return f"order_id,date,item,status,{column},updated_at\n1,2024-01-31,tea,{status},{time},{time}\n"
+
+
+@pytest.mark.parametrize("flags", LEFT_IN_A_SCRIPT)
+@pytest.mark.parametrize(("column", "later"), [("paid_at", "15:31"), ("date_completed", "15:31"), ("Shipped On", "")])
+def test_an_event_at_another_time_is_another_sale(shop, flags, column, later):
+    shop.load(paid(column, "08:01"), "today.csv", **flags)
+    assert f'differs in "{column}"' in shop.asked(paid(column, later), "today.csv", **flags)
+    if later:
+        assert shop.load_file(shop.folder / "today.csv", append=True, basket=[column, "order_id"]).table_rows == 2
+
+
+def test_the_time_of_an_event_may_be_filled_or_move_with_the_status(shop):
+    shop.load(paid("paid_at", ""))
+    for later in (paid("paid_at", "08:01"), paid("paid_at", "09:00", "paid")):
+        summary = shop.load(later, append=True)
+        assert (summary.baskets_updated, summary.baskets_replaced, summary.table_rows) == (1, 0, 1)
+    shop.asked(paid("paid_at", "10:00", "paid"), "2.csv")
+    assert shop.load_file(shop.folder / "2.csv", append=True, status="paid_at").baskets_updated == 1
+
+
+@pytest.mark.parametrize("flags", LEFT_IN_A_SCRIPT)
+def test_a_window_may_start_inside_one_order_and_complete_the_next(shop, flags):
+    shop.load(HEADER + "1,tea,1\n1,jam,1\n2,oil,1\n", "last.csv", **flags)
+    shop.load(
+        "item,order_id,quantity,tip\njam,1,1,2\noil,2,1,2\nham,2,1,2\npie,3,1,2\n", "last.csv", append=True, **flags
+    )
+    assert items(shop) == ["ham", "jam", "oil", "pie", "tea"]
+
+
+def test_a_new_column_is_announced_only_once_it_is_there(shop, caplog):
+    caplog.set_level("INFO", "basket")
+    shop.load(HEADER + "1,tea,1\n")
+    shop.asked("order_id,item,quantity,tip\n1,jam,1.5,2\n", "2.csv")
+    assert "gained" not in caplog.text and "is now" not in caplog.text
+    summary = shop.load("order_id,item,quantity,tip\n1,tea,1,2\n2,jam,1.5,2\n", "3.csv", append=True)
+    assert (summary.baskets_filled, summary.baskets_updated, summary.baskets_replaced) == (1, 0, 0)
+    assert 'gained the column "tip"' in caplog.text and '"quantity" is now DOUBLE' in caplog.text
+
+
+@pytest.mark.parametrize(("day", "key"), [("01", {}), ("02", {"basket": "order_id"})])
+def test_the_question_about_a_refund_says_so(shop, day, key):
+    header = "order_id,date,item,quantity\n"
+    shop.load(header + "1,2024-01-01,tea,1\n")
+    question = shop.asked(f"{header}1,2024-01-{day},tea,-1\n", "2.csv")
+    assert "refunds" in question and "--split-baskets" in question and ("--basket " in question) == bool(key)
+    assert shop.load_file(shop.folder / "2.csv", split_baskets=True, **key).table_rows == 2
+
+
+def test_a_job_asks_for_its_keys_and_for_flags_by_hand(shop, capsys):
+    job = shop.write('name = "n"\nsource = "shop.duckdb"\ntable = "sales"\n[load]\nfile = "today.csv"\n', "job.toml")
+    for lines in ("1,jam,1\n1,tea,1\n2,oil,1\n", "1,tea,1\n"):
+        shop.write(HEADER + lines, "today.csv")
+        main(["run", str(job)])
+    said = capsys.readouterr().err
+    assert 'Pass repeats = "skip" if' in said and "pass split_baskets = true." in said
+    assert "by hand with --replace-baskets and without --append" in said

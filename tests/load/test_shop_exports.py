@@ -69,11 +69,13 @@ def export(header, line_of, orders, status):
 def test_overlapping_exports_with_a_new_status(shop, header, line_of, money, time):
     shop.night({"1.csv": export(header, line_of, range(10, 22), "pending")})
     summary = shop.night({"2.csv": export(header, line_of, range(19, 27), "paid")})
-    assert (summary.baskets_replaced, summary.table_rows) == (3, 34)
+    assert (summary.baskets_updated, summary.table_rows) == (3, 34)
     first = datetime(2024, 3, 3, 23, 30, tzinfo=UTC if line_of is amazon else None)
     assert shop.rows(f"SELECT sum({money}), min({time}) FROM sales") == [(17 * sum(PRICES.values()), first)]
     run = basket.connect(shop.connection).mine(table="sales", min_count=2)
-    assert run.summary["baskets"] == 17
+    # Nine orders are still pending. At Shopify they may be paid on delivery; elsewhere they are not yet sold.
+    is_unpaid = line_of is woocommerce or header == shop_headers.AMAZON_ALL_ORDERS
+    assert run.summary["baskets"] == (8 if is_unpaid else 17)
 
 
 def test_a_mostly_blank_column_is_not_the_key(shop):

@@ -36,14 +36,19 @@ def account_of(summary: dict[str, Any]) -> Iterator[str]:
     source = f" from {read:,} files" if read > 1 else ""
     total = f", which now has {summary['table_rows']:,}" if summary["table_rows"] != loaded else ""
     yield f'Loaded {counted(loaded, "row")}{source} into "{summary["table"]}"{total}.'
+    skipped = {"file": summary["files_skipped"], "row": summary["rows_skipped"].get("repeated")}
+    if what := " and ".join(counted(count, noun) for noun, count in skipped.items() if count):
+        baskets = summary["baskets_skipped"]
+        yield f"Skipped {what} that had come before" + (
+            f", with {counted(baskets, 'unchanged basket')}." if baskets else "."
+        )
     for count, noun, sentence in (
-        (summary["files_skipped"], "file", "Skipped {} that the table has taken before."),
-        (summary["baskets_skipped"], "basket", "Skipped {} already loaded and unchanged."),
         (summary["baskets_outdated"], "basket", "Left out {} that the table has corrected or deleted."),
-        (summary["rows_skipped"].get("repeated"), "row", "Skipped {} that had come before."),
         (summary["baskets_joined"], "basket", "Added lines to {} that the table had in part."),
+        (summary["baskets_updated"], "basket", "Updated the status of {}."),
+        (summary["baskets_filled"], "basket", "Filled in the new columns of {}."),
         (summary["baskets_replaced"], "changed basket", "Replaced {}."),
-        (summary["rows_removed"], "stored row", "Removed {} in favour of newer ones."),
+        (summary["rows_removed"], "stored row", "The loaded rows take the place of {}."),
     ):
         if count:
             yield sentence.format(counted(count, noun))
