@@ -22,7 +22,7 @@ from basket.lines.fees import Fees, find_fees, report_fees
 from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
 from basket.lines.personal import personal_attributes
 from basket.lines.reopen import line_findings
-from basket.lines.source import open_source
+from basket.lines.source import Source, open_source
 from basket.mining.baskets import Baskets, require_baskets
 from basket.mining.counting import Counts
 from basket.mining.focus import NamedItems, name_items
@@ -72,8 +72,9 @@ def _mine(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSummar
 def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSummary]:
     database = workspace.database
     with database.transaction():
-        lines, grouping = _open_lines(workspace, settings)
-        sales = _read_sales(workspace, lines, None, grouping, settings)
+        source = open_source(database, settings)
+        lines, grouping = _open_lines(workspace, source, settings)
+        sales = _read_sales(workspace, source, lines, None, grouping, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     found, _ = _run_stages(workspace, sales, named, Counts(), settings)
     return _outcome(lines, found, settings)
@@ -83,12 +84,13 @@ def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[Min
     """The same stages, on baskets and counts that come from the last run's."""
     database = workspace.database
     with database.transaction():
-        lines, grouping = _open_lines(workspace, settings)
+        source = open_source(database, settings)
+        lines, grouping = _open_lines(workspace, source, settings)
         refresh = Refresh(workspace, settings, _name(lines, settings), lines)
         # The segments that --by names may have changed though the lines have not.
         if not grouping.members and (same := refresh.unchanged()):
             return _outcome(lines, same, settings)
-        sales = _read_sales(workspace, lines, refresh.baskets(), grouping, settings)
+        sales = _read_sales(workspace, source, lines, refresh.baskets(), grouping, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     counts = refresh.counts(sales.baskets, named, by_size=settings.examines)
     found, verdicts = _run_stages(workspace, sales, named, counts, settings)
@@ -97,7 +99,12 @@ def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[Min
 
 
 def _read_sales(
-    workspace: Workspace, lines: Lines, refreshed: Baskets | None, grouping: Grouping, settings: JudgeSettings
+    workspace: Workspace,
+    source: Source,
+    lines: Lines,
+    refreshed: Baskets | None,
+    grouping: Grouping,
+    settings: JudgeSettings,
 ) -> _Sales:
     database = workspace.database
     shopping = read_shopping(
@@ -106,7 +113,7 @@ def _read_sales(
     require_baskets(lines, baskets := shopping.baskets)
     fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors, must_exist=workspace.job is None)
     report_fees(fees)
-    personal = personal_attributes(database, lines)
+    personal = personal_attributes(database, source, lines)
     grouped = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
     return _Sales(lines, baskets, fees, shopping.purchases, shopping.visits, grouped, personal)
 
@@ -163,8 +170,7 @@ def _outcome(lines: Lines, found: Findings, settings: JudgeSettings) -> Outcome[
     return Outcome(_name(lines, settings), settings.stored() | lines.roles.stored(), found.summary, found.tables)
 
 
-def _open_lines(workspace: Workspace, settings: JudgeSettings) -> tuple[Lines, Grouping]:
-    source = open_source(workspace.database, settings)
+def _open_lines(workspace: Workspace, source: Source, settings: JudgeSettings) -> tuple[Lines, Grouping]:
     grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
     required = [*(["customer"] if grouping.members else []), *settings.next_roles]
     extra = {"group_name": grouping.column} if grouping.column else {}

@@ -13,7 +13,9 @@ from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.lines.customer_ids import CustomerIds
 from basket.lines.lines import Lines
+from basket.lines.named_items import naming_texts
 from basket.lines.subjects import MANY_CUSTOMERS, Holders, Role, Signs, Subject, is_impersonal, subject_of
+from basket.lines.tables import Source
 
 SAMPLE_LINES = 100_000
 MOST_VALUES = 1_000  # of a column, in a run's summary
@@ -23,7 +25,7 @@ MOST_VALUES = 1_000  # of a column, in a run's summary
 class Evidence:
     """Which values of a column name nobody."""
 
-    is_impersonal: bool = False  # it describes products, stores or times, so all do but `ids`
+    is_impersonal: bool = False  # it describes products, stores or times, so all do but `ids`, which point to somebody
     ids: list[str] = field(default_factory=list)
     shared: list[str] = field(default_factory=list)  # of any other column: many customers have them, and none is an id
 
@@ -37,12 +39,12 @@ class _ItemColumn:
     prefix: str = ""  # of each value there
 
 
-def personal_attributes(database: Database, lines: Lines) -> dict[str, Any]:
+def personal_attributes(database: Database, source: Source, lines: Lines) -> dict[str, Any]:
     """`Evidence` as plain data, by column and then by role."""
     times = [attribute.name for attribute in lines.attributes if attribute.column is None]
     found = {name: {"attribute": asdict(Evidence(is_impersonal=True))} for name in times}
     with database.scope():
-        examiner = _Examiner(database, lines)
+        examiner = _Examiner(database, source, lines)
         item, *others = _item_columns(lines)
         of_item = examiner.evidence(item)
         found.setdefault(item.name, {})[item.role] = asdict(of_item)
@@ -89,11 +91,18 @@ def _item_columns(lines: Lines) -> Iterator[_ItemColumn]:
 class _Examiner:
     """A sample of the baskets settles the usual item and label columns. Only others cost a pass over all lines."""
 
-    def __init__(self, database: Database, lines: Lines) -> None:
-        self._database, self._lines = database, lines
+    def __init__(self, database: Database, source: Source, lines: Lines) -> None:
+        self._database, self._source, self._lines = database, source, lines
         self._has_customers = lines.roles.customer is not None
 
     def evidence(self, column: _ItemColumn, *, items_are_products: bool = False) -> Evidence:
+        found = self._of_column(column, items_are_products)
+        if not found.is_impersonal or column.role == "attribute":
+            return found
+        ids = sorted({*found.ids, *self._naming_texts})
+        return Evidence(True, ids) if len(ids) <= MOST_VALUES else Evidence()
+
+    def _of_column(self, column: _ItemColumn, items_are_products: bool) -> Evidence:
         if column.subject == "person":
             return Evidence()
         values = {"sample": self._sample, "value": column.alias}
@@ -124,6 +133,10 @@ class _Examiner:
         ids = CustomerIds(row["customer"] for row in [*sampled, *rows] if row["customer"] is not None)
         common = {row["value"].removeprefix(column.prefix) for row in rows}
         return sorted(common - ids.among(column.name, common))
+
+    @cached_property
+    def _naming_texts(self) -> set[str]:
+        return naming_texts(self._database, self._source, self._lines)
 
     @cached_property
     def _sample(self) -> WorkTable:

@@ -26,9 +26,18 @@ _PEOPLE = (
     "customer|cust|client|member|user|shopper|household|buyer|purchaser|payer|recipient|contact|person|guest|patient|"
     "student|subscriber|attendee|owner|holder|cardholder|account|company|parent|referrer|referee|sponsor|spouse|"
     "employee|cashier|clerk|staff|manager|rep|salesperson|seller|consignor|login|billing|shipping|card|loyalty|"
-    "soldto|shipto|billto"
+    "soldto|shipto|billto|"
+    # Staff, whom many customers share.
+    "advis[eo]r|agent|assistant|associate|attendant|barber|barista|bartender|beautician|broker|chef|coach|colleague|"
+    "consultant|courier|dentist|doctor|driver|groomer|hairdresser|host|hostess|installer|instructor|mechanic|nurse|"
+    "officer|operator|optician|packer|pharmacist|physician|picker|practitioner|prescriber|receptionist|representative|"
+    "rider|salesm[ae]n|saleswom[ae]n|server|specialist|stylist|supervisor|teacher|technician|teller|therapist|trainer|"
+    "tutor|vet|waiter|waitress|worker|"
+    "kunde|berater|fahrer|kassierer|kellner|mitarbeiter|verk(?:ä|ae)ufer|caissier|conseiller|serveur|vendeur|"
+    "cliente|cajero|camarero|empleado|vendedor"
 )
-_PERSON = re.compile(f"(?:{_PEOPLE})s?{_ENDING}*|by|to")
+_PERSON = re.compile(f"(?:sales|account|store|shop|service|delivery)?(?:{_PEOPLE})s?{_ENDING}*|by|to")
+_STILL_PERSON = re.compile(f"{_ENDING}|initials|alias|username|display|assigned|on|duty|in|charge")
 _PERSONAL = re.compile(
     r"e?mail|(?:tele)?phone|mobile|address[0-9]?|street|iban|ssn|passport|birth(?:day|date)?|dob|\w+email"
 )
@@ -53,12 +62,11 @@ def subject_of(column: str, role: Role = "attribute") -> Subject | None:
         return "person" if role == "attribute" else None
     if any(map(_PERSONAL.fullmatch, words)):
         return "person"
-    if _PERSON.fullmatch(words[-1]) or re.search(
-        "(first|last|full|given|family|sur|nick)name", "".join(words_of(column))
-    ):
+    if re.search("(first|last|full|given|family|sur|nick)name", "".join(words_of(column))):
         return "person"
-    if any(map(_PERSON.fullmatch, words[:-1])):  # such as customer_category
-        return None
+    if people := [at for at, word in enumerate(words) if _PERSON.fullmatch(word)]:
+        # A waiter_initials names somebody, and a customer_category does not.
+        return "person" if all(map(_STILL_PERSON.fullmatch, words[people[-1] + 1 :])) else None
     for subject, names in _SUBJECTS.items():
         # A store_contact is no store. Products must pass a harder test, so any word may propose them.
         if any(

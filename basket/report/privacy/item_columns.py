@@ -64,7 +64,7 @@ class ItemColumns:
     def shown_labels(self) -> dict[str, str]:
         """By code. Labels that no column of the lines gave are the products' names, or made of their categories."""
         labels = {code: item["label"].removesuffix(f" [{code}]") for code, item in self._products.items()}
-        evidence = self._evidence(self.label, "label") if self.label else Evidence(is_impersonal=True)
+        evidence = self._evidence(self.label, "label") if self.label else Evidence(True, self._of_item.ids)
         shown = self._gate.shown(self.label or self.item, labels.values(), evidence)
         labels = {code: label for code, label in labels.items() if label in shown}
         for level, by_item in () if self.label else self._levels.items():
