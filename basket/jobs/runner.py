@@ -56,7 +56,7 @@ def _run_steps(job: Job, steps: list[Step], entries: list[dict[str, Any]]) -> li
     """Fills each step's entry. Returns the ids of the old runs that were deleted."""
     with turn_of(job) as journal:
         for step, entry in zip(steps, entries, strict=True):
-            with _reported(entry, "done"), _journaled(job, step, journal):
+            with _reported(entry, "done"), _journaled(job, step, journal), _in_keys(step):
                 _perform(job, step, entry)
         journal.record()
         if job.keep is None or not any(step.type.publishes for step in steps):
@@ -75,7 +75,7 @@ def _chosen(job: Job, wanted: Collection[str]) -> list[Step]:
 
 def _rehearse(job: Job, steps: list[Step], entries: list[dict[str, Any]]) -> None:
     for position, (step, entry) in enumerate(zip(steps, entries, strict=True)):
-        with _reported(entry, "planned"):
+        with _reported(entry, "planned"), _in_keys(step):
             entry["settings"] = masked(step.settings.stored())
             entry.update(rehearse(job, step, steps[:position]))
 
@@ -92,11 +92,7 @@ def _perform(job: Job, step: Step, entry: dict[str, Any]) -> None:
         settings = replace(settings, where=span.where)
 
     guard = JobGuard(job.name, partial(check_size, max_shrink=step.max_shrink))
-    try:
-        result = step.type.perform(job.results if step.type.reads_results else job.source, settings, guard)
-    except BasketError as error:
-        error.args = (as_step_keys(str(error), settings.options()),)
-        raise
+    result = step.type.perform(job.results if step.type.reads_results else job.source, settings, guard)
     if isinstance(result, Run):
         entry.update(run_id=result.run_id, summary=result.summary)
     else:
@@ -111,6 +107,15 @@ def _plain(result: Any) -> Any:
     if isinstance(result, list | tuple):
         return [_plain(part) for part in result]
     return result if isinstance(result, int | float | None) else str(result)
+
+
+@contextmanager
+def _in_keys(step: Step) -> Iterator[None]:
+    try:
+        yield
+    except BasketError as error:
+        error.args = (as_step_keys(str(error), step.settings.options()),)
+        raise
 
 
 @contextmanager

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from basket.db.database import Column, Database
-from basket.db.templates import bracketed, render
+from basket.db.templates import Query, all_rows, bracketed, render
 from basket.lines.lines import Lines
 from basket.lines.profile import SAMPLED_ROWS, in_baskets
 from basket.lines.subjects import MANY_CUSTOMERS, subject_of
@@ -36,7 +37,9 @@ def naming_texts(database: Database, source: Source, lines: Lines) -> set[str]:
         found |= {row["label"] for row in database.rows(query)}
     if people:
         relation, people = source.with_joins_for(people).relation, [at_home(database, source, c) for c in people]
-        rows = source.home.rows(render("lines/named_items:people", relation=relation, columns=people, most=MOST_PEOPLE))
+        rows = _read(
+            database, source, render("lines/named_items:people", relation=relation, columns=people, most=MOST_PEOPLE)
+        )
         if names := _Phrases({value for row in rows for value in row.values() if value}):
             query = render("lines/named_items:texts", lines=lines.relation, roles=roles, labels=lines.labels)
             found |= {row["text"] for row in database.rows(query) if names.are_in(row["text"])}
@@ -62,14 +65,14 @@ def _of_one_holder(
     database: Database, source: Source, lines: Lines, people: list[Column], unknown: list[Column]
 ) -> set[str]:
     """Where all lines of a product have the value that it contains, even a number or a single word is no chance."""
-    texts = [found for role in (lines.roles.item, lines.roles.label) if role and (found := source.find(role.name))]
+    texts = [text for role in (lines.roles.item, lines.roles.label) if role and (text := source.find(role.name))]
     if not texts or not (columns := people + unknown):
         return set()
     relation = source.with_joins_for(texts + columns).relation
     named = {"texts": texts, "columns": columns}
     read = {name: [at_home(database, source, column) for column in own] for name, own in named.items()}
-    found = set()
-    for row in source.home.rows(render("lines/named_items:holders", relation=relation, **read)):
+    found = set[str]()
+    for row in _read(database, source, render("lines/named_items:holders", relation=relation, **read)):
         own, holders = list(row.values())[: len(texts)], list(row.values())[len(texts) :]
         for column, holder in zip(columns, holders, strict=True):
             words = _words(holder or "")
@@ -77,6 +80,11 @@ def _of_one_holder(
                 # A code that is just a number may equal its buyer's by chance.
                 found |= {t for t in own if t and not t.isdecimal() and f" {words} " in f" {_words(t)} "}
     return found
+
+
+def _read(database: Database, source: Source, query: Query) -> list[dict[str, Any]]:
+    """The query runs where the source lies."""
+    return database.rows(all_rows(database.materialize(query, source=source.home)))
 
 
 class _Phrases(dict[str, set[str]]):

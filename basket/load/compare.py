@@ -143,7 +143,7 @@ class Comparison:
             text += f"{_as_key(*differing[:2], *names)}. "
             text += f'If that is a status, pass --status "{differing[0]}". ' * (question != "ask about the key")
         else:
-            text += "If numbers restart, pass the whole key with --basket, or --basket none if there is none. "
+            text += "If numbers restart, pass the whole key with --basket COLUMN, or --basket none if there is none. "
         text += f"If it is one basket, add {_as_key(*names)} to what follows. " * (question == "ask about the key")
         text += "If the table has the right lines, pass --repeats skip. " * self.ledger.inherits
         raise InputError(

@@ -33,3 +33,13 @@ def test_a_report_of_segments_in_postgres(postgres, tmp_path):
     postgres.db.report(tmp_path / "report.html")
     text = all_text_of(tmp_path / "report.html")
     assert "pet = cat" in text and "71,017" not in text and MARK not in text
+
+
+@pytest.mark.parametrize("place", ["postgres", "streamed", "sqlite"], indirect=True)
+def test_products_that_point_to_a_person_are_found(place):
+    lines = order_lines(20, customer_id=lambda buyer, order: 7300 + buyer, x7=lambda buyer, order: person(buyer))
+    lines["recipient"], lines["description"] = "Dr " + lines.x7.str[::-1], "big " + lines.sku
+    named = ["DEL-7303", f"Spade for {person(3)}", f"Gift for {lines.recipient.max()}"]
+    lines.loc[lines.index[lines.customer_id == 7303][:3], "sku"] = named
+    place.put("sales", pa.Table.from_pandas(lines))
+    assert place.mine(**QUICK).summary["personal_attributes"]["sku"]["item"]["ids"] == sorted(named)
