@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 from basket.db.database import Column, Database
-from basket.db.templates import Query, all_rows, bracketed, render
+from basket.db.templates import Query, render
 from basket.lines.lines import Lines
 from basket.lines.profile import SAMPLED_ROWS, in_baskets
 from basket.lines.subjects import MANY_CUSTOMERS, subject_of
@@ -25,25 +23,40 @@ LEAST_BASKETS = 10  # with several lines, to show that a column has one value fo
 def naming_texts(database: Database, source: Source, lines: Lines) -> set[str]:
     """The codes and labels that contain a customer's id, or a value of a column that names people or addresses."""
     roles = lines.roles
-    taken = {column.name for column in roles.columns() if column not in (roles.customer, roles.store)}
+    taken = {column.name for column in roles.columns() if column != roles.store}
     products = source.joined("products")
-    free = [c for c in source.columns if c.name not in taken and not (products and c in products.columns)]
-    customer = roles.customer and roles.customer.name
-    people = [c for c in free if c.name == customer or (c.family == "text" and subject_of(c.name, "label") == "person")]
-    unknown = [c for c in free if c not in people and c.family == "text" and subject_of(c.name, "label") != "product"]
-    found = _of_one_holder(database, source, lines, people, _of_orders(database, source, lines, unknown))
+    free = [c for c in source.columns if c.family == "text" and c.name not in taken]
+    subjects = {c: subject_of(c.name, "label") for c in free if not (products and c in products.columns)}
+    people = [column for column, subject in subjects.items() if subject == "person"]
+    unknown = _of_orders(
+        database, source, lines, [c for c in subjects if subjects[c] not in ("person", "product", "time")]
+    )
+    described = [column.name for column in (roles.item, roles.label) if column]
+    found, names = set[str](), set[str]()
+    if roles.customer:
+        texts, customer = (
+            [Column("item", "VARCHAR"), *[Column("label", "VARCHAR")] * bool(roles.label)],
+            Column("customer", "VARCHAR"),
+        )
+        found |= _of_one_holder(database, lines.relation, texts, [customer], [])
+        names |= _values(database, lines.relation, [customer])
     if roles.customer and roles.label in source.own_columns:
         query = render("lines/named_items:regulars", lines=lines.relation, least=REGULAR_LINES, many=MANY_CUSTOMERS)
         found |= {row["label"] for row in database.rows(query)}
-    if people:
-        relation, people = source.with_joins_for(people).relation, [at_home(database, source, c) for c in people]
-        rows = _read(
-            database, source, render("lines/named_items:people", relation=relation, columns=people, most=MOST_PEOPLE)
-        )
-        if names := _Phrases({value for row in rows for value in row.values() if value}):
-            query = render("lines/named_items:texts", lines=lines.relation, roles=roles, labels=lines.labels)
-            found |= {row["text"] for row in database.rows(query) if names.are_in(row["text"])}
+    if people or unknown:
+        texts = [column for column in source.columns if column.name in described]
+        relation = snapshot(database, source, texts + people + unknown).relation
+        found |= _of_one_holder(database, relation, texts, people, unknown) if texts else set()
+        names |= _values(database, relation, people) if people else set()
+    if phrases := _Phrases(names):
+        query = render("lines/named_items:texts", lines=lines.relation, roles=roles, labels=lines.labels)
+        found |= {row["text"] for row in database.rows(query) if phrases.are_in(row["text"])}
     return found
+
+
+def _values(database: Database, relation: Query, columns: list[Column]) -> set[str]:
+    rows = database.rows(render("lines/named_items:people", relation=relation, columns=columns, most=MOST_PEOPLE))
+    return {value for row in rows for value in row.values() if value}
 
 
 def _of_orders(database: Database, source: Source, lines: Lines, columns: list[Column]) -> list[Column]:
@@ -51,9 +64,12 @@ def _of_orders(database: Database, source: Source, lines: Lines, columns: list[C
     key = [column for column in lines.roles.basket if column in source.columns]
     if not (key and columns):
         return []
-    rows = source.with_joins_for(key + columns)
-    first = render("lines/profile:first_rows", relation=rows.relation, columns=key + columns, limit=SAMPLED_ROWS)
-    sample = snapshot(database, replace(rows, relation=bracketed(first), stable=False), key + columns).relation
+    needed, relation = (
+        [at_home(database, source, c) for c in key + columns],
+        source.with_joins_for(key + columns).relation,
+    )
+    rows = render("lines/needed", relation=relation, columns=needed, as_text=source.home is not database)
+    sample = database.materialize(source.home.first_rows(rows, SAMPLED_ROWS), source=source.home)
     return [
         column
         for column, held in in_baskets(database, sample, key, columns).items()
@@ -62,17 +78,11 @@ def _of_orders(database: Database, source: Source, lines: Lines, columns: list[C
 
 
 def _of_one_holder(
-    database: Database, source: Source, lines: Lines, people: list[Column], unknown: list[Column]
+    database: Database, relation: Query, texts: list[Column], people: list[Column], unknown: list[Column]
 ) -> set[str]:
     """Where all lines of a product have the value that it contains, even a number or a single word is no chance."""
-    texts = [text for role in (lines.roles.item, lines.roles.label) if role and (text := source.find(role.name))]
-    if not texts or not (columns := people + unknown):
-        return set()
-    relation = source.with_joins_for(texts + columns).relation
-    named = {"texts": texts, "columns": columns}
-    read = {name: [at_home(database, source, column) for column in own] for name, own in named.items()}
-    found = set[str]()
-    for row in _read(database, source, render("lines/named_items:holders", relation=relation, **read)):
+    found, columns = set[str](), people + unknown
+    for row in database.rows(render("lines/named_items:holders", relation=relation, texts=texts, columns=columns)):
         own, holders = list(row.values())[: len(texts)], list(row.values())[len(texts) :]
         for column, holder in zip(columns, holders, strict=True):
             words = _words(holder or "")
@@ -80,11 +90,6 @@ def _of_one_holder(
                 # A code that is just a number may equal its buyer's by chance.
                 found |= {t for t in own if t and not t.isdecimal() and f" {words} " in f" {_words(t)} "}
     return found
-
-
-def _read(database: Database, source: Source, query: Query) -> list[dict[str, Any]]:
-    """The query runs where the source lies."""
-    return database.rows(all_rows(database.materialize(query, source=source.home)))
 
 
 class _Phrases(dict[str, set[str]]):
