@@ -71,6 +71,7 @@ def score_offers(
     progress.info("Recommending for the held-out baskets")
     shown = database.materialize(render("evaluation/trials:shown", test_items=test_items))
     carts, hidden = Carts(shown, owners, shown.rows), render("evaluation/trials:hidden", test_items=test_items)
+    recommender = recommender.with_scores(database)
     by_sales = rank_carts(database, recommender.without_rules(), carts)
     alone = _compare(database, hidden, rank_carts(database, recommender, carts), by_sales)
     comparisons = [Comparison("cart", "hit rate", BEST_SELLERS, alone)]
@@ -136,7 +137,7 @@ def _without_carts(database: Database, habits: Habits, later: Histories, fees: F
 
 def _most_frequent(database: Database, habits: Habits, carts: Carts, *, again: bool, fill: bool = True) -> WorkTable:
     """With `again`, the cart's own items count; with `fill`, best-sellers fill the list."""
-    values = {"habits": habits, "again": again, "best_sellers": fill}
+    values: dict[str, Any] = {"habits": habits, "again": again, "best_sellers": fill}
     return rank_carts(database, habits.recommender.without_rules(), carts, "evaluation/most_frequent", **values)
 
 

@@ -6,6 +6,7 @@ Here a customer's "cart" is all that they have bought.
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from basket.db.database import Database
 from basket.db.templates import render
@@ -30,17 +31,27 @@ def new_offers(database: Database, habits: Habits, carts: Carts) -> WorkTable:
     customers = database.value(render("recommend/customers/new_items:customers", histories=habits.histories))
     one_in = max(1, math.ceil(customers / MOST_SAMPLED_CUSTOMERS))
     reach = of_items("reach", half_life=REACH_HALF_LIFE_DAYS)
-    affinities = of_items("affinities", reach=reach, popular=POPULAR_ITEMS, one_in=one_in)
-    values = {"reach": reach, "affinities": affinities, "popular": POPULAR_ITEMS, "favourites": FAVOURITES}
+    counter_bits = MOST_SAMPLED_CUSTOMERS.bit_length()
+    with database.hinted("joins_as_written"):
+        affinities = of_items(
+            "affinities", reach=reach, popular=POPULAR_ITEMS, one_in=one_in, counter_bits=counter_bits
+        )
+    values: dict[str, Any] = {
+        "reach": reach,
+        "affinities": affinities,
+        "popular": POPULAR_ITEMS,
+        "favourites": FAVOURITES,
+    }
     recommender = habits.recommender.with_one_item_rules()
-    return rank_carts(database, recommender, carts, "recommend/customers/new", habits=habits, **values)
+    template, matched = "recommend/customers/new", FAVOURITES * customers
+    return rank_carts(database, recommender, carts, template, most_matched=matched, habits=habits, **values)
 
 
 def next_visit_offers(database: Database, habits: Habits, carts: Carts, *, also_new: bool) -> WorkTable:
     """The histories must have times."""
     recommender = habits.recommender.without_rules()
     query = render("recommend/customers/repeat_items", habits=habits, half_life=TREND_HALF_LIFE_DAYS)
-    values = {"repeat_items": database.materialize(query), "also_new": also_new}
+    values: dict[str, Any] = {"repeat_items": database.materialize(query), "also_new": also_new}
     return rank_carts(database, recommender, carts, "recommend/customers/next_visit", habits=habits, **values)
 
 

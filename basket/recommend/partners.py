@@ -27,7 +27,7 @@ HALF_LIFE_DAYS = 120
 ADDED_BASKETS = 2
 # The budget of pairs to weigh. Large baskets hold most of the pairs and say least about any of them.
 PAIRS_PER_ENTRY, FEWEST_PAIRS, MOST_PAIRS = 5, 4_000_000, 30_000_000
-PAIRS_PER_PART = 8_000_000
+PAIRS_PER_PART = 1_500_000  # few enough to be counted mostly in the cache
 BYTES_PER_PAIR = 150
 
 

@@ -22,6 +22,7 @@ progress = logging.getLogger("basket.progress")
 # A line of a cart meets some tens of rules. Carts are ranked a part at a time, so that memory stays level.
 LINES_PER_PART = 200_000
 BYTES_PER_LINE = 10_000
+UNMATCHED_PER_MATCHED = 10  # lines that meet no rule take about as much memory as one that does
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Recommender:
     rules: Annotated[Query, Columns("lhs", "rhs", "count", "lhs_count", "rhs_count", "baskets", "strength")]
     top: int = DEFAULT_TOP
     without: tuple[str, ...] = ()  # never recommended
+    scored: WorkTable | None = None  # the rules with their scores, where several rankings share them
 
     @classmethod
     def of_rules(cls, rules: Rules, partners: Partners, top: int = DEFAULT_TOP) -> Self:
@@ -50,11 +52,16 @@ class Recommender:
         partner_rules = all_rows(partners.rules) if partners.rules else None
         return cls(items, render("recommend/unpublished:rules", rules=rules.with_sides(), partners=partner_rules), top)
 
+    def with_scores(self, database: Database) -> Self:
+        return replace(self, scored=_scored_rules(database, self))
+
     def without_rules(self) -> Self:
-        return replace(self, rules=render("recommend/unpublished:rules", rules=None, partners=None))
+        return replace(self, scored=None, rules=render("recommend/unpublished:rules", rules=None, partners=None))
 
     def with_one_item_rules(self, least_count: int = 1) -> Self:
-        return replace(self, rules=render("recommend/unpublished:of_one_item", rules=self.rules, least=least_count))
+        return replace(
+            self, scored=None, rules=render("recommend/unpublished:of_one_item", rules=self.rules, least=least_count)
+        )
 
 
 def rank_cart(database: Database, recommender: Recommender, cart: list[str]) -> pa.Table:
@@ -62,12 +69,23 @@ def rank_cart(database: Database, recommender: Recommender, cart: list[str]) -> 
 
 
 def rank_carts(
-    database: Database, recommender: Recommender, carts: Carts, template: str = "recommend/for_carts", **values: object
+    database: Database,
+    recommender: Recommender,
+    carts: Carts,
+    template: str = "recommend/for_carts",
+    *,
+    most_matched: float = math.inf,
+    **values: object,
 ) -> WorkTable:
-    """The rows of a template that ranks the carts of one `part`, for all parts."""
+    """The rows of a template that ranks the carts of one `part`, for all parts.
+
+    At most `most_matched` of the lines are matched to rules or habits.
+    """
     memory, table = database.memory_limit, None
-    parts = 1 if memory is None else max(1, math.ceil(carts.line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
-    values |= {"stored_scores": _scored_rules(database, recommender)}
+    scored = recommender.scored or _scored_rules(database, recommender)
+    line_count = min(carts.line_count, most_matched + carts.line_count / UNMATCHED_PER_MATCHED)
+    parts = 1 if memory is None else max(1, math.ceil(line_count / min(LINES_PER_PART, memory // BYTES_PER_LINE)))
+    values |= {"stored_scores": scored}
     for part in range(parts):
         progress.info("Recommending: part %d of %d", part + 1, parts)
         query = render(template, recommender=recommender, carts=carts, part=part, parts=parts, **values)

@@ -23,34 +23,59 @@ SELECT
 FROM counted
 {% endmacro %}
 
-{% macro affinities(habits, reach, popular, one_in, added) %}
+{% macro affinities(habits, reach, popular, one_in, added, counter_bits) %}
+{% set per_word = 63 // counter_bits %}
+{% set words = range((popular - 1) // per_word + 1) %}
+{% set all_words %}{% for word in words %}word_{{ word }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
 -- A row is an item and a popular one. `affinity` is the log, in millionths, of how many more of the item's customers
 -- have bought the popular one than customers who have bought as many popular items.
 WITH sampled AS {{ d.materialized }} (
     SELECT customer, id FROM {{ habits.table }} WHERE customer % {{ one_in }} = 0
 ),
-holding AS {{ d.materialized }} (
-    SELECT customer, id AS popular FROM sampled WHERE id IN (SELECT id FROM {{ reach }} WHERE place <= {{ popular }})
+-- Each popular item has a counter of {{ counter_bits }} bits in a word. Adding up customers' words counts them for all at once.
+counter AS {{ d.materialized }} (
+    SELECT
+        id AS popular, (place - 1) {{ d.div }} {{ per_word }} AS word,
+        CAST(CASE (place - 1) % {{ per_word }}{% for slot in range(per_word) %} WHEN {{ slot }} THEN {{ 2 ** (counter_bits * slot) }}{% endfor %} END AS BIGINT) AS unit
+    FROM {{ reach }}
+    WHERE place <= {{ popular }}
 ),
-common AS {{ d.materialized }} (
-    SELECT customer, id FROM sampled WHERE id IN (SELECT id FROM sampled GROUP BY id HAVING count(*) >= {{ 2 * added }})
+holding AS {{ d.materialized }} (
+    SELECT customer, popular, word, unit FROM sampled JOIN counter ON popular = id
+),
+shopper AS (
+    SELECT
+{% for word in words %}
+        CAST(sum(CASE WHEN word = {{ word }} THEN unit ELSE 0 END) AS BIGINT) AS word_{{ word }},
+{% endfor %}
+        customer, count(*) AS held
+    FROM holding
+    GROUP BY customer
 ),
 together AS (
-    SELECT id, popular, count(*) AS customers FROM common JOIN holding USING (customer) GROUP BY id, popular
-),
-breadth AS (
-    SELECT id, CAST(sum(held) AS BIGINT) AS held
-    FROM common
-    JOIN (SELECT customer, count(*) AS held FROM holding GROUP BY customer) AS shopper USING (customer)
+    SELECT
+{% for word in words %}
+        CAST(sum(word_{{ word }}) AS BIGINT) AS word_{{ word }},
+{% endfor %}
+        id, CAST(sum(held) AS BIGINT) AS held
+    FROM sampled
+    JOIN (SELECT id FROM sampled GROUP BY id HAVING count(*) >= {{ 2 * added }}) AS common USING (id)
+    JOIN shopper USING (customer)
     GROUP BY id
 ),
+listed AS (
+    SELECT id, held, {{ d.array(all_words) }} AS words FROM together
+),
 popularity AS (
-    SELECT popular, {{ d.ratio("count(*)", "SELECT count(*) FROM holding") }} AS share FROM holding GROUP BY popular
+    SELECT popular, word, unit, {{ d.ratio("count(*)", "SELECT count(*) FROM holding") }} AS share FROM holding GROUP BY popular, word, unit
+),
+counted AS (
+    SELECT id, popular, (counters {{ d.div }} unit) % {{ 2 ** counter_bits }} AS customers, held * share AS expected
+    FROM (SELECT id, held, {{ d.enumerate("words", "counters", "word") }} FROM listed) AS packed
+    JOIN popularity USING (word)
 )
-SELECT id, popular, CAST(floor(1e6 * ln((coalesce(customers, 0) + {{ added }}) / (held * share + {{ added }})) + 0.5) AS INTEGER) AS affinity
-FROM breadth
-CROSS JOIN popularity
-LEFT JOIN together USING (id, popular)
+SELECT id, popular, CAST(floor(1e6 * ln((customers + {{ added }}) / (expected + {{ added }})) + 0.5) AS INTEGER) AS affinity
+FROM counted
 {% endmacro %}
 
 {% macro customers(histories) %}
