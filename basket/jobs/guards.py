@@ -37,6 +37,7 @@ def check_size(new: Mapping[str, object], current: Mapping[str, object], *, max_
 def _losses(new: Reading, earlier: Reading, max_shrink: float) -> Iterator[str]:
     """What the last run read, and this one does not, though the job does not turn it off."""
     off = set(new.turned_off)
+    off |= {"discount", "refund", "currency"} if "money" in off else set()
     for alias, join in earlier.tables.items():
         if alias not in new.tables and not off & {join.kind, "join", "products", "orders"}:
             reasons = (f": {table.reason}" for table in new.passed_over if table.table == join.table)
@@ -48,7 +49,14 @@ def _losses(new: Reading, earlier: Reading, max_shrink: float) -> Iterator[str]:
         is_still_there = role in ("status", "currency") and column in new.columns
         if role not in new.roles and role not in off and not is_still_there:
             yield f'The last run had the {role} in "{column}", and this one has none'
+    for column in dict.fromkeys(value.column for value in earlier.statuses):
+        if column not in new.columns and "status" not in off:
+            yield f'The last run had a status in "{column}", and this one has no such column'
+    for column, use in earlier.columns.items():
+        if (role := use.partition(":")[0]) in {"discount", "refund"} - off and column not in new.columns:
+            yield f'The last run had a {role} in "{column}", and this one has no such column'
     for role in earlier.known.keys() & new.known.keys():
         before, now = (side.known[role] / max(side.lines, 1) for side in (earlier, new))
-        if before - now > max_shrink * before:
+        # Where a blank means no discount, their share moves with the shop's offers.
+        if (not now and before >= 0.1) if role == "discount" else before - now > max_shrink * before:
             yield f"The {role} was known on {before:.0%} of the lines, and now is on {now:.0%}"

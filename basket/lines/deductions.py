@@ -15,6 +15,7 @@ from basket.errors import InputError
 from basket.lines import names
 from basket.lines.exports import export_columns_named, export_of, is_exports_own
 from basket.lines.names import terms_of
+from basket.lines.outcomes import is_mark
 from basket.lines.roles import Roles, given_column, is_turned_off, sale_columns, shell_word
 from basket.lines.settings import LineSettings
 from basket.lines.tables import Source
@@ -68,6 +69,7 @@ class Deductions:
     applied: tuple[Deduction, ...] = ()
     idle: Mapping[Column, str] = field(default_factory=dict)  # the others, each with the reason
     roles: Mapping[str, str] = field(default_factory=dict)  # those that have a column, applied or idle
+    discounted: int | None = None  # lines on which the discount is filled, if only with 0
 
     @property
     def is_included(self) -> bool:
@@ -77,7 +79,8 @@ class Deductions:
 
 def deduction_columns(source: Source, settings: LineSettings, role: str) -> list[Deduction]:
     """Those that are given, or else those of an export, or else those that their names propose."""
-    given, own_names = getattr(settings, role), sale_columns(source)
+    own_names = sale_columns(source)
+    given = [text for text in getattr(settings, role) if role == "discount" or not is_mark(source, text)]
     if is_turned_off(source, given) or source.layout == "lists":
         return []
     if given:
@@ -186,7 +189,10 @@ class DeductionReader:
         applied = self._each_once(applied, idle)
         for found in applied:
             log.info('Taken off: %s "%s", as %s.', flag(found.role), found.flag_value, found.meaning)
-        return Deductions(tuple(applied), idle, {found.role: found.column.name for found in reversed(proposed)})
+        counted = [f.alias for f in proposed if f.role == "discount" and idle.get(f.column, NO_SUM) == NO_SUM]
+        filled = render("lines/deductions:filled", lines=self._lines, columns=counted)
+        roles = {found.role: found.column.name for found in reversed(proposed)}
+        return Deductions(tuple(applied), idle, roles, self._database.value(filled) if counted else None)
 
     def _why_not_taken_off(self, discounts: Sequence[Deduction], *, are_of_order: bool) -> str | None:
         """The money may be what was paid after the discounts."""

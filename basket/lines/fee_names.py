@@ -61,15 +61,24 @@ _AFTER = word_set("cost costs amount line lines entry code total paid due applie
 _DETAIL = re.compile(r"\s[-–—|]\s|[:,;(\[]|\s(?:to|for|on|via|by|from|de)\s", re.IGNORECASE)
 # Goods that come with or without a charge: "Cola incl. deposit".
 _INCLUDED = word_set("with without incl including inc includes plus no excl mit ohne inkl zzgl free")
+# Charges at the till that are named after a thing or a service.
+_TILL_CHARGE = re.compile(
+    r"(\d+ ?[pc] )?((plastic|paper|single.use) )?(carrier|to.?go|take.?(away|out)|checkout) bags?( \d+ ?[pc])?"
+    r"|gift.?wrapping|(package|shipping|delivery|order) (protection|insurance)"
+)
 _MOST_OTHER_WORDS = 2
 _NOUNS = _PLAIN | _SHARED
 
 # A cheap test that each such name passes, in lower case.
-CANDIDATE = "|".join(sorted({"[ps] ?& ?[ph]", *_NOUNS}))
+CANDIDATE = "|".join(
+    sorted({"[ps] ?& ?[ph]", "(carrier|go|away|out) bag", "wrapping", "protection", "insurance", *_NOUNS})
+)
 
 
 def claim_of(name: str) -> Claim | None:
     subject, *details = _DETAIL.split(name.strip("([ "))
+    if _TILL_CHARGE.fullmatch(subject.strip().casefold()):
+        return Claim.AMBIGUOUS
     words = _words(subject)
     nouns = [place for place, word in enumerate(words) if word in _NOUNS]
     if not nouns:

@@ -17,6 +17,7 @@ from basket.lines.fees import Fees, find_fees
 from basket.lines.lines import EVERY_ROLE, open_lines
 from basket.lines.purchases import match_refunds, read_purchases
 from basket.lines.reading import OPTIONS, Reading
+from basket.lines.reopen import was_frame
 from basket.lines.settings import InspectSettings
 from basket.lines.source import open_source
 from basket.lines.statuses import Outcome
@@ -91,7 +92,7 @@ class Inspection:
         if self.first_day:
             totals["days"] = f"{self.first_day} to {self.last_day}"
         if self.reading.currencies:
-            totals["currency"] = ", ".join(self.reading.currencies)
+            totals["currency"] = quoted_names(list(self.reading.currencies))
         return _aligned(totals)
 
     def _money(self) -> Iterator[str]:
@@ -131,6 +132,8 @@ def inspect(target: Target, settings: InspectSettings) -> Inspection:
     options = {
         name: value for name, value in (stored | lines.roles.stored()).items() if value and name not in HOW_TO_RUN
     }
+    if was_frame(options.get("table")):
+        del options["table"]
     has_customers, days = lines.roles.customer is not None, (found["first_day"], found["last_day"])
     return Inspection(
         source.title,

@@ -144,8 +144,8 @@ def open_lines(
     texts = extra | ({"product": product} if product else {})
 
     def lines_with(more_texts: Mapping[str, Column], numbers: Mapping[str, Column]) -> Query:
-        values = {"roles": roles, "clock": clock, "merged_codes": merged_codes, "attributes": attributes, "day": DAY}
-        added = {"statuses": statuses.rules, "extra": {**texts, **more_texts}, "numbers": numbers}
+        values = {"roles": choice.roles, "clock": clock, "merged_codes": merged_codes, "attributes": attributes}
+        added = {"day": DAY, "statuses": statuses.rules, "extra": {**texts, **more_texts}, "numbers": numbers}
         return render("lines/lines", relation=rows.relation, **values, **added)
 
     names = [*roles.key, "has_basket", "item_key", "item", *extra]

@@ -32,10 +32,10 @@ _SPELLINGS = {
     "description": "desc descr",
     "timestamp": "datetime ts dttm",
     "date": "dt",
-    "discount": "discounts disc discnt markdown rebate",
+    "discount": "discounts disc discnt dsc markdown mkdn rebate",
     "percent": "pct perc percentage",
     "refund": "refunds",
-    "return": "returns",
+    "return": "returns rtn rtrn",
     "cancelled": "canceled cancel cancellation cancelation",
     "void": "voided",
     "currency": "ccy curr",
@@ -119,7 +119,7 @@ USUAL: dict[str, list[list[Pattern]]] = {
     ],
     "time": [
         [_name(_SOLD, _WHEN, may=_CLOCK), _name("date timestamp", may=f"time {_CLOCK}")],
-        [_name("created placed creation", _WHEN, may=f"{_SOLD} {_CLOCK}"), _name("time day", may=_CLOCK)],
+        [_name("created placed creation added", _WHEN, may=f"{_SOLD} {_CLOCK}"), _name("time day", may=_CLOCK)],
     ],
     "category": [[_name("category", may="product item name id")], [_name("department")]],
     "store": [[_name("store shop branch outlet", may="id")], [_name("till register", may="id")]],
@@ -185,9 +185,9 @@ STATUS = _name(
     "status", may=f"{_OF_SALE} payment financial booking checkout charge document current id name description"
 )
 EVENT = _name("event behaviour", "type name")
-FULFILMENT = _name("fulfilment", "status state", may=_OF_SALE)
+FULFILMENT = _name("fulfilment", "status", may=_OF_SALE)
 # These are a status only if one of their values is known as one: a state may as well be Texas.
-MAYBE_STATUS = _name("state stage outcome result", may=f"{_OF_SALE} payment")
+MAYBE_STATUS = _name("state stage outcome result", may=f"{_OF_SALE} payment fulfilment")
 MAYBE_EVENT = _name("type kind event action activity", may=f"{_OF_SALE} record document entry id")
 _IS = f"is was has flag status by {_OF_SALE}"
 UNSOLD_FLAG = _name("test training void cancelled deleted", may=f"{_IS} {_WHEN}")
@@ -205,6 +205,7 @@ ALSO_DISCOUNT = _name(
 )
 SAVINGS = _name("savings saved", may=f"amount total {_OF_LINE}")
 _TAKEN_BACK = "refund refunded return returned"
+TAKEN_BACK = word_set(_TAKEN_BACK)
 UNITS_BACK = _name("quantity units", f"{_TAKEN_BACK} cancelled", may=_OF_LINE)
 MONEY_BACK = _name(_TAKEN_BACK, may=f"amount value total {_ORDER} {_OF_LINE} {_MONEY}")
 CURRENCY = _name("currency", may=f"id iso name {_ORDER} sale payment price presentment")

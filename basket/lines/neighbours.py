@@ -12,6 +12,7 @@ from basket.db.templates import render
 from basket.errors import InputError
 from basket.lines import table_words as known
 from basket.lines.category_tables import name_column
+from basket.lines.names import TAKEN_BACK, terms_of
 from basket.lines.roles import conventional_columns
 from basket.lines.table_names import Agreement, KeyName, Naming, key_name, says, terms
 from basket.lines.tables import Keys, PassedOver, Source, open_found
@@ -76,6 +77,22 @@ class Neighbours:
             if step.kind in _NEEDED and all(candidate.agreement == Agreement.NONE for candidate in found):
                 found += self._by_columns(step)
         return sorted(found, key=lambda candidate: (candidate.is_staging, candidate.distance))
+
+    def pass_over_refunds(self, orders: Step) -> None:
+        """Note the tables such as returns or order_refunds that have the lines' basket."""
+        if orders.start.table is None or not orders.links:
+            return
+        beside = self._schema_of(orders.start.table).items()
+        named = {
+            table: name
+            for name, table in beside
+            if terms_of(table.name) & TAKEN_BACK and table.name != orders.start.name
+        }
+        keys = {plain_name(link.name) for link in orders.links}
+        for table, columns in self._database.origin.column_names(list(named)).items() if named else ():
+            if keys.intersection(map(plain_name, columns)):
+                reason = "basket reads refunds from the lines and orders alone. Join it in --query, and pass --refund"
+                self.pass_over(named[table], "refunds", reason)
 
     def by_foreign_key(self, step: Step) -> Iterator[Candidate]:
         for key in self._foreign_keys(step.start.table):
@@ -223,13 +240,16 @@ class Neighbours:
     def _beside(self, step: Step) -> dict[str, Table]:
         start = step.start.table
         assert start is not None
-        if (schema := start.parts[:-1]) not in self._schemas:
-            self._schemas[schema] = self._database.origin.tables_beside(start)
         return {
             name: table
-            for name, table in self._schemas[schema].items()
+            for name, table in self._schema_of(start).items()
             if table.name.casefold() != start.name.casefold() and not self._naming.is_aside(table.name, step.kind)
         }
+
+    def _schema_of(self, table: Table) -> dict[str, Table]:
+        if (schema := table.parts[:-1]) not in self._schemas:
+            self._schemas[schema] = self._database.origin.tables_beside(table)
+        return self._schemas[schema]
 
     def _foreign_keys(self, table: Table | None) -> list[ForeignKey]:
         if table is not None and table not in self._keys:

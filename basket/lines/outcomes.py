@@ -56,10 +56,11 @@ class Statuses:
 
 def status_columns(source: Source, settings: LineSettings, sample: Sample) -> list[Column]:
     """Those that are given, or else those that their names or first values propose."""
+    marking = list(refund_marks(source, settings))
     if is_turned_off(source, settings.status) or (not settings.status and is_turned_off(source, settings.sold)):
-        return []
+        return marking
     if settings.status:
-        return [source.column(name, "--status") for name in settings.status]
+        return list(dict.fromkeys([*(source.column(name, "--status") for name in settings.status), *marking]))
     sold = {_folded(value) for value in settings.sold}
     named = [column for column, name in sale_columns(source).items() if may_be_status(name) and _can_hold(column, name)]
     by_values = [
@@ -67,7 +68,19 @@ def status_columns(source: Source, settings: LineSettings, sample: Sample) -> li
         for column, values in sample.values.items()
         if kind_of(column.name, values) or (not named and sold.intersection(map(_folded, values)))
     ]
-    return list(dict.fromkeys(named + by_values))
+    return list(dict.fromkeys(named + by_values + marking))
+
+
+def is_mark(source: Source, refund: str) -> bool:
+    """Whether a value of --refund is COLUMN=VALUE, and not a column of sums."""
+    return "=" in refund and source.find(refund) is None and source.find(refund.rpartition(":")[0]) is None
+
+
+def refund_marks(source: Source, settings: LineSettings) -> dict[Column, set[str]]:
+    marks: dict[Column, set[str]] = {}
+    for name, _, value in (text.partition("=") for text in settings.refund if is_mark(source, text)):
+        marks.setdefault(source.column(name, "--refund"), set()).add(_folded(value))
+    return marks
 
 
 def read_statuses(
@@ -80,7 +93,7 @@ def read_statuses(
         if settings.status or column not in roles.columns()
     }
     found = _values(database, source, own_names, roles.quantity or roles.amount or roles.price)
-    kinds = {}
+    kinds, marks = {}, refund_marks(source, settings)
     for column, name in own_names.items():
         if settings.status and column not in found:
             raise InputError(
@@ -88,7 +101,9 @@ def read_statuses(
                 "lines with --where."
             )
         texts = [value.text for value in found.get(column, ()) if value.text]
-        is_named = settings.status or _sold_in(column, settings.sold).intersection(map(_folded, texts))
+        is_named = (
+            settings.status or column in marks or _sold_in(column, settings.sold).intersection(map(_folded, texts))
+        )
         if column in found and (kind := kind_of(name, texts) or (Kind.STATUS if is_named else None)):
             kinds[column] = kind
     outcomes = {
@@ -96,6 +111,11 @@ def read_statuses(
         for column, kind in kinds.items()
     }
     answered = _apply_sold(source, outcomes, settings.sold)
+    for column in marks.keys() & outcomes.keys():
+        by_value = outcomes[column]
+        by_value |= {value: Outcome.REFUND for value in by_value if _folded(value.text) in marks[column]}
+        if len(by_value) == 2:  # the other is what they undo
+            by_value |= {value: Outcome.SOLD for value, outcome in by_value.items() if outcome is None}
     rules, values = [], []
     for column, by_value in outcomes.items():
         # A user who chooses the values in --where has answered.
@@ -201,7 +221,8 @@ def _refuse_unknown(column: Column, outcomes: Mapping[Value, Outcome | None]) ->
     example = " ".join(f"--sold {shell_word(text)}" for text in sold or [str(unknown[0].text)])
     raise InputError(
         f'Which values of "{column.name}" are sales? Its lines have {listed}. Pass each one that is a sale with '
-        f"--sold, as in {example}. If every line is a sale, pass --status none."
+        f'--sold, as in {example}, and each that marks a refund as --refund "{column.name}=VALUE". If every line is '
+        "a sale, pass --status none."
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from datetime import date, timedelta
 from itertools import accumulate
 
@@ -11,12 +12,11 @@ from basket.db.templates import Query, render
 
 log = logging.getLogger("basket")
 
-_NOBODY = ("guest", "anonymous", "unknown", "walk-in", "walk in", "walkin", "cash", "no")
+_NOBODY = ("guest", "anonymous", "unknown", "walk-in", "walk in", "walkin", "cash")
 GUESTS = (
-    *(f"{word}{ending}" for word in _NOBODY for ending in ("", " customer", "_customer") if word + ending != "no"),
-    *("none", "null", "n/a", "nan", "-", "-1"),
+    *(f"{word}{ending}" for word in _NOBODY for ending in ("", " customer", "_customer")),
+    *("no customer", "none", "null", "n/a", "nan", "-", "-1", "(not set)", "undefined"),
 )
-LIKE_GUESTS = ("0",)  # where ids count from 0, it is somebody's
 STRAY_AFTER_DAYS = 180
 FIRST_TRUE_DAY = date(1971, 1, 1)  # systems write 1970-01-01, 1900-01-01 and 0001-01-01 for no date
 
@@ -24,17 +24,21 @@ FIRST_TRUE_DAY = date(1971, 1, 1)  # systems write 1970-01-01, 1900-01-01 and 00
 def find_guests(database: Database, lines: Query, known: str | None) -> list[str]:
     """The customer ids that stand for no customer. `known` is the one of a shop system's export."""
     guests = []
-    for row in database.rows(render("lines/placeholders:customers", lines=lines, names=[*GUESTS, *LIKE_GUESTS])):
-        if row["customer"] not in LIKE_GUESTS or row["customer"] == known or _stands_out(database, lines, row):
-            guests.append(row["customer"])
-            log.info('The customer "%s" is taken for no customer: each of its baskets stands alone.', row["customer"])
+    names = [*GUESTS, *filter(None, [known])]
+    for row in database.rows(render("lines/placeholders:customers", lines=lines, names=names)):
+        customer = row["customer"]
+        # One that stands out is made up if it is 0 or 9999, or a word among ids with digits.
+        is_word = row["among_codes"] and not re.search("[0-9@]", customer)
+        if customer.lower() in names or is_word or re.fullmatch("0+|9{3,}", customer):
+            guests.append(customer)
+            log.info('The customer "%s" is taken for no customer: each of its baskets stands alone.', customer)
+        elif row["is_far_out"]:
+            log.warning(
+                'The customer "%s" has %s lines, far more than others. If it stands for everyone without an account, '
+                "blank it in --query.",
+                *(customer, f"{row['line_count']:,}"),
+            )
     return sorted(guests)
-
-
-def _stands_out(database: Database, lines: Query, row: dict[str, int]) -> bool:
-    everyone = database.row(render("lines/placeholders:all_customers", lines=lines))
-    own, others = row["line_count"], everyone["line_count"] - row["line_count"]
-    return 10 * own >= everyone["line_count"] and own * (everyone["customers"] - 1) > 5 * others
 
 
 def true_days(database: Database, lines: Query) -> tuple[date, date] | None:

@@ -127,21 +127,25 @@ def account_for_reading(
     turned_off += [role for role, options in OPTIONS.items() if set(options) & set(turned_off)]
     sought = [role for role, options in OPTIONS.items() if options[0] in {*wanted, "status"} or role == "discount"]
     missing = [role for role in sought if role not in {*found, *turned_off} and (is_priced or role != "discount")]
-    if sales.currencies.is_mixed:
-        missing.remove("money")
+    missing = [role for role in missing if not (role == "money" and sales.currencies.is_mixed)]
     fitting = would_fit(database, sample, missing if source.layout != "answers" else [], uses)
     lacking = {role: [column.name for column in columns] for role, columns in fitting.items()}
     if len(source.columns) > len(roles.basket) + 1:  # of bare baskets, nobody expects more
         _report_lacking(lacking)
+    # A table of refunds may only repeat what the lines say.
+    passed_over = tuple(table for table in source.passed_over if table.kind != "refunds" or "refund" not in turned_off)
+    for table in passed_over:
+        if table.kind == "refunds" and money and not money.refunds:
+            log.warning('"%s" seems to hold refunds, and they are not deducted: %s.', table.table, table.reason)
     return Reading(
         lines,
         {join.alias: JoinedTable(join.kind, join.named, join.description, join.unmatched) for join in source.joins},
-        source.passed_over,
+        passed_over,
         {column.name: uses.get(column, UNUSED) for column in source.columns},
         found,
         tuple(sorted(set(turned_off))),
         lacking,
-        _known(totals, statuses),
+        _known(totals, statuses, sales.deductions.discounted),
         statuses.values,
         left_out,
         sales.currencies.names,
@@ -160,12 +164,12 @@ def _found_roles(roles: Roles, statuses: Statuses, sales: Sales) -> dict[str, st
     return found | {role: column.name for role, column in columns.items() if column} | dict(sales.deductions.roles)
 
 
-def _known(totals: Mapping[str, float], statuses: Statuses) -> dict[str, int]:
+def _known(totals: Mapping[str, float], statuses: Statuses, discounted: int | None) -> dict[str, int]:
     known = {role: int(totals[f"with_{role}"]) for role in ("money", "customer", "time") if f"with_{role}" in totals}
     for column, kind in statuses.kinds.items():
         if kind in (Kind.STATUS, Kind.EVENT):
             known.setdefault("status", sum(v.lines for v in statuses.values if v.column == column.name and v.value))
-    return known
+    return known if discounted is None else known | {"discount": discounted}
 
 
 def _reconciled(totals: Mapping[str, float]) -> Reconciliation:

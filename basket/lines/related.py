@@ -83,6 +83,7 @@ class RelatedTables:
             if not any(is_off(getattr(self._settings, kind)) for kind in KEY_ROLES):
                 source.column(given.link, "--join")
                 raise InputError(f'--join "{given.text}" starts from a customer, which leads to no further table.')
+        self._neighbours.pass_over_refunds(self._first_steps["orders"][0])
         used = {join.named for join in source.joins}
         passed_over = tuple(table for name, table in self._neighbours.passed_over.items() if name not in used)
         return replace(source, passed_over=passed_over, guesses_onward=self._guesses_onward)

@@ -22,7 +22,7 @@ from basket.lines.currencies import (
 from basket.lines.deductions import Deduction, DeductionReader, Deductions, checked_text, deduction_columns, usable
 from basket.lines.exports import export_columns_named, export_of, is_exports_own
 from basket.lines.guesses import Choice
-from basket.lines.outcomes import Statuses, status_columns
+from basket.lines.outcomes import Statuses, is_mark, status_columns
 from basket.lines.roles import DAY, Roles, is_turned_off
 from basket.lines.sample import Sample
 from basket.lines.settings import LineSettings
@@ -55,7 +55,7 @@ class SaleColumns:
         is_off = settings.currency is not None and currency is None
         bases = base_columns(source) if not is_off and (currency or export_of(source)) else []
         statuses = status_columns(source, settings, sample)
-        if not (settings.status or settings.sold):
+        if not (settings.status or settings.sold or settings.refund):
             # Beside a sum that was given back, a flag such as refunded_at does not say that all of it was.
             has_sums = any(found.role == "refund" and found.column not in statuses for found in deductions)
             statuses = [c for c in statuses if c not in asked_for and not (has_sums and names.UNDONE_FLAG.fits(c.name))]
@@ -120,7 +120,7 @@ def read_sales(
     uses |= {found.column: f"{found.role}: {found.meaning}" for found in taken.applied}
     uses |= {c: use for c, use in ((currency, "currency"), (currencies.base, "money in one currency")) if c}
     uses |= {subtotal: "the order's value after discounts"} if subtotal else {}
-    flags = _flags(settings, statuses, taken, currency)
+    flags = _flags(source, settings, statuses, taken, currency)
     if not (statuses.rules or taken.applied or currencies.base or currencies.is_mixed):
         return Sales(lines_with({}, {}), replace(roles, flags={**roles.flags, **flags}), False, taken, currencies, uses)
 
@@ -213,7 +213,9 @@ def _includes_line_discounts(database: Database, lines: Query, roles: Roles, tak
     )
 
 
-def _flags(settings: LineSettings, statuses: Statuses, taken: Deductions, currency: Column | None) -> dict[str, object]:
+def _flags(
+    source: Source, settings: LineSettings, statuses: Statuses, taken: Deductions, currency: Column | None
+) -> dict[str, object]:
     """Those that repeat this reading. A role that had no column is looked for again."""
     flags: dict[str, Collection[str]] = {
         "status": [column.name for column in statuses.kinds],
@@ -221,6 +223,7 @@ def _flags(settings: LineSettings, statuses: Statuses, taken: Deductions, curren
     }
     for role in ("discount", "refund"):
         flags[role] = [found.flag_value for found in taken.applied if found.role == role]
+    flags["refund"] = [*flags["refund"], *(text for text in settings.refund if is_mark(source, text))]
     if not flags["discount"] and taken.is_included:
         flags["discount"] = ["none"]
     return {name: value for name, value in flags.items() if value} | ({"currency": currency.name} if currency else {})

@@ -71,7 +71,7 @@ def would_fit(
             "discount": is_often_zero and values > 1 and not (values == 2 and found.counts["units", column]),
             "time": is_time,
             "customer": is_code and of_basket and FEW_VALUES / 2 < values < (held.known if held else found.rows),
-            "store": is_code and of_basket and 1 < values <= FEW_VALUES,
+            "store": is_code and of_basket and 1 < values <= FEW_VALUES and not is_often_zero,
             "status": column.family == "boolean" or (is_code and of_basket and 0 < values <= FEW_VALUES / 2),
         }[role] and (values > 1 or role != "status" or blank_or_zero > 0)
 

@@ -57,7 +57,7 @@ class Deductions(Settings):
         (), "COLUMN", "A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. Repeatable."
     )
     refund: Sequence[str] = option(
-        (), "COLUMN", "What was given back later. Say its kind as COLUMN:units, :line or :order. Repeatable."
+        (), "COLUMN", "What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines."
     )
     currency: str | None = option(None, "COLUMN", "The currency of the price or amount.")
 

@@ -82,7 +82,7 @@ def kind_of(name: str, values: Iterable[str]) -> Kind | None:
         return Kind.EVENT
     phrases = set(map(_phrase, values))
     if names.MAYBE_STATUS.fits(name) and any(_meaning(value) for value in values if len(value) > 2):  # OK is Oklahoma
-        return Kind.STATUS
+        return Kind.FULFILMENT if "fulfilment" in terms else Kind.STATUS
     is_undone = any(_UNDOING.search(phrase) for phrase in phrases)
     if names.MAYBE_EVENT.fits(name) and (is_undone or phrases & _BROWSING or (phrases & _UNPAID and phrases & _BOUGHT)):
         return Kind.EVENT

@@ -114,3 +114,8 @@ SELECT
 FROM orders
 WHERE of_lines > 0
 {% endmacro %}
+
+{% macro filled(lines, columns) %}
+-- The one row counts the lines on which any of the columns is not NULL.
+SELECT count(coalesce({% for column in columns %}{{ column | id }}, {% endfor %}NULL)) FROM {{ lines }} AS line
+{% endmacro %}

@@ -3,7 +3,8 @@
 import pytest
 
 WAREHOUSE = """
-    CREATE TABLE orders AS SELECT DISTINCT order_id, customer_id, order_time, 'paid' AS status FROM sales;
+    CREATE TABLE orders AS SELECT DISTINCT order_id, customer_id, order_time, 'paid' AS status, FALSE AS is_test,
+        0.37 * (order_id % 5) AS discount_amount FROM sales;
     ALTER TABLE sales DROP customer_id;
     ALTER TABLE sales DROP order_time
 """
@@ -22,6 +23,8 @@ STEP = '[mine]\nexamine = "none"\n'
             marks=pytest.mark.slow,
         ),
         pytest.param("UPDATE orders SET status = NULL", STEP, "status was known on 100%", marks=pytest.mark.slow),
+        pytest.param("ALTER TABLE orders DROP is_test", STEP, 'a status in "is_test"', marks=pytest.mark.slow),
+        pytest.param("UPDATE orders SET discount_amount = NULL", STEP, "discount was known", marks=pytest.mark.slow),
         pytest.param("ALTER TABLE orders RENAME customer_id TO who", STEP, "had the customer", marks=pytest.mark.slow),
     ],
 )

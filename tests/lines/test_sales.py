@@ -254,3 +254,33 @@ def test_a_sum_given_back_goes_before_a_flag(db):
 def test_a_discount_that_cannot_be_read_is_not_passed_over(db):
     with pytest.raises(InputError, match=r'"discount" holds "\$5.00"'):
         revenue(db, "order_id,item,price,discount / 1,tea,10,$5.00")
+
+
+def test_a_value_can_be_said_to_mark_refunds(db):
+    lines = table("order_id,item,price,customer_id,kz / 1,tea,10,a,0 / 1,jam,3,a,0 / 2,tea,10,a,1")
+    found = db.inspect(lines, refund="kz=1")
+    assert found.revenue == revenue(db, lines.rename(columns={"kz": "RTN_FLG"})) == 3
+    assert db.inspect(**found.options | {"table": lines}).revenue == 3
+
+
+def test_a_table_of_refunds_is_not_passed_over_in_silence(shop, caplog):
+    shop.put(sales=sales(price=lambda line: line.price), order_refunds=table("order_id,refund_amount / 1001,2"))
+    assert [found.table for found in shop.db.inspect("sales").reading.passed_over] == ["order_refunds"]
+    assert '"order_refunds" seems to hold refunds' in caplog.text
+
+
+@pytest.mark.parametrize(("nobody", "customers"), [("(not set)", 0), ("LAUFKUNDE", 0), ("99999", 0), ("C777", 1)])
+def test_a_made_up_id_with_many_baskets_is_no_customer(db, nobody, customers):
+    lines = sales(customer_id=lambda line: nobody if line.order % 2 else f"C{line.customer}")
+    assert db.inspect(lines).customers == customers + len(
+        {line.customer for line in sold_lines(60) if line.order % 2 == 0}
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "is_fee"),
+    [("To-Go Bag", True), ("Carrier Bag 10p", True), ("Package Protection", True), ("Pet carrier bag", False)],
+)
+def test_a_charge_named_after_a_thing_is_a_fee(db, label, is_fee):
+    lines = table(f"order_id,sku,description,price / 1,1,Tea,3 / 1,2,{label},0.1")
+    assert (label in repr(db.inspect(lines))) == is_fee
