@@ -239,7 +239,7 @@ class MiningRun(Run[dict[str, Any]]):
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
             memory_limit: Such as 2GB. Past it, work spills to disk.
@@ -304,7 +304,7 @@ class MiningRun(Run[dict[str, Any]]):
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
             memory_limit: Such as 2GB. Past it, work spills to disk.
@@ -369,7 +369,7 @@ class MiningRun(Run[dict[str, Any]]):
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             stream: Copy the needed columns from the server to a temporary DuckDB, and work there.
             memory_limit: Such as 2GB. Past it, work spills to disk.
@@ -444,7 +444,7 @@ class MiningRun(Run[dict[str, Any]]):
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
@@ -663,7 +663,7 @@ class SegmentRun(Run[dict[str, Any]]):
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
@@ -890,7 +890,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
@@ -984,7 +984,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
@@ -1121,7 +1121,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
@@ -1325,7 +1325,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             name: Which results, where there are several.
             run: Read this run, not the newest.
@@ -1398,7 +1398,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             name: Which results, where there are several.
             run: Read this run, not the newest.
@@ -1471,7 +1471,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             name: Which results, where there are several.
             run: Read this run, not the newest.
@@ -1564,7 +1564,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
@@ -1767,7 +1767,7 @@ class Session:
             sold: A status that is a sale; the column's other values are not. One, or a list.
             discount: A discount. Say its kind as COLUMN:share, :percent, :price, :unit, :line or :order. One, or a
                 list.
-            refund: What was given back later. Say its kind as COLUMN:units, :line or :order. One, or a list.
+            refund: What was given back, as COLUMN:units, :line or :order; or COLUMN=VALUE for refund lines.
             currency: The currency of the price or amount.
             products: A table with a row for each item: its name and categories.
             orders: A table with a row for each basket: its customer, time and store.
