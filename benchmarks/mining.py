@@ -29,7 +29,7 @@ from benchmarks.mining_data import SHARED, path_of
 from benchmarks.mining_tools import Job, megabytes
 
 GIGABYTE = 2**30
-FAST_PEERS = ["pyfim", "pyfim-eclat", "rusket"]
+FAST_PEERS = ["pyfim", "pyfim-eclat", "rusket", "fastapriori"]
 RATIOS = ["time ÷ pyfim", "time ÷ fastest", "memory ÷ fastest"]
 SLOW_PEERS = ["mlxtend", "efficient-apriori"]
 
@@ -53,18 +53,19 @@ SIX = [
     Workload("chess", 1918, 0.9),
     Workload("mushroom", 813, 0.9),
 ]
-# Each with its tenth, at the same support: 0.1 % of retail's baskets, 0.5 % of Online Retail's, 0.02 % of the shop's.
+# Each with its tenth, at the same support: 0.1 % of retail's baskets, 0.5 % of Online Retail's, 0.02 % of the others'.
 LARGE = {
     Workload("retail10m", 1056): Workload("retail1m", 88),
     Workload("online10m", 2150): Workload("online1m", 205),
+    Workload("journey10m", 250): Workload("journey1m", 30),
     Workload("zipf10m", 200): Workload("zipf1m", 20),
 }
 SPECIAL = [Workload("retail", 5, 0.9, 4), Workload("supermarket", 450), Workload("giant", 5, 0.5, 2)]
 HUGE = Workload("retail100m", 10_740)
 BILLION = Workload("retail1000m", 107_400)
 BILLION_DISK = 60 * GIGABYTE  # for the table, its copy and what spills
-FORCED = [{"pairs": method} for method in ("lists", "bitmaps", "split")]
-FORCED += [{"bitmaps": kind} for kind in ("global", "projected")]
+FORCED = [{"pairs": method} for method in ("lists", "shared", "bitmaps", "split")]
+FORCED += [{"bitmaps": kind} for kind in ("global", "projected", "masks")]
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,10 @@ class Timing:
     megabytes: float = math.nan
     digest: list[int] = field(default_factory=list)
     fate: str = ""
+    cpu_seconds: float = math.nan
 
     def __str__(self) -> str:
-        return self.fate or f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+        return self.fate or f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} of CPU), {self.megabytes:,.0f} MB"
 
 
 def measure(

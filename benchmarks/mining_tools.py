@@ -1,6 +1,6 @@
 """One tool's job in a process of its own: from the table `lines` to rules that can be queried by item name.
 
-Prints the time and the peak memory, both net of imports, and a digest of the rules, as JSON. Linux only.
+Prints the wall and CPU time and the peak memory, all net of imports, and a digest of the rules, as JSON. Linux only.
 """
 
 from __future__ import annotations
@@ -84,6 +84,28 @@ def _rusket(job: Job, baskets: Any, items: int) -> Rules:
     return _single([*zip(lhs, rhs, support, lhs_support, strict=True)], total)
 
 
+def _fastapriori(job: Job, lines: Any, items: int) -> Rules:
+    # Its Rust core, called directly. That takes lines, and returns only the last two levels that it was asked for.
+    import numpy as np
+
+    pipeline = sys.modules["fastapriori._fastapriori_rs"].rust_compute_pipeline_v3_adaptive
+    support = (job.min_count - 0.5) / sys.modules["pyarrow.compute"].count_distinct(lines["basket"]).as_py()
+    columns, longest = [column.to_numpy() for column in lines.columns], job.max_length or items
+    counts: dict[tuple[int, ...], int] = {}
+    for size in range(3, longest + 2, 2):
+        found = pipeline(*columns, min(size, longest), items, support, np.empty(0), None)
+        for level in ("lower_", ""):
+            itemsets = map(tuple, np.sort(found[f"{level}itemsets"]).tolist())
+            counts.update(zip(itemsets, found[f"{level}counts"].tolist(), strict=True))
+        if len(found["counts"]) <= size:
+            break
+    larger = list(counts.items())
+    counts.update(((item,), count) for item, count in enumerate(found["item_counts"].tolist()))
+    splits = ((s[:at] + s[at + 1 :], s[at : at + 1], count) for s, count in larger for at in range(len(s)))
+    least = job.confidence - SLACK
+    return _single([(lhs, rhs, count, counts[lhs]) for lhs, rhs, count in splits if count >= least * counts[lhs]], 1)
+
+
 def _mlxtend(job: Job, baskets: Any, items: int) -> Rules:
     import numpy as np
     import pandas as pd
@@ -117,6 +139,7 @@ PEERS: dict[str, tuple[list[str], Callable[[Job, Any, int], Rules]]] = {
     "pyfim": (["fim"], partial(_pyfim, "fpgrowth")),
     "pyfim-eclat": (["fim"], partial(_pyfim, "eclat")),
     "rusket": (["rusket._rusket"], _rusket),
+    "fastapriori": (["fastapriori._fastapriori_rs"], _fastapriori),
     "mlxtend": (["mlxtend.frequent_patterns", "scipy.sparse"], _mlxtend),
     "efficient-apriori": (["efficient_apriori"], _efficient_apriori),
 }
@@ -138,10 +161,7 @@ def run_peer(job: Job) -> None:
             """
         )
         names = connection.sql("SELECT item FROM items ORDER BY id").to_arrow_table()["item"].combine_chunks()
-        ids = "list(id)" if job.tool.startswith("pyfim") else "list_sort(list_distinct(list(id)))"
-        query = f"SELECT {ids} AS ids FROM lines JOIN items USING (item) GROUP BY basket_id"
-        baskets = connection.sql(query).to_arrow_table()["ids"].combine_chunks()
-        lhs, rhs, count, lhs_count = PEERS[job.tool][1](job, baskets, len(names))
+        lhs, rhs, count, lhs_count = PEERS[job.tool][1](job, _input(connection, job.tool), len(names))
         offsets = np.append(0, np.cumsum(np.fromiter(map(len, lhs), np.int32, len(lhs)))).astype(np.int32)
         members = np.fromiter(chain.from_iterable(lhs), np.int32, offsets[-1])
         found = {
@@ -151,6 +171,15 @@ def run_peer(job: Job) -> None:
             "lhs_count": np.rint(lhs_count).astype(np.int64),
         }
         _store(connection, job, pa.table(found))
+
+
+def _input(connection: duckdb.DuckDBPyConnection, tool: str) -> Any:
+    """The lines or the baskets, whichever the tool takes."""
+    coded = "FROM lines JOIN items USING (item)"
+    if tool == "fastapriori":
+        return connection.sql(f"SELECT CAST(hash(basket_id) >> 1 AS BIGINT) AS basket, id {coded}").to_arrow_table()
+    ids = "list(id)" if tool.startswith("pyfim") else "list_sort(list_distinct(list(id)))"
+    return connection.sql(f"SELECT {ids} AS ids {coded} GROUP BY basket_id").to_arrow_table()["ids"].combine_chunks()
 
 
 def _store(connection: duckdb.DuckDBPyConnection, job: Job, rules: Any) -> None:
@@ -181,9 +210,9 @@ def main() -> None:
         import_module(module)
     signal.setitimer(signal.ITIMER_REAL, job.timeout)
     imported = megabytes("VmRSS")
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     (run_basket if ours else run_peer)(job)
-    seconds = time.perf_counter() - started
+    seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - used
     signal.setitimer(signal.ITIMER_REAL, 0)
     peak = megabytes("VmHWM") - imported
     rules = "(SELECT lhs, rhs[1] AS rhs, count, lhs_count FROM mined.rules)" if ours else "rules"
@@ -195,7 +224,7 @@ def main() -> None:
             FROM {rules}
             """
         ).fetchall()
-    print(json.dumps({"seconds": seconds, "megabytes": peak, "digest": digest}))
+    print(json.dumps({"seconds": seconds, "cpu_seconds": cpu_seconds, "megabytes": peak, "digest": digest}))
 
 
 if __name__ == "__main__":
