@@ -53,6 +53,7 @@ class Search:
     pairs: WorkTable | None = None  # all that reached `pairs_from`, the min count before it was raised
     pairs_from: int = 0
     _built: Bitmaps | Masks | None = None
+    _measured: planner.Workload | None = None
     _next_id: int = 0
     _foreseen: float = 0
 
@@ -204,8 +205,9 @@ class Search:
 
     def _count(self, candidates: WorkTable, size: int, batch: int, batches: int) -> WorkTable | None:
         """None if subsets decide the count of every candidate."""
-        workload = self._workload(size, candidates)
-        layout = self._choose_layout(workload, size, batches)
+        if not candidates.rows:
+            return None
+        workload, layout = self._plan(candidates, size, batches)
         cost = planner.counting_cost(self._costs, layout, workload, size)
         if batch == 0 and self._is_risky(candidates.rows * batches, cost * batches):
             self._refuse_explosion(self._laid_out(layout, size), size)
@@ -215,6 +217,15 @@ class Search:
         return self._laid_out(layout, size, candidates if batches == 1 else None).count(
             candidates, size, parent=f"s{size}", wanted="needs_count", light=light, at_least=self.min_count
         )
+
+    def _plan(self, candidates: WorkTable, size: int, batches: int) -> tuple[planner.Workload, planner.Layout]:
+        """Statistics are taken anew only where they could lead to another layout."""
+        if self._built and self._measured and self._measured.candidates and batches == 1:
+            guess, layout = self._measured.scaled_to(candidates.rows), self._built.layout
+            if planner.is_settled(self._costs, layout, guess, size):
+                return guess, layout
+        self._measured = self._workload(size, candidates)
+        return self._measured, self._choose_layout(self._measured, size, batches)
 
     def _workload(self, size: int, candidates: WorkTable | None) -> planner.Workload:
         """Without `candidates`, that of all triples before pruning."""

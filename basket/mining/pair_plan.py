@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from basket.db.dialect import ARRAY_BITS, LARGE_ARRAY_BITS, Costs
@@ -34,11 +35,11 @@ class Sharing:
     offset: int
     bits: int
 
-    @property
+    @cached_property
     def width(self) -> int:
         return 1 << self.bits
 
-    @property
+    @cached_property
     def own(self) -> int:
         """The partners with ids below this have a slot each."""
         return self.offset + (self.offset - 1) // (self.width - 1)

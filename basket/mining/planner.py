@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from basket.db.dialect import WORD_BITS, Costs
 from basket.mining.baskets import Baskets
@@ -11,6 +11,7 @@ from basket.mining.bitmaps import Layout
 
 LATER_LEVELS = 3  # all remaining counting, as a multiple of the present level's
 LATER_ON_MASKS = 0.5  # the share of that for which masks must win: should later levels grow, bitmaps can follow
+LONGEST_TAIL = 4 * WORD_BITS  # one root with more partners outside the head would widen the masks of all
 WIDER_MASK = 0.3  # what each further word adds to a test
 
 
@@ -30,6 +31,18 @@ class Workload:
     masks: float
     parent_masks: float
     candidate_masks: float
+
+    def scaled_to(self, candidates: int) -> Workload:
+        """As much counting for each candidate, on the same roots."""
+        share = candidates / self.candidates
+        return replace(
+            self,
+            candidates=candidates,
+            parents=math.ceil(self.parents * share),
+            candidate_baskets=math.ceil(self.candidate_baskets * share),
+            parent_masks=self.parent_masks * share,
+            candidate_masks=self.candidate_masks * share,
+        )
 
 
 def global_layout(costs: Costs, baskets: int, entries: int, most_words: int | None = None) -> Layout:
@@ -67,6 +80,11 @@ def is_light(costs: Costs, layout: Layout, work: Workload, size: int) -> bool:
     return counting_cost(costs, layout, work, size) < (size - 2) * per_row(costs.planned_join, layout)
 
 
+def is_settled(costs: Costs, built: Layout, work: Workload, size: int) -> bool:
+    """Whether so little is left to count that no other layout could repay reading the baskets again."""
+    return LATER_LEVELS * counting_cost(costs, built, work, size) < _reading_cost(costs, built)
+
+
 def choose_layout(
     costs: Costs, baskets: Baskets, work: Workload, size: int, ahead: float, built: Layout | None, forced: str | None
 ) -> Layout:
@@ -84,14 +102,18 @@ def choose_layout(
         )
 
     bitmaps = min([layout for layout in layouts if layout.kind == forced] or layouts, key=cost)
-    if not costs.masks or forced not in (None, "masks"):
+    if not costs.masks or not (forced == "masks" if forced else work.longest_tail <= LONGEST_TAIL):
         return bitmaps
     masks = Layout.of("masks", words=1, **sizes)
     return masks if forced else min(bitmaps, masks, key=lambda layout: cost(layout, max(1, ahead * LATER_ON_MASKS)))
 
 
+def _reading_cost(costs: Costs, layout: Layout) -> float:
+    return layout.entries * costs.unnest_entry + (4 + layout.parts) * costs.statement
+
+
 def _building_cost(costs: Costs, layout: Layout, work: Workload) -> float:
-    reading = layout.entries * costs.unnest_entry + (4 + layout.parts) * costs.statement
+    reading = _reading_cost(costs, layout)
     if layout.kind == "masks":
         assert costs.masks is not None
         tails = work.tail_partners * costs.projected_occurrence

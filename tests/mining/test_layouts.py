@@ -1,12 +1,17 @@
 """Head masks and shared slots, on shops with more items than the head has room for."""
 
+from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
 from basket import SearchTooLargeError
+from basket.db.duckdb.dialect import DUCKDB
+from basket.db.postgres.dialect import POSTGRES
 from basket.mining import apriori, pair_plan
 from basket.mining.pair_plan import Sharing
+from basket.mining.planner import Workload, choose_layout
 from tests.mining.oracle import found_itemsets, found_rules, frequent, mine, rules_of, shop, wide_baskets
 
 NEW = {"pairs": "shared", "bitmaps": "masks"}
@@ -97,3 +102,17 @@ def test_an_explosion_is_foreseen_on_masks():
     with pytest.raises(SearchTooLargeError) as refusal:
         mine(connection, min_count=8, max_itemsets=100_000, **NEW)
     assert refusal.value.max_length <= 4  # the 68,405 itemsets of up to five of those items would still fit
+
+
+def layout_for(dialect, **work):
+    """For ten million lines whose few candidates have nearly all their partners in the head."""
+    usual = Workload(3_500, 1_700, 40e6, 5e6, 23e6, 7e6, 1e6, 5, 30e3, 200e3, 400e3)
+    baskets = SimpleNamespace(count=10**6, entries=10**7)
+    return choose_layout(dialect.costs, baskets, replace(usual, **work), 3, 3, None, None).kind
+
+
+def test_masks_are_chosen_only_where_they_are_few_and_narrow():
+    assert layout_for(DUCKDB) == "masks"
+    assert layout_for(DUCKDB, masks=3e6, parent_masks=1e8, candidate_masks=1.5e8) != "masks"
+    assert layout_for(DUCKDB, longest_tail=1_000) != "masks"
+    assert layout_for(POSTGRES) != "masks"

@@ -16,16 +16,16 @@ tail_entry AS (
     FROM (SELECT basket, head, items[bit_count(head) + 1:] AS tail FROM basket)
 ),
 tail_pair AS (
-    SELECT basket, root, head & roots.m0 AS head, unnest(tail[:array_position(tail, root) - 1]) AS partner
+    SELECT basket, root, head, roots.m0 AS wanted_head, unnest(tail[:array_position(tail, root) - 1]) AS partner
     FROM tail_entry
     JOIN (SELECT * FROM roots WHERE last_word > 0) AS roots USING (root)
 ),
 with_tail AS (
-    SELECT root, min(head) AS m0, {{ gathered(1, words) }}
+    SELECT root, min(head & wanted_head) AS m0, {{ gathered(1, words) }}
     FROM tail_pair
     JOIN (SELECT * FROM {{ partners }} WHERE word > 0) USING (root, partner)
     GROUP BY basket, root
-    HAVING bit_count(min(head)) + count(*) >= {{ shortest - 1 }}
+    HAVING bit_count(min(head & wanted_head)) + count(*) >= {{ shortest - 1 }}
 ),
 {% endif %}
 by_head AS (

@@ -18,7 +18,8 @@ root_baskets AS (
         root, {{ d.list }}(number) AS numbers,
         {% if span %}{{ span.start }}{% else %}min(number) {{ d.div }} {{ layout.baskets_per_part }} * {{ layout.baskets_per_part }}{% endif %} AS first_bit
     FROM (SELECT number, {{ d.unnest }}({{ d.tail("items", shortest) }}) AS root FROM basket) AS entry
-    WHERE root IN (SELECT root FROM {{ wanted }}){{ in_share(share, "root") }}
+    JOIN (SELECT DISTINCT root FROM {{ wanted }}) AS wanted USING (root)
+    WHERE TRUE{{ in_share(share, "root") }}
     GROUP BY root{% if not span %}, number {{ d.div }} {{ layout.baskets_per_part }}{% endif +%}
 ),
 renumbered AS (

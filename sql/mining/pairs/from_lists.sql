@@ -25,7 +25,10 @@ SELECT * FROM short_pairs
     JOIN {{ in_long }} AS commoner ON commoner.item < rarer.item
     WHERE rarer.item >= {{ batch.start }} AND rarer.item < {{ batch.stop }}{{ in_share(share, "rarer.item") }}
         AND rarer.count >= {{ min_count }} AND commoner.count >= {{ min_count }}
-{% endif %}
 )
 SELECT i1, i2, max(count) AS count FROM within_reach GROUP BY i1, i2
+{% else %}
+)
+SELECT * FROM within_reach
+{% endif %}
 {% endif %}
