@@ -44,6 +44,7 @@ _SPELLINGS = {
     "behaviour": "behavior",
     "status": "stat sts",
     "document": "doc",
+    "name": "nm",
     "email": "mail",
     "flag": "flg ind indicator yn",
     IN_CURRENCY: " ".join(CURRENCIES),
