@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -56,6 +59,19 @@ class Reported:
     segments: int
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A report holds a million rows and lists, none in a cycle. Searching them again and again takes a third longer."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def report(target: Target, settings: ReportSettings) -> Reported:
     """`target` is the database of the results. After any failure, an earlier file is as it was."""
     path = check_path(settings.out, target)

@@ -6,6 +6,7 @@ import html
 import math
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 Figure = dict[str, Any]
@@ -66,6 +67,7 @@ def clipped(plain: str, width: int) -> str:
     return text(f"{plain[: width - len(tail) - 1].rstrip()}…{tail}")
 
 
+@lru_cache(maxsize=8192)  # a rule or an item is in the charts of many items
 def wrapped(plain: str, width: int = 44, lines: int = 8) -> str:
     parts = textwrap.wrap(plain, width)
     return "<br>".join([*map(text, parts[: lines - 1]), clipped(" ".join(parts[lines - 1 :]), width)][: len(parts)])

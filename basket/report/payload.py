@@ -6,7 +6,7 @@ import base64
 import gzip
 import json
 from itertools import islice, pairwise
-from operator import itemgetter
+from typing import Any
 
 from basket.report.cart import Votes
 from basket.report.figures import TEMPLATE
@@ -36,7 +36,7 @@ def payload(mined: MinedRules | None, votes: Votes | None, found: Segmentation |
 
 def packed(data: Row) -> str:
     """Gzipped JSON in base64: a tenth of the size, and no name in it can end the element that holds it."""
-    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False, check_circular=False)
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
 
 
@@ -65,7 +65,7 @@ def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
         "listed": short_list_length(mined.run.summary),
         "doubts": {verdict: f"it {doubt}" for verdict, doubt in DOUBTS.items()},
         "levels": list(mined.categories.levels),
-        "items": _by_columns([_of_item(mined, item) for item in items]),
+        "items": _by_columns(mined, items),
         "gone": [{"code": item["code"], "name": item["label"], "earlier_count": item["count"]} for item in gone],
         "rules": [_picked(rule, _RULE) | {"words": sentence_parts(rule)} for rule in mined.rules],
         "scatter": scatter(mined.rules) if mined.rules else None,
@@ -83,24 +83,24 @@ def _of_rules(mined: MinedRules, votes: Votes, most_items: int) -> Row:
     }
 
 
-def _of_item(mined: MinedRules, item: Row) -> Row:
-    code = item["code"]
-    shown = {"code": code, "name": item["label"], "count": item["count"], "offered": item["offered"]}
-    if mined.categories.levels:
-        shown["categories"] = mined.categories.of(code)
-    for name, value in mined.scores.get(code, {}).items():
-        if value is not None and name != "item":
-            shown[name] = _score(name, value)
-    if totals := mined.totals.get(code):
-        shown |= {"rules": totals["rules"], "listed": totals["listed"], "group": mined.matrix_group(code)}
-    return shown
-
-
-def _by_columns(items: list[Row]) -> dict[str, list[object]]:
+def _by_columns(mined: MinedRules, items: list[Row]) -> dict[str, list[Any]]:
     """A list for each field, in the order of the names, which compresses to half. `position` restores the order."""
-    rows = sorted((item | {"position": at} for at, item in enumerate(items)), key=itemgetter("name"))
-    fields = {"position": None} | {field: None for row in rows for field in row}
-    return {field: [row.get(field) for row in rows] for field in fields}
+    positions = sorted(range(len(items)), key=lambda at: items[at]["label"])
+    rows = [items[at] for at in positions]
+    codes = [item["code"] for item in rows]
+    columns: dict[str, list[Any]] = {"code": codes, "name": [item["label"] for item in rows]}
+    columns |= {field: [item[field] for item in rows] for field in ("count", "offered")}
+    if mined.categories.levels:
+        columns["categories"] = list(map(mined.categories.of, codes))
+    scores = [mined.scores.get(code) for code in codes]
+    for name in next(filter(None, scores), ()):
+        if name != "item":
+            columns[name] = [_score(name, score[name]) if score else None for score in scores]
+    totals = [mined.totals.get(code) for code in codes]
+    columns |= {field: [total[field] if total else None for total in totals] for field in ("rules", "listed")}
+    columns["group"] = [mined.matrix_group(code) if total else None for code, total in zip(codes, totals, strict=True)]
+    known = {field: values for field, values in columns.items() if any(value is not None for value in values)}
+    return {"position": positions} | known
 
 
 def _score(name: str, value: object) -> object:

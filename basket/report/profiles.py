@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from basket.report.segments import Segmentation
 from basket.report.words import Row, number, numbers, percent
-from basket.segments.features import SHARE
+from basket.segments.reading import SHARE
 from basket.wording import FEATURES
 
 MOST_FEATURES = 16

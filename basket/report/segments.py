@@ -10,7 +10,7 @@ from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.runs.summaries import SegmentSummary
-from basket.segments import stored
+from basket.segments import reading
 
 MOST_SEGMENTS = 24
 MOST_POINTS = 5_000
@@ -50,12 +50,12 @@ class Segmentation:
 
 def read_segmentation(results: Results, run: Run[SegmentSummary], *, with_ids: bool) -> Segmentation:
     def read(show: str) -> list[Row]:
-        return list(stored.read(results, run, show).to_pylist())
+        return list(reading.read(results, run, show).to_pylist())
 
     profiles = read("profiles")
     segments = [profile for profile in profiles if profile["size"] and profile["segment"] is not None]
     largest = sorted(segments, key=lambda profile: -profile["size"])[:MOST_SEGMENTS]
-    features = stored.stored_rows(results, run, "stored_segment_features").to_pylist()
+    features = reading.stored_rows(results, run, "stored_segment_features").to_pylist()
     points = render("report/map_points", results=results.tables, run_id=run.run_id, with_ids=with_ids, most=MOST_POINTS)
     return Segmentation(
         run,

@@ -28,6 +28,7 @@ from basket.segments.features import Features, report_gaps
 from basket.segments.model import Placement, SegmentModel, place
 from basket.segments.order_features import from_order_lines
 from basket.segments.profiles import describe
+from basket.segments.reading import stored_rows
 from basket.segments.settings import AssignSettings, SegmentSettings, parse_day
 from basket.segments.table_features import from_table_again
 from basket.segments.tables import customer_tables
@@ -60,7 +61,7 @@ def _reading(results: Results, run: Run[SegmentSummary], settings: AssignSetting
 def _compute(workspace: Workspace, reading: SegmentSettings, settings: AssignSettings) -> Outcome[SegmentSummary]:
     with workspace.results("read") as results:
         earlier = stored.load(results, find_run(results, SEGMENT, reading.name))
-        of_fit = {table: stored.stored_rows(results, earlier.run, table) for table in stored.FIT_TABLES}
+        of_fit = {table: stored_rows(results, earlier.run, table) for table in stored.FIT_TABLES}
     model, run = earlier.model, earlier.run
     attributes = model.encoder.attributes
     features = _features(workspace.database, reading, model)

@@ -15,7 +15,7 @@ from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
 from basket.runs.runs import Run, find_run, open_results
 from basket.runs.summaries import SegmentSummary
-from basket.segments import refit, stored
+from basket.segments import reading, refit
 from basket.segments.descriptions import description_tables, read_descriptors
 from basket.segments.order_features import from_order_lines
 from basket.segments.segmentation import segment_features
@@ -41,7 +41,7 @@ def segments(
 ) -> pa.Table:
     """One run's rows of the view that `show` names."""
     with open_results(target, schema) as results:
-        return stored.read(results, find_run(results, SEGMENT, name, run_id), show)
+        return reading.read(results, find_run(results, SEGMENT, name, run_id), show)
 
 
 def compute_segments(workspace: Workspace, settings: SegmentSettings) -> Outcome[SegmentSummary]:

@@ -20,7 +20,6 @@ from basket.runs.summaries import SegmentSummary
 log = logging.getLogger("basket")
 
 MAX_LEVELS = 200
-SHARE = "share of "  # starts the name of a category's share of spend
 
 
 @dataclass(frozen=True)

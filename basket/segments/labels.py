@@ -10,8 +10,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from basket.segments.features import SHARE
 from basket.segments.profiles import Profile, Trait
+from basket.segments.reading import SHARE
 
 # Degrees of a trait's contrast.
 MILD, CLEAR, EXTREME = 0.2, 0.6, 0.9

@@ -21,7 +21,8 @@ from basket.lines.source import Source, quoted_names
 from basket.mining.invoices import purchases_of, read_invoices, refunds_of
 from basket.runs.summaries import SegmentSummary
 from basket.segments.exclusions import find_exclusions, require_matches
-from basket.segments.features import SHARE, Attribute, Features
+from basket.segments.features import Attribute, Features
+from basket.segments.reading import SHARE
 from basket.segments.settings import SegmentSettings, comma_list, parse_day
 from basket.wording import LEFT_OUT, without_purchase
 

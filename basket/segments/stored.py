@@ -1,4 +1,4 @@
-"""Reads published segments back."""
+"""Reads a published model and its customers back."""
 
 from __future__ import annotations
 
@@ -8,27 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basket.clustering.base import one_of
 from basket.clustering.rows import Flags, Floats, Ints
-from basket.db.templates import render
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.runs.summaries import SegmentSummary
 from basket.segments.model import SegmentModel
+from basket.segments.reading import stored_rows
 
-# What `basket segments --show` takes: the view, and the order of its rows.
-SHOWN = {
-    "profiles": ("segment_profiles", ["segment"]),
-    "traits": ("segment_traits", ["segment", "position", "level"]),
-    "members": ("segments", ["id"]),
-    "memberships": ("segment_memberships", ["id", "segment"]),
-    "features": ("segment_features", ["id", "position"]),
-    "scores": ("segment_scores", ["measure", "k"]),
-    "merges": ("segment_merges", ["node"]),
-    "k-distances": ("segment_k_distances", ["rank"]),
-    "parameters": ("segment_parameters", ["segment", "parameter", "feature", "level", "other_feature"]),
-    "descriptions": ("segment_descriptions", ["segment", "attribute", "level"]),
-}
 FIT_TABLES = (
     "stored_segment_scores",
     "stored_segment_merges",
@@ -67,17 +53,3 @@ class StoredRun:
 def load(results: Results, run: Run[SegmentSummary]) -> StoredRun:
     model = SegmentModel.from_json(stored_rows(results, run, "stored_segment_models")["model"][0].as_py())
     return StoredRun(run, model, stored_rows(results, run, "stored_segments"))
-
-
-def stored_rows(results: Results, run: Run[SegmentSummary], table: str) -> pa.Table:
-    sql = render("segments/run_rows", table=results.table(table), run_id=run.run_id, order=[])
-    return results.database.arrow(sql).drop_columns("run_id")
-
-
-def read(results: Results, run: Run[SegmentSummary], show: str) -> pa.Table:
-    return read_view(results, run, *SHOWN[one_of("--show", show, SHOWN)])
-
-
-def read_view(results: Results, run: Run[SegmentSummary], view: str, order: list[str]) -> pa.Table:
-    sql = render("segments/run_rows", table=results.table(f"{view}_history"), run_id=run.run_id, order=order)
-    return results.database.arrow(sql)

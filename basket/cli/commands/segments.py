@@ -143,7 +143,7 @@ def _since_last_run(run: SegmentRun) -> str | None:
 
 def _print_categories(traits: list[dict[str, Any]], segments: list[int]) -> None:
     """Where each segment's money goes more than everyone's: the largest leads in share of spend."""
-    from basket.segments.features import SHARE
+    from basket.segments.reading import SHARE
 
     shares = [t for t in traits if t["feature"].startswith(SHARE) and t["centroid"] and t["overall_centroid"]]
     if not shares:
@@ -212,7 +212,7 @@ def print_evaluation(run: Run[SegmentEvaluationSummary], rows: list[dict[str, An
 
 def _shown_features(traits: list[dict[str, Any]], order_lines: bool) -> list[str]:
     """The habits of order lines; of a table, the features that tell its segments apart best."""
-    from basket.segments.features import SHARE
+    from basket.segments.reading import SHARE
 
     strength: dict[str, float] = {}
     for trait in traits:

@@ -17,7 +17,7 @@ from basket.report.words import Row
 from basket.runs.runs import Run
 from basket.runs.schema import Results
 from basket.runs.summaries import SegmentSummary
-from basket.segments.features import SHARE
+from basket.segments.reading import SHARE
 
 MOST_NUMBERS = 200  # of a feature, to tell whether it holds ids
 LEAST_CARD_NUMBER = 1e8
