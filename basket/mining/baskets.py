@@ -188,11 +188,11 @@ def _find_ancestors(database: Database, lines: Lines, codes: WorkTable) -> WorkT
     return ancestors
 
 
-def in_parts(database: Database, lines: Lines, line_count: int) -> list[_Part | None]:
+def in_parts(database: Database, lines: Lines, line_count: int, times_larger: int = 1) -> list[_Part | None]:
     """Ranges of basket ids, each with few enough lines to gather into lists."""
     if database.memory_limit is None:
         return [None]
-    by_choice = min(round(line_count / LINES_PER_PART), MOST_PARTS_BY_CHOICE)
+    by_choice = min(round(line_count / (times_larger * LINES_PER_PART)), MOST_PARTS_BY_CHOICE)
     parts = max(by_choice, math.ceil(line_count * BYTES_PER_LINE / database.memory_limit))
     if parts <= 1:
         return [None]

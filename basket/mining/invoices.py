@@ -19,6 +19,8 @@ from basket.lines.purchases import Refunds, match_refunds, purchase_rows
 from basket.mining.baskets import Baskets, Codes, account_for_lines, group_lines, in_parts
 
 STORED_BYTES_PER_LINE = 24  # an id and a value, the id again among the items, and a share of the other columns
+# Invoices read more columns than baskets do, so each further scan of a source that is not in basket order costs more.
+LARGER_PARTS = 6
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,13 @@ def read_invoices(
     `lowest` and `highest` are further columns of the lines, of which each invoice keeps that value.
     """
     key = (*lines.basket_key, *[Sql("customer")] * by_customer)
-    values = {"key": key, "ids": ids, "valued": valued, "lowest": list(lowest), "highest": list(highest)}
+    read = [role for role in ("quantity", "customer", "time", "store") if getattr(lines.roles, role)]
+    read += ["amount"] * lines.is_priced
+    values = {"key": key, "read": read, "ids": ids, "valued": valued, "lowest": list(lowest), "highest": list(highest)}
     table = database.materialize_parts(
         (
             render("mining/invoices/invoices", lines=lines, part=p, **values)
-            for p in in_parts(database, lines, line_count)
+            for p in in_parts(database, lines, line_count, LARGER_PARTS)
         ),
         size=line_count * STORED_BYTES_PER_LINE,
     )

@@ -81,7 +81,10 @@ def from_order_lines(
         items = database.materialize(render("segments/items", lines=lines, extra=extra))
         truths = ["truth"] if truth else []
         invoices = read_invoices(database, kept, items, counts["lines"], valued=True, by_customer=True, lowest=truths)
-        given["purchases"] = purchases = purchases_of(database, kept, invoices, extra)
+        # Reading a category again may cost a join, and most items have only the one that `items` knows.
+        varies = database.value(render("segments/_lines:in_several_categories", items=items)) > 0
+        purchases = purchases_of(database, kept, invoices, truths + ["category"] * varies)
+        given |= {"purchases": purchases, "category_varies": varies}
         fees = find_fees(database, lines, must_exist=earlier is None)
         report_fees(fees)
     day = as_of or max(filter(None, (counts["last_day"], not_before)), default=None)

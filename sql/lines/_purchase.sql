@@ -10,9 +10,9 @@
 {% if lines.is_priced %}{{ line_money(lines.roles) }}{% elif lines.roles.quantity %}quantity{% else %}1{% endif %}
 {%- endmacro %}
 
-{# Whether a line buys its item, at a known price. Such lines cannot undo each other. #}
-{% macro is_plain_sale(lines) -%}
-{{ "quantity > 0" | sql if lines.roles.quantity else "TRUE" | sql }}{% if lines.is_priced %} AND amount >= 0 AND {{ line_money(lines.roles) }} IS NOT NULL{% endif %}
+{# Whether a line buys its item, at a known price. Such lines cannot undo each other. `value` is its line_value. #}
+{% macro is_plain_sale(lines, value) -%}
+{{ "quantity > 0" | sql if lines.roles.quantity else "TRUE" | sql }}{% if lines.is_priced %} AND amount >= 0 AND {{ value | sql }} IS NOT NULL{% endif %}
 {%- endmacro %}
 
 {#

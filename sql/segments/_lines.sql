@@ -48,3 +48,8 @@ GROUP BY known
 ORDER BY count(*) DESC, known
 LIMIT {{ most }}
 {%- endmacro %}
+
+{% macro in_several_categories(items) %}
+-- The one row counts the items that were sold in several categories.
+SELECT count(*) FROM {{ items }} WHERE id IS NULL
+{% endmacro %}

@@ -14,7 +14,10 @@ COLUMNS = ["order_id", "sku", "quantity", "amount", "customer_id", "order_time",
 
 
 def untidy_lines(seed):
-    """Most invoices are plain. The rest have repeats, returns, coupons, or lines that lack something."""
+    """Most invoices are plain. The rest have repeats, returns, coupons, or lines that lack something.
+
+    With an odd seed, one item is sold in two categories.
+    """
     draw, rows = random.Random(seed), []
     for order in range(300):
         who, when = f"c{draw.randrange(25)}", pd.Timestamp("2024-01-01") + pd.Timedelta(hours=7 * order)
@@ -24,7 +27,7 @@ def untidy_lines(seed):
             oddities = [(-1, -amount), (-1, amount), (0, amount), (1, -1.0), (1, None), (None, amount)]
             if is_credit_note or draw.random() < 0.08:
                 quantity, amount = oddities[0] if is_credit_note else draw.choice(oddities)
-            category = draw.choice("xy") if item == "a" else "xyz"[ITEMS.index(item) % 3]
+            category = draw.choice("xy") if item == "a" and seed % 2 else "xyz"[ITEMS.index(item) % 3]
             rows.append((order, None if draw.random() < 0.02 else item, quantity, amount, who, when, category))
     return rows
 
@@ -48,7 +51,7 @@ def ledger(rows):
     }
 
 
-@pytest.fixture(params=[1_000_000, 150], ids=["whole", "in parts"])
+@pytest.fixture(params=[1_000_000, 25], ids=["whole", "in parts"])
 def rows(request, monkeypatch):
     monkeypatch.setattr(baskets, "LINES_PER_PART", request.param)
     return untidy_lines(request.param)
