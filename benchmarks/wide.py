@@ -74,7 +74,7 @@ class Version:
     def run(self, arguments: list[str], folder: Path) -> Cost:
         # Both keep their bytecode, as an installed program does.
         bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
-        environment = os.environ | bytecode | {"PYTHONPATH": str(self.packages or "")}
+        environment = os.environ | bytecode | {"PYTHONPATH": str(self.packages or ""), "DB_PASSWORD": servers.PASSWORD}
         launch = [sys.executable, "-S", "-c", LAUNCHER, str(self.python), *arguments]
         done = subprocess.run(launch, cwd=folder, env=environment, capture_output=True, text=True, check=False)
         if done.returncode:
@@ -113,7 +113,7 @@ class Bench:
         self.version, self.folder, self.database, self.server_cpu = version, folder, database, server_cpu
         self.done: set[str] = set()
         version.run(["-c", WARM_UP], folder)
-        (folder / JOB_FILE).write_text(job_file(database))
+        (folder / JOB_FILE).write_text(job_file(database.replace(servers.PASSWORD, "${DB_PASSWORD}")))
 
     def measure(self, name: str, known: dict[str, Command], via: str) -> Cost | None:
         """None if this version lacks the command. What the command needs is run first."""

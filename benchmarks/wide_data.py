@@ -59,6 +59,7 @@ def journey(copies: int = 1) -> Shop:
             ORDER BY transaction_timestamp, copy, sales.basket_id
         """
         with duckdb.connect() as connection:
+            connection.execute("SET enable_progress_bar = false")
             _write(connection.sql(repeated, params=[str(JOURNEY / "sales.parquet")]), path)
     tables = {"sales": path, "products": JOURNEY / "products.parquet"}
     return Shop("journey" + f" × {copies}" * (copies > 1), tables, "product_category", "store_id", "product_id")
