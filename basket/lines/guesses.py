@@ -3,52 +3,38 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from basket.db.database import Column, Database
 from basket.db.templates import render
 from basket.errors import InputError
-from basket.lines import table_words
+from basket.lines.customer_column import is_staff, likeliest_first
 from basket.lines.exports import export_of
 from basket.lines.money_columns import settle_money
-from basket.lines.names import IN_CURRENCY, TIME_OF_DAY, USUAL, is_conventional, rank_of, terms_of
+from basket.lines.names import IN_CURRENCY, USUAL, is_conventional, rank_of, terms_of
 from basket.lines.profile import SAMPLED_ROWS, InBaskets, Measure, Nesting, Profile, first_rows, in_baskets, profile
+from basket.lines.proposals import Proposals, Wanted
 from basket.lines.roles import (
     DAY,
     NUMBER_ROLES,
     ORDER_ROLES,
     ROLES,
     Roles,
-    given_column,
-    is_turned_off,
-    named_tiers,
     none_fits,
     several_fit,
 )
 from basket.lines.settings import LineSettings
 from basket.lines.tables import Source, snapshot
-from basket.lines.words import has_word, plain_name, stem_of
 from basket.settings import flag
 
 log = logging.getLogger("basket")
 
 ENOUGH_BASKETS = 10  # of several lines, to tell a value of the order from one of the line
 LEAST_AGREEMENT = 0.9  # the share of an item's lines that must have its commonest label
-FEW_CUSTOMERS = 30
 _BLANK = "is mostly blank"
 _IN_BASE_CURRENCY = "serves only to convert other currencies"
 _ORDER_TOTAL = "has one value for each basket, like an order's total"
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """The roles that a command has a use for, besides the basket and the item."""
-
-    optional: Collection[str] = ()
-    required: Collection[str] = ()
-    # An optional customer, time or store that is ambiguous or unreadable is left out. These stop the run instead.
-    strict: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -66,85 +52,23 @@ def choose_columns(
     database: Database, source: Source, settings: LineSettings, wanted: Wanted, also: Iterable[Column] = ()
 ) -> Choice:
     """`also` are further columns that the run will read."""
-    names = _Names(source, settings, replace(wanted, required=["basket", "item", *wanted.required]))
+    names = Proposals(source, settings, replace(wanted, required=["basket", "item", *wanted.required]))
     return _Chooser(database, snapshot(database, source, [*names.columns(), *also]), names).choose()
 
 
 def choose_time(database: Database, source: Source, settings: LineSettings) -> tuple[Source, Column]:
     """The time alone, with a stored table that has it."""
-    names = _Names(source, settings, Wanted(required=["time"]))
+    names = Proposals(source, settings, Wanted(required=["time"]))
     source = snapshot(database, source, names.columns())
     time = _Chooser(database, source, names).pick(["time"])["time"]
     assert time is not None
     return source, time
 
 
-class _Names:
-    """What the flags and the names of the columns say."""
-
-    def __init__(self, source: Source, settings: LineSettings, wanted: Wanted) -> None:
-        level = getattr(settings, "level", None)
-        self.level = None if level is None else source.column(level, "--level")
-        self.key = {  # None stands for the day of the time
-            name: None if name.lower() == "day" and not source.find(name) else source.column(name, "--basket")
-            for name in (
-                ["basket_id"]
-                if source.layout == "answers" or is_turned_off(source, settings.basket)
-                else settings.basket
-            )
-        }
-        self.required = {*wanted.required, *("time" for part in self.key.values() if not part)}
-        self.lenient = set(ORDER_ROLES) - self.required - set(wanted.strict)
-        self.given = {
-            role: given_column(source, role, name, required=role in self.required)
-            for role in ROLES[1:]
-            if (name := getattr(settings, role)) is not None
-        }
-        if source.layout == "answers":
-            self.given["item"] = source.find("item")
-        settled = {*self.given, *(["basket"] if self.key else [])}
-        if self.given.get("price") or self.given.get("amount"):
-            settled |= {"price", "amount"}
-        open_roles = (self.required | set(wanted.optional)) - settled
-        self.tiers = {role: named_tiers(source, role) for role in ROLES if role in open_roles}
-        for role, tiers in self.tiers.items():
-            if role in self.required and not tiers:
-                raise InputError(none_fits(source, role))
-        if "label" in self.tiers and (item := self.level or self.given.get("item")):
-            self.tiers["label"] = self._labels_of(source, item)
-        if "price" in self.tiers and any(column in source.own_columns for column in self.of("amount", "price")):
-            # A catalogue's price is today's, so it counts only where the lines have no money of their own.
-            self.tiers["price"] = [group for group in self.tiers["price"] if group[0] in source.own_columns]
-        self.times_of_day = [
-            column
-            for column in (source.columns if self.of("time") else ())
-            if TIME_OF_DAY.fits(column.name) and column.family in ("text", "other")
-        ]
-
-    def of(self, *roles: str) -> list[Column]:
-        """The columns that have or could get one of these roles."""
-        given = (column for role in roles if (column := self.given.get(role)))
-        return [*given, *(column for role in roles for group in self.tiers.get(role, ()) for column in group)]
-
-    def columns(self) -> list[Column]:
-        return [*filter(None, [*self.key.values(), self.level]), *self.of(*ROLES), *self.times_of_day]
-
-    def _labels_of(self, source: Source, item: Column) -> list[list[Column]]:
-        """Beside category_id, the label is category_name, and never the product's name."""
-        if is_conventional(item.name, "item"):
-            return self.tiers["label"]
-        named = (
-            column for column in source.columns if plain_name(column.name).endswith(("name", "desc", "description"))
-        )
-        own = [column for column in named if stem_of(column.name) == stem_of(item.name)]
-        is_wider = self.level or has_word(item.name, table_words.CATEGORY_WORDS)
-        return [own[:1], *([] if is_wider else self.tiers["label"])]
-
-
 class _Chooser:
     """Checks the names against the values."""
 
-    def __init__(self, database: Database, source: Source, names: _Names) -> None:
+    def __init__(self, database: Database, source: Source, names: Proposals) -> None:
         self.database, self.source, self.names = database, source, names
         self.chosen = dict(names.given)
         self.key = [column for column in names.key.values() if column]
@@ -235,11 +159,11 @@ class _Chooser:
             groups += [
                 [c for c in group if faults[c] == _BLANK and self.profile.counts["filled", c]] for group in tiers
             ]
-            groups = self._likeliest_customers(groups)
+            groups = likeliest_first(self.source, groups, self.in_baskets)
         if role in ("basket", "item"):
             groups = [[column for column in group if self._repeats(column)] for group in groups] + groups
         fits = self._unlike(role, next(filter(None, groups), []))
-        if role == "customer" and len(fits) == 1 and self._is_staff(fits[0]):
+        if role == "customer" and len(fits) == 1 and is_staff(fits[0], self.in_baskets.get(fits[0])):
             faults[fits.pop()] = "has only a few values, like the staff"
         if not fits:
             self._report_none(role, faults)
@@ -316,36 +240,6 @@ class _Chooser:
         terms = terms_of(column.name)
         is_vague = "total" in terms or "subtotal" in terms or terms <= {"value", "spend", "paid", "amount", "final"}
         return is_vague and not terms & {"line", "row", "item"} and baskets.with_several > 0 and not baskets.varying
-
-    def _likeliest_customers(self, groups: list[list[Column]]) -> list[list[Column]]:
-        """An id that is new for each order, or one of a few beside one of many, goes last."""
-        held = {column: self.in_baskets[column] for group in groups for column in group if column in self.in_baskets}
-        returning = [column for column, found in held.items() if found.values < found.known]
-        most = max((held[column].values for column in returning), default=0)
-        likely = [
-            column
-            for column in returning
-            if held[column].values > FEW_CUSTOMERS
-            or 4 * held[column].values > most
-            or 2 * held[column].known < held[column].baskets
-        ]
-        # Where customer_key tells a customer's versions apart, the table of customers has the id that they share.
-        customers = self.source.joined("customers")
-        link = customers.keys[0][0] if customers else None
-        if customers and link in likely:
-            same = [c for c in likely if c in customers.columns and terms_of(c.name) == terms_of(link.name)]
-            if any(held[c].values < held[link].values and held[c].known == held[link].known for c in same):
-                likely.remove(link)
-        return [[column for column in group if column in likely] for group in groups] + groups
-
-    def _is_staff(self, column: Column) -> bool:
-        held = self.in_baskets.get(column)
-        return (
-            "user" in terms_of(column.name)
-            and held is not None
-            and held.values <= 10
-            and held.known >= 20 * held.values
-        )
 
     def _unlike(self, role: str, fits: list[Column]) -> list[Column]:
         """Of columns that say the same, as a date and a timestamp may, one is enough."""

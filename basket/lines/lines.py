@@ -18,11 +18,12 @@ from basket.lines.catalogue import catalogue_columns, product_code, read_catalog
 from basket.lines.clock import check_clock, clock_of
 from basket.lines.exports import export_columns, export_of, filled_in, first_line_columns, read_export
 from basket.lines.fee_clues import FeeClues, clue_columns
-from basket.lines.guesses import Choice, Wanted, choose_columns
+from basket.lines.guesses import Choice, choose_columns
 from basket.lines.merging import merge_codes
 from basket.lines.outcomes import Statuses, read_statuses
 from basket.lines.placeholders import find_guests, true_days
 from basket.lines.profile import first_rows, in_baskets
+from basket.lines.proposals import Wanted
 from basket.lines.reading import Reading, account_for_reading
 from basket.lines.related import report_joins
 from basket.lines.roles import DAY, Roles, conventional_columns

@@ -19,7 +19,8 @@ from basket.lines.currencies import (
     rate,
     read_currencies,
 )
-from basket.lines.deductions import Deduction, DeductionReader, Deductions, checked_text, deduction_columns, usable
+from basket.lines.deduction_kinds import DeductionReader
+from basket.lines.deductions import Deduction, Deductions, checked_text, deduction_columns, usable
 from basket.lines.exports import export_columns_named, export_of, is_exports_own
 from basket.lines.guesses import Choice
 from basket.lines.outcomes import Statuses, is_mark, status_columns
@@ -109,8 +110,8 @@ def read_sales(
         deductions = [found for found in deductions if found.kind == "units"]
     # The money may be in one currency while the columns beside it are in the order's.
     is_foreign = len(currencies.names) > 1 and not (currencies.base or currencies.is_mixed)
-    has_unit_price = unit_price is not None and not is_foreign
-    taken = DeductionReader(database, source, roles, lines, roles.key, has_unit_price).read(deductions)
+    evidence = {"has_unit_price": unit_price is not None and not is_foreign, "by_currency": len(currencies.names) > 1}
+    taken = DeductionReader(database, source, roles, lines, **evidence).read(deductions)
     if is_foreign:
         _refuse_other_currencies(taken)
     if choice.disagreement and not (taken.is_included or is_foreign):

@@ -230,6 +230,7 @@ def random_shape(seed, traits=None):
         table, tables = "sales", {"sales": pd.DataFrame(dict(columns))}
     if draw.random() < 0.4:
         tables["tickets"] = pd.DataFrame({"id": range(1, 6000), "user_id": [n % 7 for n in range(1, 6000)]})
+        answers["products"] = list(tables)[2] if is_star else "none"
         tables["articles"] = pd.DataFrame({"id": range(1, 50), "title": [f"Blog post {n}" for n in range(1, 50)]})
 
     kept, net = sold[sold.is_sold], (paid / rate)[sold.is_sold].sum()
