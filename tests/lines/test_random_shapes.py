@@ -58,7 +58,7 @@ def test_a_few_shapes():
 
 @pytest.mark.slow
 def test_hundreds_of_shapes_are_mostly_right_and_never_silently_wrong():
-    counts = read_shapes(range(100, 400))
+    counts = read_shapes(range(1000, 1300))
     print(counts)
     assert counts["right"] >= 0.8 * counts.total()
 
