@@ -12,6 +12,7 @@ from basket.groups.grouping import Grouping, find_grouping, read_groups
 from basket.groups.mining import mine_groups
 from basket.items.scores import score_items
 from basket.judging.fees import also_excluding, goods
+from basket.judging.figures import add_figures
 from basket.judging.money import value_rules
 from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import find_covariates
@@ -21,6 +22,7 @@ from basket.judging.verdicts import Verdicts, judge, search_correction
 from basket.lines.fees import Fees, find_fees, report_fees
 from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
 from basket.lines.personal import personal_attributes
+from basket.lines.promotions import Promotions, PromotionTable, find_promotions, read_promotions
 from basket.lines.reopen import line_findings
 from basket.lines.source import Source, open_source
 from basket.mining.baskets import Baskets, require_baskets
@@ -54,6 +56,7 @@ class _Sales:
     fees: Fees
     purchases: Purchases | None
     visits: Visits | None
+    promotions: Promotions | None
     grouped: Baskets | None
     personal_attributes: dict[str, Any]
 
@@ -73,8 +76,8 @@ def _full_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[MiningSu
     database = workspace.database
     with database.transaction():
         source = open_source(database, settings)
-        lines, grouping = _open_lines(workspace, source, settings)
-        sales = _read_sales(workspace, source, lines, None, grouping, settings)
+        lines, grouping, promoted = _open_lines(workspace, source, settings)
+        sales = _read_sales(workspace, source, lines, None, grouping, promoted, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     found, _ = _run_stages(workspace, sales, named, Counts(), settings)
     return _outcome(lines, found, settings)
@@ -85,12 +88,12 @@ def _refreshed_run(workspace: Workspace, settings: JudgeSettings) -> Outcome[Min
     database = workspace.database
     with database.transaction():
         source = open_source(database, settings)
-        lines, grouping = _open_lines(workspace, source, settings)
+        lines, grouping, promoted = _open_lines(workspace, source, settings)
         refresh = Refresh(workspace, settings, _name(lines, settings), lines)
-        # The segments that --by names may have changed though the lines have not.
-        if not grouping.members and (same := refresh.unchanged()):
+        # The promotions, or the segments that --by names, may have changed though the lines have not.
+        if not (grouping.members or promoted) and (same := refresh.unchanged()):
             return _outcome(lines, same, settings)
-        sales = _read_sales(workspace, source, lines, refresh.baskets(), grouping, settings)
+        sales = _read_sales(workspace, source, lines, refresh.baskets(), grouping, promoted, settings)
     named = name_items(database, sales.baskets, settings, must_exist=workspace.job is None)
     counts = refresh.counts(sales.baskets, named, by_size=settings.examines)
     found, verdicts = _run_stages(workspace, sales, named, counts, settings)
@@ -104,6 +107,7 @@ def _read_sales(
     lines: Lines,
     refreshed: Baskets | None,
     grouping: Grouping,
+    promoted: PromotionTable | None,
     settings: JudgeSettings,
 ) -> _Sales:
     database = workspace.database
@@ -115,7 +119,8 @@ def _read_sales(
     report_fees(fees)
     personal = personal_attributes(database, source, lines)
     grouped = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
-    return _Sales(lines, baskets, fees, shopping.purchases, shopping.visits, grouped, personal)
+    promotions = read_promotions(database, lines, promoted)
+    return _Sales(lines, baskets, fees, shopping.purchases, shopping.visits, promotions, grouped, personal)
 
 
 def _run_stages(
@@ -129,15 +134,16 @@ def _run_stages(
     rules = find_rules(database, baskets, named, settings, counts.known)
     found = rule_findings(database, rules, settings, name)
 
-    covariates = find_covariates(database, visits, baskets)
+    covariates = find_covariates(database, visits, baskets, sales.promotions)
     correction, money = search_correction(database, rules), None
     found |= Findings({"log_tests": correction, "fees": sales.fees.codes})
     judged = judge(database, rules, sales.fees, covariates, correction, significance, examine, counts.by_size)
     verdicts = judged if settings.examines else None
     if sales.purchases:
-        money = value_rules(database, lines, sales.purchases, rules, verdicts, examine)
+        money = value_rules(database, lines, sales.purchases, rules, every_item=settings.examines)
         found |= money_findings(money)
-    found |= verdict_findings(database, lines, rules, judged, covariates, money, name)
+    judged = add_figures(database, lines, rules, judged, examine, money)
+    found |= verdict_findings(database, lines, rules, judged, covariates, name)
     if verdicts:
         found |= score_items(database, baskets, covariates, money)
     if settings.substitutes:
@@ -154,9 +160,11 @@ def _run_stages(
     if within := settings.next_within:
         found |= next_rule_findings(find_next_rules(database, histories, to_offer, within, significance))
 
-    found |= recount_lost(database, earlier, rules.itemsets, settings.max_length)
+    found |= recount_lost(database, earlier, rules.itemsets, rules.itemsets.proposed_length or settings.max_length)
     if sales.grouped:
-        found |= mine_groups(database, sales.grouped, named, sales.fees, rules, verdicts, covariates, settings, name)
+        found |= mine_groups(
+            database, lines, sales.grouped, named, sales.fees, rules, verdicts, covariates, money, settings, name
+        )
     if sales.personal_attributes:
         found |= Findings({"personal_attributes": sales.personal_attributes})
     return found | line_findings(lines, baskets.items), verdicts
@@ -170,11 +178,15 @@ def _outcome(lines: Lines, found: Findings, settings: JudgeSettings) -> Outcome[
     return Outcome(_name(lines, settings), settings.stored() | lines.roles.stored(), found.summary, found.tables)
 
 
-def _open_lines(workspace: Workspace, source: Source, settings: JudgeSettings) -> tuple[Lines, Grouping]:
+def _open_lines(
+    workspace: Workspace, source: Source, settings: JudgeSettings
+) -> tuple[Lines, Grouping, PromotionTable | None]:
     grouping = Grouping() if settings.by is None else find_grouping(workspace, source, settings.by)
     required = [*(["customer"] if grouping.members else []), *settings.next_roles]
     extra = {"group_name": grouping.column} if grouping.column else {}
     extra |= {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
+    promoted = find_promotions(workspace.database, source, settings.promotions) if settings.examines else None
+    extra |= promoted.of_lines if promoted else {}
     lines = open_lines(workspace.database, source, settings, optional=EVERY_ROLE, required=required, extra=extra)
     require_basket_values(workspace.database, lines, settings.controls, "control")
-    return lines, grouping
+    return lines, grouping, promoted

@@ -27,16 +27,21 @@ DOUBTS = {
     "basket size": "can be explained by basket size, as big baskets hold everything",
     "few customers": "can be explained by the habits of a few customers",
     "store or season": "can be explained by where and when the items sell",
+    "promotion": "can be explained by the promotions of the items",
+    "same shoppers": "can be explained by the same people buying both sides, together or not",
     "unproven": "may be chance, or no better than a shorter rule",
 }
 NONE_TRUSTED = "None of these rules is trusted."
 BEST_OF_THE_REST = "They are the best of those that missed the short list: do not rely on them."
-# As it follows "Open revenue".
-OPEN_REVENUE = (
-    "is the right side's median value in each basket that had the left side without it.\n"
-    "A trusted rule with an adjusted lift under 2 gets only a part.\n"
-    "It measures an association, and is not a promised gain."
+# As they follow "Controlled lift" and "Extra revenue".
+CONTROLLED_LIFT = (
+    "compares with the same shoppers' other baskets of like size, store and week, as far as those are known."
 )
+EXTRA_REVENUE = (
+    "is what the right side earns in baskets with the left side, beyond that comparison.\n"
+    "It is what goes with the left side today: only a trial shows what an action would gain."
+)
+FEW_COME_BACK = "Few customers come back, so a rule could not be told from two items that only share their shoppers."
 
 # The features of order lines whose names do not explain themselves.
 FEATURES = {

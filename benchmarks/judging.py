@@ -1,6 +1,6 @@
 """Measures how often judging is wrong.
 
-python -m benchmarks.judging [SUITE ...]     suites: null, shops, months, real, kinds
+python -m benchmarks.judging [SUITE ...]     suites: null, shops, extra, halves, months, real, kinds
 """
 
 from __future__ import annotations
@@ -23,12 +23,13 @@ from unittest.mock import patch
 import duckdb
 import numpy as np
 
-from basket.judging.settings import JudgeSettings
+from basket.judging.given.command import judge_rules
+from basket.judging.settings import GivenRulesSettings, JudgeSettings
 from basket.mine import mine
 from benchmarks.judging_data import Baskets, as_lines, independent, permuted, planted, shuffled
 from benchmarks.mining import Workload, row
 from benchmarks.mining_data import SHARED, path_of
-from benchmarks.shops import CONFOUNDERS, generate
+from benchmarks.shops import CONFOUNDERS, HARDER, generate
 
 CONTROLLING = (
     "basket.mining.shopping.visits_of",
@@ -148,9 +149,55 @@ def shops(options: argparse.Namespace) -> None:
         row(name, *map(_summed, false_in), sum(found), sum(before), *planted_in_all)
 
 
+def extra(options: argparse.Namespace) -> None:
+    """Shops with all confounders, kinds of shopper and joint promotions. Each item costs 1, so money counts baskets."""
+    row("visits", "false rule", "sharing shoppers", "survive", "rules found", "extra / planted", "intervals that hold")
+    for visits in (25, 2.5):
+        false, sharing, survive, found, planted_in_all = 0, 0, 0, [], 0
+        for seed in range(options.seeds):
+            shop, connection = generate(seed, CONFOUNDERS + HARDER, visits=visits), duckdb.connect()
+            rules, lines = shop.plant_rules(), shop.lines()
+            _mine(connection, lines.append_column("price", [np.ones(len(lines))]), promotions=shop.promotions)
+            top = _pairs(connection, "top_rules")
+            # Only those count that would be trusted but for the comparison within customers.
+            tested = top | _pairs(connection, "rule_measures WHERE verdict = 'same shoppers'")
+            false += bool(top - rules)
+            sharing, survive = sharing + len(tested & shop.of_one_kind), survive + len(top & shop.of_one_kind)
+            query = "SELECT lhs || rhs, extra_baskets, extra_revenue_low, extra_revenue_high FROM mined.top_rules"
+            for items, baskets, low, high in connection.execute(query).fetchall():
+                if truth := shop.added.get(frozenset(items)):
+                    found.append((baskets, truth, low <= truth <= high))
+            planted_in_all += len(rules)
+        estimated, true, held = map(sum, zip(*found, strict=True))
+        shares = f"{estimated / true:.2f}", f"{held / len(found):.0%}"
+        row(visits, f"{false} of {options.seeds}", sharing, survive, f"{len(found)} of {planted_in_all}", *shares)
+
+
+def halves(options: argparse.Namespace) -> None:
+    """The supermarket's rules are found and estimated on half of its households, and estimated anew on the rest."""
+    connection = _real_data()
+    row("level", "trusted pairs", "in one half", "extra baskets", "in the other", "differences within their interval")
+    for level in ("product_category", "product_type", None):
+        _mine(connection, "sales", level=level)
+        in_all = len(_pairs(connection, "top_rules WHERE len(lhs || rhs) = 2"))
+        half = "ascii(md5(CAST(household_id AS TEXT))) % 2 = {}"
+        baskets = _mine(connection, "sales", level=level, where=half.format(0))["baskets"]
+        one = connection.sql("FROM mined.top_rules WHERE len(lhs || rhs) = 2 AND extra_revenue > 0").to_arrow_table()
+        given = GivenRulesSettings(table="sales", level=level, where=half.format(1), rules=one.select(["lhs", "rhs"]))
+        first, second = one.to_pandas(), judge_rules(connection, given).to_pandas()
+        scale = baskets / second["baskets"].max()
+        here, there = first["extra_baskets"], scale * second["extra_baskets"].fillna(0)
+        reach = [
+            (rules["extra_revenue_high"] / rules["extra_revenue"] - 1) * rules["extra_baskets"]
+            for rules in (first, second)
+        ]
+        within = ((here - there).abs() <= np.hypot(reach[0], scale * reach[1])).mean()
+        row(level or "products", in_all, len(first), f"{here.sum():,.0f}", f"{there.sum():,.0f}", f"{within:.0%}")
+
+
 def _real_data() -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect()
-    for table in ("sales", "products"):
+    for table in ("sales", "products", "promotions"):
         connection.read_parquet(str(SHARED / "journey" / f"{table}.parquet")).create(table)
     connection.read_csv(str(SHARED / "online_retail.csv.gz"), dtype={"InvoiceNo": "TEXT"}).create("retail")
     return connection
@@ -277,7 +324,15 @@ def kinds(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    suites = {"null": null, "shops": shops, "months": months, "real": real, "kinds": kinds}
+    suites = {
+        "null": null,
+        "shops": shops,
+        "extra": extra,
+        "halves": halves,
+        "months": months,
+        "real": real,
+        "kinds": kinds,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("suites", nargs="*", default=list(suites), metavar="SUITE")
     parser.add_argument("--data", action="append", help="only this data")

@@ -28,6 +28,8 @@ _MEANINGS = {
     "significance": "ask for different proof before they trust a rule",
     "examine": "judge different rules",
     "control": "control for different columns",
+    "promotions": "control for different promotions",
+    "fee": "take different items for fees",
     "level": "mine different levels of the catalogue",
     "hierarchy": "use different categories",
     "attribute": "add different attributes to baskets",
@@ -74,6 +76,9 @@ def _thresholds(earlier: Run[MiningSummary], run: Run[MiningSummary]) -> Iterato
             + " Pass --min-support to keep the threshold from being proposed anew."
             * after["support_proposed"]
         )
+    is_proposed = not (earlier.settings.get("max_length") or run.settings.get("max_length"))
+    if is_proposed and before.get("max_length") != after.get("max_length"):
+        yield "The proposals differ: one run searched only for pairs. Longer rules come or go for that reason alone."
     if before["min_confidence"] != after["min_confidence"]:
         yield (
             f"The thresholds differ: a rule needed a confidence of {_percent(before['min_confidence'])} before, and "

@@ -9,9 +9,9 @@ from basket.cli.output import print_data, print_table, say
 if TYPE_CHECKING:
     import pyarrow as pa
 
-MONEY = ("revenue", "open_revenue", "partner_revenue")
+MONEY = ("revenue", "open_revenue", "partner_revenue", "extra_revenue", "extra_revenue_low", "extra_revenue_high")
 SHARES = {"support": ".2%", "confidence": ".0%", "other_confidence": ".0%"}
-SHARES |= {"basket_share": ".2%", "customer_share": ".0%", "repeat_rate": ".0%"}
+SHARES |= {"basket_share": ".2%", "customer_share": ".0%", "repeat_rate": ".0%", "promoted_share": ".0%"}
 HEADERS = {
     "lhs_labels": "baskets with",
     "rhs_labels": "also have",
@@ -21,6 +21,7 @@ HEADERS = {
     "group_label": "group",
     "explaining_category": "explained by",
     "other_confidence": "elsewhere",
+    "interval": "95 % interval",
     "expected_count": "by chance",
     "basket_share": "of baskets",
     "customer_share": "of customers",
@@ -50,6 +51,8 @@ def print_columns(rows: list[dict[str, Any]], columns: list[str]) -> None:
 def shown(column: str, value: Any) -> Any:
     if value is None:
         return None
+    if column == "extra_baskets":
+        return round(value)
     if column == "rest_ratio":
         return f"{value:.2f}×"
     if column in SHARES:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,10 +13,13 @@ from basket.db.templates import Query, all_rows, bracketed, render
 from basket.errors import InputError
 from basket.groups.differences import find_differences
 from basket.groups.search import Group, search_groups
+from basket.judging.figures import add_figures
+from basket.judging.money import Money, value_sides
 from basket.judging.settings import JudgeSettings
 from basket.judging.shoppers import Covariates
 from basket.judging.verdicts import FEW_RULES, Verdicts, judge, search_correction
 from basket.lines.fees import Fees
+from basket.lines.lines import Lines
 from basket.mining.baskets import Baskets
 from basket.mining.focus import NamedItems
 from basket.mining.rules import Rules
@@ -32,15 +36,18 @@ MOST_GROUPS = 2_000
 
 def mine_groups(
     database: Database,
+    lines: Lines,
     grouped: Baskets,
     named: NamedItems,
     fees: Fees,
     whole: Rules,
     whole_verdicts: Verdicts | None,
     covariates: Covariates | None,
+    money: Money | None,
     settings: JudgeSettings,
     name: str,
 ) -> Findings:
+    settings = replace(settings, max_length=whole.itemsets.proposed_length or settings.max_length)
     listed = database.materialize(render("groups/listed:groups", group_baskets=grouped.table))
     if listed.rows > MOST_GROUPS:
         raise InputError(
@@ -60,6 +67,10 @@ def mine_groups(
             rules = search_groups(database, grouped, named, mined, whole.min_confidence, settings)
             correction = search_correction(database, rules)
             verdicts = judge(database, rules, fees, covariates, correction, settings.significance, settings.examine)
+            valued = None
+            if money and money.net_values and verdicts.table:
+                valued = Money(money.totals, value_sides(database, rules, money.net_values))
+            verdicts = add_figures(database, lines, rules, verdicts, settings.examine, valued)
             if settings.examines:
                 summary["group_verdicts"] = verdicts.counts
             for row in database.rows(render("groups/rules:counts", rules=rules)):

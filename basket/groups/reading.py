@@ -27,6 +27,8 @@ def groups(target: Target, settings: GroupsSettings) -> pa.Table:
         columns = results.database.columns(view)
         trusted = settings.show == "rules" and not settings.all and "group_verdicts" in run.summary
         default_sort = "evidence" if trusted or settings.show == "differences" else "lift"
+        if trusted and "baskets_of_returning" in run.summary:  # earlier releases lack these figures
+            default_sort = "extra_revenue" if "money" in run.summary else "extra_baskets"
         sort = check_measure("--sort", settings.sort or default_sort, columns)
         equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
         equal |= {"verdict": "top"} if trusted else {}

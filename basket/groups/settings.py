@@ -17,4 +17,4 @@ class GroupsSettings(ReadSettings):
     )
     all: bool = option(False, None, "With --show rules: every rule, not only the trusted ones.")
     group: str | None = option(None, "GROUP", "Only this group.")
-    sort: str | None = option(None, "MEASURE", "Default: evidence; with --all, lift.")
+    sort: str | None = option(None, "MEASURE", "Default: evidence; for rules, extra_revenue, or with --all lift.")

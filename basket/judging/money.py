@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import Columns, WorkTable
-from basket.judging.verdicts import Verdicts
 from basket.lines.lines import Lines
 from basket.mining.invoices import Purchases, refunds_of
 from basket.mining.rules import Rules
@@ -17,23 +16,17 @@ from basket.mining.rules import Rules
 progress = logging.getLogger("basket.progress")
 
 
-# Where the counts of the examined rules sum to more, those that basket size explains are not worth valuing.
-MOST_BASKETS = 3_000_000
-
-
 @dataclass(frozen=True)
 class Money:
     totals: dict[str, Any]
     rhs_values: Annotated[WorkTable | None, Columns("rhs", "median_value")] = None  # if there are rules
-    revenues: Annotated[WorkTable | None, Columns("itemset", "revenue")] = None  # if any were examined
     net_values: Annotated[WorkTable | None, Columns("basket", "item", "value")] = None  # of all products, if judged
 
 
-def value_rules(
-    database: Database, lines: Lines, purchases: Purchases, rules: Rules, verdicts: Verdicts | None, examine: str
-) -> Money:
+def value_rules(database: Database, lines: Lines, purchases: Purchases, rules: Rules, *, every_item: bool) -> Money:
+    """The scorecard needs the values of `every_item`."""
     progress.info("Adding up revenue")
-    frequent, every_item = rules.itemsets, verdicts is not None  # every item, for the scorecard
+    frequent = rules.itemsets
     with database.hinted("joins_as_written"):
         refunds = refunds_of(database, lines, purchases)
         if not rules.count and not every_item:
@@ -43,16 +36,10 @@ def value_rules(
         money = Money(refunds.totals, net_values=net_values if every_item else None)
         if not rules.count:
             return money
-        values = {"frequent": frequent, "rules": rules.relation, "longest": rules.longest_rhs}
-        rhs_values = database.materialize(render("judging/rhs_values", net_values=net_values, **values))
-        if verdicts is None or verdicts.table is None:
-            return replace(money, rhs_values=rhs_values)
-        revenues = render(
-            "judging/revenues",
-            baskets=rules.baskets,
-            verdicts=verdicts.table,
-            net_values=net_values,
-            size_ranges=[(2, 2), (3, frequent.longest)][: frequent.longest - 1],
-            most_baskets=None if examine == "all" else MOST_BASKETS,
-        )
-        return replace(money, rhs_values=rhs_values, revenues=database.materialize(revenues))
+        return replace(money, rhs_values=value_sides(database, rules, net_values))
+
+
+def value_sides(database: Database, rules: Rules, net_values: WorkTable) -> WorkTable:
+    """As `Money.rhs_values`. The sides of a group's rules have their values in the whole."""
+    values = {"frequent": rules.itemsets, "rules": rules.relation, "longest": rules.longest_rhs}
+    return database.materialize(render("judging/rhs_values", net_values=net_values, **values))

@@ -1,31 +1,59 @@
-"""The last test of a rule: each customer counts once, against the chance in that store and season."""
+"""The last tests of a rule, and what it adds: its buyers' baskets with the left side, against their other baskets."""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
-from basket.judging.shoppers import Covariates, find_holders, find_shoppers, fit_chances
+from basket.judging.shoppers import PromotionIndex, Shoppers, find_holders, fit_chances
 from basket.mining.itemsets import Itemsets
+
+# A left side in more baskets than this is tested on a sample of its customers, but on no fewer than the next two allow.
+MOST_BASKETS = 30_000
+LEAST_HITS = 1_000  # baskets with both sides
+LEAST_CUSTOMERS = 2_000
 
 
 def compare_per_customer(
-    database: Database, frequent: Itemsets, covariates: Covariates, examined: WorkTable, size_tests: WorkTable
+    database: Database,
+    frequent: Itemsets,
+    shoppers: Shoppers,
+    examined: WorkTable,
+    size_tests: WorkTable,
+    *,
+    every_rule: bool,
 ) -> WorkTable | None:
-    """(rule, customers, by_customer, by_control), the last two as ln p; None if no rule has come this far."""
+    """See sql/judging/per_customer/tests.sql. None if no rule has come this far; `every_rule` gets figures anyway."""
 
     def step(name: str, **values: object) -> WorkTable:
         return database.materialize(render(f"judging/per_customer/{name}", **values))
 
-    baskets = frequent.baskets
-    shoppers = find_shoppers(database, baskets, covariates, covariates.controls())
+    baskets, promotions = frequent.baskets, shoppers.promotions
     about_controls = None
     if baskets.has_attributes and shoppers.controls:
         about_controls = step("about_controls", baskets=baskets, shoppers=shoppers)
-    comparisons = step("comparisons:passed", size_tests=size_tests, examined=examined, about_controls=about_controls)
+    tested = {"size_tests": size_tests, "examined": examined, "every_rule": every_rule}
+    comparisons = step("comparisons:passed", about_controls=about_controls, **tested)
     if not comparisons.rows:
         return None
     itemsets = step("comparisons:itemsets", frequent=frequent, comparisons=comparisons)
     holders = find_holders(database, baskets, shoppers, itemsets)
-    chances = fit_chances(database, shoppers, holders, step("comparisons:models", comparisons=comparisons))
-    return step("tests", comparisons=comparisons, holders=holders, shoppers=shoppers, chances=chances)
+    models = step("comparisons:models", comparisons=comparisons)
+    chances, promoted = fit_chances(database, shoppers, holders, models), None
+    if promotions:
+        promoted = step("promoted:sides", frequent=frequent, comparisons=comparisons, promotions=promotions)
+        index = step("promoted:index", models=models, cell_counts=chances.counts, chances=chances, promoted=promoted)
+        chances = replace(chances, promotions=PromotionIndex(promoted, index))
+
+    limits = {"most_baskets": MOST_BASKETS, "least_hits": LEAST_HITS, "least_customers": LEAST_CUSTOMERS}
+    samples = step("held:samples", comparisons=comparisons, customers=shoppers.buyers, **limits)
+    held = step("held:baskets", holders=holders, shoppers=shoppers, samples=samples, promoted=promoted)
+    buyers = step("held:buyers", held=held)
+    given = {"comparisons": comparisons, "holders": holders, "chances": chances}
+    with_lhs = step("with_lhs", held=held, **given)
+    habits = step("habits", shoppers=shoppers, buyers=buyers, **given) if shoppers.any_return else None
+    values = {"comparisons": comparisons, "promotions": promotions is not None}
+    estimates = step("estimates", with_lhs=with_lhs, buyers=buyers, habits=habits, **values)
+    return step("tests", estimates=estimates, shoppers=shoppers, **values)

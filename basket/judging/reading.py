@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("basket")
 
 EXAMINED_ONLY = ("adjusted_lift", "expected_count", "size_p_value", "revenue")
+EXTRA_MONEY = ("extra_revenue", "extra_revenue_low", "extra_revenue_high")
+ADDED = ("controlled_lift", "extra_baskets", *EXTRA_MONEY)
 IMPROVEMENT = Column("improvement", "DOUBLE")
 
 
@@ -73,8 +75,8 @@ def _read_rules(
         sort,
         SIDES,
         condition=None if settings.across is None else _across(results, run, candidates, settings.across),
-        # Between two best-sellers much revenue is open, whether or not they are linked.
-        trusted_first=sort == "open_revenue" and not short_list,
+        # Between two best-sellers these figures are large, whether or not they are linked.
+        trusted_first=sort in ("open_revenue", *ADDED) and not short_list,
     )
     return read_sorted(results, run, settings, read)
 
@@ -100,8 +102,10 @@ def _across(results: Results, run: Run[MiningSummary], rules: Sql, column: str) 
 
 
 def _check_computed(run: Run[MiningSummary], measures: list[str], sort: str, *, short_list: bool) -> None:
-    if "money" not in run.summary and {"revenue", "open_revenue"} & set(measures):
+    if "money" not in run.summary and {"revenue", "open_revenue", *EXTRA_MONEY} & set(measures):
         raise InputError(f'"{run.name}" was mined without money. Mine it again with --price or --amount.')
+    if sort in ADDED and was_judged(run.summary) and "baskets_of_returning" not in run.summary:
+        raise InputError(f'"{run.name}" was mined by an earlier release, and has no {sort}. Mine it again.')
     examined = run.summary.get("examined", 0)
     rules = run.summary["rules"] - run.summary.get("verdicts", {}).get("not a product", 0)
     if not short_list and sort in EXAMINED_ONLY and examined < rules:

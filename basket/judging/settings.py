@@ -26,6 +26,11 @@ class StatisticalTests(Settings):
     control: Sequence[str] = option(
         (), "COLUMN", "Control for this column too, such as a promotion, beside customer, store and season. Repeatable."
     )
+    promotions: Any = option(
+        None,
+        "TABLE",
+        'What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that off.',
+    )
 
     @property
     def controls(self) -> dict[str, str]:
@@ -43,7 +48,7 @@ class ExaminedRules(Settings):
     examine: str = option(
         "promising",
         None,
-        "Which rules get a verdict, an adjusted lift and their revenue.",
+        "Which rules get a verdict, and the figures of judging.",
         choices=("promising", "all", "none"),
     )
 
@@ -103,7 +108,7 @@ class GivenRulesSettings(BasketSettings, StatisticalTests):
 class RulesSettings(ReadSettings):
     all: bool = option(False, None, "Every rule, not only the short list.")
     sort: str | None = option(
-        None, "MEASURE", "Best first: lift, revenue, open_revenue, ... Default: rank; with --all, lift."
+        None, "MEASURE", "Best first: lift, revenue, extra_revenue, ... Default: rank; with --all, lift."
     )
     measure: Sequence[str] = option((), "MEASURE", 'Also show this measure, or "all". Repeatable.')
     across: str | None = option(None, "COLUMN", "Only rules whose sides differ in this category, such as department.")

@@ -8,6 +8,7 @@ from typing import Annotated
 from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import Columns, WorkTable
+from basket.lines.promotions import Promotions
 from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import grouping_in_arrays
 from basket.mining.counting import size_ranges
@@ -28,6 +29,9 @@ class Covariates:
     baskets: int
     known: int  # baskets that have a customer
     any_return: bool  # whether any customer has two
+    customers: int
+    of_returning: int  # baskets of the customers who have two or more
+    promotions: Promotions | None
 
     @property
     def has_customers(self) -> bool:
@@ -43,7 +47,7 @@ class Covariates:
 
     @property
     def any_usable(self) -> bool:
-        return self.has_customers or bool(self.controls())
+        return self.has_customers or bool(self.controls()) or self.promotions is not None
 
 
 @dataclass(frozen=True)
@@ -55,17 +59,29 @@ class Shoppers:
     controls: list[str]
     has_customers: bool
     any_return: bool
+    buyers: int  # customers, and baskets without one
+    promotions: Promotions | None = None
+
+
+@dataclass(frozen=True)
+class PromotionIndex:
+    sides: WorkTable  # (side, occasion), where it was promoted
+    index: WorkTable
 
 
 @dataclass(frozen=True)
 class Chances:
     """The factors of the models of sql/judging/per_customer/chances.sql."""
 
+    counts: WorkTable
     rates: WorkTable
     indexes: tuple[WorkTable, ...] = ()
+    promotions: PromotionIndex | None = None
 
 
-def find_covariates(database: Database, visits: Visits | None, baskets: Baskets) -> Covariates | None:
+def find_covariates(
+    database: Database, visits: Visits | None, baskets: Baskets, promotions: Promotions | None
+) -> Covariates | None:
     if visits is None:
         return None
     controls = ["store", "week", "month", *visits.controls]
@@ -73,7 +89,16 @@ def find_covariates(database: Database, visits: Visits | None, baskets: Baskets)
     found = database.row(render("judging/per_customer/shoppers:spread", **values))
     most_visits = found["most_visits"]
     counts = {control: found[control] for control in controls}
-    return Covariates(visits, counts, found["baskets"], found["known"], most_visits > 1)
+    return Covariates(
+        visits,
+        counts,
+        found["baskets"],
+        found["known"],
+        most_visits > 1,
+        found["customers"],
+        found["of_returning"],
+        promotions,
+    )
 
 
 def controls_summary(covariates: Covariates | None) -> MiningSummary:
@@ -86,17 +111,26 @@ def controls_summary(covariates: Covariates | None) -> MiningSummary:
         for control in ["customer"] * covariates.has_customers + covariates.controls():
             own = covariates.visits.controls.get(control)
             controlled[own or control] = own or names[control]
+        if covariates.promotions:
+            controlled["promotion"] = covariates.promotions.name
     seen = {"season" if control in ("week", "month") else control for control in controlled}
     return {
         "controlled": controlled,
         "baskets_with_customer": covariates.known if covariates else 0,
+        "baskets_of_returning": covariates.of_returning if covariates else 0,
         "uncontrolled": [what for what in ("customer", "store", "season") if what not in seen],
     }
 
 
-def find_shoppers(database: Database, baskets: Baskets, covariates: Covariates | None, controls: list[str]) -> Shoppers:
+def find_shoppers(
+    database: Database,
+    baskets: Baskets,
+    covariates: Covariates | None,
+    controls: list[str],
+    promotions: Promotions | None = None,
+) -> Shoppers:
     visits = covariates.visits.of(baskets) if covariates else render("mining/visits:unknown", baskets=baskets)
-    values = {"visits": visits, "controls": controls}
+    values = {"visits": visits, "controls": controls, "baskets": baskets, "promotions": promotions}
     table = database.materialize(render("judging/per_customer/shoppers:baskets", **values))
     cells = database.materialize(render("judging/per_customer/shoppers:cells", baskets=table, controls=controls))
     return Shoppers(
@@ -105,6 +139,8 @@ def find_shoppers(database: Database, baskets: Baskets, covariates: Covariates |
         controls,
         bool(covariates and covariates.has_customers),
         bool(covariates and covariates.any_return),
+        covariates.customers + covariates.baskets - covariates.known if covariates else baskets.count,
+        promotions,
     )
 
 
@@ -118,7 +154,9 @@ def fit_chances(database: Database, shoppers: Shoppers, holders: WorkTable, mode
     """The rates first, then an index for each control in turn."""
     counts = render("judging/per_customer/chances:cell_counts", holders=holders, shoppers=shoppers, models=models)
     values = {"models": models, "cell_counts": database.materialize(counts)}
-    chances = Chances(database.materialize(render("judging/per_customer/chances:rates", **values)))
+    chances = Chances(
+        values["cell_counts"], database.materialize(render("judging/per_customer/chances:rates", **values))
+    )
     for _ in shoppers.controls:
         with grouping_in_arrays(database, dense=models.rows > FEW_MODELS):
             index = database.materialize(render("judging/per_customer/chances:next_index", chances=chances, **values))

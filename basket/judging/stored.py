@@ -24,12 +24,11 @@ def verdict_findings(
     rules: Rules,
     verdicts: Verdicts,
     covariates: Covariates | None,
-    money: Money | None,
     name: str,
 ) -> Findings:
     summary: MiningSummary = {"verdicts": verdicts.counts, "examined": verdicts.examined}
     summary |= controls_summary(covariates)
-    stored = stored_verdicts(database, lines, rules, verdicts, money, name)
+    stored = stored_verdicts(database, lines, rules, verdicts, name)
     return Findings(summary if verdicts.counts else {}, {"stored_verdicts": stored} if stored else {})
 
 
@@ -38,13 +37,11 @@ def money_findings(money: Money) -> Findings:
     return Findings({"money": cast(MoneySummary, money.totals)}, tables)
 
 
-def stored_verdicts(
-    database: Database, lines: Lines, rules: Rules, verdicts: Verdicts, money: Money | None, name: str
-) -> Query | None:
-    """The examined rules with their ranks and money, and the rules with a fee."""
+def stored_verdicts(database: Database, lines: Lines, rules: Rules, verdicts: Verdicts, name: str) -> Query | None:
+    """The examined rules with their ranks, and the rules with a fee."""
     if not (verdicts.table or verdicts.of_fees):
         return None
-    values = {"name": name, "baskets": rules.baskets.count, "money": money, "of_fees": verdicts.of_fees}
+    values = {"name": name, "baskets": rules.baskets.count, "of_fees": verdicts.of_fees}
     ranks = verdicts.table and database.materialize(_ranks(lines, verdicts.table))
     return render("judging/stored_verdicts", verdicts=verdicts.table, ranks=ranks, **values)
 

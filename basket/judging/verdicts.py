@@ -13,7 +13,7 @@ from basket.db.templates import Query, render
 from basket.db.work_tables import Columns, WorkTable
 from basket.judging.fees import NOT_A_PRODUCT, set_fees_aside
 from basket.judging.per_customer import compare_per_customer
-from basket.judging.shoppers import Covariates
+from basket.judging.shoppers import Covariates, Shoppers, find_shoppers
 from basket.lines.fees import Fees
 from basket.mining.bitmaps import partitions
 from basket.mining.counting import EarlierCounts, count_itemsets, size_strata, stratum_sizes
@@ -22,9 +22,10 @@ from basket.mining.rules import Rules
 progress = logging.getLogger("basket.progress")
 
 FEW_RULES = 2_000  # so many are all examined, as that takes no time
+LEAST_T = 3  # standard errors by which a rule must hold within its customers
 
 _RULE = ("itemset", "items", "lhs_codes", "rhs_codes", "lhs_labels", "rhs_labels", "count", "lhs_count", "rhs_count")
-_FIGURES = ("verdict", "customers", "expected_count", "evidence", "size_p_value", "improvement")
+_FIGURES = ("verdict", "expected_count", "evidence", "size_p_value", "improvement", "usual_count", "standard_error")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Verdicts:
     counts: dict[str, int]  # all rules, by verdict; empty if none was to be examined
     size_counts: Annotated[Query | None, Columns("items", "stratum", "count")] = None  # a SELECT of what was counted
     of_fees: WorkTable | None = None  # the rules with a fee, which are not examined
+    shoppers: Shoppers | None = None
 
     @property
     def examined(self) -> int:
@@ -100,9 +102,11 @@ def _judge_goods(
     progress.info("Judging %s rules", f"{rules.count:,}")
     if not rules.count:
         return Verdicts(None, {"unproven": 0})
-    every_rule = examine == "all" or rules.count <= FEW_RULES
+    shoppers = None
+    if covariates and covariates.any_usable:
+        shoppers = find_shoppers(database, rules.baskets, covariates, covariates.controls(), covariates.promotions)
     with database.scope() as scope, database.hinted("joins_as_written"):
-        tables = _examine(database, rules, covariates, correction, math.log(significance), every_rule, earlier)
+        tables = _examine(database, rules, shoppers, correction, math.log(significance), examine, earlier)
         scope.kept += tables or ()
     if tables is None:
         return Verdicts(None, {"unproven": rules.count})
@@ -110,16 +114,16 @@ def _judge_goods(
     counts = {row["verdict"]: row["rules"] for row in counted}
     counts["unproven"] = counts.get("unproven", 0) + rules.count - tables.verdicts.rows
     by_size = render("mining/counting/listed:by_items", itemsets=tables.itemsets, counts=tables.size_counts)
-    return Verdicts(tables.verdicts, counts, by_size)
+    return Verdicts(tables.verdicts, counts, by_size, shoppers=shoppers)
 
 
 def _examine(
     database: Database,
     rules: Rules,
-    covariates: Covariates | None,
+    shoppers: Shoppers | None,
     correction: Sequence[float],
     log_significance: float,
-    every_rule: bool,
+    examine: str,
     earlier: EarlierCounts | None,
 ) -> _Examined | None:
     """Each test is costlier than the one before, and sees only the rules that passed it."""
@@ -128,7 +132,7 @@ def _examine(
     given: dict[str, Any] = {
         "frequent": frequent,
         "keys": database.materialize(keys),
-        "every_rule": every_rule,
+        "every_rule": examine == "all" or rules.count <= FEW_RULES,
         "max_rhs": max_rhs,
         "partitions": partitions(database),
     }
@@ -156,8 +160,12 @@ def _examine(
     one_slot = max_rhs == 1 and not baskets.has_attributes
     size_tests = database.materialize(render("judging/size_tests", one_slot=one_slot, **given))
     per_customer = None
-    if covariates and covariates.any_usable:
-        per_customer = compare_per_customer(database, frequent, covariates, examined, size_tests)
-    values = {"examined": examined, "size_tests": size_tests, "per_customer": per_customer}
-    verdicts = database.materialize(render("judging/verdicts", log_significance=log_significance, **values))
+    if shoppers:
+        per_customer = compare_per_customer(
+            database, frequent, shoppers, examined, size_tests, every_rule=examine == "all"
+        )
+    values = {"examined": examined, "size_tests": size_tests, "per_customer": per_customer, "least_t": LEAST_T}
+    verdicts = database.materialize(
+        render("judging/verdicts", log_significance=log_significance, is_controlled=bool(shoppers), **values)
+    )
     return _Examined(verdicts, itemsets, size_counts)

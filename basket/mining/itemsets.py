@@ -34,6 +34,7 @@ class Itemsets:
     levels: tuple[Level, ...] = ()
     group_min_counts: Annotated[WorkTable | None, Columns("group_id", "baskets", "min_count")] = None
     cut_short: bool = False  # by --max-length
+    proposed_length: int | None = None  # where the proposal set that itself
 
     @property
     def count(self) -> int:

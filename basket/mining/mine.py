@@ -51,16 +51,17 @@ def _summary(database: Database, rules: Rules, settings: SearchSettings) -> Mini
     frequent, baskets, confidence = rules.itemsets, rules.baskets, rules.min_confidence
     if settings.proposes_support and baskets.count:
         log.info(
-            "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g",
+            "Proposed from the data: --min-count %d (a support of %.3g) --min-confidence %g%s",
             frequent.min_count,
             frequent.min_count / baskets.count,
             confidence,
+            f" --max-length {frequent.proposed_length}" if frequent.proposed_length else "",
         )
     notices = []
     if not rules.count:
         with database.hinted("joins_as_written"):
             notices.append(advice_without_rules(database, frequent, confidence, settings))
-    if frequent.cut_short:
+    if frequent.cut_short and not frequent.proposed_length:
         notices.append(f"--max-length {settings.max_length} cut the search short: there may be longer itemsets.")
     twin_count, twins = near_twins(database, baskets, TWINS_STORED)
     if twins:
@@ -90,6 +91,7 @@ def _summary(database: Database, rules: Rules, settings: SearchSettings) -> Mini
             for level in frequent.levels
         ],
         "cut_by_max_length": frequent.cut_short,
+        "max_length": frequent.proposed_length or settings.max_length,
         "near_twins": twins,
         "notices": notices,
     }

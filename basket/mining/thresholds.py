@@ -24,6 +24,9 @@ RELIABLE_COUNT = 10  # below it, a rule is mostly chance
 # It is lowered until this many pairs pass, and raised during the search whenever this many larger itemsets do.
 ENOUGH_PAIRS = 30
 PROPOSED_ITEMSETS = 20_000
+# Longer itemsets seldom give a trusted rule. They are given up where they would raise the count this many times, if
+# there are this many pairs to be had instead.
+CROWDED_OUT, MANY_PAIRS = 2, 5_000
 RISE = 1.25  # after a search that proved too large
 # In a wide range, even a firm rule seldom reaches the default confidence. It is lowered until this many pairs pass.
 WANTED_PAIRS = 6_000
@@ -56,7 +59,8 @@ def find_itemsets(
 ) -> Itemsets:
     """Without `min_count` one is proposed; with `most`, it rises to keep that many itemsets."""
     if not named.rhs:
-        return search_itemsets(database, baskets, named, settings, min_count, most, known).found
+        search = search_itemsets(database, baskets, named, settings, min_count, most, known)
+        return (min_count is None and _pairs_instead(search)) or search.found
     with_rhs = baskets_with_rhs(database, baskets, named)
     narrow = search_itemsets(database, with_rhs, named, settings, min_count, most, known).found
     listed = database.materialize(render("mining/_itemsets:to_count", frequent=narrow))
@@ -108,6 +112,21 @@ def search_itemsets(
             if not settings.proposes_support:
                 raise
             start, lowers = math.ceil(search.min_count * RISE), False
+
+
+def _pairs_instead(search: Search) -> Itemsets | None:
+    """The pairs alone, at the count that they allow; None if the longer itemsets leave room for enough of them."""
+    database, settings, pairs = search.database, search.settings, search.pairs
+    if settings.max_length or settings.max_rhs > 1 or search.named.lhs or pairs is None or pairs.rows < MANY_PAIRS:
+        return None
+    count = search.pairs_from
+    if pairs.rows > PROPOSED_ITEMSETS and search.min_count > CROWDED_OUT * count:
+        count = 1 + database.value(render("mining/statistics:count_at_rank", rows=pairs, rank=PROPOSED_ITEMSETS + 1))
+    if search.min_count <= CROWDED_OUT * count:
+        return None
+    capped = replace(settings, max_length=2)
+    found = search_itemsets(database, search.baskets, search.named, capped, count, None, search.known).found
+    return replace(found, proposed_length=2)
 
 
 def _lower_until_enough_pairs(search: Search) -> None:

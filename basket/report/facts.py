@@ -15,10 +15,20 @@ from basket.runs.summaries import (
     MoneySummary,
     RefundsSummary,
     SegmentSummary,
+    few_come_back,
     short_list_length,
     was_judged,
 )
-from basket.wording import DOUBTS, LEFT_OUT, NOT_SETTLED, counted, listed, unmatched_refunds, without_purchase
+from basket.wording import (
+    DOUBTS,
+    FEW_COME_BACK,
+    LEFT_OUT,
+    NOT_SETTLED,
+    counted,
+    listed,
+    unmatched_refunds,
+    without_purchase,
+)
 
 _VERDICTS = {"mirror": "with the same items as a rule on the short list"} | {
     verdict: f"that {doubt}" for verdict, doubt in DOUBTS.items()
@@ -67,8 +77,11 @@ def ruled_out(run: Run[MiningSummary]) -> str:
     """What cannot explain a trusted rule of this run, and what still may."""
     controlled = run.summary.get("controlled", {})
     names = {"customer": "a few customers’ habits", "store": "stores’ ranges", "week": "seasons", "month": "seasons"}
+    names["promotion"] = "promotions"
     causes = ["chance", "big baskets", *(names.get(control, f"“{control}”") for control in controlled)]
     sentence = f"They cannot be put down to {listed(causes, 'or')}."
+    if few_come_back(run.summary):
+        sentence += f" {FEW_COME_BACK}"
     if "uncontrolled" not in run.summary:
         return f"{sentence} This run did not test for {listed(list(_UNCONTROLLED.values()), 'or')}."
     if open_causes := [_UNCONTROLLED[what] for what in run.summary["uncontrolled"]]:
@@ -90,6 +103,8 @@ def _of_mining(run: Run[MiningSummary]) -> Facts:
         + " The first limit was proposed from the data."
         * summary["support_proposed"],
     ]
+    if summary.get("max_length") and not run.settings.get("max_length"):
+        done.append("Only pairs were searched, so that rarer ones could be found.")
     if run.settings.get("level"):
         done.append(f"The items are the values of {run.settings['level']}.")
     for setting, words in _FOCUS.items():

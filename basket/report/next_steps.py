@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from basket.report.rules import MinedRules, items_of
 from basket.report.segments import Segmentation
-from basket.report.words import Row, number, percent, times_the_usual
+from basket.report.words import Row, fair_lift, number, percent, times_the_usual
 from basket.runs.summaries import was_judged
 from basket.wording import counted, listed
 
@@ -38,24 +38,25 @@ def _loss(mined: MinedRules) -> Step | None:
 
 
 def _pair(mined: MinedRules) -> Step | None:
-    """Products of one category stand together already, so a pair across categories is worth more."""
+    """Variants of one product stand together already, so only complements count."""
 
-    def worth(rule: Row) -> tuple[bool, float]:
-        categories = {mined.categories.main(code) for code in items_of(rule)}
-        return len(categories - {None}) == 2, (rule["open_revenue"] or 0) * rule["confidence"]
+    def worth(rule: Row) -> tuple[float, float, int]:
+        return rule["extra_revenue"] or 0, rule["extra_baskets"] or 0, -rule["rank"]
 
     trusted = [rule for rule in mined.rules if rule["verdict"] == "top"]
     if not trusted and was_judged(mined.run.summary):
         reason = "More baskets, or a wider --level such as the category, give the tests more to go on."
         return Step("Wait", "No rule is trusted yet", reason, "#top")
     pairs = [r for r in trusted if [mined.items[code]["kind"] for code in items_of(r)] == ["product"] * 2]
+    pairs = [rule for rule in pairs if rule["relation"] != "variant"]
     if not pairs:
         return None
     rule = max(pairs, key=worth)
     reason = f"{percent(rule['confidence'])} of baskets with the first have the second, "
-    reason += f"{times_the_usual(rule['adjusted_lift'])}."
-    if rule["open_revenue"]:
-        reason += f" The others leave {number(rule['open_revenue'])} of revenue open."
+    reason += f"{times_the_usual(fair_lift(rule) or rule['lift'])}."
+    if rule["extra_revenue"]:
+        extra, low, high = (number(rule[f"extra_revenue{end}"]) for end in ("", "_low", "_high"))
+        reason += f" That is {extra} of extra revenue today ({low} to {high})."
     return Step("Offer together", _sides(rule, "and"), reason, _page_of(rule["lhs"][0]))
 
 
@@ -65,7 +66,7 @@ def _promotion(mined: MinedRules) -> Step | None:
         return None
     best = max(scores, key=lambda score: (score["partner_revenue"], score["item"]))
     partners = counted(best["partners"], "partner")
-    reason = f"In its baskets, {partners} earned {number(best['partner_revenue'])} more than chance explains."
+    reason = f"In its baskets, {partners} earned {number(best['partner_revenue'])} more than is usual for such baskets."
     return Step("Try promoting", mined.label(best["item"]), reason, _page_of(best["item"]))
 
 

@@ -19,7 +19,18 @@ from basket.runs.summaries import short_list_length
 from basket.wording import DOUBTS
 
 TOP_RULES = 6
-_RULE = ("lhs", "rhs", "support", "verdict", "rank", *MEASURES)
+_RULE = (
+    "lhs",
+    "rhs",
+    "support",
+    "verdict",
+    "rank",
+    "relation",
+    "extra_revenue_low",
+    "extra_revenue_high",
+    "promoted_share",
+    *MEASURES,
+)
 _NEXT_RULE = ("lhs", "rhs", "lhs_customers", "customers", "confidence", "lift", "median_days")
 _BOTH_RUNS = ("count", "support", "confidence", "lift")
 _CHANGE = ("lhs", "rhs", "sort", "why", *_BOTH_RUNS, *(f"earlier_{measure}" for measure in _BOTH_RUNS))

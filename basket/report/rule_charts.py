@@ -65,7 +65,8 @@ def scatter(rules: list[Row]) -> Figure:
 
 def matrix(mined: MinedRules, rules: list[Row]) -> Figure:
     """Left sides against right sides, by category where those are known, else by item."""
-    measure = "adjusted_lift" if all(rule["adjusted_lift"] is not None for rule in rules) else "lift"
+    lifts_known = (name for name in ("controlled_lift", "adjusted_lift") if all(r[name] is not None for r in rules))
+    measure = next(lifts_known, "lift")
     cells: dict[tuple[str, str], list[float]] = {}
     for rule in rules:
         sides = (dict.fromkeys(map(mined.matrix_group, rule[side])) for side in ("lhs", "rhs"))

@@ -16,7 +16,7 @@ from basket.runs.schema import Results
 from basket.runs.summaries import MiningSummary, short_list_length
 
 # The columns that the table sorts by. Support sorts as the count does.
-MEASURES = ("count", "customers", "confidence", "lift", "adjusted_lift", "revenue", "open_revenue")
+MEASURES = ("count", "customers", "confidence", "lift", "controlled_lift", "adjusted_lift", "revenue", "extra_revenue")
 LEADERS = 30  # of each column: two pages of the table
 MOST_NEXT_RULES = 1_000
 LEAST_CUSTOMERS = 30  # for a repeat rate worth showing

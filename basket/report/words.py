@@ -37,16 +37,21 @@ def times_the_usual(lift: float) -> str:
     return f"{lift:,.0f} times the usual" if lift >= 10 else f"{lift:.2g} times the usual"
 
 
-def strength(lift: float, adjusted_lift: float | None) -> str:
+def fair_lift(rule: Row) -> float | None:
+    """The lift that allows for most. Rules that failed early, and runs of earlier releases, have no controlled one."""
+    return rule["adjusted_lift"] if rule["controlled_lift"] is None else rule["controlled_lift"]
+
+
+def strength(lift: float, fair: float | None) -> str:
     """The plain lift flatters items of big baskets, so it is only given where there is no other."""
-    if adjusted_lift is None:
+    if fair is None:
         return f"{times_the_usual(lift)}, not allowing for basket size"
-    return f"{times_the_usual(adjusted_lift)} for such baskets"
+    return f"{times_the_usual(fair)} for such baskets"
 
 
 def sentence_parts(rule: Row) -> list[str]:
     """The second and fourth parts are the two sides."""
-    return [*_sides(rule), f": {strength(rule['lift'], rule['adjusted_lift'])}."]
+    return [*_sides(rule), f": {strength(rule['lift'], fair_lift(rule))}."]
 
 
 def difference_parts(rule: Row) -> list[str]:

@@ -74,6 +74,7 @@ class MiningSummary(LinesSummary, total=False):
     rules: int
     levels: list[LevelSummary]
     cut_by_max_length: bool
+    max_length: int | None  # since 0.3.0; given or proposed
     near_twins: list[list[str]]
     notices: list[str]
     log_tests: list[float]
@@ -85,6 +86,7 @@ class MiningSummary(LinesSummary, total=False):
     controlled: dict[str, str]  # since 0.2.0; the user's column for each control
     uncontrolled: list[str]  # since 0.2.0
     baskets_with_customer: int  # since 0.3.0
+    baskets_of_returning: int  # since 0.3.0; of the customers who have two or more
 
     # --by
     groups: list[GroupSummary]
@@ -106,6 +108,14 @@ class MiningSummary(LinesSummary, total=False):
 def was_judged(summary: MiningSummary) -> bool:
     """Whether the rules have verdicts, as they do unless the run had --examine none."""
     return "verdicts" in summary
+
+
+def few_come_back(summary: MiningSummary) -> bool:
+    """Whether there are customers, but under half of the baskets have another of the same customer to compare with."""
+    return (
+        bool(summary.get("baskets_with_customer"))
+        and 2 * summary.get("baskets_of_returning", summary["baskets"]) < summary["baskets"]
+    )
 
 
 def short_list_length(summary: MiningSummary) -> int:

@@ -1,4 +1,5 @@
 {% from "mining/_itemsets.sql" import all_levels %}
+{% from "views/_rules.sql" import added_figures %}
 {% from "mining/search/group_min_counts.sql" import raised %}
 
 {# A row is a rule, with the rarest item of its right side, which tells its group. #}
@@ -34,6 +35,7 @@ SELECT
     lhs.labels AS lhs_labels, rhs.labels AS rhs_labels, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
 {% if verdicts.table %}
     customers, expected_count, evidence,
+    {{ added_figures() }},
 {% endif %}
     coalesce({% if verdicts.table %}judged.verdict, {% endif %}{% if verdicts.of_fees %}with_fee.verdict, {% endif %}CAST({{ "unproven" if verdicts.counts else none }} AS {{ d.text }})) AS verdict
 FROM {{ rules.relation }} AS rule

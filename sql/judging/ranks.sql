@@ -1,14 +1,15 @@
 {% from "db/_encoding.sql" import decoded, joined %}
 {% from "judging/_categories.sql" import item_categories %}
--- A row is a rule of the short list with its rank: each new finding comes before any variation of an earlier one.
+-- A row is a rule of the short list with its rank: complements come first, and each new finding before any variation
+-- of an earlier one.
 WITH rule AS {{ d.materialized }} (
-    -- A finding is best stated by its shortest rule, but the rule with most evidence always leads.
-    SELECT *, row_number() OVER (ORDER BY by_evidence > 1, size, by_evidence) AS precedence
+    -- A finding is best stated by its shortest rule, but the rule that adds most always leads.
+    SELECT *, row_number() OVER (ORDER BY is_variant, by_worth > 1, size, by_worth) AS precedence
     FROM (
         SELECT
-            lhs_codes, rhs_codes, {{ d.len }}(items) AS size,
+            lhs_codes, rhs_codes, {{ d.len }}(items) AS size, relation = 'variant' AS is_variant,
             {{ d.ratio("count", "lhs_count") }} * {{ d.ratio("count", "rhs_count") }} AS squared_cosine,
-            row_number() OVER (ORDER BY evidence DESC, count DESC, lhs_codes, rhs_codes) AS by_evidence
+            row_number() OVER (ORDER BY relation, extra_revenue DESC NULLS LAST, extra_baskets DESC, lhs_codes, rhs_codes) AS by_worth
         FROM {{ verdicts }}
         WHERE verdict = 'top'
     ) AS trusted
@@ -31,7 +32,7 @@ category AS (
     GROUP BY item
 ),
 placed AS {{ d.materialized }} (
-    SELECT precedence, on_left, coalesce(category, item) AS category, category IS NOT NULL AS is_known
+    SELECT precedence, on_left, coalesce(category, item) AS category
     FROM member
     LEFT JOIN category USING (item)
 ),
@@ -39,8 +40,7 @@ placed AS {{ d.materialized }} (
 topic AS (
     SELECT DISTINCT
         precedence,
-        {{ joined("least(lhs.category, rhs.category)", "greatest(lhs.category, rhs.category)") }} AS topic,
-        lhs.is_known AND rhs.is_known AND lhs.category <> rhs.category AS crosses
+        {{ joined("least(lhs.category, rhs.category)", "greatest(lhs.category, rhs.category)") }} AS topic
     FROM (SELECT * FROM placed WHERE on_left) AS lhs
     JOIN (SELECT * FROM placed WHERE NOT on_left) AS rhs USING (precedence)
 ),
@@ -58,31 +58,24 @@ family AS (
     GROUP BY item
 ),
 -- A rule's topics are the families of its items.
-topic AS (SELECT DISTINCT precedence, family AS topic, FALSE AS crosses FROM member JOIN family USING (item)),
+topic AS (SELECT DISTINCT precedence, family AS topic FROM member JOIN family USING (item)),
 {% endif %}
 -- The first rule on a topic is the finding, and later ones are its variations.
 varied AS (
-    SELECT precedence, max(topic_turn) AS topic_turn, bool_and(crosses) AS crosses
-    FROM (SELECT precedence, crosses, row_number() OVER (PARTITION BY topic ORDER BY precedence) AS topic_turn FROM topic) AS turns
+    SELECT precedence, max(topic_turn) AS topic_turn
+    FROM (SELECT precedence, row_number() OVER (PARTITION BY topic ORDER BY precedence) AS topic_turn FROM topic) AS turns
     GROUP BY precedence
 ),
 -- Among equals, a best-seller's second rule waits for every other item's first.
 repeated AS (
-    SELECT precedence, topic_turn, crosses, max(item_turn) AS item_turn
+    SELECT precedence, topic_turn, max(item_turn) AS item_turn
     FROM (
-        SELECT precedence, topic_turn, crosses, row_number() OVER (PARTITION BY item, topic_turn, crosses ORDER BY precedence) AS item_turn
+        SELECT precedence, topic_turn, row_number() OVER (PARTITION BY item, topic_turn ORDER BY precedence) AS item_turn
         FROM member
         JOIN varied USING (precedence)
     ) AS turns
-    GROUP BY precedence, topic_turn, crosses
-),
--- Rules within a category have far more evidence than those across, and tell less. So the two kinds alternate.
-alternated AS (
-    SELECT
-        lhs_codes, rhs_codes, topic_turn, item_turn, by_evidence,
-        row_number() OVER (PARTITION BY topic_turn, item_turn, crosses ORDER BY by_evidence) AS kind_turn
-    FROM repeated
-    JOIN rule USING (precedence)
+    GROUP BY precedence, topic_turn
 )
-SELECT lhs_codes, rhs_codes, row_number() OVER (ORDER BY topic_turn, item_turn, kind_turn, by_evidence) AS rank
-FROM alternated
+SELECT lhs_codes, rhs_codes, row_number() OVER (ORDER BY is_variant, topic_turn, item_turn, by_worth) AS rank
+FROM repeated
+JOIN rule USING (precedence)

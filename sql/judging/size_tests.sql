@@ -32,7 +32,7 @@ by_chance AS (
     GROUP BY comparison
 )
 SELECT
-    comparison, rule, lhs, shorter, shorter_itemset, rhs_slots, added, proven, log_limit, expected, variance,
+    comparison, rule, lhs, shorter, shorter_itemset, rhs_slots, added, proven, log_limit, expected, variance, shorter_both AS whole_count,
     {{ d.ratio("shorter_both", "shorter_count") }} AS shorter_confidence,
     least(
         {{ bennett("(disjoint_count - expected)", "variance") }},

@@ -3,7 +3,7 @@
 -- A row is one of a run's first rules by `measure`. Without one: the short list, the other trusted rules, then the closest links.
 SELECT
     rule_id, lhs, rhs, lhs_labels, rhs_labels, count, lhs_count, customers, support, confidence, lift, adjusted_lift, phi,
-    revenue, open_revenue, verdict, rank
+    controlled_lift, extra_baskets, extra_revenue, extra_revenue_low, extra_revenue_high, promoted_share, relation, revenue, verdict, rank
 FROM {{ results.table("rule_measures_history") }}
 WHERE run_id = {{ run_id }}{% if short_list %} AND verdict = 'top'{% endif +%}
 {% if measure %}

@@ -21,5 +21,5 @@ ORDER BY group_name, position
 
 {% macro own(results, run_id, segments, most, judged) %}
 -- A row is a trusted rule of one segment, or any if they were not judged. `total` counts the segment's.
-{{ first_of_each("group_rules_history", "lift, adjusted_lift", "evidence" if judged else "leverage", results, run_id, segments, most, judged) }}
+{{ first_of_each("group_rules_history", "lift, adjusted_lift, controlled_lift", "evidence" if judged else "leverage", results, run_id, segments, most, judged) }}
 {% endmacro %}

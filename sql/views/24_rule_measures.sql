@@ -1,6 +1,6 @@
 {% from "db/_encoding.sql" import decoded, joined %}
 {% from "judging/_tests.sql" import reach, tail, term %}
-{% from "views/_rules.sql" import rule_columns %}
+{% from "views/_rules.sql" import added_figures, rule_columns %}
 {% from "views/_runs.sql" import history_and_current %}
 {% set z = "1.959963984540054" | sql %}
 {% macro information(cell, row, column) -%}
@@ -65,12 +65,14 @@ SELECT
     evidence,
     revenue,
     CASE WHEN verdict = 'not a product' THEN NULL ELSE coalesce(examined.open_revenue, b * median_value) END AS open_revenue,
-    customers
+    customers,
+    {{ added_figures() }}
 FROM parts AS stored
 LEFT JOIN (
     SELECT
         run_id, {{ d.exact_text("lhs") }} AS lhs, {{ d.exact_text("rhs") }} AS rhs,
-        verdict, rank, expected_count, size_p_value, evidence, open_revenue, revenue, customers
+        verdict, rank, expected_count, size_p_value, evidence, open_revenue, revenue, customers,
+        {{ added_figures() }}
     FROM stored_verdicts
 ) AS examined USING (run_id, lhs, rhs)
 LEFT JOIN (

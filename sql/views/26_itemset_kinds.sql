@@ -7,7 +7,7 @@
 WITH itemset AS (
     SELECT
         stored.*,
-        CAST(summary ->> 'cut_by_max_length' AS BOOLEAN) AND size = CAST(settings ->> 'max_length' AS INTEGER) AS at_cap
+        CAST(summary ->> 'cut_by_max_length' AS BOOLEAN) AND size = CAST(coalesce(summary ->> 'max_length', settings ->> 'max_length') AS INTEGER) AS at_cap
     FROM stored_itemsets AS stored
     JOIN {{ runs }} USING (run_id)
 ),

@@ -1,4 +1,4 @@
-{% from "views/_rules.sql" import rule_columns %}
+{% from "views/_rules.sql" import added_figures, rule_columns %}
 {% from "views/_runs.sql" import history_and_current %}
 -- A row is a rule of one group, counted in that group's baskets.
 {% call history_and_current(results, "group_rules") %}
@@ -9,7 +9,8 @@ SELECT
     verdict,
     customers,
     count / expected_count AS adjusted_lift,
-    evidence
+    evidence,
+    {{ added_figures() }}
 FROM stored_group_rules AS stored
 {% endcall %}
 

@@ -1,8 +1,9 @@
 {% from "views/_runs.sql" import current_and_history %}
 {# A row is one of a pair with the other, in both orders. #}
-{% macro both_ways(table, condition) -%}
+{% macro both_ways(table, excess, is_added, condition) -%}
 {% for one, other in [("lhs", "rhs"), ("rhs", "lhs")] %}
-    SELECT run_id, {{ d.exact_text(one) }} AS code, {{ d.exact_text(other) }} AS other_code, count - expected_count AS excess
+    SELECT run_id, {{ d.exact_text(one) }} AS code, {{ d.exact_text(other) }} AS other_code, {{ excess | sql }} AS excess,
+        {{ is_added | sql }} AS is_added
     FROM {{ table | id }} WHERE {{ condition | sql }}{% if loop.first %} UNION ALL{% endif +%}
 {% endfor %}
 {%- endmacro %}
@@ -21,18 +22,20 @@ WITH product AS {{ d.inlined }} (
     ) AS score ON of_run = run_id AND scored = known.item
     WHERE known.kind = 'product'
 ),
--- Only pairs of products find their two sides here.
+-- Only pairs of products find their two sides here. Runs of release 0.2.0 and before have no extra baskets.
 linked AS (
     SELECT
         pair.run_id, pair.code, other.item, other.label, excess,
-        excess * other.revenue / other.count AS revenue,
+        excess * CASE WHEN is_added THEN median_value ELSE other.revenue / other.count END AS revenue,
         row_number() OVER (PARTITION BY pair.run_id, pair.code, excess > 0 ORDER BY abs(excess) DESC, other_code ASC) AS closeness
     FROM (
-{{ both_ways("stored_verdicts", "rank IS NOT NULL") }}
+{{ both_ways("stored_verdicts", "coalesce(extra_baskets, count - expected_count)", "extra_baskets IS NOT NULL", "rank IS NOT NULL AND relation IS DISTINCT FROM 'variant'") }}
     UNION ALL
-{{ both_ways("stored_substitutes", "TRUE") }}
+{{ both_ways("stored_substitutes", "count - expected_count", "FALSE", "TRUE") }}
     ) AS pair
     JOIN product AS other ON other.run_id = pair.run_id AND other.code = other_code
+    LEFT JOIN (SELECT run_id AS of_run, {{ d.exact_text("rhs") }} AS valued, median_value FROM stored_rhs_values) AS typical
+        ON of_run = pair.run_id AND valued = other_code
 ),
 links AS (
     SELECT

@@ -30,6 +30,17 @@
     END AS conviction
 {%- endmacro %}
 
+{# What a rule adds. Runs of release 0.2.0 and before have NULL. #}
+{% macro added_figures() -%}
+    controlled_lift,
+    extra_baskets,
+    extra_revenue,
+    extra_revenue_low,
+    extra_revenue_high,
+    promoted_share,
+    relation
+{%- endmacro %}
+
 {# What judging adds to them, from the columns of stored_verdicts. #}
 {% macro judged_figures() -%}
     verdict,
@@ -41,7 +52,8 @@
     evidence,
     revenue,
     open_revenue,
-    customers
+    customers,
+    {{ added_figures() }}
 {%- endmacro %}
 
 {% macro enclosed(text) %}{{ separator }} || {{ text | sql }} || {{ separator }}{% endmacro %}

@@ -1,8 +1,10 @@
 """Fees and what a rule adds, on each engine against DuckDB."""
 
+import pyarrow as pa
 import pytest
 
 from tests.engines.places import assert_same
+from tests.judging.test_extra_revenue import PAIRS, promoted_shop
 from tests.judging.test_fees import lines
 
 
@@ -16,3 +18,17 @@ def test_fees_and_what_rules_add(place, duck):
     for name in ("top_rules", "rule_measures", "item_scores"):
         assert len(duck.view(name))
         assert_same(place.view(name), duck.view(name), name)
+
+
+@pytest.mark.parametrize(
+    ("place", "dropped"),
+    [("postgres", ["week"]), ("streamed", ["start_date", "end_date"]), ("spark", ["week"])],
+    indirect=["place"],
+)
+def test_promotions(place, duck, dropped):
+    sales, promotions, _ = promoted_shop()
+    for one in (place, duck):
+        one.put("sales", sales)
+        one.put("promotions", pa.Table.from_pandas(promotions.drop(columns=dropped)))
+        assert one.mine(**PAIRS).summary["verdicts"]["promotion"]
+    assert_same(place.view("rule_measures"), duck.view("rule_measures"))

@@ -78,21 +78,19 @@ def test_partners_and_substitutes(scored):
     file, bought = scored
     db = basket.connect(file)
     scores, rules = db.items(name="sales"), db.rules(name="sales")
-    mean_value = bought.groupby("sku").value.mean()
+    median = bought.groupby("sku").value.median()
     links = pd.DataFrame(
         [
-            (one, other, rule["count"] - rule["expected_count"])
+            (one, other, rule["extra_baskets"])
             for rule in rules.to_dict("records")
             if len(pair := rule["lhs"] + rule["rhs"]) == 2
             for one, other in (pair, pair[::-1])
         ],
         columns=["item", "partner", "excess"],
     )
-    links["revenue"] = links.excess * links.partner.map(mean_value)
-    assert_column(scores, "partners", links.groupby("item").size().reindex(mean_value.index, fill_value=0))
-    assert_column(
-        scores, "partner_revenue", links.groupby("item").revenue.sum().reindex(mean_value.index, fill_value=0)
-    )
+    links["revenue"] = links.excess * links.partner.map(median)
+    assert_column(scores, "partners", links.groupby("item").size().reindex(median.index, fill_value=0))
+    assert_column(scores, "partner_revenue", links.groupby("item").revenue.sum().reindex(median.index, fill_value=0))
     by_item = scores.set_index("item")
     best = links.sort_values("excess").groupby("item").partner.last()
     assert by_item.best_partner.dropna().to_dict() == best.to_dict()

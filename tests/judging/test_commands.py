@@ -43,7 +43,7 @@ def test_rules_shows_the_short_list_and_all_the_rest(cli, path):
     assert [row["lift"] for row in every] == sorted((row["lift"] for row in every), reverse=True)
     assert list(db.rules(name="sales")["rule_id"]) == [row["rule_id"] for row in short]
     assert list(db.rules(name="sales", all=True)["rule_id"]) == [row["rule_id"] for row in every]
-    assert "not a promised gain" in cli("rules").out
+    assert "only a trial shows" in cli("rules").out
 
 
 def test_an_empty_short_list_is_explained(cli):

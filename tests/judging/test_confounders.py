@@ -63,7 +63,7 @@ def test_the_evidence_is_that_of_a_plain_count_of_votes(shop):
     """With one control, and basket sizes of at most 10, so that each is a stratum."""
     rng = np.random.default_rng(3)
     baskets = [basket for basket in planted(independent(2, 3_000, 20), ["i3"], "i8", 0.7, 1) if len(basket) <= 10]
-    customers, stores = rng.integers(150, size=len(baskets)), rng.integers(4, size=len(baskets))
+    customers, stores = rng.integers(600, size=len(baskets)), rng.integers(4, size=len(baskets))
     run = shop.mine(as_lines(baskets, customer_id=customers, store=stores), min_count=200, min_confidence=0.7)
     rule = shop.rules("top_rules")[frozenset(["i3"]), frozenset(["i8"])]
     cells = [(len(basket), store) for basket, store in zip(baskets, stores, strict=True)]
@@ -88,7 +88,8 @@ def test_the_evidence_is_that_of_a_plain_count_of_votes(shop):
         rest = len(by_customer) - observed
         return observed * math.log(expected / observed) + rest * math.log((len(by_customer) - expected) / rest)
 
-    weakest = max(log_p(index), log_p(dict.fromkeys(index, (1, 1))))
+    # The votes have half of the level. Here they are stronger than the test within customers, which has the other half.
+    weakest = max(log_p(index), log_p(dict.fromkeys(index, (1, 1)))) + math.log(2)
     assert rule["evidence"] == pytest.approx(-(weakest + run.summary["log_tests"][0]) / math.log(10), rel=1e-4)
 
 

@@ -61,8 +61,9 @@ def test_each_finding_comes_before_any_variation(grocer, name):
     assert set(pairs(rules)) == {frozenset(pair) for pair, _ in HABITS}
     assert list(rules["rank"]) == list(range(1, len(HABITS) + 1))
     topics = [sorted(SHELVES[item][0] for item in pair) for pair in pairs(rules)]
-    assert sorted(topics[:3]) == [["bread", "fats"], ["pasta", "sauce"], ["yoghurt", "yoghurt"]]
-    assert rules.evidence[0] == rules.evidence.max()
+    assert topics[:2] == [["pasta", "sauce"], ["bread", "fats"]]
+    assert list(rules.relation) == ["complement"] * 4 + ["variant"] * 15
+    assert rules.extra_baskets[0] == rules.extra_baskets[:4].max()
     by_evidence = grocer.rules(name=name, sort="evidence")
     assert by_evidence.evidence.is_monotonic_decreasing
     assert pairs(by_evidence).index({"rye bread", "butter"}) > 2

@@ -66,9 +66,9 @@ def test_it_opens_on_the_best_rule_in_plain_words(page, shop):
     best = basket.connect(shop).rules().iloc[0]
     assert page.inner_text("#top-rules li p") == (
         f"Of {best.lhs_count:,} baskets with {best.lhs_labels[0]}, {best.confidence * 100:.0f}\u00a0% also had "
-        f"{best.rhs_labels[0]}: {best.adjusted_lift:.1f} times the usual for such baskets."
+        f"{best.rhs_labels[0]}: {best.controlled_lift:.1f} times the usual for such baskets."
     )
-    assert f"{best.open_revenue:,.0f}" in page.inner_text("#top-rules li")
+    assert f"{best.extra_revenue:,.0f}" in page.inner_text("#top-rules li")
     assert "lines returned or cancelled" in page.inner_text("#top .facts")
     for chart in ("network", "matrix", "scatter", "items", "sizes", "map", "k"):
         assert page.locator(f"#chart-{chart} .point").count() > 2, chart

@@ -52,11 +52,11 @@ def capped(pages):
     reset(pages[1])
 
 
-def test_a_card_gives_the_adjusted_lift_and_its_customers(page, db):
+def test_a_card_gives_the_controlled_lift_and_its_customers(page, db):
     best = db.rules().iloc[0]
-    assert f"{best.adjusted_lift:.1f}" != f"{best.lift:.1f}"
+    assert f"{best.controlled_lift:.1f}" != f"{best.lift:.1f}"
     card = page.inner_text("#top-rules li").replace("\u00a0", " ")
-    assert f"{best.adjusted_lift:.1f} times the usual" in card
+    assert f"{best.controlled_lift:.1f} times the usual" in card
     assert f"{best.customers:,} customers" in card
     assert "Revenue is what" in page.inner_text("#top") and "do not add it up" in page.inner_text("#top")
     assert "a few customers’ habits or seasons. The data gave no way to rule out a store’s" in page.inner_text("#top")
@@ -152,7 +152,7 @@ def test_under_a_cap_trusted_rules_and_leaders_stay(capped, db):
     assert (
         sum(row["Verdict"] in ("short list", "trusted") for row in rows) == every.verdict.isin(["top", "mirror"]).sum()
     )
-    for title in ("Open revenue", "Revenue", "Confidence", "Lift"):
+    for title in ("Extra revenue", "Revenue", "Confidence", "Lift"):
         kept = sorted((float(row[title]) for row in rows if row[title]), reverse=True)
         assert kept[:3] == pytest.approx(list(every[title.lower().replace(" ", "_")].nlargest(3))), title
 

@@ -32,7 +32,7 @@ CHECKS = {
     "The baskets behind a rule": lambda rows, value: (
         [len(rows), sum(r["has_rhs"] for r in rows)] == gin_and_tonic(value, "[lhs_count, count]")
     ),
-    "Where the most revenue is open": lambda rows, value: rows[-1]["open_revenue"] > 0,
+    "Which rules add most revenue": lambda rows, value: rows[-1]["extra_revenue"] > 0,
     "Rank by a cautious measure": lambda rows, value: all(1 < r["lift_low"] < r["lift"] for r in rows),
     "One rule, store by store": lambda rows, value: (
         {r["group_label"] for r in rows} == set(value("SELECT list(DISTINCT store) FROM demo_sales"))

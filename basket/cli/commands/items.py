@@ -13,8 +13,8 @@ USUAL = (
 )
 MEANINGS = {
     "rest_ratio": "Rest of basket: the value of the other items in its baskets, against baskets of the same size.",
-    "partner_revenue": "Partner revenue: what its trusted partners sell in its baskets, beyond chance.",
-    "best_partner_label": "Best partner: the item that shares most baskets with it beyond chance.",
+    "partner_revenue": "Partner revenue: the extra revenue of its trusted complements in its baskets.",
+    "best_partner_label": "Best partner: the complement that shares most extra baskets with it.",
     "nearest_substitute_label": "Nearest substitute: the item that it avoids most.",
 }
 

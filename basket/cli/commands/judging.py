@@ -4,22 +4,33 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from basket.cli.command import TABLE_ROWS, CliSession, Format, printed_rows
 from basket.cli.commands.sequences import print_next_rules
 from basket.cli.output import print_data, print_table, printable, say
-from basket.cli.views import MONEY, print_columns, print_view, shown
+from basket.cli.views import print_columns, print_view, shown
 from basket.judging.settings import GivenRulesSettings, RulesSettings, SubstitutesSettings
-from basket.wording import BEST_OF_THE_REST, DOUBTS, NONE_TRUSTED, OPEN_REVENUE
+from basket.wording import BEST_OF_THE_REST, CONTROLLED_LIFT, DOUBTS, EXTRA_REVENUE, NONE_TRUSTED
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
 MOST_COLUMNS = 14  # with more measures, each rule gets a table of its own
+# Of each group, the first column that some rule has is shown.
+USUAL = (
+    ("count",),
+    ("customers",),
+    ("confidence",),
+    ("lift",),
+    ("controlled_lift", "adjusted_lift"),
+    ("extra_revenue", "extra_baskets", "revenue"),
+    ("interval",),
+    ("explaining_category",),
+)
 VERDICTS = {
     "top": "passes every test",
     "mirror": "passes, and so does a given rule of the same items that is at least as confident",
@@ -38,7 +49,7 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
 
     \b
     Examples:
-      basket rules shop.duckdb --sort open_revenue --limit 10
+      basket rules shop.duckdb --sort extra_revenue --limit 10
       basket rules shop.duckdb --across department --item "*bread*"
       basket rules shop.duckdb --all --item "whole milk" --measure jaccard --format csv
     """
@@ -85,8 +96,7 @@ def judge(
     if format != "table":
         print_data(first, format)
     else:
-        # Open revenue is large between any two best-sellers, and would lend weight to a rule that has failed.
-        print_rules(first.drop_columns("open_revenue"), format, ["expected_count", "lhs_count", "rhs_count", "verdict"])
+        print_rules(first, format, ["lhs_count", "rhs_count", "verdict"])
         say()
         if first.num_rows < found.num_rows:
             say(f"These are the first {first.num_rows:,} of {found.num_rows:,} rules. --limit 0 shows all.")
@@ -117,8 +127,10 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
     if not rows:
         say("No rules match.")
         return
-    usual = ["count", "customers", "confidence", "lift", "adjusted_lift", *MONEY, "explaining_category"]
-    chosen = [name for name in usual if any(row.get(name) is not None for row in rows)]
+    rows = [row | {"interval": _interval(row)} for row in rows]
+    known = {name for row in rows for name, value in row.items() if value is not None}
+    chosen = [name for names in USUAL if (name := next(filter(known.__contains__, names), None))]
+    chosen += ["relation"] * any(row.get("relation") == "variant" for row in rows)
     chosen += [name for name in dict.fromkeys(measures) if name not in chosen]
     if any(row.get("verdict") not in (None, "top") for row in rows):
         chosen = [*(name for name in chosen if name != "verdict"), "verdict"]
@@ -132,5 +144,13 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
                 say()
             title = " ⇒ ".join(" + ".join(row[side]) for side in ("lhs_labels", "rhs_labels"))
             print_table([printable(title), ""], ([name, shown(name, row[name])] for name in chosen))
-    if "open_revenue" in chosen:
-        say(f"\nOpen revenue {OPEN_REVENUE}")
+    if "controlled_lift" in chosen:
+        say(f"\nControlled lift {CONTROLLED_LIFT}")
+    if "extra_revenue" in chosen:
+        say(f"Extra revenue {EXTRA_REVENUE}")
+
+
+def _interval(rule: dict[str, Any]) -> str | None:
+    if rule.get("extra_revenue") is None:
+        return None
+    return f"{rule['extra_revenue_low']:,.0f} to {rule['extra_revenue_high']:,.0f}"

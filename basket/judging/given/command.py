@@ -15,6 +15,7 @@ from basket.db.script import script_of
 from basket.db.templates import Query, render
 from basket.db.work_tables import WorkTable
 from basket.errors import InputError
+from basket.judging.figures import add_figures
 from basket.judging.given.counting import count_rules, list_rules
 from basket.judging.given.names import NamedRule, name_rules
 from basket.judging.given.tables import GivenRule, Side, read_rules
@@ -25,7 +26,8 @@ from basket.judging.stored import stored_verdicts
 from basket.judging.verdicts import Verdicts, judge
 from basket.lines.fees import find_fees, report_fees
 from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_values
-from basket.lines.reopen import reopen
+from basket.lines.promotions import PromotionTable, find_promotions, read_promotions
+from basket.lines.reopen import reopen, was_frame
 from basket.lines.source import open_source
 from basket.mining.baskets import require_baskets
 from basket.mining.invoices import Purchases
@@ -33,6 +35,8 @@ from basket.mining.rules import Rules
 from basket.mining.shopping import read_shopping
 from basket.runs.kinds import MINE
 from basket.runs.runs import NoResultsError, find_run, open_results
+from basket.runs.summaries import few_come_back
+from basket.wording import FEW_COME_BACK
 
 log = logging.getLogger("basket")
 
@@ -49,17 +53,18 @@ def judge_rules(target: Target, settings: GivenRulesSettings) -> pa.Table:
             raise InputError("--rules has no rows. Pass a table with a row for each rule.")
         database.keep_order(False)
         with database.transaction():  # all that reads the lines sees one snapshot
-            lines = _open_lines(database, settings)
+            lines, promoted = _open_lines(database, settings)
             shopping = read_shopping(database, lines, settings.controls, with_money=True)
             baskets, visits, purchases = shopping.baskets, shopping.visits, shopping.purchases
             require_baskets(lines, baskets)
             fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors)
             report_fees(fees)
+            promotions = read_promotions(database, lines, promoted)
 
         named = name_rules(database, baskets, given, strict=is_hunch)
         listed = list_rules(database, named)
         rules = count_rules(database, baskets, listed, named)
-        covariates, tests = find_covariates(database, visits, baskets), len(set(named))
+        covariates, tests = find_covariates(database, visits, baskets, promotions), len(set(named))
         correction = [math.log(tests)] * (rules.itemsets.longest - 1)
         verdicts = judge(database, rules, fees, covariates, correction, settings.significance, "all")
         examined = _examined(database, lines, purchases, rules, verdicts, listed)
@@ -77,23 +82,30 @@ def _as_mined(target: Target, settings: GivenRulesSettings) -> GivenRulesSetting
     except NoResultsError:
         raise InputError("Name the order lines with --table or --query; no run of basket mine names them.") from None
     flags |= {name: run.settings[name] for name in StatisticalTests.options().keys() & run.settings.keys()}
+    if was_frame(flags.get("promotions")) and "promotions" not in settings.given:
+        raise InputError(
+            f'The promotions of "{run.name}" were a DataFrame, which is not kept. Pass --promotions again.'
+        )
     replaced = {"price", "amount"} if settings.given & {"price", "amount"} else set()
     return replace(settings, **{name: flags[name] for name in flags.keys() - settings.given - replaced})
 
 
-def _open_lines(database: Database, settings: GivenRulesSettings) -> Lines:
+def _open_lines(database: Database, settings: GivenRulesSettings) -> tuple[Lines, PromotionTable | None]:
     source = open_source(database, settings)
     extra = {alias: source.column(name, "--control") for alias, name in settings.controls.items()}
+    promoted = find_promotions(database, source, settings.promotions)
+    extra |= promoted.of_lines if promoted else {}
     lines = open_lines(database, source, settings, optional=EVERY_ROLE, extra=extra)
     require_basket_values(database, lines, settings.controls, "control")
-    return lines
+    return lines, promoted
 
 
 def _examined(
     database: Database, lines: Lines, purchases: Purchases | None, rules: Rules, verdicts: Verdicts, listed: WorkTable
 ) -> Query:
-    money = value_rules(database, lines, purchases, rules, verdicts, "all") if purchases and verdicts.table else None
-    stored = stored_verdicts(database, lines, rules, verdicts, money, lines.source.name)
+    money = value_rules(database, lines, purchases, rules, every_item=True) if purchases and verdicts.table else None
+    verdicts = add_figures(database, lines, rules, verdicts, "all", money)
+    stored = stored_verdicts(database, lines, rules, verdicts, lines.source.name)
     return stored or render("judging/given/examined", given=listed)
 
 
@@ -113,6 +125,8 @@ def _explain(tests: int, covariates: Covariates | None) -> None:
     missing = f" The data gave no way to control for {', '.join(controls['uncontrolled'])}."
     controlled = ", ".join(["basket size", *controls["controlled"]])
     log.info("Controlled for %s.%s", controlled, missing if controls["uncontrolled"] else "")
+    if covariates and few_come_back(controls | {"baskets": covariates.baskets}):
+        log.warning("%s", FEW_COME_BACK)
     log.warning(
         "The tests are corrected for the %s given. That is right for rules chosen before these baskets were seen. "
         "Rules picked from the same data need the stricter correction of basket mine.",

@@ -25,7 +25,7 @@ function itemPage(mined, items, choose) {
   function associations(item) {
     return figures([
       [item.rest_ratio, (ratio) => `${ratio.toFixed(2)}×`, "the usual value in the rest of its baskets, for their size"],
-      [item.partner_revenue || undefined, money, `revenue of its ${counted(item.partners, "partner")} beyond chance; do not add up`],
+      [item.partner_revenue || undefined, money, `extra revenue of its ${counted(item.partners, "partner")}; do not add up`],
       [item.best_partner, link, "best partner"],
       [item.nearest_substitute, link, "nearest substitute"],
     ]);

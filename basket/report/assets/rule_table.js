@@ -10,10 +10,12 @@ function ruleColumns(rules, nameOf, choose) {
     numberColumn("Customers", "customers", whole),
     numberColumn("Support", "support", percent),
     numberColumn("Confidence", "confidence", percent),
-    numberColumn("Adjusted lift", "adjusted_lift", decimal),
+    rules.some((rule) => rule.controlled_lift !== null)
+      ? numberColumn("Controlled lift", "controlled_lift", decimal)
+      : numberColumn("Adjusted lift", "adjusted_lift", decimal),
     numberColumn("Lift", "lift", decimal),
+    numberColumn("Extra revenue", "extra_revenue", whole),
     numberColumn("Revenue", "revenue", whole),
-    numberColumn("Open revenue", "open_revenue", whole),
     { title: "Verdict", className: "word", value: (rule) => VERDICTS[rule.verdict] ?? rule.verdict },
   ];
   return columns.filter((column) => rules.some((rule) => column.value(rule) !== null));

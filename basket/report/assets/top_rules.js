@@ -5,14 +5,18 @@ function topRulesAndCharts(mined, items, draw) {
   const unbroken = (note) => note.replaceAll(" ", "\u00a0");
 
   function card(rule) {
-    const usual = Math.min(1, rule.confidence / (rule.adjusted_lift ?? rule.lift));
+    const usual = Math.min(1, rule.confidence / (rule.controlled_lift ?? rule.adjusted_lift ?? rule.lift));
     const meter = element("div", { className: "meter" }, element("span", {}), element("i", {}));
     meter.firstChild.style.width = `${rule.confidence * 100}%`;
     meter.lastChild.style.left = `${usual * 100}%`;
     const notes = [`Usually ${percent(usual)}`];
     if (rule.customers !== null) notes.push(counted(rule.customers, "customer"));
+    if (rule.extra_revenue !== null) {
+      notes.push(`extra revenue ${whole(rule.extra_revenue)} (${whole(rule.extra_revenue_low)} to ${whole(rule.extra_revenue_high)})`);
+    }
     if (rule.revenue !== null) notes.push(`revenue ${whole(rule.revenue)}`);
-    if (rule.open_revenue !== null) notes.push(`open revenue ${whole(rule.open_revenue)}`);
+    if (rule.promoted_share) notes.push(`${percent(rule.promoted_share)} on promotion`);
+    if (rule.relation === "variant") notes.push("variants of one product");
     const doubt = mined.doubts[rule.verdict];
     return element(
       "li",

@@ -20,7 +20,7 @@ HIDDEN = "(hidden)"
 # Settings whose text names tables, columns or a method, or is a period. Any other text could be a value.
 _NAMING = {"table", "products", "orders", "hierarchy", "item_map", "describe", "examine", "method", "next", "id"}
 _NAMING |= {"basket", "item", "label", "level", "attribute", "control", "category", "customer", "time", "store"}
-_NAMING |= {"quantity", "price", "amount"}
+_NAMING |= {"quantity", "price", "amount", "promotions"}
 _OF_ITEMS = ("lhs", "rhs", "exclude", "fee")
 _DATE = r"'\d{4}-\d\d-\d\d[\d :.T]*'"
 _QUOTED_COLUMN = r"""(["`])[\w ]+\1(?=\s*(?:[<>=!.)]|(?:AS|AT|IS)\b))"""

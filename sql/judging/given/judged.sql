@@ -1,4 +1,5 @@
 {% from "mining/_itemsets.sql" import all_levels %}
+{% from "judging/_stored.sql" import figures %}
 {% from "views/_rules.sql" import judged_figures, rule_figures %}
 -- A row is a given rule with the columns of the view top_rules, in the order given. One with a fault has no figures.
 WITH itemset AS {{ d.materialized }} (
@@ -24,7 +25,7 @@ stored AS (
         coalesce(counted.lhs_count, absent) AS lhs_count,
         coalesce(counted.rhs_count, absent) AS rhs_count,
         coalesce(fault, verdict, 'never together') AS verdict,
-        rank, expected_count, improvement, size_p_value, evidence, revenue, open_revenue, customers
+        {{ figures() }}
     FROM counted
     LEFT JOIN examined USING (lhs, rhs)
 )

@@ -1,3 +1,4 @@
+{% from "mining/_holders.sql" import entry_key %}
 {#
 A model gives each basket of the itemset `base` a chance of holding the larger itemset `whole`: the rate in the basket's
 size stratum, times an index for its value of each control. `skipped` has a bit for each control that it does without.
@@ -21,6 +22,20 @@ large baskets cannot rise further. Scaling the odds is right there, and the high
 least(1, rate * greatest({{ factor }}, {{ odds }} / (1 - rate + rate * {{ odds }})))
 {%- endmacro %}
 
+{# Joins what the row `cell` needs for `on_promotion`. #}
+{% macro join_promotions(chances, model) -%}
+{% if chances.promotions %}
+JOIN {{ chances.promotions.index }} AS promotion ON promotion.model = {{ model | sql }}
+    LEFT JOIN {{ chances.promotions.sides }} AS promoted
+        ON {{ entry_key("promoted.side", "promoted.occasion") }} = {{ entry_key("promotion.rhs", "cell.occasion") }}
+{% endif %}
+{%- endmacro %}
+
+{# The factor for the right side's own promotion. Nothing is known of a basket without an occasion. #}
+{% macro on_promotion(chances) -%}
+{% if chances.promotions %}CASE WHEN cell.occasion = 0 THEN 1 WHEN promoted.side IS NULL THEN plain_factor ELSE promoted_factor END{% else %}1{% endif %}
+{%- endmacro %}
+
 {% macro cell_counts(holders, shoppers, models) %}
 -- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
 WITH counted AS (
@@ -31,7 +46,7 @@ WITH counted AS (
     UNION ALL
     SELECT -1 - group_id, cell, count FROM {{ shoppers.cells }}
 )
-SELECT key, stratum{% for k in range(1, shoppers.controls | length + 1) %}, c{{ k }}{% endfor %}, {{ d.as_double("counted.count") }} AS count
+SELECT key, stratum{% for k in range(1, shoppers.controls | length + 1) %}, c{{ k }}{% endfor %}{% if shoppers.promotions %}, occasion{% endif %}, {{ d.as_double("counted.count") }} AS count
 FROM counted
 JOIN {{ shoppers.cells }} AS cell USING (cell)
 {% endmacro %}

@@ -23,12 +23,15 @@ customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS N
 counted AS (
     SELECT count(*) AS baskets, count(customer) AS known{% for control in controls %}, count(DISTINCT {{ control | id }}) AS {{ control | id }}{% endfor %} FROM visit
 )
-SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits FROM counted
+SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits,
+    (SELECT count(*) FROM customer) AS customers, (SELECT CAST(coalesce(sum(baskets), 0) AS BIGINT) FROM customer WHERE baskets > 1) AS of_returning
+FROM counted
 {% endmacro %}
 
-{% macro baskets(visits, controls) %}
--- A row is a basket with its buyer and its cell: one group, size stratum and value of each control.
+{% macro baskets(visits, controls, baskets, promotions) %}
+-- A row is a basket with its buyer and its cell: one group, size stratum, occasion and value of each control.
 -- A buyer or a cell has the number of its first basket. A basket without a customer has a buyer of its own.
+-- `draw` lies between 0 and 1, and is the same for all of a buyer's baskets.
 WITH visit AS {{ d.materialized }} (
     SELECT
         basket, group_id, products, {{ by_size() }} AS stratum, {{ day }} AS day,
@@ -36,13 +39,28 @@ WITH visit AS {{ d.materialized }} (
 {% for control in controls %}
         , {{ value_of(control) }} AS value_{{ loop.index }}
 {% endfor %}
+{% if promotions %}
+        , coalesce(occasion, 0) AS occasion
     FROM {{ visits }} AS visit
+    LEFT JOIN (
+        SELECT listed.rowid AS basket, occasion FROM {{ baskets.table }} AS listed JOIN {{ promotions.occasions }} AS sold USING ({{ baskets.key | join }})
+    ) AS covered USING (basket)
+{% else %}
+        , 0 AS occasion
+    FROM {{ visits }} AS visit
+{% endif %}
 ),
-{% set cell_key %}group_id, stratum{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
+{% set cell_key %}group_id, stratum, occasion{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
 cell AS (SELECT {{ cell_key }}, min(basket) AS cell FROM visit GROUP BY {{ cell_key }}),
-buyer AS (SELECT customer, min(basket) AS buyer_id FROM visit WHERE customer IS NOT NULL GROUP BY customer)
+buyer AS (
+    SELECT customer, min(basket) AS buyer_id, count(*) AS visits, row_number() OVER (ORDER BY customer) AS place
+    FROM visit
+    WHERE customer IS NOT NULL
+    GROUP BY customer
+)
 SELECT
     basket, CAST(coalesce(buyer_id, basket) AS INTEGER) AS buyer_id, buyer_id IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
+    coalesce(visits > 1, FALSE) AS comes_back, {{ d.ratio("CAST(coalesce(place, basket) AS BIGINT) * 618034 % 1000003", 1000003) }} AS draw,
     products, day, {{ cell_key }}
 FROM visit
 JOIN cell USING ({{ cell_key }})
@@ -51,9 +69,9 @@ LEFT JOIN buyer USING (customer)
 
 {% macro cells(baskets, controls) %}
 -- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
-{% set cell_key %}cell, group_id, stratum{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
+{% set cell_key %}cell, group_id, stratum, occasion{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
 SELECT
-    cell, group_id, stratum, count(*) AS count, avg({{ d.as_double("products") }}) AS size
+    cell, group_id, stratum, occasion, count(*) AS count, avg({{ d.as_double("products") }}) AS size
 {% for _ in controls %}
     , CAST(dense_rank() OVER (ORDER BY value_{{ loop.index }}) AS INTEGER) AS c{{ loop.index }}
 {% endfor %}

@@ -1,0 +1,70 @@
+-- A row is a comparison. It sets each buyer's baskets with the left side against their other baskets, and sums over buyers.
+WITH buyer AS {{ d.materialized }} (
+    SELECT
+        own.*, baskets, observed * {{ d.ratio("disjoint_count", "count") }} AS hits,
+{% if habits %}
+        coalesce(bought - observed, 0) AS other_hits, greatest(coalesce(all_chances - chances, 0), 0) AS other_chances
+    FROM {{ with_lhs }} AS own
+    JOIN {{ comparisons }} AS compared USING (comparison)
+    JOIN {{ buyers }} AS buyer USING (lhs, buyer_id)
+    LEFT JOIN {{ habits }} AS habit USING (model, buyer_id)
+{% else %}
+        0 AS other_hits, {{ d.as_double("0") }} AS other_chances
+    FROM {{ with_lhs }} AS own
+    JOIN {{ comparisons }} AS compared USING (comparison)
+    JOIN {{ buyers }} AS buyer USING (lhs, buyer_id)
+{% endif %}
+),
+weighed AS {{ d.inlined }} (SELECT *, expected / (other_chances + 1) AS weight FROM buyer),
+pooled AS (
+    SELECT
+        comparison, sum(chances) AS chances, sum(weight) AS weights, sum(weight / sqrt(baskets)) AS test_weights,
+        sum(weight * other_hits) AS other_hits, sum(weight * other_chances) AS other_chances,
+        -- What one purchase weighs in these sums.
+        coalesce(sum(weight * weight * other_chances) / nullif(sum(weight * other_chances), 0), 1) + 1e-12 AS one
+    FROM weighed
+    GROUP BY comparison
+),
+side AS {{ d.materialized }} (SELECT lhs, count(*) AS buyers, {{ d.as_double("sum(baskets)") }} AS baskets FROM {{ buyers }} GROUP BY lhs),
+-- A buyer's taste for the right side starts from that of all these buyers, and theirs from all baskets without the left side.
+taste AS (
+    SELECT
+        comparison,
+        (other_hits + one * (whole_count - count + 1) / (greatest(whole_count - chances * lhs_count / side.baskets, 0) + 1))
+            / (other_chances + one) AS taste,
+        weights / (other_chances + one) AS leverage, test_weights / (other_chances + one) AS test_leverage
+    FROM pooled
+    JOIN {{ comparisons }} AS compared USING (comparison)
+    JOIN side USING (lhs)
+),
+-- `pull` is how far a buyer moves the pooled taste, and with it what is usual for all the others.
+compared AS (
+    SELECT
+        *, least(baskets, weight * (other_hits + taste)) AS usual, weight * (other_hits - taste * other_chances) AS pull,
+        -- For the test, a buyer weighs as the root of their baskets, so that a few regulars do not drown the rest.
+        -- It does without the cap, which would cut off errors on one side only.
+        (hits - weight * (other_hits + taste)) / sqrt(baskets) AS excess
+    FROM weighed
+    JOIN taste USING (comparison)
+),
+summed AS (
+    SELECT
+        comparison, sum(observed) AS observed, sum(hits) AS hits, sum(usual) AS usual,
+        sum(power(hits - usual - leverage * pull, 2)) AS squares,
+        -- Each buyer votes with the share of their baskets that have the right side.
+        sum(hits / baskets) AS votes, sum(plain / baskets) AS plain, sum(controlled / baskets) AS controlled,
+{% if promotions %}
+        sum(promoted / baskets) AS promoted, {{ d.ratio("sum(promoted_hits)", "nullif(sum(covered_hits), 0)") }} AS promoted_share,
+{% endif %}
+        sum(excess) AS excess, sum(usual / sqrt(baskets)) AS weighted_usual,
+        -- Where the right side is nearly sure, the spread that was seen understates what chance can do.
+        greatest(
+            sum(power(excess - test_leverage * pull, 2)), sum(usual * (1 - usual / baskets) / baskets)
+        ) AS excess_variance
+    FROM compared
+    GROUP BY comparison
+)
+SELECT summed.*, buyers, lhs_count / side.baskets AS scale
+FROM summed
+JOIN {{ comparisons }} AS compared USING (comparison)
+JOIN side USING (lhs)
