@@ -85,7 +85,7 @@ class MiningRun(Run[dict[str, Any]]):
 
         Args:
             all: Every rule, not only the short list.
-            sort: Best first: lift, revenue, open_revenue, ... Default: rank; with all=True, lift.
+            sort: Best first: lift, revenue, extra_revenue, ... Default: rank; with all=True, lift.
             measure: Also show this measure, or "all". One, or a list.
             across: Only rules whose sides differ in this category, such as department.
             next: What customers go on to buy, as found by basket mine --next.
@@ -157,7 +157,7 @@ class MiningRun(Run[dict[str, Any]]):
             show: The rules that really differ, or the trusted rules of the groups.
             all: With show="rules": every rule, not only the trusted ones.
             group: Only this group.
-            sort: Default: evidence; with all=True, lift.
+            sort: Default: evidence; for rules, extra_revenue, or with all=True lift.
             item: Only those with this item: a code, a label or "*bread*". One, or a list.
             limit: How many; 0 for all. Default: 20 in a printed table, otherwise all.
         """
@@ -950,6 +950,7 @@ class Session:
         refresh: bool | None = False,
         significance: float | None = 0.05,
         control: str | Sequence[str] | set[str] | None = (),
+        promotions: Any = None,
         examine: Literal['promising', 'all', 'none'] | None = 'promising',
         substitutes: bool | None = False,
         popular_items: int | None = 200,
@@ -1010,7 +1011,9 @@ class Session:
             significance: The chance of any false rule on the short list, given what the run could control for.
             control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
                 list.
-            examine: Which rules get a verdict, an adjusted lift and their revenue.
+            promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
+                off.
+            examine: Which rules get a verdict, and the figures of judging.
             substitutes: Also find pairs that the same customers buy, but seldom together.
             popular_items: How many best-sellers substitutes=True compares.
             next: Also find what customers go on to buy within a time, such as "30 days".
@@ -1042,7 +1045,7 @@ class Session:
 
         Args:
             all: Every rule, not only the short list.
-            sort: Best first: lift, revenue, open_revenue, ... Default: rank; with all=True, lift.
+            sort: Best first: lift, revenue, extra_revenue, ... Default: rank; with all=True, lift.
             measure: Also show this measure, or "all". One, or a list.
             across: Only rules whose sides differ in this category, such as department.
             next: What customers go on to buy, as found by basket mine --next.
@@ -1089,6 +1092,7 @@ class Session:
         hierarchy: Any = None,
         attribute: str | Sequence[str] | set[str] | None = (),
         control: str | Sequence[str] | set[str] | None = (),
+        promotions: Any = None,
         show_sql: str | PathLike[str] | None = None,
         schema: str | None = 'mined',
         results: Any = None,
@@ -1135,6 +1139,8 @@ class Session:
             attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
             control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
                 list.
+            promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
+                off.
             show_sql: Write the statements that ran, with their times, to this script.
             schema: The schema of the results.
             results: Keep the results in this database, and only read DB.
@@ -1228,7 +1234,7 @@ class Session:
             show: The rules that really differ, or the trusted rules of the groups.
             all: With show="rules": every rule, not only the trusted ones.
             group: Only this group.
-            sort: Default: evidence; with all=True, lift.
+            sort: Default: evidence; for rules, extra_revenue, or with all=True lift.
             item: Only those with this item: a code, a label or "*bread*". One, or a list.
             limit: How many; 0 for all. Default: 20 in a printed table, otherwise all.
             name: Which results, where there are several.
