@@ -62,6 +62,7 @@ def _values(database: Database, relation: Query, columns: list[Column]) -> set[s
 def _of_orders(database: Database, source: Source, lines: Lines, columns: list[Column]) -> list[Column]:
     """Those that have one value for each order, as a buyer has and a brand has not."""
     key = [column for column in lines.roles.basket if column in source.columns]
+    columns = [column for column in columns if column not in key]
     if not (key and columns):
         return []
     needed, relation = (
