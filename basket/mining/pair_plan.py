@@ -14,6 +14,7 @@ from basket.mining.planner import global_layout, per_row, rows_of_bitmap
 
 BYTES_PER_GROUP = 100
 SLOTS_PER_GROUP = 3  # so many slots of an array take the memory of one group in a hash table
+HASHED_RECOUNT = 4  # times the cost of counting a pair in a hash table
 GROUPS_PER_BATCH = 1_500_000
 ENTRIES_PER_GROUP = 6  # on large data, batches grow rather than multiply: each reads all baskets
 
@@ -190,7 +191,9 @@ def _shared_batches(
         # How full a root's fullest shared slot would be if items were bought independently. They are not, so some fill.
         load = occurrences / band.items * fullest / commoner / least
         again = min(1, 0.05 + 1.4 * load) if band.stop > sharing.own else 0
-        cost += occurrences * (costs.array_occurrence + again * costs.projected_occurrence)
+        # The pairs of a full slot are joined and grouped in hash tables, and near a load of 1 all slots are full.
+        recount = again * costs.projected_occurrence + again**3 * HASHED_RECOUNT * costs.hash_occurrence
+        cost += occurrences * (costs.array_occurrence + recount)
         stops[-1] = band.stop
     batches = [Batch(start, stop, True, sharing) for start, stop in pairwise([0, *stops]) if stop > start]
     if any(batch.slots > most_slots for batch in batches):

@@ -116,3 +116,12 @@ def test_masks_are_chosen_only_where_they_are_few_and_narrow():
     assert layout_for(DUCKDB, masks=3e6, parent_masks=1e8, candidate_masks=1.5e8) != "masks"
     assert layout_for(DUCKDB, longest_tail=1_000) != "masks"
     assert layout_for(POSTGRES) != "masks"
+
+
+@pytest.mark.parametrize(("min_count", "is_shared"), [(3, False), (3_000, True)])
+def test_slots_are_shared_only_where_few_of_them_fill(monkeypatch, min_count, is_shared):
+    monkeypatch.setattr(pair_plan, "SHARINGS", [Sharing(256, 3), Sharing(256, 7)])
+    bands = [pair_plan.Band(40 * (n + 1), 40, 50_000, 5_000 * (n + 1)) for n in range(200)]
+    baskets = SimpleNamespace(entries=10_000_000, lengths={20: 500_000})
+    plan = pair_plan.plan_pairs(DUCKDB.costs, baskets, bands, min_count, 2**34, None)
+    assert (plan.method == "shared") == is_shared
