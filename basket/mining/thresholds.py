@@ -27,6 +27,7 @@ PROPOSED_ITEMSETS = 20_000
 # Longer itemsets seldom give a trusted rule. They are given up where they would raise the count this many times, if
 # there are this many pairs to be had instead.
 CROWDED_OUT, MANY_PAIRS = 2, 5_000
+PROPOSED_PAIRS = 40_000
 RISE = 1.25  # after a search that proved too large
 # In a wide range, even a firm rule seldom reaches the default confidence. It is lowered until this many pairs pass.
 WANTED_PAIRS = 6_000
@@ -119,14 +120,21 @@ def _pairs_instead(search: Search) -> Itemsets | None:
     database, settings, pairs = search.database, search.settings, search.pairs
     if settings.max_length or settings.max_rhs > 1 or search.named.lhs or pairs is None or pairs.rows < MANY_PAIRS:
         return None
-    count = search.pairs_from
-    if pairs.rows > PROPOSED_ITEMSETS and search.min_count > CROWDED_OUT * count:
-        count = 1 + database.value(render("mining/statistics:count_at_rank", rows=pairs, rank=PROPOSED_ITEMSETS + 1))
-    if search.min_count <= CROWDED_OUT * count:
+    # Categories are in so many baskets that nearly all their longer itemsets come from basket size.
+    tolerated = 1 if getattr(settings, "level", None) else CROWDED_OUT
+    if search.min_count <= tolerated * _count_for(search, pairs, PROPOSED_ITEMSETS):
         return None
+    count = _count_for(search, pairs, PROPOSED_PAIRS)
     capped = replace(settings, max_length=2)
     found = search_itemsets(database, search.baskets, search.named, capped, count, None, search.known).found
     return replace(found, proposed_length=2)
+
+
+def _count_for(search: Search, pairs: WorkTable, most: int) -> int:
+    """The lowest count that leaves at most so many of the pairs."""
+    if pairs.rows <= most:
+        return search.pairs_from
+    return 1 + int(search.database.value(render("mining/statistics:count_at_rank", rows=pairs, rank=most + 1)))
 
 
 def _lower_until_enough_pairs(search: Search) -> None:
@@ -146,7 +154,7 @@ def choose_confidence(database: Database, frequent: Itemsets, settings: Threshol
     """The user's, or the default; in a run with no threshold at all, lower if few pairs reach the default."""
     if settings.proposes_support and settings.min_confidence is None and frequent.longest > 1:
         wanted, enough = (_confidence_at(database, frequent, rank) for rank in (WANTED_PAIRS, ENOUGH_PAIRS))
-        reached = min(max(wanted, USEFUL_CONFIDENCE), enough)
+        reached = min(USEFUL_CONFIDENCE if frequent.proposed_length else max(wanted, USEFUL_CONFIDENCE), enough)
         return min(exact(DEFAULT_CONFIDENCE), Fraction(math.floor(reached * 100), 100))
     return given_confidence(settings)
 

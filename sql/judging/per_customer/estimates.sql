@@ -42,8 +42,8 @@ compared AS (
     SELECT
         *, least(baskets, weight * (other_hits + taste)) AS usual, weight * (other_hits - taste * other_chances) AS pull,
         -- For the test, a buyer weighs as the root of their baskets, so that a few regulars do not drown the rest.
-        -- It does without the cap, which would cut off errors on one side only.
-        (hits - weight * (other_hits + taste)) / sqrt(baskets) AS excess
+        -- A buyer with other baskets does without the cap, which would cut off their errors on one side only.
+        (hits - least(CASE WHEN other_chances = 0 THEN baskets END, weight * (other_hits + taste))) / sqrt(baskets) AS excess
     FROM weighed
     JOIN taste USING (comparison)
 ),
