@@ -19,6 +19,7 @@ weighed AS {{ d.inlined }} (SELECT *, expected / (other_chances + 1) AS weight F
 pooled AS (
     SELECT
         comparison, sum(chances) AS chances, sum(weight) AS weights, sum(weight / sqrt(baskets)) AS test_weights,
+        sum(CASE WHEN other_chances > 0 THEN weight / sqrt(baskets) ELSE 0 END) AS returning_weights,
         sum(weight * other_hits) AS other_hits, sum(weight * other_chances) AS other_chances,
         -- What one purchase weighs in these sums.
         coalesce(sum(weight * weight * other_chances) / nullif(sum(weight * other_chances), 0), 1) + 1e-12 AS one
@@ -32,7 +33,8 @@ taste AS (
         comparison,
         (other_hits + one * (whole_count - count + 1) / (greatest(whole_count - chances * lhs_count / side.baskets, 0) + 1))
             / (other_chances + one) AS taste,
-        weights / (other_chances + one) AS leverage, test_weights / (other_chances + one) AS test_leverage
+        weights / (other_chances + one) AS leverage, test_weights / (other_chances + one) AS test_leverage,
+        returning_weights / (other_chances + one) AS returning_leverage
     FROM pooled
     JOIN {{ comparisons }} AS compared USING (comparison)
     JOIN side USING (lhs)
@@ -60,7 +62,12 @@ summed AS (
         -- Where the right side is nearly sure, the spread that was seen understates what chance can do.
         greatest(
             sum(power(excess - test_leverage * pull, 2)), sum(usual * (1 - usual / baskets) / baskets)
-        ) AS excess_variance
+        ) AS excess_variance,
+        -- Those who came back may show it alone, where the pooled taste does not fit the others, such as guests.
+        sum(CASE WHEN other_chances > 0 THEN excess END) / sqrt(1e-9 + greatest(
+            sum(CASE WHEN other_chances > 0 THEN power(excess - returning_leverage * pull, 2) END),
+            sum(CASE WHEN other_chances > 0 THEN usual * (1 - usual / baskets) / baskets END)
+        )) AS t_of_returning
     FROM compared
     GROUP BY comparison
 )

@@ -12,7 +12,7 @@ least({{ chernoff("votes", expected, "buyers") }}, {{ bennett("(votes - %s)" % e
 -- the votes and the test within customers each get half of the significance level.
 WITH tested AS (
     SELECT
-        rule, base, survives, count, usual, {% if promotions %}promoted_share{% else %}{{ unknown }} AS promoted_share{% endif %},
+        rule, base, survives, count, usual, t_of_returning, {% if promotions %}promoted_share{% else %}{{ unknown }} AS promoted_share{% endif %},
         coalesce(count / nullif({{ d.as_double("observed") }}, 0), scale) AS scale,
         -- The spread over buyers, and the error of the rate in the baskets without the left side.
         greatest(squares - (hits - usual) * (hits - usual) / greatest(buyers, 2), 0) + usual * usual / (whole_count - count + 1) AS spread,
@@ -38,7 +38,7 @@ SELECT
 {% for test in ("by_customer", "by_control", "by_promotion", "by_either") %}
     {{ d.round("max(CASE WHEN survives THEN %s END)" % test, 6) }} AS {{ test | sql }},
 {% endfor %}
-    {{ d.round("min(CASE WHEN survives THEN t END)", 6) }} AS t,
+    {{ d.round("min(CASE WHEN survives THEN greatest(t, t_of_returning) END)", 6) }} AS t,
     max(CASE WHEN base < 0 THEN usual * scale END) AS usual_count,
     max(CASE WHEN base < 0 THEN sqrt(spread) * scale END) AS standard_error,
     max(CASE WHEN base < 0 THEN promoted_share END) AS promoted_share
