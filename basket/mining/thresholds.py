@@ -10,6 +10,8 @@ from basket.db.database import Database
 from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.errors import SearchTooLargeError
+from basket.lines.table_words import CATEGORY_WORDS
+from basket.lines.words import has_word
 from basket.mining.apriori import Search
 from basket.mining.baskets import Baskets, item_counts
 from basket.mining.counting import count_itemsets
@@ -24,10 +26,9 @@ RELIABLE_COUNT = 10  # below it, a rule is mostly chance
 # It is lowered until this many pairs pass, and raised during the search whenever this many larger itemsets do.
 ENOUGH_PAIRS = 30
 PROPOSED_ITEMSETS = 20_000
-# Longer itemsets seldom give a trusted rule. They are given up where they would raise the count this many times, if
-# there are this many pairs to be had instead.
-CROWDED_OUT, MANY_PAIRS = 2, 5_000
-PROPOSED_PAIRS = 40_000
+# Categories are in so many baskets that nearly all their longer itemsets come from basket size. Those are given up where
+# they would raise the count, if there are many pairs to be had instead.
+MANY_PAIRS, PROPOSED_PAIRS = 5_000, 40_000
 RISE = 1.25  # after a search that proved too large
 # In a wide range, even a firm rule seldom reaches the default confidence. It is lowered until this many pairs pass.
 WANTED_PAIRS = 6_000
@@ -116,13 +117,12 @@ def search_itemsets(
 
 
 def _pairs_instead(search: Search) -> Itemsets | None:
-    """The pairs alone, at the count that they allow; None if the longer itemsets leave room for enough of them."""
+    """Pairs of categories alone, at the count that they allow; None if the longer itemsets leave room for enough of them."""
     database, settings, pairs = search.database, search.settings, search.pairs
     if settings.max_length or settings.max_rhs > 1 or search.named.lhs or pairs is None or pairs.rows < MANY_PAIRS:
         return None
-    # Categories are in so many baskets that nearly all their longer itemsets come from basket size.
-    tolerated = 1 if getattr(settings, "level", None) else CROWDED_OUT
-    if search.min_count <= tolerated * _count_for(search, pairs, PROPOSED_ITEMSETS):
+    are_categories = getattr(settings, "level", None) or has_word(getattr(settings, "item", None) or "", CATEGORY_WORDS)
+    if not are_categories or search.min_count <= _count_for(search, pairs, PROPOSED_ITEMSETS):
         return None
     count = _count_for(search, pairs, PROPOSED_PAIRS)
     capped = replace(settings, max_length=2)

@@ -209,15 +209,16 @@ def test_complements_lead_and_only_they_are_partners(shop, by_catalogue):
 def test_the_proposal_keeps_to_pairs_where_longer_itemsets_would_crowd_them_out(caplog):
     rng = np.random.default_rng(1)
     lines = as_lines([{f"i{item}" for item in rng.choice(110, 25)} for _ in range(3_000)])
-    db = database(lines)
+    db = database(lines.rename_columns(["basket_id", "category"]))
+    flags = {"item": "category", "examine": "none"}
     with caplog.at_level("INFO", "basket"):
-        summary = db.mine("sales", examine="none").summary
+        summary = db.mine("sales", **flags).summary
     assert "--max-length 2" in caplog.text
     proposed = set(db.rules(all=True).rule_id)
-    db.mine("sales", examine="none", **{name: summary[name] for name in ("min_count", "min_confidence", "max_length")})
+    db.mine("sales", **flags, **{name: summary[name] for name in ("min_count", "min_confidence", "max_length")})
     assert set(db.rules(all=True).rule_id) == proposed != set()
     for _ in range(2):
-        db.mine("sales", examine="none", refresh=True)
+        db.mine("sales", **flags, refresh=True)
     assert set(db.rules(all=True).rule_id) == proposed
 
 
