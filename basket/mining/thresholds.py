@@ -26,8 +26,8 @@ RELIABLE_COUNT = 10  # below it, a rule is mostly chance
 # It is lowered until this many pairs pass, and raised during the search whenever this many larger itemsets do.
 ENOUGH_PAIRS = 30
 PROPOSED_ITEMSETS = 20_000
-# Categories are in so many baskets that nearly all their longer itemsets come from basket size. Those are given up where
-# they would raise the count, if there are many pairs to be had instead.
+# Categories are in so many baskets that nearly all their longer itemsets come from basket size. Those are given up
+# where they would raise the count, if there are many pairs to be had instead.
 MANY_PAIRS, PROPOSED_PAIRS = 5_000, 40_000
 RISE = 1.25  # after a search that proved too large
 # In a wide range, even a firm rule seldom reaches the default confidence. It is lowered until this many pairs pass.
@@ -117,7 +117,7 @@ def search_itemsets(
 
 
 def _pairs_instead(search: Search) -> Itemsets | None:
-    """Pairs of categories alone, at the count that they allow; None if the longer itemsets leave room for enough of them."""
+    """Pairs of categories alone, at the count that they allow; None if longer itemsets do not crowd them out."""
     database, settings, pairs = search.database, search.settings, search.pairs
     if settings.max_length or settings.max_rhs > 1 or search.named.lhs or pairs is None or pairs.rows < MANY_PAIRS:
         return None
