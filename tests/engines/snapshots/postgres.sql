@@ -73,38 +73,36 @@ WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname NOT IN ('pg_catalog', 'in
     AND NOT pg_is_other_temp_schema(relnamespace) AND NOT starts_with(relname, 'basket_work_')
 ORDER BY on_path DESC, nspname, relname;
 
--- The one row is whether the user may read a table. Trying it would end the transaction.
-SELECT count(*) > 0
-FROM pg_class
-JOIN pg_namespace ON pg_namespace.oid = relnamespace
-WHERE format('"%s"."%s"."%s"', current_database(), nspname, relname) = '"shop"."public"."sales"'
-    AND has_schema_privilege(pg_namespace.oid, 'USAGE') AND has_table_privilege(pg_class.oid, 'SELECT');
-
--- A row is a table or view that the user can name, those on the search path first.
-SELECT
-    current_database() AS catalog,
-    nspname AS schema,
-    relname AS name,
-    relkind IN ('r', 'p', 'm') AS stored,
-    TRUE AS in_reach,
-    pg_table_is_visible(pg_class.oid) AS on_path,
-    bool_or(relname = 'basket_version') OVER (PARTITION BY nspname) AS results
-FROM pg_class
-JOIN pg_namespace ON pg_namespace.oid = relnamespace
-WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname NOT IN ('pg_catalog', 'information_schema')
-    AND NOT pg_is_other_temp_schema(relnamespace) AND NOT starts_with(relname, 'basket_work_')
-ORDER BY on_path DESC, nspname, relname;
-
--- No row: only the columns are asked for.
-SELECT * FROM "shop"."public"."sales" AS described LIMIT 0;
-
 CREATE TEMP TABLE basket_work_1_first_rows AS
+-- A row is one of the user's, with the columns that the run needs.
+SELECT
+    "order_id",
+    "town"
+FROM "shop"."public"."sales" AS line
+LIMIT 10000;
+
+ANALYZE basket_work_1_first_rows;
+
+-- A row is a value of a column that has few, with its number of lines.
+WITH counted AS (
+    SELECT
+        0 AS place, CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END AS value, count(*) AS line_count,
+0 AS negative
+    FROM basket_work_1_first_rows AS line
+    GROUP BY 2
+
+)
+SELECT place, value, line_count, negative
+FROM counted
+WHERE place IN (SELECT place FROM counted GROUP BY place HAVING count(*) <= 20);
+
+CREATE TEMP TABLE basket_work_2_first_rows AS
 -- A row is one of the first of the user's.
 SELECT "order_id", "sku", "quantity", "price", "customer_id", "order_time"
 FROM "shop"."public"."sales" AS line
 LIMIT 10000;
 
-ANALYZE basket_work_1_first_rows;
+ANALYZE basket_work_2_first_rows;
 
 -- The one row counts the rows, and those whose value in a column is of some kind.
 SELECT
@@ -113,21 +111,25 @@ SELECT
     count(CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END) AS count_2,
     count("line"."quantity") AS count_3,
     count(CASE WHEN NOT ((CASE WHEN CAST("line"."price" AS TEXT) NOT IN ('NaN', 'Infinity', '-Infinity') THEN CAST(trim_scale(CAST(CAST("line"."price" AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C") IS NULL OR (((CASE WHEN CAST("line"."price" AS TEXT) NOT IN ('NaN', 'Infinity', '-Infinity') THEN CAST(trim_scale(CAST(CAST("line"."price" AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C") < '!' OR (CASE WHEN CAST("line"."price" AS TEXT) NOT IN ('NaN', 'Infinity', '-Infinity') THEN CAST(trim_scale(CAST(CAST("line"."price" AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C") > '~') AND (CASE WHEN CAST("line"."price" AS TEXT) NOT IN ('NaN', 'Infinity', '-Infinity') THEN CAST(trim_scale(CAST(CAST("line"."price" AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CASE WHEN CAST("line"."price" AS TEXT) NOT IN ('NaN', 'Infinity', '-Infinity') THEN CAST(trim_scale(CAST(CAST("line"."price" AS TEXT) AS NUMERIC)) AS TEXT) END COLLATE "C") END) AS count_4,
-    count(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS count_5,
-    count("line"."order_time") AS count_6
-FROM basket_work_1_first_rows AS line;
+    count(CASE WHEN CAST("line"."price" AS FLOAT8) = 0 THEN 1 END) AS count_5,
+    count(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS count_6,
+    count("line"."order_time") AS count_7
+FROM basket_work_2_first_rows AS line;
 
 -- The one row counts the groups of rows with one key, by what they hold in each column.
 WITH grouped AS (
     SELECT
         count(*) AS row_count,
-        count(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS filled_1,
-        min(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS least_1,
-        max(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS most_1,
-        count("line"."order_time") AS filled_2,
-        min("line"."order_time") AS least_2,
-        max("line"."order_time") AS most_2
-    FROM basket_work_1_first_rows AS line
+        count("line"."quantity") AS filled_1,
+        min("line"."quantity") AS least_1,
+        max("line"."quantity") AS most_1,
+        count(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS filled_2,
+        min(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS least_2,
+        max(CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END) AS most_2,
+        count("line"."order_time") AS filled_3,
+        min("line"."order_time") AS least_3,
+        max("line"."order_time") AS most_3
+    FROM basket_work_2_first_rows AS line
     WHERE "line"."order_id" IS NOT NULL
     GROUP BY "line"."order_id"
 )
@@ -141,7 +143,11 @@ SELECT
     count(least_2) AS known_2,
     count(CASE WHEN filled_2 BETWEEN 1 AND row_count - 1 THEN 1 END) AS partly_2,
     count(CASE WHEN least_2 < most_2 THEN 1 END) AS varying_2,
-    count(DISTINCT least_2) AS values_2
+    count(DISTINCT least_2) AS values_2,
+    count(least_3) AS known_3,
+    count(CASE WHEN filled_3 BETWEEN 1 AND row_count - 1 THEN 1 END) AS partly_3,
+    count(CASE WHEN least_3 < most_3 THEN 1 END) AS varying_3,
+    count(DISTINCT least_3) AS values_3
 FROM grouped;
 
 -- A row is a value that is there but cannot be read as a number or date.
@@ -152,11 +158,33 @@ WHERE CASE WHEN CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS
 END
 LIMIT 1;
 
+-- The one row sums the squared logarithms by which a column strays from the item's usual price, if it is read as the
+-- price of a unit, and if it is read as the value of the line. The usual price is another column, or else the mean.
+WITH logs AS (
+    SELECT item, ln(money) AS of_unit, ln(money / quantity) AS of_line, ln(other_price) AS usual
+    FROM (
+        SELECT
+            (CAST("line"."sku" AS TEXT) COLLATE "C") AS item, CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) AS money, CAST("line"."quantity" AS FLOAT8) AS quantity,
+            CAST(1 AS FLOAT8) AS other_price
+        FROM basket_work_2_first_rows AS line
+    ) AS line
+    WHERE money > 0 AND quantity > 0 AND other_price > 0
+),
+items AS (
+    SELECT count(*) * var_pop(of_unit) AS of_unit, count(*) * var_pop(of_line) AS of_line, count(*) - 1 AS repeats
+    FROM logs
+    GROUP BY item
+)
+SELECT coalesce(sum(of_unit), 0) AS as_price, coalesce(sum(of_line), 0) AS as_amount, coalesce(sum(repeats), 0) AS repeats
+FROM items;
+
 -- The one row counts the basket ids, and those that were sold under in several stores or on days apart.
 WITH line AS (
     SELECT
         -- A refund may come under the id of its order, at any later time.
-CASE WHEN CAST("line"."quantity" AS FLOAT8) > 0 THEN CAST("line"."order_time" AS TIMESTAMP) END AS time,
+        CASE WHEN CAST("line"."quantity" AS FLOAT8) > 0 AND 0 = 0
+            THEN CAST("line"."order_time" AS TIMESTAMP)
+        END AS time,
         "line"."order_id" AS basket
     FROM "shop"."public"."sales" AS line
 ),
@@ -181,7 +209,117 @@ SELECT count(*) AS lines, min((CAST("line"."quantity" AS TEXT) COLLATE "C")) AS 
 FROM "shop"."public"."sales" AS line
 WHERE (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300);
 
-CREATE TEMP TABLE basket_work_2_codes AS
+-- A row is a customer id that may stand for "unknown": by its name, or as it has a tenth of the lines and five times as
+-- many as the average of the others.
+WITH counted AS (
+    SELECT customer, count(*) AS line_count FROM (
+    SELECT
+        "line"."order_id" AS basket_1,
+        NOT ("line"."order_id" IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST("line"."quantity" AS FLOAT8)) AS INTEGER) ELSE "line"."quantity" END AS quantity,
+        CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) * CASE WHEN NOT (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN "line"."quantity" END AS amount,
+        CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END AS customer,
+        CAST("line"."order_time" AS TIMESTAMP) AS time,
+        (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
+        CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
+    FROM "shop"."public"."sales" AS line
+) AS line WHERE customer IS NOT NULL GROUP BY customer
+),
+everyone AS (
+    SELECT
+        count(*) AS customers, CAST(sum(line_count) AS FLOAT8) AS all_lines,
+        count(CASE WHEN (customer ~ '[0-9@]') THEN 1 END) AS codes
+    FROM counted
+)
+SELECT
+    customer, line_count, 10 * codes >= 9 * customers AS among_codes,
+    line_count * (customers - 1) > 30 * (all_lines - line_count) AS is_far_out
+FROM counted
+CROSS JOIN everyone
+WHERE lower(customer) IN ('guest', 'guest customer', 'guest_customer', 'anonymous', 'anonymous customer', 'anonymous_customer', 'unknown', 'unknown customer', 'unknown_customer', 'walk-in', 'walk-in customer', 'walk-in_customer', 'walk in', 'walk in customer', 'walk in_customer', 'walkin', 'walkin customer', 'walkin_customer', 'cash', 'cash customer', 'cash_customer', 'no customer', 'none', 'null', 'n/a', 'nan', '-', '-1', '(not set)', 'undefined')
+    OR (10 * line_count >= all_lines AND line_count * (customers - 1) > 5 * (all_lines - line_count));
+
+-- The one row counts all lines, sold or not, and follows their money from gross to net.
+WITH line AS (
+    SELECT
+        *,
+        has_basket AND item IS NOT NULL AND quantity IS NOT NULL AS is_usable
+        , 0 AS outcome
+        , CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS signed
+    FROM (
+    SELECT
+        "line"."order_id" AS basket_1,
+        NOT ("line"."order_id" IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST("line"."quantity" AS FLOAT8)) AS INTEGER) ELSE "line"."quantity" END AS quantity,
+        CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) * CASE WHEN NOT (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN "line"."quantity" END AS amount,
+        CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END AS customer,
+        CAST("line"."order_time" AS TIMESTAMP) AS time,
+        (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
+        CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
+    FROM "shop"."public"."sales" AS line
+) AS line
+)
+SELECT
+    CAST(coalesce(sum(CASE WHEN signed > 0 THEN CASE WHEN abs(signed) < 1e12 THEN CAST(signed AS NUMERIC(19, 6)) END END), 0) AS FLOAT8) AS gross,
+    CAST(coalesce(sum(CASE WHEN signed < 0 THEN CASE WHEN abs(-signed) < 1e12 THEN CAST(-signed AS NUMERIC(19, 6)) END END), 0) AS FLOAT8) AS refunds,
+    CAST(coalesce(sum(CASE WHEN NOT is_usable THEN CASE WHEN abs(signed) < 1e12 THEN CAST(signed AS NUMERIC(19, 6)) END END), 0) AS FLOAT8) AS unplaced,
+    count(amount) AS with_money,
+    count(CASE WHEN customer IS NOT NULL THEN 1 END) AS with_customer,
+    count(time) AS with_time,
+    count(CASE WHEN outcome = 2 THEN 1 END) AS returned_lines,
+    count(CASE WHEN outcome = 3 THEN 1 END) AS unsold_lines,
+    count(*) AS line_count
+FROM line;
+
+-- The one row counts the rows, and those whose value in a column is of some kind.
+SELECT
+    count(*) AS row_count,
+    count(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS count_1,
+    count(DISTINCT CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS count_2,
+    count(CASE WHEN length((CAST("line"."town" AS TEXT) COLLATE "C")) >= 10 THEN CASE WHEN CASE WHEN length((CAST("line"."town" AS TEXT) COLLATE "C")) IN (10, 16, 19) AND (CAST("line"."town" AS TEXT) COLLATE "C") NOT LIKE '%+%' THEN (CAST("line"."town" AS TEXT) COLLATE "C")
+ELSE substr((CAST("line"."town" AS TEXT) COLLATE "C"), 1, 11) || regexp_replace(substr((CAST("line"."town" AS TEXT) COLLATE "C"), 12), ' *(Z|UTC|[-+][0-9][0-9](:?[0-9][0-9])?)$', '') END ~ '^\s*\d{4}[-/]\d\d?[-/]\d\d?' THEN CAST(CASE WHEN length((CAST("line"."town" AS TEXT) COLLATE "C")) IN (10, 16, 19) AND (CAST("line"."town" AS TEXT) COLLATE "C") NOT LIKE '%+%' THEN (CAST("line"."town" AS TEXT) COLLATE "C")
+ELSE substr((CAST("line"."town" AS TEXT) COLLATE "C"), 1, 11) || regexp_replace(substr((CAST("line"."town" AS TEXT) COLLATE "C"), 12), ' *(Z|UTC|[-+][0-9][0-9](:?[0-9][0-9])?)$', '') END AS TIMESTAMP) END END) AS count_3
+FROM basket_work_1_first_rows AS line;
+
+-- The one row counts the groups of rows with one key, by what they hold in each column.
+WITH grouped AS (
+    SELECT
+        count(*) AS row_count,
+        count(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS filled_1,
+        min(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS least_1,
+        max(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS most_1
+    FROM basket_work_1_first_rows AS line
+    WHERE "line"."order_id" IS NOT NULL
+    GROUP BY "line"."order_id"
+)
+SELECT
+    count(*) AS group_count,
+    count(CASE WHEN row_count > 1 THEN 1 END) AS with_several,
+    count(least_1) AS known_1,
+    count(CASE WHEN filled_1 BETWEEN 1 AND row_count - 1 THEN 1 END) AS partly_1,
+    count(CASE WHEN least_1 < most_1 THEN 1 END) AS varying_1,
+    count(DISTINCT least_1) AS values_1
+FROM grouped;
+
+-- A row is a day with its number of lines.
+SELECT CAST(time AS DATE) AS day, count(*) AS line_count
+FROM (
+    SELECT
+        "line"."order_id" AS basket_1,
+        NOT ("line"."order_id" IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST("line"."quantity" AS FLOAT8)) AS INTEGER) ELSE "line"."quantity" END AS quantity,
+        CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) * CASE WHEN NOT (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN "line"."quantity" END AS amount,
+        CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END AS customer,
+        CAST("line"."order_time" AS TIMESTAMP) AS time,
+        (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
+        CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
+    FROM "shop"."public"."sales" AS line
+) AS line
+WHERE time IS NOT NULL
+GROUP BY 1
+ORDER BY 1;
+
+CREATE TEMP TABLE basket_work_3_codes AS
 -- A row is an item code. Ids count up from the one on most lines; blank codes have none.
 WITH spellings AS (
     SELECT item_key, count(*) AS lines, count(*) FILTER (WHERE NOT has_basket) AS without_basket
@@ -216,7 +354,7 @@ SELECT
     *
 FROM codes;
 
-ANALYZE basket_work_2_codes;
+ANALYZE basket_work_3_codes;
 
 -- The one row counts the lines, and those without a basket or an item.
 SELECT
@@ -224,17 +362,14 @@ SELECT
     coalesce(sum(without_basket), 0) AS no_basket,
     coalesce(sum(codes.lines - without_basket) FILTER (WHERE id IS NULL), 0) AS no_item,
     count(id) AS codes,
-    min(code) FILTER (WHERE strpos(code, chr(31)) > 0) AS with_separator
-FROM basket_work_2_codes AS codes;
+    min(code) FILTER (WHERE NOT strpos(code, chr(31)) = 0) AS with_separator
+FROM basket_work_3_codes AS codes;
 
-CREATE TEMP TABLE basket_work_3_baskets AS
-SELECT row_number() OVER () - 1 + 0 AS rowid, *
-FROM (
--- A row is a basket: its distinct items by id, commonest first, with the number of its products and their lines.
-WITH coded AS (
-    SELECT
-        basket_1, code.id,
-quantity
+CREATE TEMP TABLE basket_work_4_invoices AS
+-- A row is an invoice, with its customer, time and store. The lists and the value hold only if it `is_plain`.
+-- `items` has distinct ids, commonest first; `line_ids` and `line_values` have an element for each line.
+WITH line AS (
+    SELECT basket_1, "quantity", "customer", "time", "amount", item_key
     FROM (
     SELECT
         "line"."order_id" AS basket_1,
@@ -247,24 +382,51 @@ quantity
         CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
     FROM "shop"."public"."sales" AS line
 ) AS line
-    JOIN (SELECT item_key, id FROM basket_work_2_codes WHERE id IS NOT NULL) AS code USING (item_key)
-    WHERE TRUE
+    WHERE has_basket
+OFFSET 0
 ),
-bought AS (
-    SELECT basket_1, id, count(quantity) AS lines
+coded AS (
+    SELECT line.*, code.id, CASE WHEN abs(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END) < 1e12 THEN CAST(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS NUMERIC(19, 6)) END AS line_value
+    FROM line
+    LEFT JOIN (SELECT item_key, id FROM basket_work_3_codes WHERE id IS NOT NULL) AS code ON code.item_key = line.item_key
+    OFFSET 0
+),
+listed AS (
+    SELECT
+        basket_1,
+min(customer) AS customer,
+min(time) AS time,
+CAST(NULL AS TEXT) AS store,
+        array_agg(id) AS line_ids, array_agg(line_value) AS line_values, sum(line_value) AS value,
+        array_agg(DISTINCT id ORDER BY id) AS ids,
+        CAST(count(*) AS INTEGER) AS lines,
+        count(CASE WHEN id IS NOT NULL AND quantity > 0 AND amount >= 0 AND line_value IS NOT NULL THEN 1 END) = count(*) AS is_plain
     FROM coded
-    GROUP BY basket_1, id
-    HAVING sum(quantity) > 0
+    GROUP BY basket_1
 )
 SELECT
-    basket_1, array_agg(id ORDER BY id) AS items, CAST(count(held.lines) AS INTEGER) AS products, CAST(sum(held.lines) AS INTEGER) AS lines
+    basket_1, customer, time, store,
+line_ids, line_values, value, ids AS items, lines, is_plain
+FROM listed;
+
+ANALYZE basket_work_4_invoices;
+
+CREATE TEMP TABLE basket_work_5_keys AS
+-- A row is an invoice whose lines must be netted.
+SELECT basket_1, lines FROM basket_work_4_invoices WHERE NOT is_plain;
+
+ANALYZE basket_work_5_keys;
+
+CREATE TEMP TABLE basket_work_6_baskets AS
+SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
-    SELECT * FROM bought
-) AS held
-GROUP BY basket_1
+-- A row is a basket: a plain invoice, or what is left of another after netting.
+SELECT basket_1, items, CAST(cardinality(items) AS INTEGER) AS products, lines
+FROM basket_work_4_invoices
+WHERE is_plain
 ) AS unnumbered;
 
-ANALYZE basket_work_3_baskets;
+ANALYZE basket_work_6_baskets;
 
 -- The one row counts the lines that lack only a quantity.
 SELECT count(*) FROM (
@@ -280,10 +442,10 @@ SELECT count(*) FROM (
     FROM "shop"."public"."sales" AS line
 ) AS line WHERE quantity IS NULL AND has_basket AND item IS NOT NULL;
 
-CREATE TEMP TABLE basket_work_4_items AS
+CREATE TEMP TABLE basket_work_7_items AS
 -- A row is an item. `partners` counts the commoner items beside it in all baskets: its share of pair counting.
 WITH basket AS MATERIALIZED (
-    SELECT items FROM basket_work_3_baskets
+    SELECT items FROM basket_work_6_baskets
 ),
 counted AS (
     -- The remainder changes nothing but tells the planner the range, so that it counts in an array.
@@ -296,31 +458,41 @@ named AS (
         id, code, kind, count, partners,
         CAST(NULL AS TEXT) AS label
     FROM counted
-    JOIN (SELECT id, code, kind FROM basket_work_2_codes) AS name USING (id)
+    JOIN (SELECT id, code, kind FROM basket_work_3_codes) AS name USING (id)
 )
 SELECT
     CAST(id AS INTEGER) AS id, code, kind, count, partners,
     label
 FROM named;
 
-ANALYZE basket_work_4_items;
+ANALYZE basket_work_7_items;
 
 -- A row is a basket length, longest first.
 SELECT cardinality(items) AS length, count(*) AS baskets, sum(products) AS products, sum(lines) AS lines
-FROM basket_work_3_baskets
+FROM basket_work_6_baskets
 GROUP BY length
 ORDER BY length DESC;
 
-CREATE TEMP TABLE basket_work_5_purchases AS
+CREATE TEMP TABLE basket_work_8_of_invoices AS
+-- A row is a basket key with its customer, time and store.
+SELECT basket_1, customer, time, store
+FROM basket_work_4_invoices;
+
+ANALYZE basket_work_8_of_invoices;
+
+CREATE TEMP TABLE basket_work_9_purchases AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row is an item on an invoice, net of that invoice's other lines for it. `value` is money, or failing that units.
 SELECT
     basket_1, item_key, customer,
+    min("is_plain") AS "is_plain",
 min(time) AS sold_at,
-sum(CASE WHEN abs(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END) < 1e12 THEN CAST(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS NUMERIC(19, 6)) END) AS value,
+    sum(CASE WHEN abs(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END) < 1e12 THEN CAST(CASE WHEN quantity < 0 THEN -abs(amount) ELSE amount END AS NUMERIC(19, 6)) END) AS value,
     sum(quantity) > 0 AS bought
 FROM (
+    SELECT line.*, 0 AS is_plain
+    FROM (
     SELECT
         "line"."order_id" AS basket_1,
         NOT ("line"."order_id" IS NULL) AS has_basket,
@@ -331,20 +503,44 @@ FROM (
         (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
         CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
     FROM "shop"."public"."sales" AS line
+) AS line
+    JOIN basket_work_5_keys AS invoice ON invoice.basket_1 = line.basket_1
 ) AS line
 WHERE has_basket AND item IS NOT NULL AND quantity IS NOT NULL
 GROUP BY basket_1, item_key, customer
 ) AS unnumbered;
 
-ANALYZE basket_work_5_purchases;
+ANALYZE basket_work_9_purchases;
 
-CREATE TEMP TABLE basket_work_6_by_key AS
--- A row is a basket key with its customer, time and store; NULL where the lines have none.
-SELECT
-    basket_1,
-min(customer) AS customer,
-min(time) AS time,
-CAST(NULL AS TEXT) AS store
+CREATE TEMP TABLE basket_work_10_items AS
+-- A row is an item of the lines, with its commonest label, or else its code.
+SELECT id, kind, code, lines AS count, code AS label
+FROM basket_work_3_codes
+WHERE id IS NOT NULL;
+
+ANALYZE basket_work_10_items;
+
+-- A row is a product with a name, its own or a category's, that has a word for a charge in it.
+SELECT code, label AS name, FALSE AS of_category FROM basket_work_10_items AS item WHERE kind = 'product' AND (replace(lower(replace(label COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ') ~ '(carrier|go|away|out) bag|[ps] ?& ?[ph]|adjust|adjustment|adjustments|carriage|charge|charges|commission|commissions|corkage|correction|coupon|coupons|courier|debt|delivery|deposit|deposits|descuento|discount|discounts|envio|envío|fee|fees|frais|freight|frete|gebühr|gebühren|gratuities|gratuity|handling|insurance|korting|levy|livraison|manual|pfand|porto|post|postage|pourboire|propina|protection|rabatt|rebate|remise|rounding|sconto|service|shipment|shipping|spedizione|statiegeld|surcharge|surcharges|tax|taxes|tip|tips|trinkgeld|vat|versand|versandkosten|verzendkosten|wrapping')
+ORDER BY of_category DESC, code, name;
+
+-- The one row counts the lines.
+SELECT count(*) AS lines FROM (
+    SELECT
+        "line"."order_id" AS basket_1,
+        NOT ("line"."order_id" IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST("line"."quantity" AS FLOAT8)) AS INTEGER) ELSE "line"."quantity" END AS quantity,
+        CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) * CASE WHEN NOT (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN "line"."quantity" END AS amount,
+        CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END AS customer,
+        CAST("line"."order_time" AS TIMESTAMP) AS time,
+        (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
+        CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
+    FROM "shop"."public"."sales" AS line
+) AS line;
+
+CREATE TEMP TABLE basket_work_11_sample AS
+-- A row is a line of an even sample of whole baskets.
+SELECT basket_1, item, customer
 FROM (
     SELECT
         "line"."order_id" AS basket_1,
@@ -357,43 +553,135 @@ FROM (
         CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
     FROM "shop"."public"."sales" AS line
 ) AS line
-WHERE has_basket
-GROUP BY basket_1;
+WHERE has_basket;
 
-ANALYZE basket_work_6_by_key;
+ANALYZE basket_work_11_sample;
 
--- The one row has the customer id, if any, that stands for "unknown": it is named so, and has very many baskets.
-SELECT min(customer)
-FROM (SELECT customer, count(*) AS baskets FROM basket_work_6_by_key WHERE lower(customer) IN ('0', '-1', 'guest', 'anonymous', 'unknown', 'none', 'null', 'n/a', 'walk-in') GROUP BY customer) AS named
-WHERE baskets >= 200 AND baskets * 10 >= 900;
+-- The one row is the share that have several values, of the baskets with several lines.
+SELECT (CAST(count(CASE WHEN lowest <> highest THEN 1 END) AS FLOAT8) / (nullif(count(*), 0))) AS share
+FROM (
+    SELECT min(item) AS lowest, max(item) AS highest
+    FROM basket_work_11_sample AS line
+    GROUP BY basket_1
+    HAVING count(item) > 1
+) AS basket;
+
+-- A row is a value that is also a customer's id. Numbers and very short codes meet by chance.
+WITH customer AS (
+-- A row is a customer.
+SELECT DISTINCT customer FROM basket_work_11_sample AS line WHERE customer IS NOT NULL
+
+),
+by_value AS (
+    SELECT item AS value, count(*) AS lines FROM basket_work_11_sample AS line GROUP BY item
+)
+SELECT DISTINCT value, lines
+FROM by_value
+JOIN customer ON replace(lower(replace(trim(value) COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ') = replace(lower(replace('' || trim(customer.customer) COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ')
+WHERE length(customer.customer) > 2 AND (customer.customer ~ '[^0-9 .]')
+ORDER BY value
+LIMIT 1001;
+
+CREATE TEMP TABLE basket_work_12_first_rows AS
+-- A row is one of the user's, with the columns that the run needs.
+SELECT
+    "order_id",
+    "town"
+FROM "shop"."public"."sales" AS line
+LIMIT 10000;
+
+ANALYZE basket_work_12_first_rows;
+
+-- The one row counts the groups of rows with one key, by what they hold in each column.
+WITH grouped AS (
+    SELECT
+        count(*) AS row_count,
+        count(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS filled_1,
+        min(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS least_1,
+        max(CASE WHEN NOT ((CAST("line"."town" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."town" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."town" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."town" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."town" AS TEXT) COLLATE "C") END) AS most_1
+    FROM basket_work_12_first_rows AS line
+    WHERE "line"."order_id" IS NOT NULL
+    GROUP BY "line"."order_id"
+)
+SELECT
+    count(*) AS group_count,
+    count(CASE WHEN row_count > 1 THEN 1 END) AS with_several,
+    count(least_1) AS known_1,
+    count(CASE WHEN filled_1 BETWEEN 1 AND row_count - 1 THEN 1 END) AS partly_1,
+    count(CASE WHEN least_1 < most_1 THEN 1 END) AS varying_1,
+    count(DISTINCT least_1) AS values_1
+FROM grouped;
+
+-- A row is a product that contains the one value which its lines have in a column, with each such value.
+WITH product AS (
+    SELECT
+        (CAST("line"."item" AS TEXT) COLLATE "C") AS text_1,
+        CASE WHEN min(CASE WHEN NOT ((CAST("line"."customer" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer" AS TEXT) COLLATE "C") END) = max(CASE WHEN NOT ((CAST("line"."customer" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer" AS TEXT) COLLATE "C") END) THEN trim(min(CASE WHEN NOT ((CAST("line"."customer" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer" AS TEXT) COLLATE "C") END)) END AS holder_1
+    FROM (
+    SELECT
+        "line"."order_id" AS basket_1,
+        NOT ("line"."order_id" IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST("line"."quantity" AS FLOAT8)) AS INTEGER) ELSE "line"."quantity" END AS quantity,
+        CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) * CASE WHEN NOT (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN "line"."quantity" END AS amount,
+        CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END AS customer,
+        CAST("line"."order_time" AS TIMESTAMP) AS time,
+        (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
+        CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
+    FROM "shop"."public"."sales" AS line
+) AS line
+    GROUP BY (CAST("line"."item" AS TEXT) COLLATE "C")
+)
+SELECT *
+FROM product
+WHERE false
+    OR (length(holder_1) > 2 AND strpos(replace(lower(replace(coalesce(text_1, '') || ' ' COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ'), replace(lower(replace(holder_1 COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ')) > 0);
+
+-- A row is a combination of the values that name people.
+SELECT DISTINCT (CAST("line"."customer" AS TEXT) COLLATE "C") AS person_1
+FROM (
+    SELECT
+        "line"."order_id" AS basket_1,
+        NOT ("line"."order_id" IS NULL) AS has_basket,
+        CASE WHEN (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN CAST(sign(CAST("line"."quantity" AS FLOAT8)) AS INTEGER) ELSE "line"."quantity" END AS quantity,
+        CAST(CASE WHEN abs("line"."price") < 1e12 THEN CAST("line"."price" AS NUMERIC(19, 6)) END AS FLOAT8) * CASE WHEN NOT (abs(CAST("line"."quantity" AS FLOAT8)) BETWEEN 1e9 AND 1e300) THEN "line"."quantity" END AS amount,
+        CASE WHEN NOT ((CAST("line"."customer_id" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."customer_id" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."customer_id" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."customer_id" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."customer_id" AS TEXT) COLLATE "C") END AS customer,
+        CAST("line"."order_time" AS TIMESTAMP) AS time,
+        (CAST("line"."sku" AS TEXT) COLLATE "C") AS item_key,
+        CASE WHEN NOT ((CAST("line"."sku" AS TEXT) COLLATE "C") IS NULL OR (((CAST("line"."sku" AS TEXT) COLLATE "C") < '!' OR (CAST("line"."sku" AS TEXT) COLLATE "C") > '~') AND (CAST("line"."sku" AS TEXT) COLLATE "C") ~ '^[\s\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$')) THEN (CAST("line"."sku" AS TEXT) COLLATE "C") END AS item
+    FROM "shop"."public"."sales" AS line
+) AS line
+ORDER BY person_1
+LIMIT 50000;
+
+DROP TABLE IF EXISTS pg_temp.basket_work_11_sample, pg_temp.basket_work_12_first_rows;
 
 COMMIT;
 
 SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
 
-CREATE TEMP TABLE basket_work_7_level_1 AS
+CREATE TEMP TABLE basket_work_13_level_1 AS
 -- A row is a frequent item. `sort_rank` is its rank in bytewise order, in which names are joined.
 SELECT
     CAST(id AS BIGINT) AS id, id AS i1, count, count < 900 AS generator, code AS codes, label AS labels,
     CAST(row_number() OVER (ORDER BY code) AS INTEGER) AS sort_rank, partners
-FROM basket_work_4_items
+FROM basket_work_7_items
 WHERE count >= 15;
 
-ANALYZE basket_work_7_level_1;
+ANALYZE basket_work_13_level_1;
 
 -- A row is a band of frequent items with neighbouring ids: the statistics that plan pair counting.
 SELECT max(i1) + 1 AS stop, count(*) AS items, sum(count) AS count, sum(partners) AS partners
-FROM basket_work_7_level_1
+FROM basket_work_13_level_1
 GROUP BY i1 / 1
 ORDER BY stop;
 
-CREATE TEMP TABLE basket_work_8_from_lists AS
+CREATE TEMP TABLE basket_work_14_from_lists AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row is a pair that may be frequent, with its count in the short baskets. This batch: i1 from 0 to 6.
 WITH short_baskets AS MATERIALIZED (
     SELECT items
-    FROM basket_work_3_baskets
+    FROM basket_work_6_baskets
     WHERE cardinality(items) > 1
 ),
 -- A pair's slot is its number in the triangle of all pairs: the sum of the numbers below i1, plus i2.
@@ -409,10 +697,7 @@ occurrences AS (
     SELECT first_slot + partner AS slot FROM (SELECT first_slot, unnest(partners) AS partner FROM entries) AS occurrence
 ),
 counted AS (
-    SELECT slot, count(*) AS count
-    FROM occurrences
-    GROUP BY 1
-    HAVING count(*) >= 15
+    SELECT slot AS slot, count(*) AS count FROM occurrences GROUP BY 1 HAVING count(*) >= 15
 ),
 short_pairs AS (
     SELECT i1, CAST(CAST(slot AS BIGINT) + 0 - CAST(i1 AS BIGINT) * (i1 - 1) / 2 AS INTEGER) AS i2, count
@@ -421,24 +706,24 @@ short_pairs AS (
 SELECT * FROM short_pairs
 ) AS unnumbered;
 
-ANALYZE basket_work_8_from_lists;
+ANALYZE basket_work_14_from_lists;
 
-CREATE TEMP TABLE basket_work_9_frequent AS
+CREATE TEMP TABLE basket_work_15_frequent AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row is a frequent pair.
 SELECT *
 FROM (
-    SELECT i1, i2, count FROM basket_work_8_from_lists AS pair
+    SELECT i1, i2, count FROM basket_work_14_from_lists AS pair
 ) AS pair
-WHERE count >= 15 AND i1 IN (SELECT i1 FROM basket_work_7_level_1) AND i2 IN (SELECT i1 FROM basket_work_7_level_1)
+WHERE count >= 15 AND i1 IN (SELECT i1 FROM basket_work_13_level_1) AND i2 IN (SELECT i1 FROM basket_work_13_level_1)
 ) AS unnumbered;
 
-ANALYZE basket_work_9_frequent;
+ANALYZE basket_work_15_frequent;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_8_from_lists;
+DROP TABLE IF EXISTS pg_temp.basket_work_14_from_lists;
 
-CREATE TEMP TABLE basket_work_10_level_2 AS
+CREATE TEMP TABLE basket_work_16_level_2 AS
 -- A row is a frequent pair, in the form of all later levels. s1 and s2 are the subsets without i1 and without i2.
 SELECT
     7 + pair.rowid AS id,
@@ -455,20 +740,20 @@ SELECT
     END AS labels,
     CASE WHEN rarer.sort_rank < commoner.sort_rank THEN pair.i2 ELSE pair.i1 END AS last_item,
     greatest(rarer.sort_rank, commoner.sort_rank) AS sort_rank
-FROM basket_work_9_frequent AS pair
-JOIN basket_work_7_level_1 AS rarer ON rarer.i1 = pair.i1
-JOIN basket_work_7_level_1 AS commoner ON commoner.i1 = pair.i2;
+FROM basket_work_15_frequent AS pair
+JOIN basket_work_13_level_1 AS rarer ON rarer.i1 = pair.i1
+JOIN basket_work_13_level_1 AS commoner ON commoner.i1 = pair.i2;
 
-ANALYZE basket_work_10_level_2;
+ANALYZE basket_work_16_level_2;
 
-CREATE TEMP TABLE basket_work_11_candidates AS
+CREATE TEMP TABLE basket_work_17_candidates AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row is a candidate of size 3: two itemsets that differ in their last item, all of whose subsets are frequent.
 -- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
 WITH parent AS MATERIALIZED (
     SELECT id, i1, i2, s1, s2, count, generator, last_item, sort_rank
-    FROM basket_work_10_level_2
+    FROM basket_work_16_level_2
 )
 SELECT
     parent.i1, parent.i2, sibling.i2 AS i3,
@@ -478,43 +763,68 @@ without_1.id AS s1, sibling.id AS s2, parent.id AS s3,
     CASE WHEN parent.sort_rank > sibling.sort_rank THEN parent.last_item ELSE sibling.last_item END AS last_item,
     greatest(parent.sort_rank, sibling.sort_rank) AS sort_rank
 FROM parent
-JOIN basket_work_10_level_2 AS sibling ON sibling.s2 = parent.s2 AND sibling.i2 < parent.i2
-JOIN basket_work_10_level_2 AS without_1
+JOIN basket_work_16_level_2 AS sibling ON sibling.s2 = parent.s2 AND sibling.i2 < parent.i2
+JOIN basket_work_16_level_2 AS without_1
     ON without_1.s2 * 7 + without_1.i2 = parent.s1 * 7 + sibling.i2
 ) AS unnumbered;
 
-ANALYZE basket_work_11_candidates;
+ANALYZE basket_work_17_candidates;
 
--- The one row sums up the candidates that need counting: the statistics that choose between kinds of bitmaps.
-WITH roots AS (
-    SELECT i1, count(*) AS candidates, count(DISTINCT s3) AS parents
-    FROM basket_work_11_candidates
+-- The one row sums up the candidates that need counting: the statistics that choose a layout.
+WITH pairs AS (
+    SELECT i1, count(*) AS pairs, CAST(sum(count) AS FLOAT8) AS pair_counts, count(*) FILTER (WHERE i2 >= 63) AS tail_pairs
+    FROM basket_work_16_level_2
+    GROUP BY i1
+),
+by_root AS (
+    SELECT i1, count(*) AS candidates, count(DISTINCT s3) AS parents, CAST(sum(ceiling) AS FLOAT8) AS ceilings, max(i2) >= 63 AS has_tail
+    FROM basket_work_17_candidates
     WHERE needs_count
     GROUP BY i1
+),
+described AS (
+    SELECT
+        by_root.*, count, partners, pairs, pair_counts, tail_pairs,
+        least(count, pair_counts / 2) AS holders,  -- of two partners or more
+        least(pair_counts / pairs / count, 0.5) AS share  -- of the root's baskets that a partner is in
+    FROM by_root
+    JOIN pairs USING (i1)
+    JOIN basket_work_13_level_1 AS item USING (i1)
+),
+-- Masks repeat once a root has more baskets than it has likely sets of partners, which the entropy of those counts.
+roots AS (
+    SELECT *, least(power(2, least(pairs, 62)), holders / sqrt(1 + holders / likely)) AS masks
+    FROM (
+        SELECT *, exp(least(-pairs * (share * ln(share) + (1 - share) * ln(1 - share)), 50)) AS likely FROM described
+    ) AS root
 )
 SELECT
     coalesce(sum(candidates), 0) AS candidates,
     coalesce(sum(parents), 0) AS parents,
-    coalesce(sum(roots.candidates * count), 0) AS candidate_baskets,
+    coalesce(sum(candidates * count), 0) AS candidate_baskets,
     coalesce(sum(count), 0) AS root_lines,
     coalesce(sum(partners), 0) AS root_partners,
-    (SELECT coalesce(sum(count), 0) FROM basket_work_10_level_2 WHERE i1 IN (SELECT i1 FROM roots)) AS root_pairs
-FROM roots
-JOIN basket_work_7_level_1 USING (i1);
+    coalesce(sum(pair_counts), 0) AS root_pairs,
+    coalesce(sum(partners) FILTER (WHERE has_tail), 0) AS tail_partners,
+    coalesce(max(tail_pairs) FILTER (WHERE has_tail), 0) AS longest_tail,
+    coalesce(sum(masks), 0) AS masks,
+    coalesce(sum(parents * masks), 0) AS parent_masks,
+    coalesce(sum(least(ceilings, candidates * masks / 2)), 0) AS candidate_masks
+FROM roots;
 
-CREATE TEMP TABLE basket_work_12_wanted_bitmaps AS
+CREATE TEMP TABLE basket_work_18_wanted_bitmaps AS
 -- A row is an item or a pair that gets a bitmap: all that these itemsets, and so all later candidates, are made of.
 SELECT CAST(item AS BIGINT) AS bitmap_id
-FROM (SELECT DISTINCT unnest(ARRAY[i1, i2, i3]) AS item FROM basket_work_11_candidates AS itemset) AS part;
+FROM (SELECT DISTINCT unnest(ARRAY[i1, i2, i3]) AS item FROM basket_work_17_candidates AS itemset) AS part;
 
-ANALYZE basket_work_12_wanted_bitmaps;
+ANALYZE basket_work_18_wanted_bitmaps;
 
-CREATE TEMP TABLE basket_work_13_global_bitmaps AS
+CREATE TEMP TABLE basket_work_19_global_bitmaps AS
 -- A row is a block of an item's bitmap, which has a bit for each basket. Empty blocks are left out.
 -- Read through a materialised CTE, a small table keeps all cores busy.
 WITH basket AS (
     SELECT items, CAST(rowid / 252 AS INTEGER) AS block, CAST(rowid % 252 AS INTEGER) AS bit_offset
-    FROM basket_work_3_baskets AS basket
+    FROM basket_work_6_baskets AS basket
     WHERE cardinality(items) >= 3
 ),
 basket_bit AS (
@@ -527,19 +837,19 @@ item_bit AS (
 )
 SELECT block, bitmap_id, bit_or(w0) AS w0
 FROM item_bit
-JOIN basket_work_12_wanted_bitmaps AS wanted USING (bitmap_id)
+JOIN basket_work_18_wanted_bitmaps AS wanted USING (bitmap_id)
 GROUP BY block, bitmap_id;
 
-ANALYZE basket_work_13_global_bitmaps;
+ANALYZE basket_work_19_global_bitmaps;
 
-CREATE TEMP TABLE basket_work_14_candidates AS
+CREATE TEMP TABLE basket_work_20_candidates AS
 -- A row is a candidate of size 3 with its count: the bits that its parent's bitmap shares with its last item's.
 WITH bitmap AS NOT MATERIALIZED (
-    SELECT * FROM basket_work_13_global_bitmaps
+    SELECT * FROM basket_work_19_global_bitmaps
 ),
 candidate AS NOT MATERIALIZED (
     SELECT rowid AS candidate, s3 AS parent, i1, i2, i3, CAST(i3 AS BIGINT) AS last_id
-    FROM basket_work_11_candidates
+    FROM basket_work_17_candidates
     WHERE needs_count
 ),
 parent AS (
@@ -565,9 +875,9 @@ FROM shared_bits
 GROUP BY candidate
 HAVING sum(shared_bits.count) >= 15;
 
-ANALYZE basket_work_14_candidates;
+ANALYZE basket_work_20_candidates;
 
-CREATE TEMP TABLE basket_work_15_level AS
+CREATE TEMP TABLE basket_work_21_level AS
 -- A row is a frequent itemset of size 3. Its name is that of a subset plus the item that sorts last.
 WITH frequent AS (
     SELECT
@@ -575,8 +885,8 @@ WITH frequent AS (
         candidate.*,
         CASE WHEN needs_count THEN counts.count ELSE ceiling END AS basket_count,
         CASE last_item WHEN i1 THEN s1 WHEN i2 THEN s2 WHEN i3 THEN s3 END AS stem
-    FROM basket_work_11_candidates AS candidate
-    LEFT JOIN (SELECT * FROM basket_work_14_candidates WHERE count >= 15) AS counts ON counts.candidate = candidate.rowid
+    FROM basket_work_17_candidates AS candidate
+    LEFT JOIN (SELECT * FROM basket_work_20_candidates WHERE count >= 15) AS counts ON counts.candidate = candidate.rowid
     WHERE NOT needs_count OR counts.count IS NOT NULL
 )
 SELECT
@@ -590,21 +900,21 @@ frequent.s1, frequent.s2, frequent.s3,
     frequent.last_item,
     frequent.sort_rank
 FROM frequent
-JOIN basket_work_10_level_2 AS stem ON stem.id = frequent.stem
-JOIN basket_work_7_level_1 AS item ON item.i1 = frequent.last_item;
+JOIN basket_work_16_level_2 AS stem ON stem.id = frequent.stem
+JOIN basket_work_13_level_1 AS item ON item.i1 = frequent.last_item;
 
-ANALYZE basket_work_15_level;
+ANALYZE basket_work_21_level;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_11_candidates, pg_temp.basket_work_14_candidates;
+DROP TABLE IF EXISTS pg_temp.basket_work_17_candidates, pg_temp.basket_work_20_candidates;
 
-CREATE TEMP TABLE basket_work_16_candidates AS
+CREATE TEMP TABLE basket_work_22_candidates AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row is a candidate of size 4: two itemsets that differ in their last item, all of whose subsets are frequent.
 -- s<p> is the subset without position p. If some subset is no generator, the count is that of the rarest subset.
 WITH parent AS MATERIALIZED (
     SELECT id, i1, i2, i3, s1, s2, s3, count, generator, last_item, sort_rank
-    FROM basket_work_15_level
+    FROM basket_work_21_level
 )
 SELECT
     parent.i1, parent.i2, parent.i3, sibling.i3 AS i4,
@@ -614,53 +924,53 @@ without_1.id AS s1, without_2.id AS s2, sibling.id AS s3, parent.id AS s4,
     CASE WHEN parent.sort_rank > sibling.sort_rank THEN parent.last_item ELSE sibling.last_item END AS last_item,
     greatest(parent.sort_rank, sibling.sort_rank) AS sort_rank
 FROM parent
-JOIN basket_work_15_level AS sibling ON sibling.s3 = parent.s3 AND sibling.i3 < parent.i3
-JOIN basket_work_15_level AS without_1
+JOIN basket_work_21_level AS sibling ON sibling.s3 = parent.s3 AND sibling.i3 < parent.i3
+JOIN basket_work_21_level AS without_1
     ON without_1.s3 * 7 + without_1.i3 = parent.s1 * 7 + sibling.i3
-JOIN basket_work_15_level AS without_2
+JOIN basket_work_21_level AS without_2
     ON without_2.s3 * 7 + without_2.i3 = parent.s2 * 7 + sibling.i3
 LIMIT 1
 ) AS unnumbered;
 
-ANALYZE basket_work_16_candidates;
+ANALYZE basket_work_22_candidates;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_13_global_bitmaps;
+DROP TABLE IF EXISTS pg_temp.basket_work_19_global_bitmaps;
 
-CREATE TEMP TABLE basket_work_17_rules AS
+CREATE TEMP TABLE basket_work_23_rules AS
 -- A row is a rule of 2 items with one on the right, the one at `position`. Its sides and the whole are itemset ids.
 WITH split AS (
-    SELECT id AS itemset, count, s1 AS lhs, CAST(i1 AS BIGINT) AS rhs, 1 AS position FROM basket_work_10_level_2 UNION ALL
-    SELECT id AS itemset, count, s2 AS lhs, CAST(i2 AS BIGINT) AS rhs, 2 AS position FROM basket_work_10_level_2
+    SELECT id AS itemset, count, s1 AS lhs, CAST(i1 AS BIGINT) AS rhs, 1 AS position FROM basket_work_16_level_2 UNION ALL
+    SELECT id AS itemset, count, s2 AS lhs, CAST(i2 AS BIGINT) AS rhs, 2 AS position FROM basket_work_16_level_2
 )
 SELECT split.*
 FROM split
-JOIN basket_work_7_level_1 AS lhs ON lhs.id = split.lhs
+JOIN basket_work_13_level_1 AS lhs ON lhs.id = split.lhs
 WHERE CAST(split.count AS BIGINT) * 10 >= CAST(lhs.count AS BIGINT) * 3;
 
-ANALYZE basket_work_17_rules;
+ANALYZE basket_work_23_rules;
 
-CREATE TEMP TABLE basket_work_18_rules AS
+CREATE TEMP TABLE basket_work_24_rules AS
 -- A row is a rule of 3 items with one on the right, the one at `position`. Its sides and the whole are itemset ids.
 WITH split AS (
-    SELECT id AS itemset, count, s1 AS lhs, CAST(i1 AS BIGINT) AS rhs, 1 AS position FROM basket_work_15_level UNION ALL
-    SELECT id AS itemset, count, s2 AS lhs, CAST(i2 AS BIGINT) AS rhs, 2 AS position FROM basket_work_15_level UNION ALL
-    SELECT id AS itemset, count, s3 AS lhs, CAST(i3 AS BIGINT) AS rhs, 3 AS position FROM basket_work_15_level
+    SELECT id AS itemset, count, s1 AS lhs, CAST(i1 AS BIGINT) AS rhs, 1 AS position FROM basket_work_21_level UNION ALL
+    SELECT id AS itemset, count, s2 AS lhs, CAST(i2 AS BIGINT) AS rhs, 2 AS position FROM basket_work_21_level UNION ALL
+    SELECT id AS itemset, count, s3 AS lhs, CAST(i3 AS BIGINT) AS rhs, 3 AS position FROM basket_work_21_level
 )
 SELECT split.*
 FROM split
-JOIN basket_work_10_level_2 AS lhs ON lhs.id = split.lhs
+JOIN basket_work_16_level_2 AS lhs ON lhs.id = split.lhs
 WHERE CAST(split.count AS BIGINT) * 10 >= CAST(lhs.count AS BIGINT) * 3;
 
-ANALYZE basket_work_18_rules;
+ANALYZE basket_work_24_rules;
 
 RESET join_collapse_limit; RESET enable_mergejoin; RESET enable_sort;
 
 -- A row is a group of codes that differ only in letter case or outer spaces; the most bought come first.
 WITH twins AS (
     SELECT array_agg(code ORDER BY code) AS codes, sum(count) AS bought
-    FROM basket_work_4_items
+    FROM basket_work_7_items
     WHERE kind = 'product' AND replace(lower(replace(btrim(code, E'\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000') COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ') IN (
-        SELECT replace(lower(replace(btrim(code, E'\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000') COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ') FROM basket_work_4_items WHERE code <> replace(lower(replace(btrim(code, E'\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000') COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ')
+        SELECT replace(lower(replace(btrim(code, E'\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000') COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ') FROM basket_work_7_items WHERE code <> replace(lower(replace(btrim(code, E'\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000') COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ')
     )
     GROUP BY replace(lower(replace(btrim(code, E'\u0020\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000') COLLATE "und-x-icu", 'İ', 'i')) COLLATE "C", 'ς', 'σ')
     HAVING count(*) > 1
@@ -675,76 +985,98 @@ WITH visit AS MATERIALIZED (
     SELECT customer, coalesce("store", '') AS "store", coalesce(((CAST(time AS DATE) - DATE '2001-01-01') + 7000000) / 7, 0) AS "week", coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS "month"
     FROM (
     SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
-    FROM basket_work_3_baskets AS basket
-    JOIN basket_work_6_by_key AS visit USING (basket_1)
+    FROM basket_work_6_baskets AS basket
+    JOIN basket_work_8_of_invoices AS visit USING (basket_1)
 ) AS visit
 ),
 customer AS (SELECT customer, count(*) AS baskets FROM visit WHERE customer IS NOT NULL GROUP BY customer),
 counted AS (
-    SELECT count(*) AS baskets, count(DISTINCT "store") AS "store", count(DISTINCT "week") AS "week", count(DISTINCT "month") AS "month" FROM visit
+    SELECT count(*) AS baskets, count(customer) AS known, count(DISTINCT "store") AS "store", count(DISTINCT "week") AS "week", count(DISTINCT "month") AS "month" FROM visit
 )
-SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits FROM counted;
+SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visits,
+    (SELECT count(*) FROM customer) AS customers, (SELECT CAST(coalesce(sum(baskets), 0) AS BIGINT) FROM customer WHERE baskets > 1) AS of_returning
+FROM counted;
 
 -- A row counts the items that a rule of one group could hold, whichever of them the search has passed over.
-SELECT count(*) AS items FROM basket_work_4_items WHERE count >= 15;
+SELECT count(*) AS items FROM basket_work_7_items WHERE count >= 15;
+
+CREATE TEMP TABLE basket_work_25_baskets AS
+-- A row is a basket with its buyer and its cell: one group, size stratum, occasion and value of each control.
+-- A buyer or a cell has the number of its first basket. A basket without a customer has a buyer of its own.
+-- `draw` lies between 0 and 1, and is the same for all of a buyer's baskets.
+WITH visit AS MATERIALIZED (
+    SELECT
+        basket, group_id, products, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, (CAST(time AS DATE) - DATE '2001-01-01') AS day,
+        customer
+        , coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS value_1
+        , 0 AS occasion
+    FROM (
+    SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
+    FROM basket_work_6_baskets AS basket
+    JOIN basket_work_8_of_invoices AS visit USING (basket_1)
+) AS visit
+),
+cell AS (SELECT group_id, stratum, occasion, value_1, min(basket) AS cell FROM visit GROUP BY group_id, stratum, occasion, value_1),
+buyer AS (
+    SELECT customer, min(basket) AS buyer_id, count(*) AS visits, row_number() OVER (ORDER BY customer) AS place
+    FROM visit
+    WHERE customer IS NOT NULL
+    GROUP BY customer
+)
+SELECT
+    basket, CAST(coalesce(buyer_id, basket) AS INTEGER) AS buyer_id, buyer_id IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
+    coalesce(visits > 1, FALSE) AS comes_back, (CAST(CAST(coalesce(place, basket) AS BIGINT) * 618034 % 1000003 AS FLOAT8) / (1000003)) AS draw,
+    products, day, group_id, stratum, occasion, value_1
+FROM visit
+JOIN cell USING (group_id, stratum, occasion, value_1)
+LEFT JOIN buyer USING (customer);
+
+ANALYZE basket_work_25_baskets;
+
+CREATE TEMP TABLE basket_work_26_cells AS
+-- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
+SELECT
+    cell, group_id, stratum, occasion, count(*) AS count, avg(CAST(products AS FLOAT8)) AS size
+    , CAST(dense_rank() OVER (ORDER BY value_1) AS INTEGER) AS c1
+FROM basket_work_25_baskets
+GROUP BY cell, group_id, stratum, occasion, value_1;
+
+ANALYZE basket_work_26_cells;
 
 SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
 
-CREATE TEMP TABLE basket_work_19_keys AS
--- A row is a frequent itemset with its key, and the key of its commonest item. An empty itemset has an id below 0.
--- `slots` is how much it adds to a basket's size: an attribute adds nothing.
-SELECT
-    CAST(-1 - group_id AS BIGINT) AS id,
-    CAST(group_id AS INTEGER) AS group_id,
-    CAST(0 AS BIGINT) AS key,
-    CAST(0 AS BIGINT) AS commonest,
-    CAST(baskets AS BIGINT) AS count,
-    TRUE AS generator,
-    CAST(0 AS SMALLINT) AS size,
-    CAST(0 AS SMALLINT) AS slots
-FROM (SELECT 0 AS group_id, 900 AS baskets) AS whole
-UNION ALL
-SELECT
-    itemset.id,
-0,
-    hashint8extended(CAST(i1 + 1 AS BIGINT), 0),
-    hashint8extended(CAST(i1 + 1 AS BIGINT), 0),
-    itemset.count,
-    generator,
-    CAST(1 AS SMALLINT),
-    CAST(1 AS SMALLINT)
-FROM basket_work_7_level_1 AS itemset
-UNION ALL
-SELECT
-    itemset.id,
-0,
-    int8xor(hashint8extended(CAST(i1 + 1 AS BIGINT), 0), hashint8extended(CAST(i2 + 1 AS BIGINT), 0)),
-    hashint8extended(CAST(i2 + 1 AS BIGINT), 0),
-    itemset.count,
-    generator,
-    CAST(2 AS SMALLINT),
-    CAST(2 AS SMALLINT)
-FROM basket_work_10_level_2 AS itemset
-UNION ALL
-SELECT
-    itemset.id,
-0,
-    int8xor(int8xor(hashint8extended(CAST(i1 + 1 AS BIGINT), 0), hashint8extended(CAST(i2 + 1 AS BIGINT), 0)), hashint8extended(CAST(i3 + 1 AS BIGINT), 0)),
-    hashint8extended(CAST(i3 + 1 AS BIGINT), 0),
-    itemset.count,
-    generator,
-    CAST(3 AS SMALLINT),
-    CAST(3 AS SMALLINT)
-FROM basket_work_15_level AS itemset;
+CREATE TEMP TABLE basket_work_27_keys AS
+-- A row is a frequent itemset with its key, or the empty itemset, whose id is -1 and whose key is 0.
+WITH itemset AS (
+    SELECT
+        id, i1, hashint8extended(CAST(i1 + 1 AS BIGINT), 0) AS key, hashint8extended(CAST(i1 + 1 AS BIGINT), 0) AS commonest, count, generator,
+        CAST(1 AS SMALLINT) AS size, CAST(1 AS SMALLINT) AS slots
+    FROM basket_work_13_level_1
+    UNION ALL
+    SELECT
+        id, i1, int8xor(hashint8extended(CAST(i1 + 1 AS BIGINT), 0), hashint8extended(CAST(i2 + 1 AS BIGINT), 0)) AS key, hashint8extended(CAST(i2 + 1 AS BIGINT), 0) AS commonest, count, generator,
+        CAST(2 AS SMALLINT) AS size, CAST(2 AS SMALLINT) AS slots
+    FROM basket_work_16_level_2
+    UNION ALL
+    SELECT
+        id, i1, int8xor(int8xor(hashint8extended(CAST(i1 + 1 AS BIGINT), 0), hashint8extended(CAST(i2 + 1 AS BIGINT), 0)), hashint8extended(CAST(i3 + 1 AS BIGINT), 0)) AS key, hashint8extended(CAST(i3 + 1 AS BIGINT), 0) AS commonest, count, generator,
+        CAST(3 AS SMALLINT) AS size, CAST(3 AS SMALLINT) AS slots
+    FROM basket_work_21_level
 
-ANALYZE basket_work_19_keys;
+)
+SELECT id, 0 AS group_id, key, commonest, count, generator, size, slots
+FROM itemset
+UNION ALL
+SELECT -1, 0, CAST(0 AS BIGINT), CAST(0 AS BIGINT), CAST(900 AS BIGINT), TRUE, CAST(0 AS SMALLINT), CAST(0 AS SMALLINT);
 
-CREATE TEMP TABLE basket_work_20_promising AS
+ANALYZE basket_work_27_keys;
+
+CREATE TEMP TABLE basket_work_28_promising AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row is a rule that is worth a closer look. It is `promising` if it may beat both chance and the rule without the
 -- commonest item of its left side. A left side that is no generator has a shorter form with the same baskets.
-WITH side AS NOT MATERIALIZED (SELECT * FROM basket_work_19_keys),
+WITH side AS NOT MATERIALIZED (SELECT * FROM basket_work_27_keys),
 counted AS (
     SELECT
         rule.itemset, rule.lhs, rule.rhs, rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count,
@@ -752,8 +1084,8 @@ counted AS (
         lhs.key AS lhs_key, rhs.key AS rhs_key, rhs.group_id, baskets, shorter_key, shorter_count,
         (ARRAY[CAST('-7.426549072397304' AS DOUBLE PRECISION), CAST('-9.035986984831405' AS DOUBLE PRECISION)])[rule.size - 1] AS log_limit
     FROM (
-    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_17_rules UNION ALL
-    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_18_rules
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_23_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_24_rules
 ) AS rule
     JOIN (
         SELECT side.*, shorter.key AS shorter_key, shorter.count AS shorter_count
@@ -762,8 +1094,8 @@ counted AS (
     ) AS lhs ON lhs.id = rule.lhs
     JOIN (
         SELECT side.id, group_id, side.count, side.slots, int8xor(side.key, empty.key) AS key, empty.count AS baskets
-        FROM basket_work_19_keys AS side
-        JOIN (SELECT * FROM basket_work_19_keys WHERE id < 0) AS empty USING (group_id)
+        FROM basket_work_27_keys AS side
+        JOIN (SELECT * FROM basket_work_27_keys WHERE id < 0) AS empty USING (group_id)
         WHERE side.size <= 1
     ) AS rhs ON rhs.id = rule.rhs
 ),
@@ -778,7 +1110,7 @@ compared AS (
         above_chance AND (CAST(rule.count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both.count) * abs(CAST(rule.count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both.count) * shorter_count
         > greatest(-log_limit - 2, 0) * lhs_count * shorter_both.count * (shorter_count - lhs_count) * (shorter_count - shorter_both.count) AS promising
     FROM (SELECT * FROM tested) AS rule
-    JOIN basket_work_19_keys AS shorter_both ON shorter_both.key = int8xor(shorter_key, rhs_key)
+    JOIN basket_work_27_keys AS shorter_both ON shorter_both.key = int8xor(shorter_key, rhs_key)
 )
 SELECT
     itemset, group_id, lhs, rhs, baskets, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots, lhs_key, rhs_key, log_limit,
@@ -786,26 +1118,26 @@ SELECT
 FROM compared
 ) AS unnumbered;
 
-ANALYZE basket_work_20_promising;
+ANALYZE basket_work_28_promising;
 
 -- The one row gives the longest left side of a rule that is worth a closer look; NULL if there is none.
-SELECT max(lhs_size) FROM basket_work_20_promising;
+SELECT max(lhs_size) FROM basket_work_28_promising;
 
-CREATE TEMP TABLE basket_work_21_examined AS
+CREATE TEMP TABLE basket_work_29_examined AS
 -- A row is a rule with its items and names. It stays `promising` if it may beat each form that is one item shorter.
--- `telling_count` leaves out the baskets in which one line may meet both sides.
+-- `disjoint_count` counts the baskets in which different lines meet the two sides.
 WITH side AS MATERIALIZED (
     SELECT id, array_remove(ARRAY[i1, i2], NULL) AS items, count, codes, labels
     FROM (
-        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, count, codes, labels FROM basket_work_7_level_1 UNION ALL
-        SELECT id, i1, i2, count, codes, labels FROM basket_work_10_level_2
+        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, count, codes, labels FROM basket_work_13_level_1 UNION ALL
+        SELECT id, i1, i2, count, codes, labels FROM basket_work_16_level_2
     ) AS itemset
-    WHERE id IN (SELECT unnest(ARRAY[lhs, rhs]) FROM basket_work_20_promising)
+    WHERE id IN (SELECT unnest(ARRAY[lhs, rhs]) FROM basket_work_28_promising)
 ),
-known AS NOT MATERIALIZED (SELECT key, count FROM basket_work_19_keys WHERE size < 3),
+known AS NOT MATERIALIZED (SELECT key, count FROM basket_work_27_keys WHERE size < 3),
 shortened AS (
     SELECT rule.rowid AS rule, rule.count, lhs_count, lhs_key, rhs_key, log_limit, unnest(side.items) AS dropped
-    FROM basket_work_20_promising AS rule
+    FROM basket_work_28_promising AS rule
     JOIN side ON side.id = rule.lhs
     WHERE promising AND lhs_size > 1
 ),
@@ -821,35 +1153,35 @@ kept AS (
     SELECT
         candidate.rowid AS rule, itemset, group_id, lhs, rhs, baskets, count, lhs_count, rhs_count, lhs_size, lhs_slots, rhs_slots,
         lhs_key, rhs_key, log_limit, promising AND beaten.rule IS NULL AS promising
-    FROM basket_work_20_promising AS candidate
+    FROM basket_work_28_promising AS candidate
     LEFT JOIN beaten ON beaten.rule = candidate.rowid
 )
 SELECT
-    kept.*, kept.count AS telling_count,
+    kept.*, kept.count AS disjoint_count,
     lhs.items AS lhs_items, rhs.items AS rhs_items,
     lhs.codes AS lhs_codes, rhs.codes AS rhs_codes, lhs.labels AS lhs_labels, rhs.labels AS rhs_labels
 FROM (SELECT * FROM kept) AS kept
 JOIN side AS lhs ON lhs.id = kept.lhs
 JOIN side AS rhs ON rhs.id = kept.rhs;
 
-ANALYZE basket_work_21_examined;
+ANALYZE basket_work_29_examined;
 
-CREATE TEMP TABLE basket_work_22_comparisons AS
+CREATE TEMP TABLE basket_work_30_comparisons AS
 SELECT row_number() OVER () - 1 + 0 AS rowid, *
 FROM (
 -- A row compares a rule with a shorter form of it, whose left side may be empty. The rule is `proven` if it passes
 -- Fisher's test within the baskets of each shorter form.
-WITH known AS MATERIALIZED (SELECT id, key, count, slots FROM basket_work_19_keys WHERE size < 3),
+WITH known AS MATERIALIZED (SELECT id, key, count, slots FROM basket_work_27_keys WHERE size < 3),
 masked AS (
     SELECT
-        rule, group_id, promising, lhs, count, telling_count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key, empty_key,
+        rule, group_id, promising, lhs, count, disjoint_count, lhs_count, log_limit, lhs_slots, rhs_slots, rhs_key, empty_key,
         hashint8extended(CAST(coalesce((lhs_items)[1], 0) + 1 AS BIGINT), 0) AS key_1,
         hashint8extended(CAST(coalesce((lhs_items)[2], 0) + 1 AS BIGINT), 0) AS key_2,
         generate_series(0, CASE WHEN promising THEN (CAST(1 AS BIGINT) << lhs_size) - 1 ELSE 1 END - 1) AS mask
     FROM (
-    SELECT * FROM basket_work_21_examined
+    SELECT * FROM basket_work_29_examined
 ) AS examined
-    JOIN (SELECT group_id, key AS empty_key FROM basket_work_19_keys WHERE id < 0) AS empty USING (group_id)
+    JOIN (SELECT group_id, key AS empty_key FROM basket_work_27_keys WHERE id < 0) AS empty USING (group_id)
 ),
 shortened AS (
     SELECT
@@ -878,8 +1210,8 @@ tested AS (
     SELECT
         *,
         CASE
-            WHEN NOT promising OR first_term > log_limit OR telling_count * shorter_count <= lhs_count * shorter_both THEN FALSE
-            WHEN telling_count < count AND NOT (CAST(telling_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * abs(CAST(telling_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * shorter_count
+            WHEN NOT promising OR first_term > log_limit OR disjoint_count * shorter_count <= lhs_count * shorter_both THEN FALSE
+            WHEN disjoint_count < count AND NOT (CAST(disjoint_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * abs(CAST(disjoint_count AS FLOAT8) * shorter_count - CAST(lhs_count AS FLOAT8) * shorter_both) * shorter_count
         > greatest(-log_limit - 2, 0) * lhs_count * shorter_both * (shorter_count - lhs_count) * (shorter_count - shorter_both) THEN FALSE
             WHEN first_term + ln(1 / (1 - CAST(lhs_count - count AS FLOAT8) * (shorter_both - count) / (count + 1) / (shorter_count - lhs_count - shorter_both + count + 1))) <= log_limit THEN TRUE
         END AS passed
@@ -903,7 +1235,7 @@ failures AS MATERIALIZED (
     ) AS failing
 )
 SELECT
-    rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, telling_count, lhs_count, shorter_count, shorter_both,
+    rule, group_id, log_limit, lhs, shorter, shorter_itemset, count, disjoint_count, lhs_count, shorter_count, shorter_both,
     kept, lhs_slots - kept AS added, rhs_slots,
     failed IS NULL AS proven
 FROM counted
@@ -911,45 +1243,45 @@ LEFT JOIN failures ON failed = rule
 WHERE failed IS NULL OR mask = 0
 ) AS unnumbered;
 
-ANALYZE basket_work_22_comparisons;
+ANALYZE basket_work_30_comparisons;
 
-CREATE TEMP TABLE basket_work_23_compared_sets AS
+CREATE TEMP TABLE basket_work_31_compared_sets AS
 -- A row is an itemset that a comparison needs by basket size, under a small key; an empty one keeps its id.
 SELECT row_number() OVER (ORDER BY id) AS key, id, items, count
 FROM (
     SELECT id, array_remove(ARRAY[i1, i2], NULL) AS items, count, codes, labels
     FROM (
-        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, count, codes, labels FROM basket_work_7_level_1 UNION ALL
-        SELECT id, i1, i2, count, codes, labels FROM basket_work_10_level_2
+        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, count, codes, labels FROM basket_work_13_level_1 UNION ALL
+        SELECT id, i1, i2, count, codes, labels FROM basket_work_16_level_2
     ) AS itemset
-    WHERE id IN (SELECT unnest(ARRAY[lhs, shorter, shorter_itemset]) FROM basket_work_22_comparisons)
+    WHERE id IN (SELECT unnest(ARRAY[lhs, shorter, shorter_itemset]) FROM basket_work_30_comparisons)
 ) AS itemset
 UNION ALL
-SELECT id, id, array_remove(ARRAY[CAST(NULL AS INTEGER)], NULL), count FROM basket_work_19_keys WHERE id < 0;
+SELECT id, id, array_remove(ARRAY[CAST(NULL AS INTEGER)], NULL), count FROM basket_work_27_keys WHERE id < 0;
 
-ANALYZE basket_work_23_compared_sets;
+ANALYZE basket_work_31_compared_sets;
 
-CREATE TEMP TABLE basket_work_24_sizes AS
+CREATE TEMP TABLE basket_work_32_sizes AS
 -- A row is a stratum, with its number of baskets and their mean size.
 SELECT group_id, stratum, CAST(sum(baskets) AS FLOAT8) AS count, (CAST(sum(products * baskets) AS FLOAT8) / (sum(baskets))) AS size
 FROM (
     SELECT CAST(0 AS BIGINT) AS group_id, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, products, count(*) AS baskets
-    FROM basket_work_3_baskets
+    FROM basket_work_6_baskets
     GROUP BY 1, 2, 3
 ) AS counted
 GROUP BY group_id, stratum;
 
-ANALYZE basket_work_24_sizes;
+ANALYZE basket_work_32_sizes;
 
 -- A row is a size, with its number of itemsets.
-SELECT cardinality(items) AS size, count(*) AS itemsets FROM basket_work_23_compared_sets WHERE cardinality(items) > 0 GROUP BY 1 ORDER BY 1;
+SELECT cardinality(items) AS size, count(*) AS itemsets FROM basket_work_31_compared_sets WHERE cardinality(items) > 0 GROUP BY 1 ORDER BY 1;
 
-CREATE TEMP TABLE basket_work_25_positions AS
+CREATE TEMP TABLE basket_work_33_positions AS
 -- A row is a basket with its bit in the bitmaps. No block spans two strata.
 -- Baskets are numbered within chunks, so that no window holds them all.
 WITH basket AS (
     SELECT rowid AS basket, rowid / 1048576 AS chunk, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum
-    FROM basket_work_3_baskets
+    FROM basket_work_6_baskets
 ),
 start AS (
     SELECT stratum, chunk, CAST(sum(blocks) OVER (ORDER BY stratum, chunk) - blocks AS BIGINT) * 63 AS first_bit
@@ -959,15 +1291,15 @@ SELECT basket, stratum, CAST((first_bit + earlier) / 63 AS INTEGER) AS block, CA
 FROM (SELECT *, row_number() OVER (PARTITION BY stratum, chunk ORDER BY basket) - 1 AS earlier FROM basket) AS numbered
 JOIN start USING (stratum, chunk);
 
-ANALYZE basket_work_25_positions;
+ANALYZE basket_work_33_positions;
 
-CREATE TEMP TABLE basket_work_26_global_bitmaps AS
+CREATE TEMP TABLE basket_work_34_global_bitmaps AS
 -- A row is a block of an item's bitmap, which has a bit for each basket. Empty blocks are left out.
 -- Read through a materialised CTE, a small table keeps all cores busy.
 WITH basket AS MATERIALIZED (
     SELECT items, stratum, block, bit_offset
-    FROM basket_work_3_baskets AS basket
-    JOIN basket_work_25_positions AS position ON position.basket = basket.rowid
+    FROM basket_work_6_baskets AS basket
+    JOIN basket_work_33_positions AS position ON position.basket = basket.rowid
     WHERE cardinality(items) >= 1
 ),
 basket_bit AS (
@@ -980,70 +1312,68 @@ item_bit AS (
 )
 SELECT block, bitmap_id, min(stratum) AS stratum, bit_or(w0) AS w0
 FROM item_bit
-JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS bitmap_id FROM (SELECT unnest(items) AS item FROM basket_work_23_compared_sets) AS member) AS wanted USING (bitmap_id)
+JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS bitmap_id FROM (SELECT unnest(items) AS item FROM basket_work_31_compared_sets) AS member) AS wanted USING (bitmap_id)
 GROUP BY block, bitmap_id;
 
-ANALYZE basket_work_26_global_bitmaps;
+ANALYZE basket_work_34_global_bitmaps;
 
-CREATE TEMP TABLE basket_work_27_itemsets AS
+CREATE TEMP TABLE basket_work_35_itemsets AS
 -- A row counts the baskets of one stratum that hold an itemset. Counts of 0 are left out.
 WITH block AS (
-    SELECT
-        key, b1.stratum,
-        CAST(bit_count(b1.w0) AS INTEGER) AS count
+    SELECT key, e1.stratum AS stratum, CAST(bit_count(e1.w0) AS INTEGER) AS count
     FROM (
-    SELECT * FROM basket_work_26_global_bitmaps
-) AS b1
+    SELECT * FROM basket_work_34_global_bitmaps
+) AS e1
     JOIN (
         SELECT key, (items)[1] AS i1
-        FROM basket_work_23_compared_sets
-        WHERE cardinality(items) BETWEEN 1 AND 1
-    ) AS itemset ON i1 = b1.bitmap_id
+        FROM basket_work_31_compared_sets AS sized WHERE cardinality(items) BETWEEN 1 AND 1
+    ) AS itemset ON i1 = e1.bitmap_id
     WHERE TRUE
     UNION ALL
-    SELECT
-        key, b1.stratum,
-        CAST(bit_count(b1.w0 & b2.w0) AS INTEGER) AS count
+    SELECT key, e1.stratum AS stratum, CAST(bit_count(e1.w0 & e2.w0) AS INTEGER) AS count
     FROM (
-    SELECT * FROM basket_work_26_global_bitmaps
-) AS b1
+    SELECT * FROM basket_work_34_global_bitmaps
+) AS e1
     JOIN (
         SELECT key, (items)[1] AS i1, (items)[2] AS i2
-        FROM basket_work_23_compared_sets
-        WHERE cardinality(items) BETWEEN 2 AND 2
-    ) AS itemset ON i1 = b1.bitmap_id
+        FROM basket_work_31_compared_sets AS sized WHERE cardinality(items) BETWEEN 2 AND 2
+    ) AS itemset ON i1 = e1.bitmap_id
     JOIN (
-        SELECT * FROM basket_work_26_global_bitmaps
-        WHERE bitmap_id IN (SELECT (items)[2] FROM basket_work_23_compared_sets WHERE cardinality(items) BETWEEN 2 AND 2)
-    ) AS b2 ON CAST(b2.bitmap_id AS BIGINT) * 3654435761 + b2.block = CAST(i2 AS BIGINT) * 3654435761 + b1.block
+        SELECT * FROM basket_work_34_global_bitmaps WHERE bitmap_id IN (SELECT (items)[2] FROM basket_work_31_compared_sets AS sized WHERE cardinality(items) BETWEEN 2 AND 2)
+    ) AS e2 ON CAST(e2.bitmap_id AS BIGINT) * 3654435761 + e2.block = CAST(i2 AS BIGINT) * 3654435761 + e1.block
     WHERE TRUE
+    UNION ALL
+    SELECT key, stratum, CAST(count AS FLOAT8) FROM (
+-- No row: there is nothing to count.
+SELECT key, 0 AS stratum, CAST(0 AS BIGINT) AS count FROM basket_work_31_compared_sets WHERE FALSE
+) AS so_far
 )
 SELECT key, stratum, CAST(sum(count) AS BIGINT) AS count
 FROM block
 GROUP BY key, stratum
 HAVING sum(block.count) > 0;
 
-ANALYZE basket_work_27_itemsets;
+ANALYZE basket_work_35_itemsets;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_25_positions, pg_temp.basket_work_26_global_bitmaps;
+DROP TABLE IF EXISTS pg_temp.basket_work_33_positions, pg_temp.basket_work_34_global_bitmaps;
 
-CREATE TEMP TABLE basket_work_28_size_tests AS
+CREATE TEMP TABLE basket_work_36_size_tests AS
 -- A row is a comparison of a rule with a shorter form, made again among baskets of like size.
 WITH compared AS (
     SELECT
         comparison.rowid AS comparison, group_id, lhs.key AS lhs_key, kept, added, rhs_slots,
         shorter.key * 8 AS shorter_first, shorter_both.key * 8 AS shorter_both_first
-    FROM basket_work_22_comparisons AS comparison
-    JOIN basket_work_23_compared_sets AS lhs ON lhs.id = comparison.lhs
-    JOIN basket_work_23_compared_sets AS shorter ON shorter.id = comparison.shorter
-    JOIN basket_work_23_compared_sets AS shorter_both ON shorter_both.id = comparison.shorter_itemset
+    FROM basket_work_30_comparisons AS comparison
+    JOIN basket_work_31_compared_sets AS lhs ON lhs.id = comparison.lhs
+    JOIN basket_work_31_compared_sets AS shorter ON shorter.id = comparison.shorter
+    JOIN basket_work_31_compared_sets AS shorter_both ON shorter_both.id = comparison.shorter_itemset
 ),
 -- One number is a cheaper join key than two.
 size_count AS NOT MATERIALIZED (
     SELECT key * 8 + stratum AS number, count FROM (
-    SELECT key, stratum, CAST(count AS FLOAT8) AS count FROM basket_work_27_itemsets
+    SELECT key, stratum, CAST(count AS FLOAT8) AS count FROM basket_work_35_itemsets
     UNION ALL
-    SELECT -1 - group_id, stratum, count FROM basket_work_24_sizes
+    SELECT -1 - group_id, stratum, count FROM basket_work_32_sizes
 ) AS counted
 ),
 tables AS (
@@ -1053,8 +1383,8 @@ tables AS (
     FROM (
     SELECT * FROM compared
 ) AS compared
-    JOIN basket_work_27_itemsets AS lhs ON lhs.key = lhs_key
-    JOIN basket_work_24_sizes AS stratum ON stratum.group_id = compared.group_id AND stratum.stratum = lhs.stratum
+    JOIN basket_work_35_itemsets AS lhs ON lhs.key = lhs_key
+    JOIN basket_work_32_sizes AS stratum ON stratum.group_id = compared.group_id AND stratum.stratum = lhs.stratum
     JOIN size_count AS shorter_both ON shorter_both.number = shorter_both_first + lhs.stratum
     JOIN size_count AS shorter ON shorter.number = shorter_first + lhs.stratum
     OFFSET 0
@@ -1068,178 +1398,139 @@ by_chance AS (
     GROUP BY comparison
 )
 SELECT
-    comparison, rule, lhs, shorter, shorter_itemset, rhs_slots, added, proven, log_limit, expected, variance,
+    comparison, rule, lhs, shorter, shorter_itemset, rhs_slots, added, proven, log_limit, expected, variance, shorter_both AS whole_count,
     (CAST(shorter_both AS FLOAT8) / (shorter_count)) AS shorter_confidence,
     least(
-        CASE WHEN (telling_count - expected) > 0 AND variance > 0 THEN (telling_count - expected) - (variance + (telling_count - expected)) * ln(1 + (telling_count - expected) / variance) ELSE 0 END,
-        CASE WHEN telling_count > expected + 1e-6 THEN
-        (telling_count) * ln(greatest(expected, 1e-9) / (telling_count)) + (lhs_count - (telling_count)) * ln((lhs_count - (expected)) / greatest(lhs_count - (telling_count), 1e-9))
+        CASE WHEN (disjoint_count - expected) > 0 AND variance > 0 THEN (disjoint_count - expected) - (variance + (disjoint_count - expected)) * ln(1 + (disjoint_count - expected) / variance) ELSE 0 END,
+        CASE WHEN disjoint_count > expected + 1e-6 THEN
+        (disjoint_count) * ln(greatest(expected, 1e-9) / (disjoint_count)) + (lhs_count - (disjoint_count)) * ln((lhs_count - (expected)) / greatest(lhs_count - (disjoint_count), 1e-9))
     ELSE 0 END,
-        CASE WHEN neither > neither - telling_count + expected + 1e-6 THEN
-        (neither) * ln(greatest(neither - telling_count + expected, 1e-9) / (neither)) + (shorter_count - lhs_count - (neither)) * ln((shorter_count - lhs_count - (neither - telling_count + expected)) / greatest(shorter_count - lhs_count - (neither), 1e-9))
+        CASE WHEN neither > neither - disjoint_count + expected + 1e-6 THEN
+        (neither) * ln(greatest(neither - disjoint_count + expected, 1e-9) / (neither)) + (shorter_count - lhs_count - (neither)) * ln((shorter_count - lhs_count - (neither - disjoint_count + expected)) / greatest(shorter_count - lhs_count - (neither), 1e-9))
     ELSE 0 END
     ) AS log_p
 FROM (
-    SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + telling_count AS neither FROM basket_work_22_comparisons
+    SELECT rowid AS comparison, *, shorter_count - lhs_count - shorter_both + disjoint_count AS neither FROM basket_work_30_comparisons
 ) AS counted
 JOIN by_chance USING (comparison);
 
-ANALYZE basket_work_28_size_tests;
+ANALYZE basket_work_36_size_tests;
 
-CREATE TEMP TABLE basket_work_29_baskets AS
--- A row is a basket with its voter and its cell: one group, size stratum and value of each control.
--- A voter or a cell has the number of its first basket. A basket without a customer is a voter of its own.
-WITH visit AS MATERIALIZED (
-    SELECT
-        basket, group_id, products, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, (CAST(time AS DATE) - DATE '2001-01-01') AS day,
-        customer
-        , coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS value_1
-    FROM (
-    SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
-    FROM basket_work_3_baskets AS basket
-    JOIN basket_work_6_by_key AS visit USING (basket_1)
-) AS visit
-),
-cell AS (SELECT group_id, stratum, value_1, min(basket) AS cell FROM visit GROUP BY group_id, stratum, value_1),
-voter AS (SELECT customer, min(basket) AS voter FROM visit WHERE customer IS NOT NULL GROUP BY customer)
-SELECT
-    basket, CAST(coalesce(voter, basket) AS INTEGER) AS voter, voter IS NOT NULL AS known, CAST(cell AS INTEGER) AS cell,
-    products, day, group_id, stratum, value_1
-FROM visit
-JOIN cell USING (group_id, stratum, value_1)
-LEFT JOIN voter USING (customer);
-
-ANALYZE basket_work_29_baskets;
-
-CREATE TEMP TABLE basket_work_30_cells AS
--- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
-SELECT
-    cell, group_id, stratum, count(*) AS count, avg(CAST(products AS FLOAT8)) AS size
-    , CAST(dense_rank() OVER (ORDER BY value_1) AS INTEGER) AS c1
-FROM basket_work_29_baskets
-GROUP BY cell, group_id, stratum, value_1;
-
-ANALYZE basket_work_30_cells;
-
-CREATE TEMP TABLE basket_work_31_ballots AS
+CREATE TEMP TABLE basket_work_37_passed AS
 -- A row is a comparison of a rule that has passed all tests so far, with the model that gives its chances.
-WITH passed AS (
-    SELECT rule FROM basket_work_28_size_tests GROUP BY rule HAVING bool_and(proven) AND (round(CAST(max(log_p) AS FLOAT8) * 1e6) / 1e6) <= min(log_limit)
+-- With `every_rule`, the others are compared with chance too, for their figures alone.
+WITH surviving AS (
+    SELECT rule FROM basket_work_36_size_tests GROUP BY rule HAVING bool_and(proven) AND (round(CAST(max(log_p) AS FLOAT8) * 1e6) / 1e6) <= min(log_limit)
 ),
-ballot AS (
+compared AS (
     SELECT
-        comparison, rule, itemset, test.lhs, shorter AS base, shorter_itemset AS whole, expected, variance, count, telling_count,
-        CASE WHEN shorter < 0 AND test.rhs_slots > 0 THEN added ELSE 0 END AS crowding,
+        comparison, rule, test.lhs, examined.rhs, shorter AS base, shorter_itemset AS whole, expected, variance, count, disjoint_count,
+        lhs_count, CAST(whole_count AS FLOAT8) AS whole_count, surviving.rule IS NOT NULL AS survives,
+        CASE WHEN shorter < 0 AND test.rhs_slots > 0 THEN added ELSE 0 END AS filled_slots,
 0 AS skipped
-    FROM basket_work_28_size_tests AS test
-    JOIN passed USING (rule)
-    JOIN basket_work_21_examined AS examined USING (rule)
+    FROM basket_work_36_size_tests AS test
+    JOIN basket_work_29_examined AS examined USING (rule)
+    LEFT JOIN surviving USING (rule)
+    WHERE surviving.rule IS NOT NULL
 )
-SELECT *, CAST(dense_rank() OVER (ORDER BY whole, base, skipped) AS INTEGER) AS model FROM ballot;
+SELECT *, CAST(dense_rank() OVER (ORDER BY whole, base, skipped) AS INTEGER) AS model FROM compared;
 
-ANALYZE basket_work_31_ballots;
+ANALYZE basket_work_37_passed;
 
-CREATE TEMP TABLE basket_work_32_itemsets AS
--- A row is an itemset whose baskets the votes need.
+CREATE TEMP TABLE basket_work_38_itemsets AS
+-- A row is an itemset whose baskets the tests per customer need.
 SELECT id AS key, items
 FROM (
     SELECT id, array_remove(ARRAY[i1, i2, i3], NULL) AS items, count, codes, labels
     FROM (
-        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, CAST(NULL AS INTEGER) AS i3, count, codes, labels FROM basket_work_7_level_1 UNION ALL
-        SELECT id, i1, i2, CAST(NULL AS INTEGER) AS i3, count, codes, labels FROM basket_work_10_level_2 UNION ALL
-        SELECT id, i1, i2, i3, count, codes, labels FROM basket_work_15_level
+        SELECT id, i1, CAST(NULL AS INTEGER) AS i2, CAST(NULL AS INTEGER) AS i3, count, codes, labels FROM basket_work_13_level_1 UNION ALL
+        SELECT id, i1, i2, CAST(NULL AS INTEGER) AS i3, count, codes, labels FROM basket_work_16_level_2 UNION ALL
+        SELECT id, i1, i2, i3, count, codes, labels FROM basket_work_21_level
     ) AS itemset
-    WHERE id IN (SELECT unnest(ARRAY[itemset, lhs, base, whole]) FROM basket_work_31_ballots)
+    WHERE id IN (SELECT unnest(ARRAY[lhs, base, whole]) FROM basket_work_37_passed)
 ) AS itemset;
 
-ANALYZE basket_work_32_itemsets;
+ANALYZE basket_work_38_itemsets;
 
 -- A row is a size, with its number of itemsets.
-SELECT cardinality(items) AS size, count(*) AS itemsets FROM basket_work_32_itemsets WHERE cardinality(items) > 0 GROUP BY 1 ORDER BY 1;
+SELECT cardinality(items) AS size, count(*) AS itemsets FROM basket_work_38_itemsets WHERE cardinality(items) > 0 GROUP BY 1 ORDER BY 1;
 
-CREATE TEMP TABLE basket_work_33_holders AS
+CREATE TEMP TABLE basket_work_39_holders AS
 -- A row is an itemset and a basket that holds it.
 WITH entry AS MATERIALIZED (
-    SELECT item, basket, voter, cell
+    SELECT item, basket, buyer_id, cell
     FROM (
-        SELECT basket, voter, cell, unnest(items) AS item
-        FROM basket_work_3_baskets AS listed
-        JOIN basket_work_29_baskets AS shopper ON shopper.basket = listed.rowid
+        SELECT basket, buyer_id, cell, unnest(items) AS item
+        FROM basket_work_6_baskets AS listed
+        JOIN basket_work_25_baskets AS shopper ON shopper.basket = listed.rowid
     ) AS entry
-    WHERE item IN (SELECT unnest(items) FROM basket_work_32_itemsets)
+    WHERE item IN (SELECT unnest(items) FROM basket_work_38_itemsets)
 )
-SELECT key, e1.basket, e1.voter, e1.cell
-FROM entry AS e1
+SELECT key, e1.basket, e1.buyer_id, e1.cell
+FROM (
+    SELECT * FROM entry
+) AS e1
     JOIN (
         SELECT key, (items)[1] AS i1
-        FROM basket_work_32_itemsets
-        WHERE cardinality(items) BETWEEN 1 AND 1
+        FROM basket_work_38_itemsets AS sized WHERE cardinality(items) BETWEEN 1 AND 1
     ) AS itemset ON i1 = e1.item
     WHERE TRUE
 UNION ALL
-SELECT key, e1.basket, e1.voter, e1.cell
-FROM entry AS e1
+SELECT key, e1.basket, e1.buyer_id, e1.cell
+FROM (
+    SELECT * FROM entry
+) AS e1
     JOIN (
         SELECT key, (items)[1] AS i1, (items)[2] AS i2
-        FROM basket_work_32_itemsets
-        WHERE cardinality(items) BETWEEN 2 AND 2
+        FROM basket_work_38_itemsets AS sized WHERE cardinality(items) BETWEEN 2 AND 2
     ) AS itemset ON i1 = e1.item
-    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
-    WHERE TRUE
-UNION ALL
-SELECT key, e1.basket, e1.voter, e1.cell
-FROM entry AS e1
     JOIN (
-        SELECT key, (items)[1] AS i1, (items)[2] AS i2, (items)[3] AS i3
-        FROM basket_work_32_itemsets
-        WHERE cardinality(items) BETWEEN 3 AND 3
-    ) AS itemset ON i1 = e1.item
-    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
-    JOIN entry AS e3 ON e3.item = i3 AND e3.basket = e1.basket
+        SELECT * FROM entry WHERE item IN (SELECT (items)[2] FROM basket_work_38_itemsets AS sized WHERE cardinality(items) BETWEEN 2 AND 2)
+    ) AS e2 ON CAST(e2.item AS BIGINT) * 3654435761 + e2.basket = CAST(i2 AS BIGINT) * 3654435761 + e1.basket
     WHERE TRUE;
 
-ANALYZE basket_work_33_holders;
+ANALYZE basket_work_39_holders;
 
-CREATE TEMP TABLE basket_work_34_models AS
+CREATE TEMP TABLE basket_work_40_models AS
 -- A row is a model that some comparison needs.
-SELECT DISTINCT model, base, whole, skipped FROM basket_work_31_ballots;
+SELECT DISTINCT model, base, whole, rhs, skipped FROM basket_work_37_passed;
 
-ANALYZE basket_work_34_models;
+ANALYZE basket_work_40_models;
 
-CREATE TEMP TABLE basket_work_35_cell_counts AS
+CREATE TEMP TABLE basket_work_41_cell_counts AS
 -- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
 WITH counted AS (
     SELECT key, cell, count(*) AS count
-    FROM basket_work_33_holders
-    WHERE key IN (SELECT base FROM basket_work_34_models UNION ALL SELECT whole FROM basket_work_34_models)
+    FROM basket_work_39_holders
+    WHERE key IN (SELECT base FROM basket_work_40_models UNION ALL SELECT whole FROM basket_work_40_models)
     GROUP BY key, cell
     UNION ALL
-    SELECT -1 - group_id, cell, count FROM basket_work_30_cells
+    SELECT -1 - group_id, cell, count FROM basket_work_26_cells
 )
 SELECT key, stratum, c1, CAST(counted.count AS FLOAT8) AS count
 FROM counted
-JOIN basket_work_30_cells AS cell USING (cell);
+JOIN basket_work_26_cells AS cell USING (cell);
 
-ANALYZE basket_work_35_cell_counts;
+ANALYZE basket_work_41_cell_counts;
 
-CREATE TEMP TABLE basket_work_36_rates AS
+CREATE TEMP TABLE basket_work_42_rates AS
 -- A row is a model's rate in one size stratum.
-WITH by_stratum AS MATERIALIZED (SELECT key, stratum, sum(count) AS count FROM basket_work_35_cell_counts GROUP BY key, stratum)
+WITH by_stratum AS MATERIALIZED (SELECT key, stratum, sum(count) AS count FROM basket_work_41_cell_counts GROUP BY key, stratum)
 SELECT model, base, whole.stratum, whole.count / base.count AS rate
 FROM by_stratum AS whole
-JOIN basket_work_34_models AS model ON model.whole = whole.key
+JOIN basket_work_40_models AS model ON model.whole = whole.key
 JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum;
 
-ANALYZE basket_work_36_rates;
+ANALYZE basket_work_42_rates;
 
-CREATE TEMP TABLE basket_work_37_next_index AS
+CREATE TEMP TABLE basket_work_43_next_index AS
 -- A row is a model's index for one value of control 1: what was bought over what the earlier factors expect.
 -- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
 -- Adding 1 to both sides keeps an index near 1 where there is little to go by.
-WITH cell AS MATERIALIZED (SELECT * FROM basket_work_35_cell_counts WHERE key IN (SELECT base FROM basket_work_34_models)),
+WITH cell AS MATERIALIZED (SELECT * FROM basket_work_41_cell_counts WHERE key IN (SELECT base FROM basket_work_40_models)),
 by_size AS (
     SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
-    FROM basket_work_36_rates AS rate
+    FROM basket_work_42_rates AS rate
     JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
     GROUP BY model, value
 ),
@@ -1247,7 +1538,7 @@ expected AS (
     SELECT model, value, baskets, expected AS expected
     FROM by_size
 ),
-observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_35_cell_counts GROUP BY key, c1)
+observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_41_cell_counts GROUP BY key, c1)
 SELECT
     model, base, value,
     CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
@@ -1255,82 +1546,232 @@ SELECT
 FROM (
     SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & 1) = 0 AS applies
     FROM expected
-    JOIN basket_work_34_models AS model ON model.model = expected.model
+    JOIN basket_work_40_models AS model ON model.model = expected.model
     LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
 ) AS compared;
 
-ANALYZE basket_work_37_next_index;
+ANALYZE basket_work_43_next_index;
 
-CREATE TEMP TABLE basket_work_38_votes AS
--- A row is a rule with its weakest comparison when each customer has one vote: without and with the controls.
--- A customer's vote is the share of their baskets with the left side that have the right side too.
-WITH weight AS MATERIALIZED (
-    SELECT key AS lhs, voter, (CAST(1 AS FLOAT8) / (count(*))) AS weight
-    FROM basket_work_33_holders
-    WHERE key IN (SELECT lhs FROM basket_work_31_ballots)
-    GROUP BY key, voter
+CREATE TEMP TABLE basket_work_44_samples AS
+-- A row is a left side, with the share of the customers that is enough to test its rules.
+SELECT
+    lhs,
+    least(1, greatest(
+        (CAST(30000 AS FLOAT8) / (min(lhs_count))), (CAST(1000 AS FLOAT8) / (min(count))), (CAST(2000 AS FLOAT8) / (60))
+    )) AS share
+FROM basket_work_37_passed
+GROUP BY lhs;
+
+ANALYZE basket_work_44_samples;
+
+CREATE TEMP TABLE basket_work_45_baskets AS
+-- A row is a basket with a left side. `lhs_share` is the share of its cell's baskets that have that side.
+WITH held AS MATERIALIZED (
+    SELECT lhs, basket, buyer_id, cell, share FROM basket_work_39_holders AS holder JOIN basket_work_44_samples AS sampled ON sampled.lhs = holder.key
 ),
-observed AS (
-    SELECT rule, sum(baskets * weight) AS votes, count(*) AS customers
-    FROM (SELECT key, voter, count(*) AS baskets FROM basket_work_33_holders GROUP BY key, voter) AS held
-    JOIN (SELECT DISTINCT rule, itemset, lhs FROM basket_work_31_ballots) AS rule ON rule.itemset = held.key
-    JOIN weight USING (lhs, voter)
-    GROUP BY rule
-),
-lhs_cell AS (
-    SELECT lhs, cell, sum(weight) AS weight, count(*) AS with_lhs
-    FROM (SELECT key AS lhs, voter, cell FROM basket_work_33_holders) AS held
-    JOIN weight USING (lhs, voter)
-    GROUP BY lhs, cell
-),
-by_cell AS (
+in_cell AS (SELECT lhs, cell, count(*) AS with_lhs FROM held GROUP BY lhs, cell)
+SELECT
+    lhs, basket, buyer_id, (CAST(with_lhs AS FLOAT8) / (cell.count)) AS lhs_share, size, stratum, c1
+FROM (
+    SELECT lhs, basket, buyer_id, cell FROM held WHERE share >= 1
+    UNION ALL
+    SELECT lhs, basket, held.buyer_id, held.cell
+    FROM (SELECT * FROM held WHERE share < 1) AS held
+    JOIN basket_work_25_baskets AS shopper USING (basket)
+    WHERE draw < share
+) AS drawn
+JOIN in_cell USING (lhs, cell)
+JOIN basket_work_26_cells AS cell USING (cell);
+
+ANALYZE basket_work_45_baskets;
+
+CREATE TEMP TABLE basket_work_46_buyers AS
+-- A row is a buyer of a left side, with the number of their baskets that have it.
+SELECT lhs, buyer_id, count(*) AS baskets FROM basket_work_45_baskets GROUP BY lhs, buyer_id;
+
+ANALYZE basket_work_46_buyers;
+
+CREATE TEMP TABLE basket_work_47_with_lhs AS
+-- A row is a comparison and a buyer of its left side. Over their baskets with that side, it counts the right side, and
+-- sums its chances: by size alone, with the controls, and with promotions too.
+WITH basket AS (
     SELECT
-        comparison, weight, rate, least(1, rate * greatest(1 * index_1.factor, 1 * index_1.odds / (1 - rate + rate * 1 * index_1.odds))) AS chance,
+        comparison, cell.buyer_id, rate, hit.key IS NOT NULL AS is_hit, least(1, rate * greatest(1 * index_1.factor, 1 * index_1.odds / (1 - rate + rate * 1 * index_1.odds))) AS controlled,
+        1 AS promotion_factor,
+        greatest(1e-6, 1 - filled_slots / size) AS against_others,
         -- The more of a cell's baskets have the left side, the less they differ from the cell as a whole.
-        greatest(1e-6, 1 - crowding / size) / (1 - least(1 - 1e-6, crowding / size) * with_lhs / cell.count) AS room
-    FROM lhs_cell
-    JOIN basket_work_30_cells AS cell USING (cell)
-    JOIN basket_work_31_ballots AS ballot USING (lhs)
-    JOIN basket_work_36_rates AS rate ON rate.model = ballot.model AND rate.stratum = cell.stratum
-    JOIN basket_work_37_next_index AS index_1 ON index_1.model = ballot.model AND index_1.value = cell.c1
+        greatest(1e-6, 1 - filled_slots / size) / (1 - least(1 - 1e-6, filled_slots / size) * lhs_share) AS against_cell
+    FROM basket_work_45_baskets AS cell
+    JOIN basket_work_37_passed AS compared USING (lhs)
+    JOIN basket_work_42_rates AS rate ON rate.model = compared.model AND rate.stratum = cell.stratum
+    JOIN basket_work_43_next_index AS index_1 ON index_1.model = compared.model AND index_1.value = cell.c1
 
+
+    LEFT JOIN (SELECT key, basket FROM basket_work_39_holders WHERE key IN (SELECT whole FROM basket_work_37_passed)) AS hit
+        ON CAST(hit.key AS BIGINT) * 3654435761 + hit.basket = CAST(compared.whole AS BIGINT) * 3654435761 + cell.basket
     OFFSET 0
+)
+SELECT
+    comparison, buyer_id, count(CASE WHEN is_hit THEN 1 END) AS observed,
+    sum(rate * against_cell / (1 - rate * (1 - against_cell))) AS plain,
+    sum(controlled * against_cell / (1 - controlled * (1 - against_cell))) AS controlled,
+    sum(chance) AS chances, sum(chance * against_others / (1 - chance * (1 - against_others))) AS expected
+FROM (SELECT *, least(1, controlled * promotion_factor) AS chance FROM basket) AS basket
+GROUP BY comparison, buyer_id;
+
+ANALYZE basket_work_47_with_lhs;
+
+CREATE TEMP TABLE basket_work_48_habits AS
+-- A row is a model and a customer who has baskets beyond those with some left side: how often they bought the right
+-- side in all their baskets of the shorter form, and its summed chance there.
+WITH visit AS MATERIALIZED (
+    SELECT base, buyer_id, stratum, c1
+    FROM (
+        SELECT -1 - group_id AS base, buyer_id, cell FROM basket_work_25_baskets WHERE comes_back
+        UNION ALL
+        SELECT key, buyer_id, cell FROM basket_work_39_holders WHERE key IN (SELECT base FROM basket_work_37_passed)
+    ) AS held
+    JOIN basket_work_26_cells AS cell USING (cell)
 ),
-by_chance AS (
-    SELECT comparison, sum(weight * rate * room / (1 - rate * (1 - room))) AS plain, sum(weight * chance * room / (1 - chance * (1 - room))) AS controlled
-    FROM by_cell
+wanted AS MATERIALIZED (
+    SELECT DISTINCT model, base, whole, buyer_id
+    FROM basket_work_46_buyers AS buyer
+    JOIN basket_work_37_passed AS compared USING (lhs)
+    JOIN (SELECT base, buyer_id, count(*) AS visits FROM visit GROUP BY base, buyer_id) AS counted USING (base, buyer_id)
+    WHERE visits > baskets
+),
+summed AS (
+    SELECT wanted.model, wanted.whole, wanted.buyer_id, sum(least(1, least(1, rate * greatest(1 * index_1.factor, 1 * index_1.odds / (1 - rate + rate * 1 * index_1.odds))) * 1)) AS all_chances
+    FROM wanted
+    JOIN visit AS cell ON cell.base = wanted.base AND cell.buyer_id = wanted.buyer_id
+    JOIN basket_work_42_rates AS rate ON rate.model = wanted.model AND rate.stratum = cell.stratum
+    JOIN basket_work_43_next_index AS index_1 ON index_1.model = wanted.model AND index_1.value = cell.c1
+
+
+    GROUP BY wanted.model, wanted.whole, wanted.buyer_id
+)
+SELECT model, buyer_id, all_chances, coalesce(bought, 0) AS bought
+FROM summed
+LEFT JOIN (
+    SELECT key AS whole, buyer_id, count(*) AS bought FROM basket_work_39_holders WHERE key IN (SELECT whole FROM basket_work_37_passed) GROUP BY key, buyer_id
+) AS purchases USING (whole, buyer_id);
+
+ANALYZE basket_work_48_habits;
+
+CREATE TEMP TABLE basket_work_49_estimates AS
+-- A row is a comparison. It sets each buyer's baskets with the left side against their other baskets, and sums over buyers.
+WITH buyer AS MATERIALIZED (
+    SELECT
+        own.*, baskets, observed * (CAST(disjoint_count AS FLOAT8) / (count)) AS hits,
+        coalesce(bought - observed, 0) AS other_hits, greatest(coalesce(all_chances - chances, 0), 0) AS other_chances
+    FROM basket_work_47_with_lhs AS own
+    JOIN basket_work_37_passed AS compared USING (comparison)
+    JOIN basket_work_46_buyers AS buyer USING (lhs, buyer_id)
+    LEFT JOIN basket_work_48_habits AS habit USING (model, buyer_id)
+),
+weighed AS NOT MATERIALIZED (SELECT *, expected / (other_chances + 1) AS weight FROM buyer),
+pooled AS (
+    SELECT
+        comparison, sum(chances) AS chances, sum(weight) AS weights, sum(weight / sqrt(baskets)) AS test_weights,
+        sum(CASE WHEN other_chances > 0 THEN weight / sqrt(baskets) ELSE 0 END) AS returning_weights,
+        sum(weight * other_hits) AS other_hits, sum(weight * other_chances) AS other_chances,
+        -- What one purchase weighs in these sums.
+        coalesce(sum(weight * weight * other_chances) / nullif(sum(weight * other_chances), 0), 1) + 1e-12 AS one
+    FROM weighed
     GROUP BY comparison
 ),
-tested AS (
-    SELECT rule, customers, voters, plain, controlled, expected, variance, votes * telling_count / count AS votes
-    FROM basket_work_31_ballots AS ballot
-    JOIN by_chance USING (comparison)
-    JOIN observed USING (rule)
-    JOIN (SELECT lhs, count(*) AS voters FROM weight GROUP BY lhs) AS electorate USING (lhs)
+side AS MATERIALIZED (SELECT lhs, count(*) AS buyers, CAST(sum(baskets) AS FLOAT8) AS baskets FROM basket_work_46_buyers GROUP BY lhs),
+-- A buyer's taste for the right side starts from that of all these buyers, and theirs from all baskets without the left side.
+taste AS (
+    SELECT
+        comparison,
+        (other_hits + one * (whole_count - count + 1) / (greatest(whole_count - chances * lhs_count / side.baskets, 0) + 1))
+            / (other_chances + one) AS taste,
+        weights / (other_chances + one) AS leverage, test_weights / (other_chances + one) AS test_leverage,
+        returning_weights / (other_chances + one) AS returning_leverage
+    FROM pooled
+    JOIN basket_work_37_passed AS compared USING (comparison)
+    JOIN side USING (lhs)
+),
+-- `pull` is how far a buyer moves the pooled taste, and with it what is usual for all the others.
+compared AS (
+    SELECT
+        *, least(baskets, weight * (other_hits + taste)) AS usual, weight * (other_hits - taste * other_chances) AS pull,
+        -- For the test, a buyer weighs as the root of their baskets, so that a few regulars do not drown the rest.
+        -- A buyer with other baskets does without the cap, which would cut off their errors on one side only.
+        (hits - least(CASE WHEN other_chances = 0 THEN baskets END, weight * (other_hits + taste))) / sqrt(baskets) AS excess
+    FROM weighed
+    JOIN taste USING (comparison)
+),
+summed AS (
+    SELECT
+        comparison, sum(observed) AS observed, sum(hits) AS hits, sum(usual) AS usual,
+        sum(power(hits - usual - leverage * pull, 2)) AS squares,
+        -- Each buyer votes with the share of their baskets that have the right side.
+        sum(hits / baskets) AS votes, sum(plain / baskets) AS plain, sum(controlled / baskets) AS controlled,
+        sum(excess) AS excess, sum(usual / sqrt(baskets)) AS weighted_usual,
+        -- Where the right side is nearly sure, the spread that was seen understates what chance can do.
+        greatest(
+            sum(power(excess - test_leverage * pull, 2)), sum(usual * (1 - usual / baskets) / baskets)
+        ) AS excess_variance,
+        -- Those who came back may show it alone, where the pooled taste does not fit the others, such as guests.
+        sum(CASE WHEN other_chances > 0 THEN excess END) / sqrt(1e-9 + greatest(
+            sum(CASE WHEN other_chances > 0 THEN power(excess - returning_leverage * pull, 2) END),
+            sum(CASE WHEN other_chances > 0 THEN usual * (1 - usual / baskets) / baskets END)
+        )) AS t_of_returning
+    FROM compared
+    GROUP BY comparison
+)
+SELECT summed.*, buyers, lhs_count / side.baskets AS scale
+FROM summed
+JOIN basket_work_37_passed AS compared USING (comparison)
+JOIN side USING (lhs);
+
+ANALYZE basket_work_49_estimates;
+
+CREATE TEMP TABLE basket_work_50_tests AS
+-- A row is a rule with what it adds, and with its weakest comparison in each test, as ln p. Where customers come back,
+-- the votes and the test within customers each get half of the significance level.
+WITH tested AS (
+    SELECT
+        rule, base, survives, count, usual, t_of_returning, CAST(NULL AS FLOAT8) AS promoted_share,
+        coalesce(count / nullif(CAST(observed AS FLOAT8), 0), scale) AS scale,
+        -- The spread over buyers, and the error of the rate in the baskets without the left side.
+        greatest(squares - (hits - usual) * (hits - usual) / greatest(buyers, 2), 0) + usual * usual / (whole_count - count + 1) AS spread,
+CASE WHEN votes > plain + 1e-6 THEN
+        (votes) * ln(greatest(plain, 1e-9) / (votes)) + (buyers - (votes)) * ln((buyers - (plain)) / greatest(buyers - (votes), 1e-9))
+    ELSE 0 END + ln(2) AS by_customer,
+CASE WHEN votes > controlled + 1e-6 THEN
+        (votes) * ln(greatest(controlled, 1e-9) / (votes)) + (buyers - (votes)) * ln((buyers - (controlled)) / greatest(buyers - (votes), 1e-9))
+    ELSE 0 END + ln(2) AS by_control,
+CAST(NULL AS FLOAT8) AS by_promotion,
+        excess / sqrt(excess_variance + weighted_usual * weighted_usual / (whole_count - count + 1) + 1e-9) AS t
+    FROM basket_work_49_estimates AS estimate
+    JOIN basket_work_37_passed AS compared USING (comparison)
 ),
 bounded AS (
     SELECT
-        rule, customers,
-        CASE WHEN votes > plain + 1e-6 THEN
-        (votes) * ln(greatest(plain, 1e-9) / (votes)) + (voters - (votes)) * ln((voters - (plain)) / greatest(voters - (votes), 1e-9))
-    ELSE 0 END AS by_customer,
-        CASE WHEN votes > controlled + 1e-6 THEN
-        (votes) * ln(greatest(controlled, 1e-9) / (votes)) + (voters - (votes)) * ln((voters - (controlled)) / greatest(voters - (votes), 1e-9))
-    ELSE 0 END AS by_control
+        *,
+        least(greatest(by_customer, by_control, by_promotion), CASE WHEN t > 0 THEN ln(2) - t * t / 2 END) AS by_either
     FROM tested
 )
 SELECT
     rule,
-max(customers) AS customers,
-    (round(CAST(max(by_customer) AS FLOAT8) * 1e6) / 1e6) AS by_customer,
-(round(CAST(max(by_control) AS FLOAT8) * 1e6) / 1e6) AS by_control
+    (round(CAST(max(CASE WHEN survives THEN by_customer END) AS FLOAT8) * 1e6) / 1e6) AS by_customer,
+    (round(CAST(max(CASE WHEN survives THEN by_control END) AS FLOAT8) * 1e6) / 1e6) AS by_control,
+    (round(CAST(max(CASE WHEN survives THEN by_promotion END) AS FLOAT8) * 1e6) / 1e6) AS by_promotion,
+    (round(CAST(max(CASE WHEN survives THEN by_either END) AS FLOAT8) * 1e6) / 1e6) AS by_either,
+    (round(CAST(min(CASE WHEN survives THEN greatest(t, t_of_returning) END) AS FLOAT8) * 1e6) / 1e6) AS t,
+    max(CASE WHEN base < 0 THEN usual * scale END) AS usual_count,
+    max(CASE WHEN base < 0 THEN sqrt(spread) * scale END) AS standard_error,
+    max(CASE WHEN base < 0 THEN promoted_share END) AS promoted_share
 FROM bounded
 GROUP BY rule;
 
-ANALYZE basket_work_38_votes;
+ANALYZE basket_work_50_tests;
 
-CREATE TEMP TABLE basket_work_39_verdicts AS
--- A row is an examined rule with its verdict. Logarithms are rounded, so that the order of summing does not show.
+CREATE TEMP TABLE basket_work_51_verdicts AS
+-- A row is an examined rule with its verdict. Sums are rounded, so that the order of summing does not show.
 WITH weakest AS (
     SELECT
         rule,
@@ -1339,7 +1780,7 @@ WITH weakest AS (
         (round(CAST(max(CASE WHEN shorter < 0 THEN test.log_p END) AS FLOAT8) * 1e6) / 1e6) AS log_p,
         (round(CAST(max(test.log_p) AS FLOAT8) * 1e6) / 1e6) AS by_size,
         max(shorter_confidence) AS best_shorter
-    FROM basket_work_28_size_tests AS test
+    FROM basket_work_36_size_tests AS test
     GROUP BY rule
 ),
 tested AS (
@@ -1348,18 +1789,23 @@ tested AS (
         CASE
             WHEN NOT proven THEN 'unproven'
             WHEN by_size > log_limit THEN 'basket size'
-            WHEN by_customer > log_limit THEN 'few customers'
-            WHEN by_control > log_limit THEN 'store or season'
+            WHEN by_either > log_limit THEN CASE
+                WHEN by_customer > log_limit THEN 'few customers'
+                -- A promotion in all stores at once is a season to the controls.
+                WHEN by_control > log_limit AND coalesce(promoted_share, 0) <= 0.5 THEN 'store or season'
+                ELSE 'promotion'
+            END
+            WHEN t < least(3, sqrt(-2 * log_limit)) THEN 'same shoppers'
         END AS failure,
-        greatest(by_size, by_customer, by_control) AS weakest_log_p,
-        customers
-    FROM basket_work_21_examined AS examined
+        greatest(by_size, by_either) AS weakest_log_p,
+        usual_count, standard_error, promoted_share
+    FROM basket_work_29_examined AS examined
     JOIN weakest USING (rule)
-    LEFT JOIN basket_work_38_votes AS votes USING (rule)
+    LEFT JOIN basket_work_50_tests AS per_customer USING (rule)
 )
 SELECT
     itemset, lhs_items || rhs_items AS items, lhs_codes, rhs_codes, lhs_labels, rhs_labels,
-    count, lhs_count, rhs_count, customers, expected_count,
+    count, lhs_count, rhs_count, expected_count,
     CASE
         WHEN failure IS NOT NULL THEN failure
         WHEN row_number() OVER (
@@ -1369,21 +1815,22 @@ SELECT
     END AS verdict,
     CASE WHEN proven THEN (log_limit - CAST('-2.995732273553991' AS DOUBLE PRECISION) - weakest_log_p) / ln(10) END AS evidence,
     CASE WHEN least(0, log_p - log_limit + CAST('-2.995732273553991' AS DOUBLE PRECISION)) < -700 THEN 0 ELSE exp(least(0, log_p - log_limit + CAST('-2.995732273553991' AS DOUBLE PRECISION))) END AS size_p_value,
-    CASE WHEN proven THEN (CAST(count AS FLOAT8) / (lhs_count)) - best_shorter END AS improvement
+    CASE WHEN proven THEN (CAST(count AS FLOAT8) / (lhs_count)) - best_shorter END AS improvement,
+    (round(CAST(usual_count AS FLOAT8) * 1e6) / 1e6) AS usual_count, (round(CAST(standard_error AS FLOAT8) * 1e6) / 1e6) AS standard_error, promoted_share
 FROM tested;
 
-ANALYZE basket_work_39_verdicts;
+ANALYZE basket_work_51_verdicts;
 
 RESET join_collapse_limit; RESET enable_mergejoin; RESET enable_sort;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_19_keys, pg_temp.basket_work_20_promising, pg_temp.basket_work_21_examined, pg_temp.basket_work_22_comparisons, pg_temp.basket_work_24_sizes, pg_temp.basket_work_28_size_tests, pg_temp.basket_work_29_baskets, pg_temp.basket_work_30_cells, pg_temp.basket_work_31_ballots, pg_temp.basket_work_32_itemsets, pg_temp.basket_work_33_holders, pg_temp.basket_work_34_models, pg_temp.basket_work_35_cell_counts, pg_temp.basket_work_36_rates, pg_temp.basket_work_37_next_index, pg_temp.basket_work_38_votes;
+DROP TABLE IF EXISTS pg_temp.basket_work_27_keys, pg_temp.basket_work_28_promising, pg_temp.basket_work_29_examined, pg_temp.basket_work_30_comparisons, pg_temp.basket_work_32_sizes, pg_temp.basket_work_36_size_tests, pg_temp.basket_work_37_passed, pg_temp.basket_work_38_itemsets, pg_temp.basket_work_39_holders, pg_temp.basket_work_40_models, pg_temp.basket_work_41_cell_counts, pg_temp.basket_work_42_rates, pg_temp.basket_work_43_next_index, pg_temp.basket_work_44_samples, pg_temp.basket_work_45_baskets, pg_temp.basket_work_46_buyers, pg_temp.basket_work_47_with_lhs, pg_temp.basket_work_48_habits, pg_temp.basket_work_49_estimates, pg_temp.basket_work_50_tests;
 
 -- A row is a verdict with its number of rules.
-SELECT verdict, count(*) AS rules FROM basket_work_39_verdicts GROUP BY verdict ORDER BY verdict;
+SELECT verdict, count(*) AS rules FROM basket_work_51_verdicts GROUP BY verdict ORDER BY verdict;
 
 SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
 
-CREATE TEMP TABLE basket_work_40_refunds AS
+CREATE TEMP TABLE basket_work_52_refunds AS
 -- A row is a purchase with the part of it that was refunded later. A refund is set against the customer's latest
 -- earlier purchases of the item. So a purchase is refunded by as much as the running balance later falls below it.
 WITH balances AS (
@@ -1391,8 +1838,8 @@ WITH balances AS (
         purchase.rowid AS purchase, customer, item_key, value,
         sum(value) OVER in_time AS balance,
         row_number() OVER in_time AS position
-    FROM basket_work_5_purchases AS purchase
-    JOIN (SELECT DISTINCT customer, item_key FROM basket_work_5_purchases WHERE value < 0) AS returned USING (customer, item_key)
+    FROM basket_work_9_purchases AS purchase
+    JOIN (SELECT DISTINCT customer, item_key FROM basket_work_9_purchases WHERE value < 0) AS returned USING (customer, item_key)
     WHERE value IS NOT NULL
     WINDOW in_time AS (
         PARTITION BY customer, item_key
@@ -1408,16 +1855,17 @@ SELECT purchase, least(value, balance - lowest) AS refunded
 FROM lowest
 WHERE value > 0 AND lowest < balance;
 
-ANALYZE basket_work_40_refunds;
+ANALYZE basket_work_52_refunds;
 
 -- The one row totals the money of a run.
 WITH total AS (
     SELECT
-        coalesce(sum(value) FILTER (WHERE value > 0), 0) AS sold,
+        coalesce(sum(value) FILTER (WHERE value > 0), 0) + (SELECT coalesce(sum(value), 0) FROM basket_work_4_invoices WHERE is_plain)
+    - (SELECT coalesce(sum(value), 0) FROM basket_work_9_purchases WHERE is_plain = 1) AS sold,
         coalesce(-sum(value) FILTER (WHERE value < 0), 0) AS refunded,
-        (SELECT coalesce(sum(refunded), 0) FROM basket_work_40_refunds) AS matched,
+        (SELECT coalesce(sum(refunded), 0) FROM basket_work_52_refunds) AS matched,
         count(*) FILTER (WHERE bought AND value IS NULL) AS without_value
-    FROM basket_work_5_purchases
+    FROM basket_work_9_purchases
 )
 SELECT
     CAST(sold - matched AS FLOAT8) AS revenue,
@@ -1426,40 +1874,58 @@ SELECT
     without_value
 FROM total;
 
-CREATE TEMP TABLE basket_work_41_net_values AS
+CREATE TEMP TABLE basket_work_53_net_values AS
 -- A row is an item in a basket, with its value net of refunds; NULL if it has no price. Rare items only with `every_item`.
 -- A category has the value of its products.
-WITH net AS (
-    SELECT
-        basket.rowid AS basket, code.id AS item,
-        CASE WHEN abs(sum(CASE WHEN value < 0 THEN 0 ELSE value - coalesce(refunded, 0) END)) < 1e12 THEN CAST(sum(CASE WHEN value < 0 THEN 0 ELSE value - coalesce(refunded, 0) END) AS NUMERIC(19, 6)) END AS value
-    FROM (SELECT rowid AS purchase, * FROM basket_work_5_purchases WHERE bought) AS purchase
-    JOIN basket_work_2_codes AS code USING (item_key)
-    JOIN basket_work_3_baskets AS basket USING (basket_1)
-    LEFT JOIN basket_work_40_refunds USING (purchase)
-    GROUP BY basket.rowid, code.id
+WITH netted AS MATERIALIZED (
+    SELECT basket.rowid AS basket, code.id AS item, CASE WHEN is_plain = 1 THEN -coalesce(refunded, 0) WHEN value < 0 THEN 0 ELSE value - coalesce(refunded, 0) END AS value
+    FROM (SELECT rowid AS purchase, * FROM basket_work_9_purchases WHERE bought) AS purchase
+    JOIN basket_work_3_codes AS code USING (item_key)
+    JOIN basket_work_6_baskets AS basket USING (basket_1)
+    LEFT JOIN basket_work_52_refunds USING (purchase)
+),
+-- Most baskets have one line for each item and no refund, and need no sum.
+plain AS NOT MATERIALIZED (
+    SELECT basket.rowid AS basket, line_ids, line_values, basket.products = basket.lines AND refunded.basket IS NULL AS is_final
+    FROM (SELECT basket_1, line_ids, line_values FROM basket_work_4_invoices WHERE is_plain) AS invoice
+    JOIN basket_work_6_baskets AS basket USING (basket_1)
+    LEFT JOIN (SELECT DISTINCT basket FROM netted) AS refunded ON refunded.basket = basket.rowid
+),
+net AS (
+    SELECT *
+    FROM (
+        SELECT basket, unnest(line_ids) AS item, unnest(line_values) AS value FROM plain WHERE is_final
+        UNION ALL
+        SELECT basket, item, CASE WHEN abs(sum(value)) < 1e12 THEN CAST(sum(value) AS NUMERIC(19, 6)) END
+        FROM (SELECT basket, unnest(line_ids) AS item, unnest(line_values) AS value FROM plain WHERE NOT is_final UNION ALL SELECT * FROM netted) AS part
+        GROUP BY basket, item
+    ) AS entry
 )
 SELECT * FROM net;
 
-ANALYZE basket_work_41_net_values;
+ANALYZE basket_work_53_net_values;
 
-CREATE TEMP TABLE basket_work_42_rhs_values AS
--- A row is a right side, with the sum of its items' median values in a basket; NULL if one has no price.
-WITH member AS (
-    SELECT codes, unnest(items) AS item FROM (
+CREATE TEMP TABLE basket_work_54_rhs_values AS
+-- A row is a right side, or the left side of a pair, with the sum of its items' median values in a basket; NULL if one has no price.
+WITH own AS (SELECT codes, unnest(items) AS item FROM (
     SELECT id, array_remove(ARRAY[i1], NULL) AS items, count, codes, labels
     FROM (
-        SELECT id, i1, count, codes, labels FROM basket_work_7_level_1
+        SELECT id, i1, count, codes, labels FROM basket_work_13_level_1
     ) AS itemset
     WHERE id IN (SELECT rhs FROM (
-    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_17_rules UNION ALL
-    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_18_rules
-) AS rule)
-) AS side
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_23_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_24_rules
+) AS rule UNION ALL SELECT lhs FROM (
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_23_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_24_rules
+) AS rule WHERE size = 2)
+) AS side),
+member AS (
+    SELECT * FROM own
 ),
 typical AS (
     SELECT item, percentile_cont(0.5) WITHIN GROUP (ORDER BY CAST(value AS FLOAT8)) AS value
-    FROM basket_work_41_net_values
+    FROM basket_work_53_net_values
     WHERE item IN (SELECT item FROM member)
     GROUP BY item
 )
@@ -1468,69 +1934,147 @@ FROM member
 LEFT JOIN typical USING (item)
 GROUP BY codes;
 
-ANALYZE basket_work_42_rhs_values;
+ANALYZE basket_work_54_rhs_values;
 
-CREATE TEMP TABLE basket_work_43_revenues AS
--- A row is the itemset of an examined rule, with the net value of its items in the baskets that hold them all.
+RESET join_collapse_limit; RESET enable_mergejoin; RESET enable_sort;
+
+SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
+
+CREATE TEMP TABLE basket_work_55_totals AS
+-- A row is the itemset of an examined rule, with the known customers of the baskets that hold all its items, and the
+-- net value of those items there.
 WITH examined AS MATERIALIZED (
     SELECT itemset AS key, ARRAY(SELECT element FROM unnest(items) AS element ORDER BY 1 DESC) AS items
     FROM (
         SELECT itemset, min(items) AS items
-        FROM basket_work_39_verdicts
-        WHERE verdict NOT IN ('unproven', 'basket size') OR (SELECT sum(count) FROM basket_work_39_verdicts) <= 3000000
+        FROM basket_work_51_verdicts
+        WHERE verdict NOT IN ('unproven', 'basket size') OR (SELECT sum(count) FROM basket_work_51_verdicts) <= 3000000
         GROUP BY itemset
     ) AS examined
 ),
 entry AS MATERIALIZED (
-    SELECT * FROM basket_work_41_net_values WHERE item IN (SELECT unnest(items) FROM examined)
+    SELECT basket, item, value, CASE WHEN known THEN buyer_id END AS customer
+    FROM (
+        SELECT *
+        FROM (
+            SELECT basket, item, value FROM basket_work_53_net_values
+        ) AS every_entry
+        WHERE item IN (SELECT unnest(items) FROM examined)
+    ) AS wanted
+    JOIN basket_work_25_baskets AS shopper USING (basket)
 ),
 held AS (
     SELECT
-        key, e1.basket,
+        key, e1.basket, e1.customer,
         CASE WHEN coalesce(e1.value, e2.value) IS NOT NULL
             THEN coalesce(e1.value, 0) + coalesce(e2.value, 0)
         END AS value
-    FROM entry AS e1
+    FROM (
+    SELECT * FROM entry
+) AS e1
     JOIN (
         SELECT key, (items)[1] AS i1, (items)[2] AS i2
-        FROM examined
-        WHERE cardinality(items) BETWEEN 2 AND 2
+        FROM examined AS sized WHERE cardinality(items) BETWEEN 2 AND 2
     ) AS itemset ON i1 = e1.item
-    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
+    JOIN (
+        SELECT * FROM entry WHERE item IN (SELECT (items)[2] FROM examined AS sized WHERE cardinality(items) BETWEEN 2 AND 2)
+    ) AS e2 ON CAST(e2.item AS BIGINT) * 3654435761 + e2.basket = CAST(i2 AS BIGINT) * 3654435761 + e1.basket
     WHERE TRUE
     UNION ALL
     SELECT
-        key, e1.basket,
+        key, e1.basket, e1.customer,
         CASE WHEN coalesce(e1.value, e2.value, e3.value) IS NOT NULL
             THEN coalesce(e1.value, 0) + coalesce(e2.value, 0) + coalesce(e3.value, 0)
         END AS value
-    FROM entry AS e1
+    FROM (
+    SELECT * FROM entry
+) AS e1
     JOIN (
         SELECT key, (items)[1] AS i1, (items)[2] AS i2, (items)[3] AS i3
-        FROM examined
-        WHERE cardinality(items) BETWEEN 3 AND 3
+        FROM examined AS sized WHERE cardinality(items) BETWEEN 3 AND 3
     ) AS itemset ON i1 = e1.item
-    JOIN entry AS e2 ON e2.item = i2 AND e2.basket = e1.basket
-    JOIN entry AS e3 ON e3.item = i3 AND e3.basket = e1.basket
+    JOIN (
+        SELECT * FROM entry WHERE item IN (SELECT (items)[2] FROM examined AS sized WHERE cardinality(items) BETWEEN 3 AND 3)
+    ) AS e2 ON CAST(e2.item AS BIGINT) * 3654435761 + e2.basket = CAST(i2 AS BIGINT) * 3654435761 + e1.basket
+    JOIN (
+        SELECT * FROM entry WHERE item IN (SELECT (items)[3] FROM examined AS sized WHERE cardinality(items) BETWEEN 3 AND 3)
+    ) AS e3 ON CAST(e3.item AS BIGINT) * 3654435761 + e3.basket = CAST(i3 AS BIGINT) * 3654435761 + e1.basket
     WHERE TRUE
 )
-SELECT key AS itemset, sum(value) AS revenue FROM held GROUP BY key;
+SELECT key AS itemset, count(DISTINCT customer) AS customers, sum(value) AS revenue FROM held GROUP BY key;
 
-ANALYZE basket_work_43_revenues;
+ANALYZE basket_work_55_totals;
+
+-- A row is a product of some examined rule.
+SELECT DISTINCT code, coalesce(label, code) AS label
+FROM basket_work_7_items
+WHERE kind = 'product' AND id IN (SELECT unnest(items) FROM basket_work_51_verdicts);
+
+CREATE TEMP TABLE basket_work_56_named AS
+-- A row is a product, with the parts of its label that its variants may share.
+SELECT (CAST(code AS TEXT) COLLATE "C") AS code, (CAST(noun AS TEXT) COLLATE "C") AS noun, (CAST(opening AS TEXT) COLLATE "C") AS opening
+FROM (VALUES ('B', '', ''), ('a', '', ''), ('b', '', ''), ('Z', '', ''), ('c', '', ''), ('á', '', ''), ('A', '', '')) AS named (code, noun, opening);
+
+ANALYZE basket_work_56_named;
+
+CREATE TEMP TABLE basket_work_57_rules AS
+-- A row is a rule that has two variants of one product on its two sides.
+WITH product AS MATERIALIZED (
+    SELECT code, noun, opening, CAST(NULL AS TEXT) AS path FROM basket_work_56_named
+),
+pair AS (
+    SELECT lhs_codes, rhs_codes, lhs_item, unnest(string_to_array(rhs_codes, chr(31))) AS rhs_item
+    FROM (SELECT lhs_codes, rhs_codes, unnest(string_to_array(lhs_codes, chr(31))) AS lhs_item FROM basket_work_51_verdicts) AS member
+)
+SELECT DISTINCT lhs_codes, rhs_codes
+FROM pair
+JOIN product AS lhs ON lhs.code = lhs_item
+JOIN product AS rhs ON rhs.code = rhs_item
+WHERE CASE
+    WHEN lhs.path <> rhs.path THEN FALSE
+    WHEN lhs.path = rhs.path THEN TRUE
+    ELSE (lhs.noun <> '' AND lhs.noun = rhs.noun) OR (lhs.opening <> '' AND lhs.opening = rhs.opening)
+END;
+
+ANALYZE basket_work_57_rules;
+
+CREATE TEMP TABLE basket_work_58_figures AS
+-- A row is an examined rule with all its figures.
+SELECT
+    rule.*,
+customers, CAST(revenue AS FLOAT8) AS revenue,
+    -- Two best-sellers miss each other in many baskets, however weak their link. So it counts in full only from an adjusted lift of 2.
+    (lhs_count - count) * median_value
+        * CASE WHEN verdict IN ('top', 'mirror') THEN least(1, count / expected_count - 1) ELSE 1 END AS open_revenue,
+    CASE WHEN usual_count IS NOT NULL THEN count / greatest(usual_count, CAST('0.5' AS DOUBLE PRECISION)) END AS controlled_lift,
+    count - usual_count AS extra_baskets,
+    (count - usual_count) * median_value AS extra_revenue,
+    (count - usual_count - 1.96 * standard_error) * median_value AS extra_revenue_low,
+    (count - usual_count + 1.96 * standard_error) * median_value AS extra_revenue_high,
+    CAST(CASE WHEN variant.lhs_codes IS NULL THEN 'complement' ELSE 'variant' END AS TEXT) AS relation
+FROM basket_work_51_verdicts AS rule
+LEFT JOIN basket_work_57_rules AS variant ON variant.lhs_codes = rule.lhs_codes AND variant.rhs_codes = rule.rhs_codes
+LEFT JOIN basket_work_55_totals AS total USING (itemset)
+LEFT JOIN basket_work_54_rhs_values AS typical ON typical.rhs = rule.rhs_codes;
+
+ANALYZE basket_work_58_figures;
 
 RESET join_collapse_limit; RESET enable_mergejoin; RESET enable_sort;
 
-CREATE TEMP TABLE basket_work_44_ranks AS
--- A row is a rule of the short list with its rank: each new finding comes before any variation of an earlier one.
+DROP TABLE IF EXISTS pg_temp.basket_work_55_totals, pg_temp.basket_work_56_named, pg_temp.basket_work_57_rules;
+
+CREATE TEMP TABLE basket_work_59_ranks AS
+-- A row is a rule of the short list with its rank: complements come first, and each new finding before any variation
+-- of an earlier one.
 WITH rule AS MATERIALIZED (
-    -- A finding is best stated by its shortest rule, but the rule with most evidence always leads.
-    SELECT *, row_number() OVER (ORDER BY by_evidence > 1, size, by_evidence) AS precedence
+    -- A finding is best stated by its shortest rule, but the rule that adds most always leads.
+    SELECT *, row_number() OVER (ORDER BY is_variant, by_worth > 1, size, by_worth) AS precedence
     FROM (
         SELECT
-            lhs_codes, rhs_codes, cardinality(items) AS size,
+            lhs_codes, rhs_codes, cardinality(items) AS size, relation = 'variant' AS is_variant,
             (CAST(count AS FLOAT8) / (lhs_count)) * (CAST(count AS FLOAT8) / (rhs_count)) AS squared_cosine,
-            row_number() OVER (ORDER BY evidence DESC, count DESC, lhs_codes, rhs_codes) AS by_evidence
-        FROM basket_work_39_verdicts
+            row_number() OVER (ORDER BY relation, extra_revenue DESC NULLS LAST, extra_baskets DESC, lhs_codes, rhs_codes) AS by_worth
+        FROM basket_work_58_figures
         WHERE verdict = 'top'
     ) AS trusted
 ),
@@ -1552,45 +2096,38 @@ family AS (
     GROUP BY item
 ),
 -- A rule's topics are the families of its items.
-topic AS (SELECT DISTINCT precedence, family AS topic, FALSE AS crosses FROM member JOIN family USING (item)),
+topic AS (SELECT DISTINCT precedence, family AS topic FROM member JOIN family USING (item)),
 -- The first rule on a topic is the finding, and later ones are its variations.
 varied AS (
-    SELECT precedence, max(topic_turn) AS topic_turn, bool_and(crosses) AS crosses
-    FROM (SELECT precedence, crosses, row_number() OVER (PARTITION BY topic ORDER BY precedence) AS topic_turn FROM topic) AS turns
+    SELECT precedence, max(topic_turn) AS topic_turn
+    FROM (SELECT precedence, row_number() OVER (PARTITION BY topic ORDER BY precedence) AS topic_turn FROM topic) AS turns
     GROUP BY precedence
 ),
 -- Among equals, a best-seller's second rule waits for every other item's first.
 repeated AS (
-    SELECT precedence, topic_turn, crosses, max(item_turn) AS item_turn
+    SELECT precedence, topic_turn, max(item_turn) AS item_turn
     FROM (
-        SELECT precedence, topic_turn, crosses, row_number() OVER (PARTITION BY item, topic_turn, crosses ORDER BY precedence) AS item_turn
+        SELECT precedence, topic_turn, row_number() OVER (PARTITION BY item, topic_turn ORDER BY precedence) AS item_turn
         FROM member
         JOIN varied USING (precedence)
     ) AS turns
-    GROUP BY precedence, topic_turn, crosses
-),
--- Rules within a category have far more evidence than those across, and tell less. So the two kinds alternate.
-alternated AS (
-    SELECT
-        lhs_codes, rhs_codes, topic_turn, item_turn, by_evidence,
-        row_number() OVER (PARTITION BY topic_turn, item_turn, crosses ORDER BY by_evidence) AS kind_turn
-    FROM repeated
-    JOIN rule USING (precedence)
+    GROUP BY precedence, topic_turn
 )
-SELECT lhs_codes, rhs_codes, row_number() OVER (ORDER BY topic_turn, item_turn, kind_turn, by_evidence) AS rank
-FROM alternated;
+SELECT lhs_codes, rhs_codes, row_number() OVER (ORDER BY is_variant, topic_turn, item_turn, by_worth) AS rank
+FROM repeated
+JOIN rule USING (precedence);
 
-ANALYZE basket_work_44_ranks;
+ANALYZE basket_work_59_ranks;
 
-CREATE TEMP TABLE basket_work_45_scores AS
+CREATE TEMP TABLE basket_work_60_scores AS
 -- A row is a product, with its customers and the money in its baskets.
-WITH product AS (SELECT id AS item, code FROM basket_work_4_items WHERE kind = 'product'),
+WITH product AS (SELECT id AS item, code FROM basket_work_7_items WHERE kind = 'product'),
 visit AS MATERIALIZED (
     SELECT customer, items
     FROM (
     SELECT basket.rowid AS basket, 0 AS group_id, items, products, customer, time, store
-    FROM basket_work_3_baskets AS basket
-    JOIN basket_work_6_by_key AS visit USING (basket_1)
+    FROM basket_work_6_baskets AS basket
+    JOIN basket_work_8_of_invoices AS visit USING (basket_1)
 ) AS visit
     WHERE customer IS NOT NULL
 ),
@@ -1604,7 +2141,7 @@ reach AS (
     GROUP BY item
 ),
 entry AS NOT MATERIALIZED (
-    SELECT basket, item, value FROM basket_work_41_net_values
+    SELECT basket, item, value FROM basket_work_53_net_values
 ),
 basket AS MATERIALIZED (SELECT basket, count(*) AS size, coalesce(sum(value), 0) AS total FROM entry GROUP BY basket),
 -- What is left of the average basket of each size without one average item.
@@ -1629,30 +2166,18 @@ FROM product
 LEFT JOIN reach USING (item)
 LEFT JOIN worth USING (item);
 
-ANALYZE basket_work_45_scores;
+ANALYZE basket_work_60_scores;
 
--- The one row has the last time of sale, stray dates aside.
-WITH daily AS (
-    SELECT CAST(time AS DATE) AS day, max(time) AS time, count(*) AS baskets
-    FROM basket_work_6_by_key
-    WHERE time IS NOT NULL
-    GROUP BY 1
-),
-bulk AS (
-    SELECT min(day) AS last_day
-    FROM (SELECT day, sum(baskets) OVER (ORDER BY day) AS so_far FROM daily) AS running
-    WHERE 100 * so_far >= 99 * (SELECT sum(baskets) FROM daily)
-)
-SELECT max(time) AS time FROM daily CROSS JOIN bulk WHERE (day - last_day) <= 180;
+-- The one row has the last time of sale.
+SELECT max(time) AS time FROM basket_work_8_of_invoices;
 
-CREATE TEMP TABLE basket_work_46_in_order AS
--- A row is a visit of a known customer. One without a usable time comes before their others.
+CREATE TEMP TABLE basket_work_61_in_order AS
+-- A row is a visit of a known customer. One without a time comes before their others.
 WITH dated AS (
     SELECT
-        basket.rowid AS basket, basket_1, customer AS customer_key,
-        CASE WHEN time <= TIMESTAMP '2024-07-06 07:00:00' THEN time END AS time
-    FROM basket_work_3_baskets AS basket
-    JOIN basket_work_6_by_key AS visit USING (basket_1)
+        basket.rowid AS basket, basket_1, customer AS customer_key, time
+    FROM basket_work_6_baskets AS basket
+    JOIN basket_work_8_of_invoices AS visit USING (basket_1)
     WHERE customer IS NOT NULL
 ),
 customer AS (
@@ -1666,16 +2191,16 @@ ordered AS (
     JOIN customer USING (customer_key)
 )
 SELECT customer, customer_key, visit, visits, time, CAST(time AS DATE) AS day, items, products
-FROM basket_work_3_baskets AS listed
+FROM basket_work_6_baskets AS listed
 JOIN ordered ON ordered.basket = listed.rowid;
 
-ANALYZE basket_work_46_in_order;
+ANALYZE basket_work_61_in_order;
 
-CREATE TEMP TABLE basket_work_47_trial_items AS
+CREATE TEMP TABLE basket_work_62_trial_items AS
 -- A row is a product in the last basket of one of the latest customers to come back. A third of each are hidden.
 WITH trial AS (
     SELECT customer, customer_key, items, products
-    FROM basket_work_46_in_order
+    FROM basket_work_61_in_order
     WHERE visit = visits AND visits > 1 AND products > 1
     ORDER BY time DESC NULLS LAST, customer
     LIMIT 400
@@ -1684,20 +2209,20 @@ SELECT
     customer AS cart, customer_key, code AS item,
     3 * row_number() OVER (PARTITION BY customer ORDER BY md5(concat(customer_key, chr(31), code))) <= products + 1 AS hidden
 FROM (SELECT customer, customer_key, products, unnest(items) AS id FROM trial) AS entry
-JOIN basket_work_4_items AS mined USING (id)
+JOIN basket_work_7_items AS mined USING (id)
 WHERE kind = 'product';
 
-ANALYZE basket_work_47_trial_items;
+ANALYZE basket_work_62_trial_items;
 
-CREATE TEMP TABLE basket_work_48_earlier_visits AS
+CREATE TEMP TABLE basket_work_63_earlier_visits AS
 -- A row is a visit of those customers before their last.
 SELECT customer, customer_key, visit, visits - 1 AS visits, time, day, items, products
-FROM basket_work_46_in_order
-WHERE visit < visits AND customer IN (SELECT cart FROM basket_work_47_trial_items);
+FROM basket_work_61_in_order
+WHERE visit < visits AND customer IN (SELECT cart FROM basket_work_62_trial_items);
 
-ANALYZE basket_work_48_earlier_visits;
+ANALYZE basket_work_63_earlier_visits;
 
-CREATE TEMP TABLE basket_work_49_habits AS
+CREATE TEMP TABLE basket_work_64_habits AS
 -- A row is an item that a customer has bought. `share` is the part of their visits with it, recent ones weighing
 -- more; `place` is 1 for their most usual item.
 WITH run_item AS (
@@ -1708,19 +2233,19 @@ SELECT item, kind, label, count, FALSE AS excluded
 FROM (
 -- A row is an item as it is stored.
 SELECT code AS item, kind, label, count, 900 AS baskets
-FROM basket_work_4_items
+FROM basket_work_7_items
 ) AS item
     ) AS item
 ),
 known AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY count DESC, (CAST(item AS TEXT) COLLATE "C") ASC) AS id,
-        (CAST(item AS TEXT) COLLATE "C") AS code, item, coalesce(label, item) AS label, count,
+        (CAST(item AS TEXT) COLLATE "C") AS code, item, coalesce(label, item) AS label, count, excluded,
         offered AND kind = 'product' AS offered
     FROM run_item
 ),
 trip AS MATERIALIZED (
     SELECT customer, items, day, visits - visit < 10 AS is_recent, CAST(floor(1e6 * 1 * power(CAST(0.5 AS FLOAT8), least((CAST(visits - visit AS FLOAT8) / (15)), 40)) + 0.5) AS BIGINT) AS weight
-    FROM basket_work_48_earlier_visits
+    FROM basket_work_63_earlier_visits
     WHERE customer % 1 = 0
 ),
 shopper AS (
@@ -1746,13 +2271,13 @@ SELECT
 FROM bought
 JOIN (
     SELECT mined.id AS mined_id, known.id, offered
-    FROM basket_work_4_items AS mined
+    FROM basket_work_7_items AS mined
     JOIN known USING (code)
     WHERE kind = 'product'
 ) AS renumbered USING (mined_id)
 JOIN shopper USING (customer);
 
-ANALYZE basket_work_49_habits;
+ANALYZE basket_work_64_habits;
 
 -- The one row has, for each weight, the discounted gain of the hidden items. Each cart counts once.
 WITH run_item AS (
@@ -1763,29 +2288,29 @@ SELECT item, kind, label, count, FALSE AS excluded
 FROM (
 -- A row is an item as it is stored.
 SELECT code AS item, kind, label, count, 900 AS baskets
-FROM basket_work_4_items
+FROM basket_work_7_items
 ) AS item
     ) AS item
 ),
 given AS (
-    SELECT cart, item FROM (SELECT cart, item FROM basket_work_47_trial_items WHERE NOT hidden) AS line WHERE cart % 1 = 0
+    SELECT cart, item FROM (SELECT cart, item FROM basket_work_62_trial_items WHERE NOT hidden) AS line WHERE cart % 1 = 0
 ),
 known AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY count DESC, (CAST(item AS TEXT) COLLATE "C") ASC) AS id,
-        (CAST(item AS TEXT) COLLATE "C") AS code, item, coalesce(label, item) AS label, count,
+        (CAST(item AS TEXT) COLLATE "C") AS code, item, coalesce(label, item) AS label, count, excluded,
         offered AND kind = 'product' AS offered
     FROM run_item
 ),
 held AS MATERIALIZED (
     SELECT DISTINCT given.cart, known.id
     FROM given
-    LEFT JOIN known ON known.code = given.item
+    LEFT JOIN known ON known.code = given.item AND NOT known.excluded
 ),
 owner AS MATERIALIZED (
     SELECT cart, customer, size, visits
     FROM (SELECT cart, count(*) AS size FROM held GROUP BY cart) AS sized
-    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_47_trial_items) AS named USING (cart)
-    JOIN (SELECT customer, customer_key, visits FROM basket_work_48_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
+    JOIN (SELECT DISTINCT cart, customer_key FROM basket_work_62_trial_items) AS named USING (cart)
+    JOIN (SELECT customer, customer_key, visits FROM basket_work_63_earlier_visits WHERE visit = 1) AS shopper USING (customer_key)
 ),
 run_rule AS (
 -- A row is a rule with one item on its left.
@@ -1796,22 +2321,22 @@ SELECT '' AS lhs, '' AS rhs, 1 AS count, 1 AS lhs_count, 1 AS rhs_count, 1 AS ba
 UNION ALL
 SELECT lhs, rhs, count, lhs_count, rhs_count, baskets, CAST(NULL AS FLOAT8)
 FROM (
--- A row is a rule as it is stored, with the names and counts of its sides.
+-- A row is a rule with the names and counts of its sides.
 SELECT
-    'sales' AS name, 900 AS baskets,
+    900 AS baskets,
     lhs.codes AS lhs, rhs.codes AS rhs,
     rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count
 FROM (
-    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_17_rules UNION ALL
-    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_18_rules
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_23_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_24_rules
 ) AS rule
 JOIN (
-    SELECT id, codes, labels, count FROM basket_work_7_level_1 UNION ALL
-    SELECT id, codes, labels, count FROM basket_work_10_level_2
+    SELECT id, codes, labels, count FROM basket_work_13_level_1 UNION ALL
+    SELECT id, codes, labels, count FROM basket_work_16_level_2
 
 ) AS lhs ON lhs.id = rule.lhs
 JOIN (
-    SELECT id, codes, labels, count FROM basket_work_7_level_1
+    SELECT id, codes, labels, count FROM basket_work_13_level_1
 
 ) AS rhs ON rhs.id = rule.rhs
 ) AS rule
@@ -1833,21 +2358,21 @@ placed AS (
     ) AS twin ON product = lhs AND partner = rhs
     WHERE strength IS NOT NULL OR partner IS NULL
 ),
--- Votes are whole numbers, so that their sum does not depend on the order of adding.
+-- Scores are whole numbers, so that their sum does not depend on the order of adding.
 weighed AS (
     SELECT *, strpos(lhs, chr(31)) = 0 AS single,
-        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY is_partner DESC, strength DESC)) AS BIGINT) AS vote
+        CAST(floor(1e15 * strength / rank() OVER (PARTITION BY side ORDER BY is_partner DESC, strength DESC)) AS BIGINT) AS rule_score
     FROM placed
 ),
 numbered AS MATERIALIZED (
-    SELECT *, row_number() OVER (ORDER BY vote DESC, single DESC, side ASC, target ASC) AS number FROM weighed
+    SELECT *, row_number() OVER (ORDER BY rule_score DESC, single DESC, side ASC, target ASC) AS number FROM weighed
 ),
-voter AS MATERIALIZED (
+scored_rule AS MATERIALIZED (
     SELECT * FROM numbered
 ),
 side_item AS MATERIALIZED (
     SELECT side, known.id, known.code, known.label
-    FROM (SELECT side, unnest(string_to_array(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM voter) AS side) AS part
+    FROM (SELECT side, unnest(string_to_array(lhs, chr(31))) AS item FROM (SELECT DISTINCT side, lhs FROM scored_rule) AS side) AS part
     JOIN known ON known.code = part.item
 ),
 -- A cart is tried against a left side only if it holds that side's rarest and commonest items.
@@ -1867,47 +2392,47 @@ matched AS (
     GROUP BY cart, side, size
     HAVING count(*) = size
 ),
--- Each item of the cart has a vote. Longer rules repeat each other, so only the best of them counts.
-voted AS (
+-- Each item of the cart adds its rule's score. Longer rules repeat each other, so only the best of them counts.
+rule_totals AS (
     SELECT
         cart, target AS id, min(number) AS best_rule,
-        CAST(sum(CASE WHEN single THEN vote ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE vote END) AS FLOAT8) AS votes
+        CAST(sum(CASE WHEN single THEN rule_score ELSE 0 END) + max(CASE WHEN single THEN 0 ELSE rule_score END) AS FLOAT8) AS rule_total
     FROM matched
-    JOIN voter USING (side)
+    JOIN scored_rule USING (side)
     GROUP BY cart, target
 ),
 candidate AS (
-    SELECT cart, id, best_rule, power(votes / 1e15, (CAST(1 AS FLOAT8) / (3))) AS by_votes, coalesce(share, 0) AS share
-    FROM voted
+    SELECT cart, id, best_rule, power(rule_total / 1e15, (CAST(1 AS FLOAT8) / (3))) AS by_rules, coalesce(share, 0) AS share
+    FROM rule_totals
     LEFT JOIN owner USING (cart)
-    LEFT JOIN basket_work_49_habits AS habit USING (customer, id)
+    LEFT JOIN basket_work_64_habits AS habit USING (customer, id)
     UNION ALL
     SELECT cart, id, NULL, 0, share
-    FROM basket_work_49_habits AS habit
+    FROM basket_work_64_habits AS habit
     JOIN owner USING (customer)
     WHERE place <= size + 10 AND id IN (SELECT id FROM known WHERE offered)
-        AND NOT EXISTS (SELECT 1 FROM voted WHERE voted.cart = owner.cart AND voted.id = habit.id)
+        AND NOT EXISTS (SELECT 1 FROM rule_totals WHERE rule_totals.cart = owner.cart AND rule_totals.id = habit.id)
 ),
 competing AS MATERIALIZED (
     SELECT * FROM candidate WHERE NOT EXISTS (SELECT 1 FROM held WHERE held.cart = candidate.cart AND held.id = candidate.id)
 ),
 wanted AS (
     SELECT cart, id, count(*) OVER (PARTITION BY cart) AS hidden_items
-    FROM basket_work_47_trial_items AS trial
+    FROM basket_work_62_trial_items AS trial
     JOIN known ON known.code = trial.item
     WHERE hidden
 ),
 placed_hidden AS (
     SELECT
         hidden_items,
-        count(*) FILTER (WHERE rival.by_votes + CAST('0.03125' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('0.03125' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_1,
-        count(*) FILTER (WHERE rival.by_votes + CAST('0.0625' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('0.0625' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_2,
-        count(*) FILTER (WHERE rival.by_votes + CAST('0.125' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('0.125' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_3,
-        count(*) FILTER (WHERE rival.by_votes + CAST('0.25' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('0.25' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_4,
-        count(*) FILTER (WHERE rival.by_votes + CAST('0.5' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('0.5' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_5,
-        count(*) FILTER (WHERE rival.by_votes + CAST('1.0' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('1.0' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_6,
-        count(*) FILTER (WHERE rival.by_votes + CAST('2.0' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('2.0' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_7,
-        count(*) FILTER (WHERE rival.by_votes + CAST('4.0' AS DOUBLE PRECISION) * rival.share >= own.by_votes + CAST('4.0' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_8
+        count(*) FILTER (WHERE rival.by_rules + CAST('0.03125' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('0.03125' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_1,
+        count(*) FILTER (WHERE rival.by_rules + CAST('0.0625' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('0.0625' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_2,
+        count(*) FILTER (WHERE rival.by_rules + CAST('0.125' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('0.125' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_3,
+        count(*) FILTER (WHERE rival.by_rules + CAST('0.25' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('0.25' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_4,
+        count(*) FILTER (WHERE rival.by_rules + CAST('0.5' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('0.5' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_5,
+        count(*) FILTER (WHERE rival.by_rules + CAST('1.0' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('1.0' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_6,
+        count(*) FILTER (WHERE rival.by_rules + CAST('2.0' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('2.0' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_7,
+        count(*) FILTER (WHERE rival.by_rules + CAST('4.0' AS DOUBLE PRECISION) * rival.share >= own.by_rules + CAST('4.0' AS DOUBLE PRECISION) * own.share - 1e-12) AS rank_8
     FROM competing AS rival
     JOIN (SELECT * FROM competing JOIN wanted USING (cart, id)) AS own USING (cart)
     GROUP BY cart, own.id, hidden_items
@@ -1923,18 +2448,18 @@ SELECT
     coalesce(sum(CASE WHEN rank_8 <= 10 THEN floor(1e6 / ln(CAST(1 + rank_8 AS FLOAT8)) / hidden_items) END), 0) AS gain_8
 FROM placed_hidden;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_47_trial_items, pg_temp.basket_work_48_earlier_visits, pg_temp.basket_work_49_habits;
+DROP TABLE IF EXISTS pg_temp.basket_work_62_trial_items, pg_temp.basket_work_63_earlier_visits, pg_temp.basket_work_64_habits;
 
-CREATE TEMP TABLE basket_work_50_repurchases AS
+CREATE TEMP TABLE basket_work_65_repurchases AS
 -- A row is a product, with the Kaplan-Meier estimate of the wait from a customer's first purchase to their second.
 WITH named AS NOT MATERIALIZED (
-    SELECT id, code FROM basket_work_4_items WHERE kind = 'product'
+    SELECT id, code FROM basket_work_7_items WHERE kind = 'product'
 ),
 purchase AS NOT MATERIALIZED (
     SELECT *
     FROM (
         SELECT customer, CAST((CAST(TIMESTAMP '2024-07-06 07:00:00' AS DATE) - CAST(day AS DATE)) AS INTEGER) AS age, unnest(items) AS id
-        FROM basket_work_46_in_order
+        FROM basket_work_61_in_order
         WHERE day IS NOT NULL
     ) AS entry
     WHERE id IN (SELECT id FROM named)
@@ -1986,13 +2511,13 @@ FROM product
 JOIN named USING (id)
 LEFT JOIN estimate USING (id);
 
-ANALYZE basket_work_50_repurchases;
+ANALYZE basket_work_65_repurchases;
 
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 
 -- A row is an item as it is stored.
 SELECT code AS item, kind, label, count, 900 AS baskets
-FROM basket_work_4_items;
+FROM basket_work_7_items;
 
 COMMIT;
 
@@ -2001,68 +2526,67 @@ BEGIN ISOLATION LEVEL REPEATABLE READ;
 -- A row is a frequent itemset as it is stored.
 SELECT 'sales' AS name, 900 AS baskets, *
 FROM (
-    SELECT codes AS items, labels, 1 AS size, count FROM basket_work_7_level_1 UNION ALL
-    SELECT codes AS items, labels, 2 AS size, count FROM basket_work_10_level_2 UNION ALL
-    SELECT codes AS items, labels, 3 AS size, count FROM basket_work_15_level
+    SELECT codes AS items, labels, 1 AS size, count FROM basket_work_13_level_1 UNION ALL
+    SELECT codes AS items, labels, 2 AS size, count FROM basket_work_16_level_2 UNION ALL
+    SELECT codes AS items, labels, 3 AS size, count FROM basket_work_21_level
 ) AS itemset;
 
 COMMIT;
 
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 
--- A row is a rule as it is stored, with the names and counts of its sides.
+-- A row is a rule as it is stored.
+SELECT 'sales' AS name, *
+FROM (
+-- A row is a rule with the names and counts of its sides.
 SELECT
-    'sales' AS name, 900 AS baskets,
+    900 AS baskets,
     lhs.codes AS lhs, rhs.codes AS rhs,
     rule.count, lhs.count AS lhs_count, rhs.count AS rhs_count
 FROM (
-    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_17_rules UNION ALL
-    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_18_rules
+    SELECT itemset, 2 AS size, lhs, rhs, count FROM basket_work_23_rules UNION ALL
+    SELECT itemset, 3 AS size, lhs, rhs, count FROM basket_work_24_rules
 ) AS rule
 JOIN (
-    SELECT id, codes, labels, count FROM basket_work_7_level_1 UNION ALL
-    SELECT id, codes, labels, count FROM basket_work_10_level_2
+    SELECT id, codes, labels, count FROM basket_work_13_level_1 UNION ALL
+    SELECT id, codes, labels, count FROM basket_work_16_level_2
 
 ) AS lhs ON lhs.id = rule.lhs
 JOIN (
-    SELECT id, codes, labels, count FROM basket_work_7_level_1
+    SELECT id, codes, labels, count FROM basket_work_13_level_1
 
-) AS rhs ON rhs.id = rule.rhs;
+) AS rhs ON rhs.id = rule.rhs
 
-COMMIT;
-
-BEGIN ISOLATION LEVEL REPEATABLE READ;
-
-SELECT * FROM basket_work_42_rhs_values;
+) AS rule;
 
 COMMIT;
 
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 
--- A row is an examined rule as it is stored.
+SELECT * FROM basket_work_54_rhs_values;
+
+COMMIT;
+
+BEGIN ISOLATION LEVEL REPEATABLE READ;
+
+-- A row is a rule with a verdict, as it is stored.
 SELECT
     'sales' AS name, 900 AS baskets, lhs_codes AS lhs, rhs_codes AS rhs, lhs_labels, rhs_labels,
-    count, lhs_count, rhs_count, verdict, evidence, customers, expected_count, size_p_value, improvement,
-    CAST(revenue AS FLOAT8) AS revenue,
-    -- Two best-sellers miss each other in many baskets, however weak their link. So it counts in full only from an adjusted lift of 2.
-    (lhs_count - count) * median_value
-        * CASE WHEN verdict IN ('top', 'mirror') THEN least(1, count / expected_count - 1) ELSE 1 END AS open_revenue,
-    rank
-FROM basket_work_39_verdicts AS rule
-LEFT JOIN basket_work_44_ranks AS ranked USING (lhs_codes, rhs_codes)
-LEFT JOIN basket_work_43_revenues USING (itemset)
-LEFT JOIN basket_work_42_rhs_values AS typical ON typical.rhs = rhs_codes;
+    count, lhs_count, rhs_count, verdict,
+    rank, customers, relation, evidence, expected_count, size_p_value, improvement, revenue, open_revenue, controlled_lift, extra_baskets, extra_revenue, extra_revenue_low, extra_revenue_high, promoted_share
+FROM basket_work_58_figures AS rule
+LEFT JOIN basket_work_59_ranks AS ranked USING (lhs_codes, rhs_codes);
 
 COMMIT;
 
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 
-SELECT * FROM basket_work_45_scores;
+SELECT * FROM basket_work_60_scores;
 
 COMMIT;
 
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 
-SELECT * FROM basket_work_50_repurchases;
+SELECT * FROM basket_work_65_repurchases;
 
 COMMIT;
