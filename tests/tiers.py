@@ -23,6 +23,8 @@ SLOW_PATHS = (
     "tests/judging/test_first_page.py",
     "tests/jobs/test_running.py",
     "tests/mining/refresh/",
+    "tests/jobs/test_job_files.py::test_the_example_job_runs_night_after_night",
+    "tests/judging/test_in_parts.py",
     "tests/report/test_file.py",
     "tests/report/test_privacy.py",
     "tests/runs/test_recipes.py",

@@ -14,14 +14,14 @@ from basket.lines.fee_names import Claim, claim_of
 FEES = (
     "POSTAGE|DOTCOM POSTAGE|CARRIAGE|Next Day Carriage|PACKING CHARGE|Manual|Discount|Bank Charges|AMAZONFEE|Tip|"
     "CRUK Commission|Adjust bad debt|Shipping & Handling|Standard Shipping (3-5 days)|Delivery to Scotland|P&P|"
-    "Carrier bag charge 10p|Bottle deposit 0.25|Service charge 12.5%|Gratuity|Driver tip|Manual adjustment|"
+    "Carrier bag|Carrier bag charge 10p|Bottle deposit 0.25|Service charge 12.5%|Gratuity|Driver tip|Manual adjustment|"
     "SHIPPING_FEE|Free shipping|Card surcharge|10% off coupon|Gift wrap fee|Versandkosten|Frais de port|Sales tax"
 )
 PRODUCTS = (
     "Delivery van toy|Q-tips|Asparagus tips|French carriage lantern|Phone charger|Coffee|Shipping container model|"
     "Postage stamp album|Instruction manual|Jumbo bag red|Toffee|Baby carriage|Service manual|Felt tip|Fence post|"
     "Tips for gardeners|Cola incl. deposit|Mug with free shipping|Shipping bag|Safe deposit box|Tea service|"
-    "Bird feeder|Manual coffee grinder|Tip top bread|Charge cable|Post card|Carrier bag|Tri-tip|Mug - free delivery"
+    "Bird feeder|Manual coffee grinder|Tip top bread|Charge cable|Post card|Pet carrier|Tri-tip|Mug - free delivery"
 )
 
 
