@@ -25,7 +25,7 @@ from basket.lines.personal import personal_attributes
 from basket.lines.promotions import Promotions, PromotionTable, find_promotions, read_promotions
 from basket.lines.reopen import line_findings
 from basket.lines.source import Source, open_source
-from basket.mining.baskets import Baskets, require_baskets
+from basket.mining.baskets import Baskets, require_baskets, sized_without
 from basket.mining.counting import Counts
 from basket.mining.focus import NamedItems, name_items
 from basket.mining.invoices import Purchases
@@ -117,6 +117,7 @@ def _read_sales(
     require_baskets(lines, baskets := shopping.baskets)
     fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors, must_exist=workspace.job is None)
     report_fees(fees)
+    baskets = sized_without(database, baskets, fees.codes)
     personal = personal_attributes(database, source, lines)
     grouped = read_groups(database, lines, baskets, grouping, settings.by) if settings.by else None
     promotions = read_promotions(database, lines, promoted)

@@ -54,5 +54,5 @@ def read_groups(database: Database, lines: Lines, baskets: Baskets, grouping: Gr
             f'--by {by}: basket {row["basket"]} has lines in both "{row["group_name"]}" and "{row["other_name"]}". '
             "A basket must lie in one group. To split such baskets, pass the column with a further --basket."
         )
-    query = render("groups/group_baskets", lines=lines, baskets=baskets.table, basket_groups=basket_groups)
-    return replace(baskets, table=database.materialize(query, numbered=True), has_group_id=True)
+    query = render("groups/group_baskets", lines=lines, baskets=baskets, basket_groups=basket_groups)
+    return replace(baskets, table=database.materialize(query, numbered=True), has_group_id=True, fees=())

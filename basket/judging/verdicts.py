@@ -152,7 +152,13 @@ def _examine(
     itemsets = database.materialize(render("judging/compared_sets", **given))
     by_size = size_strata(baskets)
     strata = stratum_sizes(database, baskets, by_size)
-    if len(baskets.lengths) > 1 or baskets.codes.ancestors or baskets.has_attributes or baskets.per_group:
+    if (
+        len(baskets.lengths) > 1
+        or baskets.fees
+        or baskets.codes.ancestors
+        or baskets.has_attributes
+        or baskets.per_group
+    ):
         size_counts = count_itemsets(database, baskets, itemsets, by_size, earlier)
     else:
         size_counts = database.materialize(render("judging/_size_counts:of_one_size", itemsets=itemsets, strata=strata))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Annotated, NamedTuple
@@ -70,6 +71,7 @@ class Baskets:
     left_out: dict[str, int] = field(default_factory=dict)  # lines, by reason
     has_group_id: bool = False  # whether `table` has that column
     per_group: ItemGroups | None = None
+    fees: tuple[str, ...] = ()  # if there are any, `table` also has `goods`: the products less these
 
     @property
     def count(self) -> int:
@@ -166,7 +168,18 @@ def some_baskets(database: Database, whole: Baskets, table: WorkTable, names: Wo
     """Other baskets, such as a part of `whole`. Their items have the ids and labels of `names`, or of `whole.items`."""
     items = _count_items(database, table, whole.codes, names or whole.items, whole.labelled)
     by_length = database.rows(render("mining/statistics:basket_lengths", baskets=table))
-    return replace(whole, table=table, items=items, lengths={row["length"]: row["baskets"] for row in by_length})
+    lengths = {row["length"]: row["baskets"] for row in by_length}
+    return replace(whole, table=table, items=items, lengths=lengths, fees=())
+
+
+def sized_without(database: Database, baskets: Baskets, fees: Sequence[str]) -> Baskets:
+    """The same baskets, numbered anew, in whose size these codes do not count. The old table is dropped."""
+    if not fees:
+        return baskets
+    query = render("mining/baskets/goods", baskets=baskets, fees=list(fees))
+    table = database.materialize(query, numbered=True, size=baskets.entries * STORED_BYTES_PER_LINE)
+    database.drop(baskets.table)
+    return replace(baskets, table=table, fees=tuple(sorted(fees)))
 
 
 def _count_items(

@@ -44,7 +44,7 @@ class Counts:
 def size_strata(baskets: Baskets) -> Strata:
     longest = max(baskets.lengths, default=1)
     count = longest + 1 if longest <= 10 else 12 + math.ceil(math.log(longest / 10, 1.2))
-    return Strata(render("mining/counting/strata:by_size"), count)
+    return Strata(render("mining/counting/strata:by_size", baskets=baskets), count)
 
 
 def stratum_sizes(database: Database, baskets: Baskets, strata: Strata) -> WorkTable:

@@ -30,7 +30,7 @@ FROM {{ invoices.table }}
 {% macro of_baskets(visits, baskets) %}
 {# A row is a basket, by its number, with its customer, time and store. #}
 (
-    SELECT basket.rowid AS basket, {% if baskets.has_group_id %}group_id{% else %}0 AS group_id{% endif %}, items, products, customer, time, store{% for column in visits.controls %}, {{ column | id }}{% endfor +%}
+    SELECT basket.rowid AS basket, {% if baskets.has_group_id %}group_id{% else %}0 AS group_id{% endif %}, items, products{% if baskets.fees %}, goods{% endif %}, customer, time, store{% for column in visits.controls %}, {{ column | id }}{% endfor +%}
     FROM {{ baskets.table }} AS basket
     JOIN {{ visits.by_key }} AS visit USING ({{ visits.key | join }})
 )
@@ -39,7 +39,7 @@ FROM {{ invoices.table }}
 {% macro unknown(baskets) %}
 {# The same, where the lines tell none of these. #}
 (
-    SELECT rowid AS basket, 0 AS group_id, products, CAST(NULL AS {{ d.text }}) AS customer, CAST(NULL AS {{ d.timestamp }}) AS time
+    SELECT rowid AS basket, 0 AS group_id, products{% if baskets.fees %}, goods{% endif %}, CAST(NULL AS {{ d.text }}) AS customer, CAST(NULL AS {{ d.timestamp }}) AS time
     FROM {{ baskets.table }}
 )
 {% endmacro %}

@@ -139,3 +139,33 @@ def test_judge_refuses_a_control_that_belongs_to_the_line():
     _, db = session(lines())
     with pytest.raises(InputError, match='--control "category" differs between the lines'):
         db.judge(table="sales", lhs="lamp", rhs="bulb", control="category")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [{}, pytest.param({"by": "channel", "substitutes": True}, marks=pytest.mark.slow), {"rhs": "bulb"}],
+    ids=str,
+)
+def test_a_fee_adds_nothing_to_the_size_of_a_basket(shop, flags):
+    def figures(view):
+        names = ("verdict", "adjusted_lift", "controlled_lift", "extra_baskets")
+        rows = [row for row in shop.view(view) if "P1" not in row["lhs"] + row["rhs"]]
+        return {(row.get("group_name"), *row["lhs"], *row["rhs"], name): row[name] for row in rows for name in names}
+
+    found = []
+    for where in ("TRUE", "sku <> 'P1'"):
+        run = shop.mine(lines(), where=where, min_count=60, min_confidence=0.5, max_length=2, **flags)
+        assert not any(run.summary["left_out"].get(reason) for reason in ("repeated", "returned"))
+        found.append(figures("rule_measures") | (figures("group_rules") if "by" in flags else {}))
+    assert found[0][None, "lamp", "bulb", "extra_baskets"] > 100
+    assert found[0] == pytest.approx(found[1])
+
+
+def test_given_rules_are_sized_without_fees_even_where_a_basket_has_nothing_else():
+    connection, db = session(lines())
+    connection.execute("DELETE FROM sales WHERE order_id < 100 AND sku <> 'P1'")
+    with_fees, without = (
+        db.judge("sales", lhs="lamp", rhs="bulb", where=where).iloc[0] for where in ("TRUE", "sku <> 'P1'")
+    )
+    for name in ("expected_count", "extra_baskets", "revenue"):
+        assert with_fees[name] == pytest.approx(without[name])

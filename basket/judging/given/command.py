@@ -29,7 +29,7 @@ from basket.lines.lines import EVERY_ROLE, Lines, open_lines, require_basket_val
 from basket.lines.promotions import PromotionTable, find_promotions, read_promotions
 from basket.lines.reopen import reopen, was_frame
 from basket.lines.source import open_source
-from basket.mining.baskets import require_baskets
+from basket.mining.baskets import require_baskets, sized_without
 from basket.mining.invoices import Purchases
 from basket.mining.rules import Rules
 from basket.mining.shopping import read_shopping
@@ -59,6 +59,7 @@ def judge_rules(target: Target, settings: GivenRulesSettings) -> pa.Table:
             require_baskets(lines, baskets)
             fees = find_fees(database, lines, baskets.codes.table, baskets.codes.ancestors)
             report_fees(fees)
+            baskets = sized_without(database, baskets, fees.codes)
             promotions = read_promotions(database, lines, promoted)
 
         named = name_rules(database, baskets, given, strict=is_hunch)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from basket.db.database import Database
 from basket.db.templates import Query, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.lines.lines import Lines
-from basket.mining.baskets import Baskets
+from basket.mining.baskets import Baskets, sized_without
 from basket.mining.counting import Counts, EarlierCounts, count_itemsets, size_strata
 from basket.mining.focus import NamedItems
 from basket.mining.itemsets import Itemsets, KnownCounts
@@ -32,6 +32,7 @@ class _Loaded:
     delta: Delta
     known: Known
     size_counts: WorkTable | None
+    fees: tuple[str, ...]  # what the sizes of those counts leave out
     search: str
     drift: int  # baskets added and removed since the item ids were in order of frequency
 
@@ -69,7 +70,7 @@ class Base:
         known = Known(database.materialize(all_rows(contents.tables["known"])), Floors(*about["floors"]))
         cached = contents.tables.get("size_counts")
         size_counts = database.materialize(all_rows(cached)) if cached else None
-        self._loaded = _Loaded(delta, known, size_counts, about["search"], drift)
+        self._loaded = _Loaded(delta, known, size_counts, tuple(about["fees"]), about["search"], drift)
         return baskets
 
     def update(self, baskets: Baskets, named: NamedItems) -> tuple[Counts, RefreshSummary]:
@@ -82,7 +83,11 @@ class Base:
         if updated is None:
             raise UnfitBaseError("the cached counts do not reach down far enough")
         table, recounted = updated
-        by_size = EarlierCounts(loaded.size_counts, loaded.delta.changes()) if loaded.size_counts else None
+        by_size = None
+        if loaded.size_counts and loaded.fees == baskets.fees:
+            sides = [(sign, replace(side, key=())) for sign, side in loaded.delta.changes()]  # the cache keeps no keys
+            sized = [(sign, sized_without(self._database, side, baskets.fees)) for sign, side in sides]
+            by_size = EarlierCounts(loaded.size_counts, sized)
         changes: RefreshSummary = {
             "added": loaded.delta.added.count,
             "removed": loaded.delta.removed.count,
@@ -104,6 +109,7 @@ class Base:
             "baskets": baskets.count,
             "drift": self._loaded.drift if self._loaded else 0,
             "floors": known.floors,
+            "fees": baskets.fees,
         }
         tables: dict[str, Query] = {
             "baskets": render("mining/refresh/cache:baskets", lines=self._lines, baskets=baskets, marks=self._marks),

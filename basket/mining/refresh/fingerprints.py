@@ -15,7 +15,7 @@ from basket.db.work_tables import WorkTable
 from basket.lines.added_items import Hierarchy
 from basket.lines.lines import Lines
 
-FORMAT = 2  # of the cache and of these hashes
+FORMAT = 3  # of the cache and of these hashes
 
 
 @cache

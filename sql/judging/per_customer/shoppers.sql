@@ -1,4 +1,4 @@
-{% from "mining/counting/strata.sql" import by_size %}
+{% from "mining/counting/strata.sql" import by_size, size_of %}
 {# Baskets by who bought them, and by the covariates that the tests control for. #}
 
 {% set day = d.days_between("DATE '2001-01-01'", "CAST(time AS DATE)") %}{# from a Monday #}
@@ -34,7 +34,7 @@ FROM counted
 -- `draw` lies between 0 and 1, and is the same for all of a buyer's baskets.
 WITH visit AS {{ d.materialized }} (
     SELECT
-        basket, group_id, products, {{ by_size() }} AS stratum, {{ day }} AS day,
+        basket, group_id, {{ size_of(baskets) }} AS products, {{ by_size(baskets) }} AS stratum, {{ day }} AS day,
         customer
 {% for control in controls %}
         , {{ value_of(control) }} AS value_{{ loop.index }}
@@ -68,10 +68,10 @@ LEFT JOIN buyer USING (customer)
 {% endmacro %}
 
 {% macro cells(baskets, controls) %}
--- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
+-- A row is a cell, with its baskets and their mean size, or 1 where they hold only fees. c1, c2, ... number the values of the controls.
 {% set cell_key %}cell, group_id, stratum, occasion{% for _ in controls %}, value_{{ loop.index }}{% endfor %}{% endset %}
 SELECT
-    cell, group_id, stratum, occasion, count(*) AS count, avg({{ d.as_double("products") }}) AS size
+    cell, group_id, stratum, occasion, count(*) AS count, greatest(avg({{ d.as_double("products") }}), 1) AS size
 {% for _ in controls %}
     , CAST(dense_rank() OVER (ORDER BY value_{{ loop.index }}) AS INTEGER) AS c{{ loop.index }}
 {% endfor %}

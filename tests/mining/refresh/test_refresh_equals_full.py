@@ -145,6 +145,14 @@ def test_judging_asks_for_itemsets_that_the_base_did_not_count_by_size(shop, mon
     assert shop.refresh(min_count=20, min_confidence=0.2)["path"] == "incremental"
 
 
+@pytest.mark.slow
+def test_counts_by_size_leave_out_the_fees_of_today(shop):
+    shop.refresh(min_count=20, fee="P1")
+    sliding_window(shop)
+    for fee in ("P1", "P2", "none"):
+        assert shop.refresh(min_count=20, fee=fee)["path"] == "incremental"
+
+
 def test_groups(shop):
     shop.refresh(min_count=20, by="channel")
     new_orders(shop)
