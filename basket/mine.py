@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,7 +16,7 @@ from basket.judging.fees import also_excluding, goods
 from basket.judging.figures import add_figures
 from basket.judging.money import value_rules
 from basket.judging.settings import JudgeSettings
-from basket.judging.shoppers import find_covariates
+from basket.judging.shoppers import control_notices, find_covariates
 from basket.judging.stored import money_findings, verdict_findings
 from basket.judging.substitutes import find_substitutes
 from basket.judging.verdicts import Verdicts, judge, search_correction
@@ -45,6 +46,8 @@ from basket.runs.summaries import MiningSummary
 from basket.sequences.histories import follow_customers
 from basket.sequences.next_rules import find_next_rules, next_rule_findings
 from basket.sequences.repurchases import find_repurchases
+
+log = logging.getLogger("basket")
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,10 @@ def _run_stages(
         found |= money_findings(money)
     judged = add_figures(database, lines, rules, judged, examine, money)
     found |= verdict_findings(database, lines, rules, judged, covariates, name)
+    if verdicts and rules.count:
+        for notice in (notices := control_notices(covariates)):
+            log.warning("%s", notice)
+        found |= Findings({"notices": found.summary["notices"] + notices})
     if verdicts:
         found |= score_items(database, baskets, covariates, money)
     if settings.substitutes:

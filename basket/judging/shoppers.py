@@ -32,6 +32,7 @@ class Covariates:
     customers: int
     of_returning: int  # baskets of the customers who have two or more
     promotions: Promotions | None
+    covered: int  # baskets whose promotions are known
 
     @property
     def has_customers(self) -> bool:
@@ -89,6 +90,11 @@ def find_covariates(
     found = database.row(render("judging/per_customer/shoppers:spread", **values))
     most_visits = found["most_visits"]
     counts = {control: found[control] for control in controls}
+    covered = 0
+    if promotions:
+        covered = database.value(
+            render("judging/per_customer/shoppers:covered", baskets=baskets, promotions=promotions)
+        )
     return Covariates(
         visits,
         counts,
@@ -98,6 +104,7 @@ def find_covariates(
         found["customers"],
         found["of_returning"],
         promotions,
+        covered,
     )
 
 
@@ -118,8 +125,20 @@ def controls_summary(covariates: Covariates | None) -> MiningSummary:
         "controlled": controlled,
         "baskets_with_customer": covariates.known if covariates else 0,
         "baskets_of_returning": covariates.of_returning if covariates else 0,
+        "baskets_covered_by_promotions": covariates.covered if covariates else 0,
         "uncontrolled": [what for what in ("customer", "store", "season") if what not in seen],
     }
+
+
+def control_notices(covariates: Covariates | None) -> list[str]:
+    """Where a control reaches less far than its name suggests."""
+    notices = []
+    if covariates and covariates.promotions and covariates.covered < covariates.baskets:
+        notices.append(
+            f"The promotions cover {covariates.covered:,} of {covariates.baskets:,} baskets. The others lie in "
+            "stores that the table lacks, or have no store or time, so their figures do not allow for promotions."
+        )
+    return notices
 
 
 def find_shoppers(

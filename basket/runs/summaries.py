@@ -87,6 +87,7 @@ class MiningSummary(LinesSummary, total=False):
     uncontrolled: list[str]  # since 0.2.0
     baskets_with_customer: int  # since 0.3.0
     baskets_of_returning: int  # since 0.3.0; of the customers who have two or more
+    baskets_covered_by_promotions: int  # since 0.3.0; those of which the table says what was promoted
 
     # --by
     groups: list[GroupSummary]

@@ -23,6 +23,7 @@ tested AS (
                 WHEN by_control > log_limit AND coalesce(promoted_share, 0) <= 0.5 THEN 'store or season'
                 ELSE 'promotion'
             END
+            WHEN only_promoted THEN 'promotion'
             WHEN t < least({{ least_t }}, sqrt(-2 * log_limit)) THEN 'same shoppers'
         END AS failure,
         greatest(by_size, by_either) AS weakest_log_p,

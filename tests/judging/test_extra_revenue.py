@@ -161,6 +161,27 @@ def test_a_joint_promotion_is_no_rule(promoted, dropped, of_lines):
     assert list(db.judge(lhs="crisps", rhs="wine", promotions="none").verdict) == ["top"]
 
 
+def test_the_stores_that_the_promotions_cover_speak_for_the_rest(promoted, caplog):
+    sales, promotions, _ = promoted
+    # Cheese is promoted with the crisps, and sells with them at any time too.
+    lines, rng = sales.to_pandas(), np.random.default_rng(1)
+    heads = lines.drop_duplicates("basket_id")
+    is_on = ((heads.store + heads.week - 1) % 4 == 0) & (heads.store < 4)
+    has_crisps = heads.basket_id.isin(lines.basket_id[lines["item"] == "crisps"])
+    cheese = heads[rng.random(len(heads)) < np.where(is_on, 0.4, 0.03) + 0.3 * has_crisps].assign(item="cheese")
+    promotions = pd.concat([promotions, promotions[promotions["item"] == "wine"].assign(item="cheese")])
+    db = database(
+        sales.from_pandas(pd.concat([lines, cheese]), preserve_index=False), promotions=promotions.query("store < 1")
+    )
+    summary, covered = db.mine("sales", **PAIRS).summary, (heads.store < 1).sum()
+    assert summary["baskets_covered_by_promotions"] == covered
+    assert f"The promotions cover {covered:,} of {len(heads):,} baskets" in summary["notices"][-1]
+    assert summary["notices"][-1] in caplog.text
+    verdicts = {(*row.lhs, *row.rhs): row.verdict for row in db.rules(all=True).itertuples()}
+    assert verdicts["crisps", "wine"] == verdicts["wine", "crisps"] == "promotion"
+    assert {verdicts["crisps", "cheese"], verdicts["cheese", "crisps"]} == {"top", "mirror"}
+
+
 def test_a_table_of_promotions_that_does_not_fit(promoted, caplog):
     sales, promotions, _ = promoted
     db = database(sales.slice(0, 500), promos=promotions.assign(item="other"), notes=promotions[["item", "store"]])

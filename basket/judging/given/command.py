@@ -21,7 +21,7 @@ from basket.judging.given.names import NamedRule, name_rules
 from basket.judging.given.tables import GivenRule, Side, read_rules
 from basket.judging.money import value_rules
 from basket.judging.settings import GivenRulesSettings, StatisticalTests
-from basket.judging.shoppers import Covariates, controls_summary, find_covariates
+from basket.judging.shoppers import Covariates, control_notices, controls_summary, find_covariates
 from basket.judging.stored import stored_verdicts
 from basket.judging.verdicts import Verdicts, judge
 from basket.lines.fees import find_fees, report_fees
@@ -126,6 +126,8 @@ def _explain(tests: int, covariates: Covariates | None) -> None:
     missing = f" The data gave no way to control for {', '.join(controls['uncontrolled'])}."
     controlled = ", ".join(["basket size", *controls["controlled"]])
     log.info("Controlled for %s.%s", controlled, missing if controls["uncontrolled"] else "")
+    for notice in control_notices(covariates):
+        log.warning("%s", notice)
     if covariates and few_come_back(controls | {"baskets": covariates.baskets}):
         log.warning("%s", FEW_COME_BACK)
     log.warning(

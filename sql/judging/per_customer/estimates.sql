@@ -57,6 +57,9 @@ summed AS (
         sum(hits / baskets) AS votes, sum(plain / baskets) AS plain, sum(controlled / baskets) AS controlled,
 {% if promotions %}
         sum(promoted / baskets) AS promoted, {{ d.ratio("sum(promoted_hits)", "nullif(sum(covered_hits), 0)") }} AS promoted_share,
+{% for column in ("covered_hits", "covered_controlled", "covered_promoted", "covered_variance", "plain_hits", "plain_expected") %}
+        sum({{ column | sql }}) AS {{ column | sql }},
+{% endfor %}
 {% endif %}
         sum(excess) AS excess, sum(usual / sqrt(baskets)) AS weighted_usual,
         -- Where the right side is nearly sure, the spread that was seen understates what chance can do.

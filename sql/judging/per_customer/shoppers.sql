@@ -28,6 +28,11 @@ SELECT counted.*, (SELECT coalesce(max(baskets), 0) FROM customer) AS most_visit
 FROM counted
 {% endmacro %}
 
+{% macro covered(baskets, promotions) %}
+-- The one row counts the baskets whose promotions are known.
+SELECT count(*) FROM {{ baskets.table }} AS listed JOIN {{ promotions.occasions }} AS sold USING ({{ baskets.key | join }})
+{% endmacro %}
+
 {% macro baskets(visits, controls, baskets, promotions) %}
 -- A row is a basket with its buyer and its cell: one group, size stratum, occasion and value of each control.
 -- A buyer or a cell has the number of its first basket. A basket without a customer has a buyer of its own.

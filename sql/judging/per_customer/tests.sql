@@ -19,6 +19,16 @@ WITH tested AS (
         {% if shoppers.any_return %}{{ vote("plain") }}{% else %}{{ unknown }}{% endif %} AS by_customer,
         {% if shoppers.controls %}{{ vote("controlled") }}{% else %}{{ unknown }}{% endif %} AS by_control,
         {% if promotions %}{{ vote("promoted") }}{% else %}{{ unknown }}{% endif %} AS by_promotion,
+{% if promotions %}
+        -- Stores that the table lacks have promotions too, which the tests above take for a rule. So the rest decide.
+        covered_hits < observed
+            AND {{ bennett("(covered_promoted - covered_controlled)", "covered_variance") }} < -3
+            AND 2 * (covered_hits - covered_promoted) < covered_promoted - covered_controlled
+            AND {{ bennett("(covered_hits - covered_promoted)", "covered_variance") }} > -3
+            AND {{ bennett("(plain_hits - plain_expected)", "plain_expected") }} > -3 AS only_promoted,
+{% else %}
+        FALSE AS only_promoted,
+{% endif %}
 {% if shoppers.any_return %}
         excess / sqrt(excess_variance + weighted_usual * weighted_usual / (whole_count - count + 1) + 1e-9) AS t
 {% else %}
@@ -39,6 +49,7 @@ SELECT
     {{ d.round("max(CASE WHEN survives THEN %s END)" % test, 6) }} AS {{ test | sql }},
 {% endfor %}
     {{ d.round("min(CASE WHEN survives THEN greatest(t, t_of_returning) END)", 6) }} AS t,
+    bool_or(survives AND only_promoted) AS only_promoted,
     max(CASE WHEN base < 0 THEN usual * scale END) AS usual_count,
     max(CASE WHEN base < 0 THEN sqrt(spread) * scale END) AS standard_error,
     max(CASE WHEN base < 0 THEN promoted_share END) AS promoted_share

@@ -9,7 +9,8 @@ WITH basket AS (
         comparison, cell.buyer_id, rate, hit.key IS NOT NULL AS is_hit, {{ chance(chances) }} AS controlled,
         {{ on_promotion(chances) }} AS promotion_factor,
 {% if chances.promotions %}
-        cell.occasion > 0 AS is_covered, lhs_promoted AND promoted.side IS NOT NULL AS both_promoted,
+        cell.occasion > 0 AS is_covered, cell.occasion > 0 AND promoted.side IS NULL AS is_plain,
+        lhs_promoted AND promoted.side IS NOT NULL AS both_promoted,
 {% endif %}
         greatest(1e-6, 1 - filled_slots / size) AS against_others,
         -- The more of a cell's baskets have the left side, the less they differ from the cell as a whole.
@@ -30,6 +31,12 @@ SELECT
     sum({{ beside_lhs("chance", "against_cell") }}) AS promoted,
     count(CASE WHEN is_hit AND is_covered THEN 1 END) AS covered_hits,
     count(CASE WHEN is_hit AND both_promoted THEN 1 END) AS promoted_hits,
+    -- In the baskets that the table covers, and in those of them where the right side was not promoted.
+    sum(CASE WHEN is_covered THEN {{ beside_lhs("controlled", "against_cell") }} ELSE 0 END) AS covered_controlled,
+    sum(CASE WHEN is_covered THEN {{ beside_lhs("chance", "against_cell") }} ELSE 0 END) AS covered_promoted,
+    sum(CASE WHEN is_covered THEN chance * (1 - chance) ELSE 0 END) AS covered_variance,
+    count(CASE WHEN is_hit AND is_plain THEN 1 END) AS plain_hits,
+    sum(CASE WHEN is_plain THEN {{ beside_lhs("chance", "against_cell") }} ELSE 0 END) AS plain_expected,
 {% endif %}
     sum(chance) AS chances, sum({{ beside_lhs("chance", "against_others") }}) AS expected
 FROM (SELECT *, least(1, controlled * promotion_factor) AS chance FROM basket) AS basket
