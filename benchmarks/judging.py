@@ -160,7 +160,9 @@ def extra(options: argparse.Namespace) -> None:
             _mine(connection, lines.append_column("price", [np.ones(len(lines))]), promotions=shop.promotions)
             top = _pairs(connection, "top_rules")
             # Only those count that would be trusted but for the comparison within customers.
-            tested = top | _pairs(connection, "rule_measures WHERE verdict = 'same shoppers'")
+            tested = top | _pairs(
+                connection, "rule_measures WHERE verdict = 'same shoppers' AND evidence >= -log10(0.05)"
+            )
             false += bool(top - rules)
             sharing, survive = sharing + len(tested & shop.of_one_kind), survive + len(top & shop.of_one_kind)
             query = "SELECT lhs || rhs, extra_baskets, extra_revenue_low, extra_revenue_high FROM mined.top_rules"

@@ -18,6 +18,7 @@ tested AS (
             WHEN by_size > log_limit THEN 'basket size'
 {% if per_customer %}
             WHEN by_either > log_limit THEN CASE
+                WHEN t_of_many < least({{ least_t }}, sqrt(-2 * log_limit)) THEN 'same shoppers'
                 WHEN by_customer > log_limit THEN 'few customers'
                 -- A promotion in all stores at once is a season to the controls.
                 WHEN by_control > log_limit AND coalesce(promoted_share, 0) <= 0.5 THEN 'store or season'

@@ -52,6 +52,16 @@ def test_one_customers_habit_is_no_rule(shop):
     assert (summary["controlled"], summary["uncontrolled"]) == ({"customer": "customer_id"}, ["store", "season"])
 
 
+def test_what_many_regulars_buy_on_separate_trips_only_shares_its_shoppers(shop):
+    rng, baskets = np.random.default_rng(1), independent(1, 4_500, 30)
+    customers, stores = rng.integers(180, size=len(baskets)), rng.integers(4, size=len(baskets))
+    for items, customer in zip(baskets, customers, strict=True):
+        items |= {item for item in ("beer", "cigars") if rng.random() < (0.01 if customer % 5 else 0.5)}
+    shop.mine(as_lines(baskets, customer_id=customers, store=stores), min_count=100, max_length=2)
+    assert verdict(shop, "beer", "cigars") == verdict(shop, "cigars", "beer") == "same shoppers"
+    assert shop.rules("rule_measures")[frozenset(["beer"]), frozenset(["cigars"])]["evidence"] < 1  # the votes fail too
+
+
 def test_an_id_for_all_guests_is_no_customer(shop):
     baskets = planted(independent(1, 2_000, 30), ["i5"], "i9", 0.6, 1)
     shop.mine(as_lines(baskets, customer_id=["Guest"] * len(baskets)))

@@ -53,6 +53,10 @@ summed AS (
     SELECT
         comparison, sum(observed) AS observed, sum(hits) AS hits, sum(usual) AS usual,
         sum(power(hits - usual - leverage * pull, 2)) AS squares,
+        -- The buyers with both sides, where a few who bought most of them count as few.
+        sum(hits) * sum(hits) / (sum(hits * hits) + 1e-9) AS holders,
+        -- Whether the buyers' own taste, beyond all controls, makes up most of the excess over basket size.
+        2 * sum(usual - expected) > sum(hits - plain) AS is_taste,
         -- Each buyer votes with the share of their baskets that have the right side.
         sum(hits / baskets) AS votes, sum(plain / baskets) AS plain, sum(controlled / baskets) AS controlled,
 {% if promotions %}

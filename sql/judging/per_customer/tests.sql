@@ -12,7 +12,7 @@ least({{ chernoff("votes", expected, "buyers") }}, {{ bennett("(votes - %s)" % e
 -- the votes and the test within customers each get half of the significance level.
 WITH tested AS (
     SELECT
-        rule, base, survives, count, usual, t_of_returning, {% if promotions %}promoted_share{% else %}{{ unknown }} AS promoted_share{% endif %},
+        rule, base, survives, count, usual, t_of_returning, holders, is_taste, {% if promotions %}promoted_share{% else %}{{ unknown }} AS promoted_share{% endif %},
         coalesce(count / nullif({{ d.as_double("observed") }}, 0), scale) AS scale,
         -- The spread over buyers, and the error of the rate in the baskets without the left side.
         greatest(squares - (hits - usual) * (hits - usual) / greatest(buyers, 2), 0) + usual * usual / (whole_count - count + 1) AS spread,
@@ -49,6 +49,7 @@ SELECT
     {{ d.round("max(CASE WHEN survives THEN %s END)" % test, 6) }} AS {{ test | sql }},
 {% endfor %}
     {{ d.round("min(CASE WHEN survives THEN greatest(t, t_of_returning) END)", 6) }} AS t,
+    {{ d.round("min(CASE WHEN survives AND is_taste AND holders >= 9.999 THEN greatest(t, t_of_returning) END)", 6) }} AS t_of_many,
     bool_or(survives AND only_promoted) AS only_promoted,
     max(CASE WHEN base < 0 THEN usual * scale END) AS usual_count,
     max(CASE WHEN base < 0 THEN sqrt(spread) * scale END) AS standard_error,
