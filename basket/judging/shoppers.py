@@ -13,7 +13,8 @@ from basket.mining.baskets import Baskets
 from basket.mining.bitmaps import grouping_in_arrays
 from basket.mining.counting import size_ranges
 from basket.mining.visits import Visits
-from basket.runs.summaries import MiningSummary
+from basket.runs.summaries import MiningSummary, few_come_back
+from basket.wording import FEW_COME_BACK
 
 # Seasons do not keep to calendar months, so time goes by the week wherever a week has this many baskets.
 BASKETS_A_WEEK = 200
@@ -133,6 +134,8 @@ def controls_summary(covariates: Covariates | None) -> MiningSummary:
 def control_notices(covariates: Covariates | None) -> list[str]:
     """Where a control reaches less far than its name suggests."""
     notices = []
+    if covariates and few_come_back(controls_summary(covariates) | {"baskets": covariates.baskets}):
+        notices.append(FEW_COME_BACK)
     if covariates and covariates.promotions and covariates.covered < covariates.baskets:
         notices.append(
             f"The promotions cover {covariates.covered:,} of {covariates.baskets:,} baskets. The others lie in "

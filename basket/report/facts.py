@@ -123,6 +123,7 @@ def _of_mining(run: Run[MiningSummary]) -> Facts:
         if count
     ]
     notices = summary["notices"][0 if summary["rules"] else 1 :]  # without rules, the first is the page's advice
+    notices = [notice for notice in notices if notice != FEW_COME_BACK]  # it stands beside the claim that it limits
     return Facts(figures, done, left_out + _refunds(summary.get("money")) + notices)
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import basket
-from basket.cli.commands.mining import print_summary
 from basket.errors import InputError
 from basket.judging import per_customer
 from basket.judging.variants import name_of
@@ -98,12 +97,12 @@ def test_a_sample_of_the_customers_gives_nearly_the_same(shop, visits, monkeypat
     assert (part["customers"], part["revenue"]) == (whole["customers"], whole["revenue"])
 
 
-def test_only_known_customers_count_and_the_run_says_that_few_come_back(shop, visits, capsys):
+def test_only_known_customers_count_and_the_run_says_that_few_come_back(shop, visits, caplog):
     known = [f"c{number}" if number % 10 == 0 else None for number in range(len(visits))]
-    print_summary(shop.mine(lines_of(visits, known), **PAIRS))
+    notices = shop.mine(lines_of(visits, known), **PAIRS).summary["notices"]
     buyers = [customer for customer, items in zip(known, visits["items"], strict=True) if {"i6", "i11"} <= items]
     assert rule(shop, "i6", "i11")["customers"] == len(set(buyers) - {None})
-    assert "Few customers come back" in capsys.readouterr().out
+    assert notices[-1].startswith("Few customers come back") and notices[-1] in caplog.messages
 
 
 def promoted_shop():

@@ -11,8 +11,8 @@ from basket.cli.output import print_data, say
 from basket.cli.views import print_view
 from basket.judging.settings import JudgeSettings
 from basket.mining.settings import BasketsSettings, ItemsetsSettings
-from basket.runs.summaries import MiningSummary, few_come_back, short_list_length, was_judged
-from basket.wording import FEW_COME_BACK, LEFT_OUT
+from basket.runs.summaries import MiningSummary, short_list_length, was_judged
+from basket.wording import LEFT_OUT
 
 if TYPE_CHECKING:
     from basket.runs.runs import Run
@@ -96,8 +96,6 @@ def _print_judging(summary: MiningSummary) -> None:
         say(f"  Controlled for {', '.join(['basket size', *controlled])}.")
         if (known := summary.get("baskets_with_customer")) and known < summary["baskets"]:
             say(f"  The customer is known in {known:,} of {summary['baskets']:,} baskets.")
-        if few_come_back(summary):
-            say(f"  {FEW_COME_BACK}")
         if summary["uncontrolled"]:
             missing = ", ".join(f"{what} ({_CONTROL_FLAGS[what]})" for what in summary["uncontrolled"])
             say(f"  The data gave no way to control for {missing}.")

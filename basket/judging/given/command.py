@@ -35,8 +35,6 @@ from basket.mining.rules import Rules
 from basket.mining.shopping import read_shopping
 from basket.runs.kinds import MINE
 from basket.runs.runs import NoResultsError, find_run, open_results
-from basket.runs.summaries import few_come_back
-from basket.wording import FEW_COME_BACK
 
 log = logging.getLogger("basket")
 
@@ -128,8 +126,6 @@ def _explain(tests: int, covariates: Covariates | None) -> None:
     log.info("Controlled for %s.%s", controlled, missing if controls["uncontrolled"] else "")
     for notice in control_notices(covariates):
         log.warning("%s", notice)
-    if covariates and few_come_back(controls | {"baskets": covariates.baskets}):
-        log.warning("%s", FEW_COME_BACK)
     log.warning(
         "The tests are corrected for the %s given. That is right for rules chosen before these baskets were seen. "
         "Rules picked from the same data need the stricter correction of basket mine.",
