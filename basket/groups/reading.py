@@ -32,7 +32,15 @@ def groups(target: Target, settings: GroupsSettings) -> pa.Table:
         sort = check_measure("--sort", settings.sort or default_sort, columns)
         equal: dict[str, object] = {} if settings.group is None else {"group_name": _find_group(run, settings.group)}
         equal |= {"verdict": "top"} if trusted else {}
-        read = Read(view, [c.name for c in columns], sort, SIDES, equal, ties=("group_name",))
+        read = Read(
+            view,
+            [c.name for c in columns],
+            sort,
+            SIDES,
+            equal,
+            ties=("group_name",),
+            variants_last=trusted and not settings.sort,
+        )
         found = read_sorted(results, run, settings, read)
     if trusted and not found.num_rows:
         log.warning("None of these groups' rules is trusted. --all shows them all, each with its verdict.")

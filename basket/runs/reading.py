@@ -40,6 +40,7 @@ class Read:
     ascending: bool = False
     condition: Query | None = None
     trusted_first: bool = False
+    variants_last: bool = False
     least_count: int = 0  # rows with a lower count come last
 
 
@@ -136,6 +137,7 @@ def _holds(read: Read, side: str, codes: list[str]) -> Query:
 def _order(read: Read) -> list[Query]:
     ascending = read.ascending or read.sort == "rank" or read.sort.endswith("p_value")
     order = [_sql("trusted_first")] if read.trusted_first else []
+    order += [_sql("lowest_first", column="relation")] if read.variants_last else []  # "complement" sorts first
     order += [_sql("rare_last", least_count=read.least_count)] if read.least_count else []
     order.append(_sql("lowest_first" if ascending else "highest_first", column=read.sort))
     order.append(_sql("highest_first", column="count"))

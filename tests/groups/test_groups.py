@@ -157,3 +157,12 @@ def test_groups_can_be_published_segments(tmp_path, apart):
     segments = db.sql("SELECT DISTINCT CAST(segment AS TEXT), label FROM mined.segments ORDER BY 1")
     groups = db.sql("SELECT DISTINCT group_name, group_label FROM mined.group_rules ORDER BY 1")
     assert groups.values.tolist() == segments.values.tolist()
+
+
+def test_a_groups_complements_come_before_its_variants(shop):
+    baskets = planted(planted(independent(1, 3_000, 20), ["i3"], "i4", 0.8, 1), ["i10"], "i12", 0.5, 1)
+    table = regions(north=baskets)
+    names = [{"i3": "Cola 1l", "i4": "Cherry cola 2l"}.get(item, item) for item in table["item"].to_pylist()]
+    shop.mine(table.append_column("product_name", [names]), by="region", min_count=60, max_length=2)
+    for sort, relations in ((None, ["complement", "variant"]), ("extra_baskets", ["variant", "complement"])):
+        assert [row["relation"] for row in shop.read("groups", show="rules", sort=sort)] == relations
