@@ -97,3 +97,15 @@ def test_a_small_run_imports_no_heavy_library(tmp_path):
         "assert not {'numpy', 'scipy', 'pandas', 'pyarrow'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_page_of_rules_without_a_controlled_lift_says_where_to_find_it(tmp_path, capsys):
+    path, noise = str(tmp_path / "shop.duckdb"), independent(1, 2_000, 12)
+    baskets = [*planted(noise, ["i4"], "i9", 0.9, 1), {"rare", "rarer"}]
+    with duckdb.connect(path) as connection:
+        connection.from_arrow(as_lines(baskets, store=[n % 2 for n in range(len(baskets))])).create("sales")
+    assert main(["mine", path, "--table", "sales", "--min-count", "1", "--max-length", "2"]) == 0
+    for flags, wanted in (([], "--sort extra_baskets leads"), (["--sort", "extra_baskets"], "Controlled lift ")):
+        capsys.readouterr()
+        assert main(["rules", path, "--all", "--limit", "1", *flags]) == 0
+        assert wanted in capsys.readouterr().out

@@ -70,6 +70,11 @@ def rules(db: CliSession, settings: RulesSettings, format: Format = "table") -> 
     if "all" in asked:
         asked = found.column_names[found.column_names.index("count") :]
     print_rules(found, format, asked)
+    if format == "table" and settings.all and not settings.sort and _stopped_early(found):
+        say(
+            "\nThese failed an early test, so they have no controlled lift or extra revenue. "
+            "--sort extra_baskets leads with the rules that do."
+        )
     if format == "table" and settings.limit is None and found.num_rows == TABLE_ROWS:
         say(f"\nThese are the first {TABLE_ROWS}. --limit 0 shows all; --item and --across narrow the list.")
 
@@ -148,6 +153,13 @@ def print_rules(rules: pa.Table, format: str, measures: Sequence[str] = ()) -> N
         say(f"\nControlled lift {CONTROLLED_LIFT}")
     if "extra_revenue" in chosen:
         say(f"Extra revenue {EXTRA_REVENUE}")
+
+
+def _stopped_early(rules: pa.Table) -> bool:
+    rows = rules.to_pylist()
+    return bool(rows) and all(
+        row["verdict"] in ("unproven", "basket size") and row["controlled_lift"] is None for row in rows
+    )
 
 
 def _interval(rule: dict[str, Any]) -> str | None:
