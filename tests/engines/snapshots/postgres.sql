@@ -1006,7 +1006,7 @@ CREATE TEMP TABLE basket_work_25_baskets AS
 -- `draw` lies between 0 and 1, and is the same for all of a buyer's baskets.
 WITH visit AS MATERIALIZED (
     SELECT
-        basket, group_id, products, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, (CAST(time AS DATE) - DATE '2001-01-01') AS day,
+        basket, group_id, products AS products, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, (CAST(time AS DATE) - DATE '2001-01-01') AS day,
         customer
         , coalesce(CAST(extract(year FROM time) * 12 + extract(month FROM time) AS INTEGER), 0) AS value_1
         , 0 AS occasion
@@ -1034,9 +1034,9 @@ LEFT JOIN buyer USING (customer);
 ANALYZE basket_work_25_baskets;
 
 CREATE TEMP TABLE basket_work_26_cells AS
--- A row is a cell, with its baskets and their mean size. c1, c2, ... number the values of the controls.
+-- A row is a cell, with its baskets and their mean size, or 1 where they hold only fees. c1, c2, ... number the values of the controls.
 SELECT
-    cell, group_id, stratum, occasion, count(*) AS count, avg(CAST(products AS FLOAT8)) AS size
+    cell, group_id, stratum, occasion, count(*) AS count, greatest(avg(CAST(products AS FLOAT8)), 1) AS size
     , CAST(dense_rank() OVER (ORDER BY value_1) AS INTEGER) AS c1
 FROM basket_work_25_baskets
 GROUP BY cell, group_id, stratum, occasion, value_1;
@@ -1265,7 +1265,7 @@ CREATE TEMP TABLE basket_work_32_sizes AS
 -- A row is a stratum, with its number of baskets and their mean size.
 SELECT group_id, stratum, CAST(sum(baskets) AS FLOAT8) AS count, (CAST(sum(products * baskets) AS FLOAT8) / (sum(baskets))) AS size
 FROM (
-    SELECT CAST(0 AS BIGINT) AS group_id, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, products, count(*) AS baskets
+    SELECT CAST(0 AS BIGINT) AS group_id, CAST(CASE WHEN products <= 10 THEN products ELSE 10 + ceil(ln((CAST(products AS FLOAT8) / (10))) / ln(1.2) - 1e-9) END AS INTEGER) AS stratum, products AS products, count(*) AS baskets
     FROM basket_work_6_baskets
     GROUP BY 1, 2, 3
 ) AS counted
@@ -1707,6 +1707,10 @@ summed AS (
     SELECT
         comparison, sum(observed) AS observed, sum(hits) AS hits, sum(usual) AS usual,
         sum(power(hits - usual - leverage * pull, 2)) AS squares,
+        -- The buyers with both sides, where a few who bought most of them count as few.
+        sum(hits) * sum(hits) / (sum(hits * hits) + 1e-9) AS holders,
+        -- Whether the buyers' own taste, beyond all controls, makes up most of the excess over basket size.
+        2 * sum(usual - expected) > sum(hits - plain) AS is_taste,
         -- Each buyer votes with the share of their baskets that have the right side.
         sum(hits / baskets) AS votes, sum(plain / baskets) AS plain, sum(controlled / baskets) AS controlled,
         sum(excess) AS excess, sum(usual / sqrt(baskets)) AS weighted_usual,
@@ -1734,7 +1738,7 @@ CREATE TEMP TABLE basket_work_50_tests AS
 -- the votes and the test within customers each get half of the significance level.
 WITH tested AS (
     SELECT
-        rule, base, survives, count, usual, t_of_returning, CAST(NULL AS FLOAT8) AS promoted_share,
+        rule, base, survives, count, usual, t_of_returning, holders, is_taste, CAST(NULL AS FLOAT8) AS promoted_share,
         coalesce(count / nullif(CAST(observed AS FLOAT8), 0), scale) AS scale,
         -- The spread over buyers, and the error of the rate in the baskets without the left side.
         greatest(squares - (hits - usual) * (hits - usual) / greatest(buyers, 2), 0) + usual * usual / (whole_count - count + 1) AS spread,
@@ -1745,6 +1749,7 @@ CASE WHEN votes > controlled + 1e-6 THEN
         (votes) * ln(greatest(controlled, 1e-9) / (votes)) + (buyers - (votes)) * ln((buyers - (controlled)) / greatest(buyers - (votes), 1e-9))
     ELSE 0 END + ln(2) AS by_control,
 CAST(NULL AS FLOAT8) AS by_promotion,
+        FALSE AS only_promoted,
         excess / sqrt(excess_variance + weighted_usual * weighted_usual / (whole_count - count + 1) + 1e-9) AS t
     FROM basket_work_49_estimates AS estimate
     JOIN basket_work_37_passed AS compared USING (comparison)
@@ -1762,6 +1767,8 @@ SELECT
     (round(CAST(max(CASE WHEN survives THEN by_promotion END) AS FLOAT8) * 1e6) / 1e6) AS by_promotion,
     (round(CAST(max(CASE WHEN survives THEN by_either END) AS FLOAT8) * 1e6) / 1e6) AS by_either,
     (round(CAST(min(CASE WHEN survives THEN greatest(t, t_of_returning) END) AS FLOAT8) * 1e6) / 1e6) AS t,
+    (round(CAST(min(CASE WHEN survives AND is_taste AND holders >= 9.999 THEN greatest(t, t_of_returning) END) AS FLOAT8) * 1e6) / 1e6) AS t_of_many,
+    bool_or(survives AND only_promoted) AS only_promoted,
     max(CASE WHEN base < 0 THEN usual * scale END) AS usual_count,
     max(CASE WHEN base < 0 THEN sqrt(spread) * scale END) AS standard_error,
     max(CASE WHEN base < 0 THEN promoted_share END) AS promoted_share
@@ -1790,11 +1797,13 @@ tested AS (
             WHEN NOT proven THEN 'unproven'
             WHEN by_size > log_limit THEN 'basket size'
             WHEN by_either > log_limit THEN CASE
+                WHEN t_of_many < least(3, sqrt(-2 * log_limit)) THEN 'same shoppers'
                 WHEN by_customer > log_limit THEN 'few customers'
                 -- A promotion in all stores at once is a season to the controls.
                 WHEN by_control > log_limit AND coalesce(promoted_share, 0) <= 0.5 THEN 'store or season'
                 ELSE 'promotion'
             END
+            WHEN only_promoted THEN 'promotion'
             WHEN t < least(3, sqrt(-2 * log_limit)) THEN 'same shoppers'
         END AS failure,
         greatest(by_size, by_either) AS weakest_log_p,
