@@ -88,6 +88,9 @@ def spark_session(tmp_path_factory, spark_port):
 
 @pytest.fixture
 def spark(spark_session, tmp_path):
+    """Without the tables of earlier tests, which a run would find beside its lines."""
+    for table in spark_session.sql("SHOW TABLES").where("NOT isTemporary").collect():
+        spark_session.sql(f"DROP TABLE `{table.tableName}`")
     return places.OnSpark(spark_session, tmp_path / "results.duckdb")
 
 

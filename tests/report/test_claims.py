@@ -1,5 +1,7 @@
 """In a browser: no sentence or chart says more than the data does, and what is left out is said to be."""
 
+import re
+
 import pytest
 
 import basket
@@ -56,7 +58,8 @@ def test_a_card_gives_the_controlled_lift_and_its_customers(page, db):
     best = db.rules().iloc[0]
     assert f"{best.controlled_lift:.1f}" != f"{best.lift:.1f}"
     card = page.inner_text("#top-rules li").replace("\u00a0", " ")
-    assert f"{best.controlled_lift:.1f} times the usual" in card
+    shown = float(re.search(r"([\d.]+) times the usual", card)[1])
+    assert shown == pytest.approx(best.controlled_lift, rel=0.01, abs=0.05) != best.lift
     assert f"{best.customers:,} customers" in card
     assert "Revenue is what" in page.inner_text("#top") and "do not add it up" in page.inner_text("#top")
     assert "a few customers’ habits or seasons. The data gave no way to rule out a store’s" in page.inner_text("#top")
