@@ -50,7 +50,7 @@ def find_variants(database: Database, lines: Lines, baskets: Baskets, verdicts: 
     query = render("judging/variants:products", verdicts=verdicts, items=baskets.items)
     if are_categories or not (products := database.rows(query)):
         return render("judging/variants:of_categories", verdicts=verdicts)
-    names = [[row["code"], *name_of(row["label"])] for row in products]
+    names = sorted([row["code"], *name_of(row["label"])] for row in products)
     catalogue = lines.catalogue if lines.catalogue and lines.catalogue.rows else None
     narrowest = database.row(render("judging/variants:narrowest_level", catalogue=catalogue)) if catalogue else {}
     values = {

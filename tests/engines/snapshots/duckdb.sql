@@ -1937,7 +1937,7 @@ WHERE kind = 'product' AND id IN (SELECT unnest(items) FROM basket_work_51_verdi
 CREATE OR REPLACE TEMP TABLE basket_work_56_named AS
 -- A row is a product, with the parts of its label that its variants may share.
 SELECT CAST(code AS TEXT) COLLATE "binary" AS code, CAST(noun AS TEXT) COLLATE "binary" AS noun, CAST(opening AS TEXT) COLLATE "binary" AS opening
-FROM (VALUES ('á', '', ''), ('b', '', ''), ('B', '', ''), ('c', '', ''), ('A', '', ''), ('Z', '', ''), ('a', '', '')) AS named (code, noun, opening);
+FROM (VALUES ('A', '', ''), ('B', '', ''), ('Z', '', ''), ('a', '', ''), ('b', '', ''), ('c', '', ''), ('á', '', '')) AS named (code, noun, opening);
 
 CREATE OR REPLACE TEMP TABLE basket_work_57_rules AS
 -- A row is a rule that has two variants of one product on its two sides.

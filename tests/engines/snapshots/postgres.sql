@@ -2022,7 +2022,7 @@ WHERE kind = 'product' AND id IN (SELECT unnest(items) FROM basket_work_51_verdi
 CREATE TEMP TABLE basket_work_56_named AS
 -- A row is a product, with the parts of its label that its variants may share.
 SELECT (CAST(code AS TEXT) COLLATE "C") AS code, (CAST(noun AS TEXT) COLLATE "C") AS noun, (CAST(opening AS TEXT) COLLATE "C") AS opening
-FROM (VALUES ('B', '', ''), ('a', '', ''), ('b', '', ''), ('Z', '', ''), ('c', '', ''), ('á', '', ''), ('A', '', '')) AS named (code, noun, opening);
+FROM (VALUES ('A', '', ''), ('B', '', ''), ('Z', '', ''), ('a', '', ''), ('b', '', ''), ('c', '', ''), ('á', '', '')) AS named (code, noun, opening);
 
 ANALYZE basket_work_56_named;
 

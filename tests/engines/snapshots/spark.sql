@@ -2052,7 +2052,7 @@ WHERE kind = 'product' AND id IN (SELECT explode(items) FROM basket_work_52_verd
 CREATE TABLE `basket_work_RUN_56` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a product, with the parts of its label that its variants may share.
 SELECT collate(CAST(code AS STRING), 'UTF8_BINARY') AS code, collate(CAST(noun AS STRING), 'UTF8_BINARY') AS noun, collate(CAST(opening AS STRING), 'UTF8_BINARY') AS opening
-FROM (VALUES ('B', '', ''), ('á', '', ''), ('A', '', ''), ('c', '', ''), ('Z', '', ''), ('a', '', ''), ('b', '', '')) AS named (code, noun, opening);
+FROM (VALUES ('A', '', ''), ('B', '', ''), ('Z', '', ''), ('a', '', ''), ('b', '', ''), ('c', '', ''), ('á', '', '')) AS named (code, noun, opening);
 
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_56`;
