@@ -9,9 +9,10 @@ from itertools import pairwise
 from basket.db.database import Column, Database
 from basket.db.templates import Query, render
 from basket.lines.lines import Lines
-from basket.lines.profile import SAMPLED_ROWS, in_baskets
+from basket.lines.profile import in_baskets
+from basket.lines.sample import first_rows_at_home
 from basket.lines.subjects import MANY_CUSTOMERS, subject_of
-from basket.lines.tables import Source, at_home, snapshot
+from basket.lines.tables import Source, snapshot
 
 MOST_PEOPLE = 50_000  # whose names are looked for in every product, and not just in those that they alone bought
 LEAST_LETTERS = 5  # a shorter name, such as B12, is in products' names by chance
@@ -65,12 +66,7 @@ def _of_orders(database: Database, source: Source, lines: Lines, columns: list[C
     columns = [column for column in columns if column not in key]
     if not (key and columns):
         return []
-    needed, relation = (
-        [at_home(database, source, c) for c in key + columns],
-        source.with_joins_for(key + columns).relation,
-    )
-    rows = render("lines/needed", relation=relation, columns=needed, as_text=source.home is not database)
-    sample = database.materialize(source.home.first_rows(rows, SAMPLED_ROWS), source=source.home)
+    sample = first_rows_at_home(database, source, key + columns)
     return [
         column
         for column, held in in_baskets(database, sample, key, columns).items()

@@ -25,19 +25,24 @@ class Sample:
     values: Mapping[Column, list[str]] = field(default_factory=dict)  # of the text columns that have few
 
 
+def first_rows_at_home(database: Database, source: Source, columns: Sequence[Column]) -> WorkTable:
+    """From wherever the source lies, without copying the rest of it."""
+    rows = render(
+        "lines/needed",
+        relation=source.with_joins_for(columns).relation,
+        columns=[at_home(database, source, column) for column in columns],
+        as_text=source.home is not database,
+    )
+    return database.materialize(source.home.first_rows(rows, SAMPLED_ROWS), source=source.home)
+
+
 def take_sample(database: Database, source: Source, basket: Sequence[str]) -> Sample:
     named = {column for role in ROLES for tier in named_tiers(source, role) for column in tier}
     key = list(filter(None, map(source.find, basket))) or conventional_columns(source, "basket")[:1]
     columns = [column for column in sale_columns(source) if column not in named and column not in key]
     if not columns:
         return Sample()
-    rows = render(
-        "lines/needed",
-        relation=source.with_joins_for([*key, *columns]).relation,
-        columns=[at_home(database, source, column) for column in [*key, *columns]],
-        as_text=source.home is not database,
-    )
-    table = database.materialize(source.home.first_rows(rows, SAMPLED_ROWS), source=source.home)
+    table = first_rows_at_home(database, source, [*key, *columns])
     found = few_values(database, table, [column for column in columns if column.family == "text"], FEW_VALUES)
     values = {column: [value.text for value in values if value.text] for column, values in found.items()}
     return Sample(table, tuple(columns), tuple(key), values)
