@@ -207,7 +207,7 @@ def test_it_works_by_keyboard_alone(page):
                 return
         pytest.fail(f"Tab does not reach {selector}")
 
-    page.focus("nav a")
+    page.focus("nav a:visible")
     tab_to("#item")
     page.keyboard.type("spaghet\n")
     assert page.inner_text("#top h2") == "Top rules: Spaghetti"
