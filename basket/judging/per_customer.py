@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from basket.db.database import Database
-from basket.db.templates import render
+from basket.db.templates import Template, render
 from basket.db.work_tables import WorkTable
 from basket.judging.shoppers import Chances, PromotionIndex, Shoppers, find_holders, fit_chances
 from basket.mining.itemsets import Itemsets
@@ -35,7 +35,7 @@ def compare_per_customer(
     """See sql/judging/per_customer/tests.sql. None if no rule has come this far; `every_rule` gets figures anyway."""
 
     def step(name: str, **values: object) -> WorkTable:
-        return database.materialize(render(f"judging/per_customer/{name}", **values))
+        return database.materialize(_query(name, **values))
 
     baskets, promotions = frequent.baskets, shoppers.promotions
     about_controls = None
@@ -63,7 +63,7 @@ def compare_per_customer(
     for part in _in_parts(database, comparisons, samples, held):
         with_lhs = step("with_lhs", held=held, comparisons=part, holders=holders, chances=chances)
         values = {"buyers": buyers, "habits": habits, "comparisons": part, "promotions": is_promoted}
-        estimates = database.append(estimates, render("judging/per_customer/estimates", with_lhs=with_lhs, **values))
+        estimates = database.append(estimates, _query("estimates", with_lhs=with_lhs, **values))
         database.drop(with_lhs)
     return step("tests", estimates=estimates, shoppers=shoppers, comparisons=comparisons, promotions=is_promoted)
 
@@ -72,15 +72,13 @@ def _in_parts(database: Database, comparisons: WorkTable, samples: WorkTable, he
     """A row for each comparison and buyer would take gigabytes. Each part scans `held`, so none is smaller."""
     parts = 1
     if database.memory_limit is not None:
-        terms = database.value(
-            render("judging/per_customer/comparisons:terms", comparisons=comparisons, samples=samples)
-        )
+        terms = database.value(_query("comparisons:terms", comparisons=comparisons, samples=samples))
         parts = math.ceil(terms / max(TERMS_PER_PART, held.rows))
     if parts == 1:
         yield comparisons
         return
     for part in range(parts):
-        query = render("judging/per_customer/comparisons:part", comparisons=comparisons, part=part, parts=parts)
+        query = _query("comparisons:part", comparisons=comparisons, part=part, parts=parts)
         yield database.materialize(query)
 
 
@@ -92,12 +90,15 @@ def _habits(
     buyers: WorkTable,
     chances: Chances,
 ) -> WorkTable:
-    def step(name: str, **values: object) -> WorkTable:
-        return database.materialize(render(f"judging/per_customer/habits:{name}", **values))
+    visits = database.materialize(_query("habits:visits", shoppers=shoppers, holders=holders, comparisons=comparisons))
+    query = _query("habits:wanted", visits=visits, buyers=buyers, comparisons=comparisons, holders=holders)
+    wanted = database.materialize(query)
+    terms, thinned = database.value(_query("habits:terms", wanted=wanted)), None
+    if terms > MOST_TERMS:
+        thinned = database.materialize(_query("habits:thinned", visits=visits, shoppers=shoppers, enough=ENOUGH_VISITS))
+    query = _query("habits:summed", wanted=wanted, visits=visits, thinned=thinned, chances=chances)
+    return database.materialize_shares(query, terms)
 
-    visits = step("visits", shoppers=shoppers, holders=holders, comparisons=comparisons)
-    wanted = step("wanted", visits=visits, buyers=buyers, comparisons=comparisons, holders=holders)
-    thinned = None
-    if database.value(render("judging/per_customer/habits:terms", wanted=wanted)) > MOST_TERMS:
-        thinned = step("thinned", visits=visits, shoppers=shoppers, enough=ENOUGH_VISITS)
-    return step("summed", wanted=wanted, visits=visits, thinned=thinned, chances=chances)
+
+def _query(name: str, **values: object) -> Template:
+    return render(f"judging/per_customer/{name}", **values)

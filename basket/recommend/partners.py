@@ -89,10 +89,11 @@ def _partner_rules(
     at_most = min(budget, sold["pairs"])
     per_part = max(PAIRS_PER_PART, at_most / MOST_PARTS_BY_CHOICE)
     parts = 1 if memory is None else max(1, math.ceil(at_most / min(per_part, memory // BYTES_PER_PAIR)))
-    pairs = database.materialize_parts(
-        render("recommend/partners/pairs", entries=entries, least=LEAST_COUNT, part=part, parts=parts)
-        for part in range(parts)
-    )
+    query = render("recommend/partners/pairs", entries=entries, least=LEAST_COUNT, parts=parts)
+    if parts == 1:
+        pairs = database.materialize_shares(query.with_values(part=0), at_most)
+    else:
+        pairs = database.materialize_parts(query.with_values(part=part, share=None) for part in range(parts))
     products = step("products", entries=entries, weights=weights, items=baskets.items, added=ADDED_BASKETS)
     strongest = step("strongest", pairs=pairs, products=products, stopped=stopped, most=PARTNERS)
     values = {"baskets": baskets, "neighbours": max(2 * sold["pairs"], 1), "confidence": confidence}

@@ -7,7 +7,7 @@ import math
 from dataclasses import replace
 
 from basket.db.database import Database
-from basket.db.templates import Query, all_rows, render
+from basket.db.templates import Template, all_rows, render
 from basket.db.work_tables import WorkTable
 from basket.judging.variants import find_variants
 from basket.judging.verdicts import LEAST_T, Verdicts
@@ -69,7 +69,7 @@ def _from_categories(
     partners: Partners,
     judged: WorkTable | None,
 ) -> WorkTable:
-    def query(macro: str, **values: object) -> Query:
+    def query(macro: str, **values: object) -> Template:
         return render(f"recommend/related/categories:{macro}", **values)
 
     def step(macro: str, **values: object) -> WorkTable:
@@ -83,7 +83,8 @@ def _from_categories(
         sales, of_categories = step("sales", baskets=baskets, latest=latest), None
         for depth in range(1, LEVELS + 1):
             entries = step("entries", sales=sales, members=members, depth=depth)
-            pairs = step("pairs", entries=entries, baskets=latest.rows)
+            together = database.materialize_shares(query("together", entries=entries), min(all_pairs, MOST_PAIRS))
+            pairs = step("pairs", together=together, entries=entries, baskets=latest.rows)
             strongest = query("partners", pairs=pairs, entries=entries, least_t=LEAST_T, most=BORROWED)
             of_categories = database.append(of_categories, strongest)
     values = {"members": members, "sales": sales, "judged": judged, "most_expected": MOST_EXPECTED}

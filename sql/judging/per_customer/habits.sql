@@ -1,3 +1,4 @@
+{% from "db/rows.sql" import in_share %}
 {% from "mining/_holders.sql" import entry_key %}
 {% from "judging/per_customer/chances.sql" import chance, join_factors, join_promotions, on_promotion %}
 {# What customers buy in all their baskets, with or without a left side. #}
@@ -62,24 +63,24 @@ FROM stepped
 WHERE (place + shift) * kept % of_size < kept
 {% endmacro %}
 
-{% macro over_baskets(wanted, visits, chances, weight, condition) -%}
+{% macro over_baskets(wanted, visits, chances, weight, condition, share) -%}
 SELECT
     wanted.model, wanted.buyer_id, bought,
     sum({{ weight | sql }} * least(1, {{ chance(chances) }} * {{ on_promotion(chances) }})) AS all_chances
-FROM (SELECT * FROM {{ wanted }} WHERE {{ condition | sql }}) AS wanted
+FROM (SELECT * FROM {{ wanted }} WHERE {{ condition | sql }}{{ in_share(share, "model") }}) AS wanted
 JOIN {{ visits }} AS cell ON {{ entry_key("cell.base", "cell.buyer_id") }} = {{ entry_key("wanted.base", "wanted.buyer_id") }}
 {{ join_factors(chances, "wanted.model") }}
 {{ join_promotions(chances, "wanted.model") }}
 GROUP BY wanted.model, wanted.buyer_id, bought
 {%- endmacro %}
 
-{% macro summed(wanted, visits, thinned, chances) %}
+{% macro summed(wanted, visits, thinned, chances, share) %}
 -- A row is a model and a customer, with the right side's summed chance in all their baskets of the shorter form.
 {% if thinned %}
-{{ over_baskets(wanted, visits, chances, "1", "bought > 0 OR base >= 0") }}
+{{ over_baskets(wanted, visits, chances, "1", "(bought > 0 OR base >= 0)", share) }}
 UNION ALL
-{{ over_baskets(wanted, thinned, chances, "weight", "bought = 0 AND base < 0") }}
+{{ over_baskets(wanted, thinned, chances, "weight", "bought = 0 AND base < 0", share) }}
 {% else %}
-{{ over_baskets(wanted, visits, chances, "1", "TRUE") }}
+{{ over_baskets(wanted, visits, chances, "1", "TRUE", share) }}
 {% endif %}
 {% endmacro %}

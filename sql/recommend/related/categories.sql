@@ -1,5 +1,6 @@
 {# Which categories go together, for products that sell too little to have partners of their own. #}
-{% from "recommend/_evidence.sql" import by_chance, customers, is_proven, slot, slots_of %}
+{% from "db/rows.sql" import in_share %}
+{% from "recommend/_evidence.sql" import LEAST_CUSTOMERS, by_chance, customers, is_proven, slot, slots_of %}
 {% from "recommend/_ranking.sql" import strength %}
 {% from "recommend/_shoppers.sql" import dated_baskets %}
 {% from "sequences/_time.sql" import tie_break %}
@@ -47,22 +48,25 @@ FROM entry
 JOIN (SELECT basket, CAST(count(*) - 1 AS INTEGER) AS neighbours FROM entry GROUP BY basket) AS sized USING (basket)
 {% endmacro %}
 
-{% macro pairs(entries, baskets) %}
+{% macro together(entries, share) %}
+-- A row is a pair of categories, with its baskets and customers.
+SELECT one.category AS c1, other.category AS c2, count(*) AS count, {{ customers(slots_of("one.slot")) }} AS customers
+FROM {{ entries }} AS one
+JOIN {{ entries }} AS other ON other.basket = one.basket AND other.category < one.category{{ in_share(share, "one.category") }}
+GROUP BY one.category, other.category
+HAVING count(*) >= {{ LEAST_CUSTOMERS }}
+{% endmacro %}
+
+{% macro pairs(together, entries, baskets) %}
 -- A row is a pair of categories that passes the test of partners.
 WITH category AS {{ d.materialized }} (
     SELECT category, count(*) AS count, CAST(sum(neighbours) AS BIGINT) AS neighbours FROM {{ entries }} GROUP BY category
-),
-together AS (
-    SELECT one.category AS c1, other.category AS c2, count(*) AS count, {{ customers(slots_of("one.slot")) }} AS customers
-    FROM {{ entries }} AS one
-    JOIN {{ entries }} AS other ON other.basket = one.basket AND other.category < one.category
-    GROUP BY one.category, other.category
 ),
 compared AS (
     SELECT
         c1, c2, together.count, customers, one.count AS count_1, other.count AS count_2,
         {{ by_chance("one", "other", d.literal(baskets), "(SELECT CAST(sum(neighbours) AS BIGINT) FROM category)") }} AS expected
-    FROM together
+    FROM {{ together }} AS together
     JOIN category AS one ON one.category = c1
     JOIN category AS other ON other.category = c2
 )
