@@ -10,6 +10,7 @@ from basket.db.templates import render
 from basket.db.work_tables import WorkTable
 from basket.judging.fees import goods
 from basket.judging.shoppers import Covariates
+from basket.judging.variants import find_variants
 from basket.lines.fees import Fees
 from basket.lines.lines import Lines
 from basket.review.categories import Categories
@@ -41,11 +42,30 @@ class Limits:
     most_of_one_buyer: float = 0.5
 
 
-def find_switching(database: Database, categories: Categories, sales: Sales) -> WorkTable:
-    """See sql/review/switching.sql."""
+def find_switching(
+    database: Database,
+    lines: Lines,
+    contents: Contents,
+    categories: Categories,
+    sales: Sales,
+    covariates: Covariates | None,
+    significance: float,
+) -> WorkTable:
+    """See sql/review/switching.sql. Complements share their buyers too, but one cannot replace the other."""
     progress.info("Following buyers between products")
     values = {"habits": sales.habits, "products": categories.products, "most": DESTINATIONS, "limits": Limits()}
-    return database.materialize(render("review/switching", **values))
+    switching = database.materialize(render("review/switching", **values))
+    values = {"switching": switching, "products": categories.products}
+    with database.scope() as scope:
+        rivals = database.materialize(render("review/assortment:rivals", **values))
+        variants = find_variants(database, lines, contents.baskets, rivals)
+        doubtful = database.materialize(render("review/assortment:no_variants", rivals=rivals, variants=variants))
+        trusted, _ = trusted_pairs(database, lines, contents, doubtful, covariates, significance)
+        if not trusted:
+            return switching
+        return scope.keep(
+            database.materialize(render("review/assortment:without_complements", trusted=trusted, **values))
+        )
 
 
 def weigh_assortment(
@@ -59,7 +79,7 @@ def weigh_assortment(
     covariates: Covariates | None,
     significance: float,
 ) -> WorkTable:
-    """The rows of stored_assortment. Only small sellers are tested for complements."""
+    """The rows of stored_assortment. Only small sellers are tested for complements in the whole shop."""
     limits = Limits()
     values = {"sales": sales, "products": categories.products, "is_priced": contents.is_priced, "limits": limits}
     products = database.materialize(render("review/products", **values))

@@ -82,7 +82,7 @@ def _review(workspace: Workspace, settings: ReviewSettings) -> Outcome[ReviewSum
     covariates = find_covariates(database, shop.visits, contents.baskets, shop.promotions)
     partners, tests = find_partners(database, lines, contents, categories, covariates, significance)
     sales = read_sales(database, contents, categories, shop.visits, shop.promotions)
-    switching = find_switching(database, categories, sales)
+    switching = find_switching(database, lines, contents, categories, sales, covariates, significance)
     assortment = weigh_assortment(
         database, lines, contents, shop.fees, categories, sales, switching, covariates, significance
     )

@@ -45,13 +45,20 @@ def trusted_pairs(
     database: Database,
     lines: Lines,
     contents: Contents,
-    pairs: Pairs,
+    pairs: Pairs | WorkTable,
     covariates: Covariates | None,
     significance: float,
 ) -> tuple[WorkTable | None, int]:
-    """The rules that pass, as `Verdicts.table` with its figures; and how many were tested, which is the correction."""
-    tests = int(database.value(render("review/pairs:tests", pairs=pairs)))
-    rules = _count(database, contents, pairs) if tests else None
+    """The rules that pass, as `Verdicts.table` with its figures; and how many were tested, which is the correction.
+
+    A table of `pairs` lists them as (lhs, rhs).
+    """
+    if isinstance(pairs, Pairs):
+        tests = int(database.value(render("review/pairs:tests", pairs=pairs)))
+        together = render("review/pairs:each_with_each", contents=contents, pairs=pairs)
+    else:
+        tests, together = pairs.rows, render("review/pairs:as_listed", contents=contents, pairs=pairs)
+    rules = _count(database, contents, together) if tests else None
     if rules is None:
         return None, tests
     verdicts = judge(database, rules, Fees(), covariates, [math.log(tests)], significance, "promising")
@@ -65,8 +72,8 @@ def trusted_pairs(
     return add_figures(database, lines, rules, replace(verdicts, table=trusted), "all", money).table, tests
 
 
-def _count(database: Database, contents: Contents, pairs: Pairs) -> Rules | None:
-    counted = database.materialize(render("review/pairs:counted", contents=contents, pairs=pairs))
+def _count(database: Database, contents: Contents, together: Query) -> Rules | None:
+    counted = database.materialize(render("review/pairs:counted", together=together, baskets=contents.baskets))
     if not counted.rows:
         return None
     baskets = contents.baskets

@@ -1,5 +1,31 @@
 {# `products` is the result of products.sql, and `switching` that of switching.sql. #}
 
+{% macro rivals(switching, products) %}
+-- A row is a product and one that seems able to replace it, in the columns by which variants are found.
+SELECT DISTINCT own.item AS lhs, other.item AS rhs, own.code AS lhs_codes, other.code AS rhs_codes
+FROM {{ switching }} AS flow
+JOIN {{ products }} AS own ON own.product = flow.product
+JOIN {{ products }} AS other ON other.product = flow.to_product
+WHERE can_replace
+{% endmacro %}
+
+{% macro no_variants(rivals, variants) %}
+-- A row is a pair of those that are not variants of one product, and so may be complements.
+SELECT lhs, rhs
+FROM {{ rivals }} AS rival
+WHERE NOT EXISTS (SELECT 1 FROM {{ variants }} AS variant WHERE variant.lhs_codes = rival.lhs_codes AND variant.rhs_codes = rival.rhs_codes)
+{% endmacro %}
+
+{% macro without_complements(switching, products, trusted) %}
+-- A row is one of `switching`. Neither product of a trusted rule can replace the other.
+SELECT flow.product, to_product, rank, share, shared_buyers, can_replace AND pair.lhs_codes IS NULL AS can_replace
+FROM {{ switching }} AS flow
+JOIN {{ products }} AS own ON own.product = flow.product
+JOIN {{ products }} AS other ON other.product = flow.to_product
+LEFT JOIN (SELECT lhs_codes, rhs_codes FROM {{ trusted }} UNION SELECT rhs_codes, lhs_codes FROM {{ trusted }}) AS pair
+    ON pair.lhs_codes = own.code AND pair.rhs_codes = other.code
+{% endmacro %}
+
 {% macro small_sellers(products) %}
 {# A row is the id of a product that is small in some reviewed category. #}
 (SELECT DISTINCT item AS id FROM {{ products }} WHERE is_small)
@@ -21,7 +47,7 @@ WITH complement AS {{ d.materialized }} (
     WHERE FALSE
 {% endif %}
 ),
--- What was stopped cannot replace a product, and nor can what is bought along with it.
+-- What was stopped cannot replace a product.
 replacement AS {{ d.materialized }} (
     SELECT *
     FROM (
@@ -29,10 +55,8 @@ replacement AS {{ d.materialized }} (
             flow.product, to_product, other.code AS replacement, other.label AS replacement_label, share, shared_buyers,
             row_number() OVER (PARTITION BY flow.product ORDER BY rank) AS choice
         FROM {{ switching }} AS flow
-        JOIN {{ products }} AS own ON own.product = flow.product
         JOIN {{ products }} AS other ON other.product = flow.to_product
         WHERE can_replace AND other.status <> 'stopped'
-            AND NOT EXISTS (SELECT 1 FROM complement WHERE complement.code = own.code AND complement.complement = other.code)
     ) AS ranked
     WHERE choice = 1
 ),

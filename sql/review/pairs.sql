@@ -1,4 +1,4 @@
-{# Pairs of items as rules. `pairs` is a Pairs, and `contents` a Contents. #}
+{# Pairs of items as rules. `pairs` is a Pairs unless a macro says otherwise, and `contents` a Contents. #}
 
 {% macro tests(pairs) %}
 -- The one row counts the pairs that are tested, whether or not they share a basket.
@@ -7,24 +7,41 @@ SELECT
     - {% if pairs.skipped %}{{ pairs.skipped.rows }}{% else %}(SELECT count(*) FROM {{ pairs.lhs }} AS lhs JOIN {{ pairs.rhs }} AS rhs USING (id)){% endif +%}
 {% endmacro %}
 
-{% macro counted(contents, pairs) %}
-{% set baskets = contents.baskets %}
--- A row is a pair that shares more baskets than chance would give it. A single basket proves nothing.
-WITH together AS (
-    SELECT one.item AS lhs, other.item AS rhs, count(*) AS count
-    FROM (SELECT basket, item FROM {{ contents.entries }} AS entry JOIN {{ pairs.rhs }} AS wanted ON wanted.id = entry.item) AS other
-    JOIN (SELECT basket, item FROM {{ contents.entries }} AS entry JOIN {{ pairs.lhs }} AS wanted ON wanted.id = entry.item) AS one USING (basket)
-    GROUP BY one.item, other.item
-    HAVING count(*) > 1
+{% macro each_with_each(contents, pairs) %}
+{# A row is a tested pair, with the baskets that hold both. #}
+(
+    SELECT *
+    FROM (
+        SELECT one.item AS lhs, other.item AS rhs, count(*) AS count
+        FROM (SELECT basket, item FROM {{ contents.entries }} AS entry JOIN {{ pairs.rhs }} AS wanted ON wanted.id = entry.item) AS other
+        JOIN (SELECT basket, item FROM {{ contents.entries }} AS entry JOIN {{ pairs.lhs }} AS wanted ON wanted.id = entry.item) AS one USING (basket)
+        GROUP BY one.item, other.item
+    ) AS pair
+    WHERE lhs <> rhs
+{% if pairs.skipped %}
+        AND NOT EXISTS (SELECT 1 FROM {{ pairs.skipped }} AS skipped WHERE skipped.lhs = pair.lhs AND skipped.rhs = pair.rhs)
+{% endif %}
 )
+{% endmacro %}
+
+{% macro as_listed(contents, pairs) %}
+{# The same, for a table of pairs. #}
+(
+    SELECT lhs, rhs, count(*) AS count
+    FROM {{ pairs }} AS pair
+    JOIN {{ contents.entries }} AS one ON one.item = lhs
+    JOIN {{ contents.entries }} AS other ON other.basket = one.basket AND other.item = rhs
+    GROUP BY lhs, rhs
+)
+{% endmacro %}
+
+{% macro counted(together, baskets) %}
+-- A row is a pair that shares more baskets than chance would give it. A single basket proves nothing.
 SELECT together.*
-FROM together
+FROM {{ together }} AS together
 JOIN {{ baskets.items }} AS one ON one.id = together.lhs
 JOIN {{ baskets.items }} AS other ON other.id = together.rhs
-WHERE together.lhs <> together.rhs AND together.count * {{ baskets.count }} > one.count * other.count
-{% if pairs.skipped %}
-    AND NOT EXISTS (SELECT 1 FROM {{ pairs.skipped }} AS skipped WHERE skipped.lhs = together.lhs AND skipped.rhs = together.rhs)
-{% endif %}
+WHERE together.count > 1 AND together.count * {{ baskets.count }} > one.count * other.count
 {% endmacro %}
 
 {% macro itemsets(counted, baskets) %}

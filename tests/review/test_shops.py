@@ -229,3 +229,23 @@ def test_a_cheap_favourite_is_no_small_seller(tables):
     found = found.set_index("item")
     assert found.baskets.idxmax() == "sachet" and set(found.revenue.nsmallest(2).index) == {"sachet", "rarity"}
     assert list(found.is_small[["sachet", "rarity"]]) == [False, True]
+
+
+@pytest.mark.parametrize("chosen", [slice(0, None, 3), slice(1, None, 9)])
+def test_a_complement_from_the_same_shelf_replaces_nothing(tables, chosen):
+    sales, products = tables
+    orders = sales[sales.product_id.str.match(r"S\d")].order_id.drop_duplicates().iloc[chosen]
+    new = [added(sales, "tahini", orders), added(sales, "lemon juice", orders.iloc[: len(orders) * 3 // 4])]
+    products = listed(products.drop(columns="subcategory"), "tahini", "lemon juice")
+    run = session(pd.concat([sales, *new]), products).review("Sauce")
+    switching = run.switching().set_index(["item", "to_item"])
+    for pair in (("tahini", "lemon juice"), ("lemon juice", "tahini")):
+        assert switching.shared_buyers[pair] >= 20 and not switching.can_replace[pair]
+        assert run.assortment().set_index("item").replacement[pair[0]].startswith("S")
+
+
+def test_one_of_a_kind_is_counted_in_the_singular(tables, tmp_path, capsys):
+    with duckdb.connect(file := tmp_path / "shop.duckdb") as connection:
+        connection.from_df(tables[0].merge(tables[1])[["order_id", "product_id", "category"]]).create("lines")
+    assert main(["review", str(file), "Sauce"]) == main(["runs", str(file)]) == 0
+    assert "1 category, 1 partner, 0 candidates to delist" in " ".join(capsys.readouterr().out.split())
