@@ -471,8 +471,7 @@ class MiningRun(Run[dict[str, Any]]):
             exclude: Keep this item or category out of all rules. One, or a list.
             max_itemsets: Refuse a search that would find more.
             significance: The chance of any false rule on the short list, given what the run could control for.
-            control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
-                list.
+            control: Control for this column too, such as a channel. It needs one value for each basket. One, or a list.
             promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
                 off.
             examine: Which rules get a verdict, and the figures of judging.
@@ -1077,8 +1076,7 @@ class Session:
             max_itemsets: Refuse a search that would find more.
             refresh: Reuse the work of the last refresh=True run. The results equal a full run's.
             significance: The chance of any false rule on the short list, given what the run could control for.
-            control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
-                list.
+            control: Control for this column too, such as a channel. It needs one value for each basket. One, or a list.
             promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
                 off.
             examine: Which rules get a verdict, and the figures of judging.
@@ -1205,8 +1203,7 @@ class Session:
             level: Mine categories in place of products: a column such as category.
             hierarchy: A table of item codes and their categories, which all become items.
             attribute: Count a basket's value as an item: a column, weekday, month or hour. One, or a list.
-            control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
-                list.
+            control: Control for this column too, such as a channel. It needs one value for each basket. One, or a list.
             promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
                 off.
             show_sql: Write the statements that ran, with their times, to this script.
@@ -1292,8 +1289,7 @@ class Session:
             item_map: A table of two columns: a code, and the code to count it as.
             fold_case: Merge item codes that differ only in letter case or outer spaces.
             fee: An item that is no product: never trusted or offered. One, or a list.
-            control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
-                list.
+            control: Control for this column too, such as a channel. It needs one value for each basket. One, or a list.
             promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
                 off.
             show_sql: Write the statements that ran, with their times, to this script.
@@ -1752,8 +1748,7 @@ class Session:
             exclude: Keep this item or category out of all rules. One, or a list.
             max_itemsets: Refuse a search that would find more.
             significance: The chance of any false rule on the short list, given what the run could control for.
-            control: Control for this column too, such as a promotion, beside customer, store and season. One, or a
-                list.
+            control: Control for this column too, such as a channel. It needs one value for each basket. One, or a list.
             promotions: What was promoted: an item, a week or dates, perhaps a store. Found by name; "none" turns that
                 off.
             examine: Which rules get a verdict, and the figures of judging.

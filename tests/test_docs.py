@@ -21,7 +21,7 @@ PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 # The pages whose examples run here. tests/runs/test_recipes.py runs the recipes.
 FROM_NOTHING = ("tutorial", "mining", "tables", "api", "migrating", "report")
 WITH_A_SHOP = ("measures", "results", "refresh", "exporting", "jobs", "segments", "clustering")
-CATEGORIES = dict(zip("ABCDEF", ["Pasta", "Pasta sauce"] * 3, strict=True))
+CATEGORIES = dict(zip("ABCDEF", ["Pasta", "Sauces"] * 3, strict=True))
 
 
 def text_of(page):

@@ -24,7 +24,7 @@ class StatisticalTests(Settings):
         0.05, "SHARE", "The chance of any false rule on the short list, given what the run could control for."
     )
     control: Sequence[str] = option(
-        (), "COLUMN", "Control for this column too, such as a promotion, beside customer, store and season. Repeatable."
+        (), "COLUMN", "Control for this column too, such as a channel. It needs one value for each basket. Repeatable."
     )
     promotions: Any = option(
         None,

@@ -13,7 +13,7 @@ from basket.jobs.settings import JobSettings
 
 
 def run(settings: JobSettings, format: SummaryFormat = "table") -> None:
-    """Run the steps of a job file: load, mine, segment, assign, recommend, export, report.
+    """Run the steps of a job file: load, mine, segment, assign, review, recommend, export, report.
 
     \b
     Examples:

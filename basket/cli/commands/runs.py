@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from typing import Any
@@ -82,4 +83,10 @@ def _for_table(run: dict[str, Any]) -> list[Any]:
 
 
 def found_in(figures: Mapping[str, str], summary: Mapping[str, Any]) -> str:
-    return ", ".join(f"{summary[key]:,} {what}" for key, what in figures.items() if key in summary)
+    return ", ".join(_figure(summary[key], what) for key, what in figures.items() if key in summary)
+
+
+def _figure(count: int, what: str) -> str:
+    """`what` starts with a plural noun, as in "rows loaded"."""
+    noun, space, rest = what.partition(" ")
+    return f"{count:,} {re.sub('ies$', 'y', noun).removesuffix('s') if count == 1 else noun}{space}{rest}"
