@@ -107,9 +107,10 @@ def test_review(place, duck, monkeypatch):
         monkeypatch.setattr("basket.review.command.find_covariates", lambda *_: None)
     sales, products = shop(0, families=2, products=8, customers=120)
     pesto = sales[sales.product_id.str.match(r"S\d")].iloc[::12].assign(amount=0.1)
+    herbs = [products.head(1).assign(product_id=code, product_name=code) for code in ("pesto", "basil")]
     tables = {
-        "sales": pd.concat([sales, pesto.assign(product_id="pesto"), pesto.assign(product_id="nuts")]),
-        "products": pd.concat([products, products.head(1).assign(product_id="pesto", product_name="Pesto")]),
+        "sales": pd.concat([sales, *(pesto.assign(product_id=code) for code in ("pesto", "nuts", "basil"))]),
+        "products": pd.concat([products, *herbs]),
         "promotions": pd.DataFrame({"product_id": "S2", "date": sales.order_date.unique()[:90]}),
     }
     for one in (place, duck):
@@ -118,7 +119,8 @@ def test_review(place, duck, monkeypatch):
         one.db.review(["sauce", "Tea no*"], "sales", fee="none", **one.flags)
         if not place.results:  # the second adds the statements on earlier results, and a column as the level
             one.db.review(None, "sales", level="brand", promotions="none", **one.flags)
-    assert "nuts" in set(duck.view("assortment").complement)
+    assert {"nuts", "basil"} & set(duck.view("assortment").complement)
+    assert not duck.view("switching").query("item == 'pesto' and to_item == 'basil'").can_replace.iloc[0]
     assert_same_views((place, duck), REVIEW.views)
     assert_same(*(one.db.review_run().tree("Sauce") for one in (place, duck)), ordered=True)
 

@@ -2,11 +2,13 @@
 
 import itertools
 
+import pyarrow as pa
 import pytest
 
 import basket
 from basket.db.postgres import shares
 from basket.db.postgres.database import Postgres
+from benchmarks import review_data
 from tests.engines import servers
 from tests.engines.places import OnDuckDB, OnPostgres, assert_brute_force, assert_same, lines_of, odd_baskets
 
@@ -60,6 +62,19 @@ def test_verdicts_are_as_on_duckdb(postgres, plans):
     assert plans
     assert len(embedded.view("rule_measures"))
     assert_same(postgres.view("rule_measures"), embedded.view("rule_measures"))
+
+
+def test_related_items_and_what_rules_add_are_as_on_duckdb(postgres, plans):
+    sales, products = review_data.shop(0, families=2, products=8, customers=120)
+    embedded = OnDuckDB()
+    for place in (postgres, embedded):
+        place.put("sales", pa.Table.from_pandas(sales, preserve_index=False))
+        place.put("products", pa.Table.from_pandas(products, preserve_index=False))
+        place.db.mine("sales", **place.flags)
+    assert set(embedded.view("related_items").source) - {"product"} and len(embedded.view("top_rules"))
+    assert all("Parallel Append" in plan for plan in plans)
+    for view in ("related_items", "top_rules"):
+        assert_same(postgres.view(view), embedded.view(view))
 
 
 def test_one_thread_asks_for_no_workers(shop, plans):
