@@ -22,7 +22,7 @@ _ATTRIBUTES = word_set(
     "red pink blue green yellow orange purple black white grey gray brown ivory silver gold navy beige clear dark "
     "small medium large big mini xs xl xxl ml cl oz lb kg ct pk cm mm pack set design assorted size flavour flavor "
     "original classic regular light diet zero plain vanilla strawberry raspberry blueberry cherry peach lemon lime "
-    "mango mint caramel product item article sku good of the and"
+    "berry mango mint caramel product item article sku good of the and"
 )
 
 
@@ -49,7 +49,7 @@ def find_variants(database: Database, lines: Lines, baskets: Baskets, verdicts: 
     values = {
         "catalogue": catalogue,
         "is_wide": says(narrowest.get("level") or "", _WIDE_LEVELS),
-        "is_coarse": baskets.labelled and narrowest.get("categories", 0) < FINE_CATALOGUE,
+        "is_coarse": narrowest.get("categories", 0) < FINE_CATALOGUE,
     }
     pairs = database.materialize(render("judging/variants:pairs", verdicts=verdicts, **values))
     labelled = database.rows(render("judging/variants:products", pairs=pairs, items=baskets.items))

@@ -132,7 +132,7 @@ def _of_ambiguous(words: list[str], claims: list[Claim], *, has_details: bool) -
 def _words(text: str) -> list[str]:
     text = re.sub(r"(?i)\b([ps]) ?& ?([ph])\b", "postage", text)
     # A code may run its words together, as in AMAZONFEE. Coffee and toffee end alike.
-    text = re.sub(r"(?i)(?<=\w{3})(?<![ctk][oa]f)(fees?|postage|pfand)\b", r" \1", text)
+    text = re.sub(r"(?i)(?<=\w{3})(?<![ctk][oa]f)(fees?|postage|pfand|gebühr(?:en)?)\b", r" \1", text)
     return [word for word in words_of(text) if not word.isdigit()]
 
 

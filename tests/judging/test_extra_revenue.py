@@ -237,6 +237,7 @@ def test_a_table_of_promotions_that_does_not_fit(promoted, caplog):
         ("Cola 330 ml", "Cola Zero 1.5l", True),
         ("JUMBO STORAGE BAG SUKI", "JUMBO BAG OWLS", True),
         ("Hot water bottle with sheep", "Knitted hot water bottle", True),
+        ("Hydra Lemon", "Hydra Berry", True),
         ("Coffee filter", "Glass coffee filter holder", False),
         ("Pasta", "Pasta sauce", False),
         ("Hot dog", "Hot dog buns", False),

@@ -13,6 +13,7 @@ from basket.errors import InputError
 from basket.lines.fee_names import CANDIDATE, Claim, claim_of
 
 FEES = (
+    "Servicegebühr|Bearbeitungsgebühren|"
     "POSTAGE|DOTCOM POSTAGE|CARRIAGE|Next Day Carriage|PACKING CHARGE|Manual|Discount|Bank Charges|AMAZONFEE|Tip|"
     "CRUK Commission|Adjust bad debt|Shipping & Handling|Standard Shipping (3-5 days)|Delivery to Scotland|P&P|"
     "Carrier bag|Carrier bag charge 10p|Bottle deposit 0.25|Service charge 12.5%|Gratuity|Driver tip|Manual adjustment|"
