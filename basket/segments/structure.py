@@ -9,6 +9,8 @@ from basket.segments.agreement import agreements
 from basket.segments.encoding import Encoder
 from basket.segments.settings import SegmentSettings
 
+MOST_NAMED = 8  # segments in one sentence
+
 
 def structure_summary(
     encoder: Encoder, values: Floats, segments: Ints, k: int, settings: SegmentSettings
@@ -45,10 +47,10 @@ def _sentence(found: Structure, k: int, customers: int) -> str:
     joined = [_named(group) for group in sorted(found.groups) if len(group) > 1]
     if not joined:
         return "These segments are distinct groups: few customers lie between them."
-    return (
-        f"The customers form {len(found.groups)} distinct groups, but no gap divides {', nor '.join(joined[:3])}"
-        f"{', nor some others' if joined[3:] else ''}."
-    )
+    groups = f"The customers form {len(found.groups)} distinct groups"
+    if sum(len(group) for group in found.groups if len(group) > 1) > MOST_NAMED:
+        return f"{groups}. The {k} segments cut these further, where there is no gap."
+    return f"{groups}, but no gap divides {', nor '.join(joined)}."
 
 
 def _named(segments: list[int]) -> str:

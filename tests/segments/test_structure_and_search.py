@@ -39,6 +39,12 @@ def test_a_group_that_is_cut_up_is_named(shared_shop, people):
     assert run.summary["structure_sentence"].startswith("The customers form 3 distinct groups, but no gap divides")
 
 
+def test_many_cuts_are_counted_and_not_listed(shared_shop):
+    points = 30 * np.array([(0, 0), (1, 0), (0, 1)]).repeat(500, axis=0)
+    summary = shared_shop.fit(table(np.random.default_rng(0).normal(points)), id="id", k=12).summary
+    assert summary["structure_sentence"].startswith("The customers form 3 distinct groups. The 12 segments cut these")
+
+
 @pytest.mark.parametrize("method", ["dbscan", "hdbscan"])
 def test_rings_are_two_groups_and_scores_are_one_segment(shared_shop, method):
     points, truth = datasets.make_circles(800, noise=0.04, factor=0.5, random_state=0)
