@@ -14,6 +14,7 @@ from basket.recommend.votes import Votes
 from basket.report import words
 from basket.report.facts import facts_of, fading_sentence, fee_names, ruled_out, segment_facts, source_sentence
 from basket.report.next_steps import next_steps
+from basket.report.pairing import find_riders
 from basket.report.payload import as_json, packed, payload, top_rules
 from basket.report.privacy.screening import Screened
 from basket.report.privacy.settings import HIDDEN
@@ -43,7 +44,7 @@ def page(content: Content) -> str:
 
     mined, votes, found = content.shown.mined, content.votes, content.shown.segments
     data, numbers = payload(mined, votes, found, content.most_items)
-    ranges = largest_ranges(mined) if mined else []
+    ranges, riders = (largest_ranges(mined), find_riders(mined)) if mined else ([], [])
     has_charts = bool(found or (mined and mined.items))
     return (
         templates()
@@ -53,8 +54,9 @@ def page(content: Content) -> str:
             mined=mined,
             mined_facts=mined and facts_of(mined.run),
             top=mined and top_rules(mined),
-            steps=next_steps(mined, ranges, found),
+            steps=next_steps(mined, ranges, riders, found),
             ranges=ranges,
+            riders=riders,
             reading=content.shown.reading,
             command=content.commands,
             review_name=content.settings.review,

@@ -9,6 +9,8 @@ from basket.api_snapshot import Snapshot
 from basket.report.words import Row
 from basket.review.wording import category_name
 from basket.runs.kinds import REVIEW
+from basket.runs.runs import Run
+from basket.runs.summaries import ReviewSummary
 
 MOST_CATEGORIES = 8
 MOST_ROWS = 10  # of each table
@@ -29,6 +31,7 @@ class ReviewedCategory:
     switching: list[Row]
     tree: list[Row]
     candidates: list[Row]
+    run: Run[ReviewSummary]  # that reviewed it, or if that is pruned, the current one
     has_all_names: bool = True  # of its branches, after screening
 
     @property
@@ -65,9 +68,10 @@ class ReviewedCategory:
 
 def read_review(results: Snapshot, name: str) -> list[ReviewedCategory]:
     """From the current review of that name, which also holds the categories of earlier ones."""
-    run = next((run for run in results.runs(REVIEW) if run.name == name), None)
-    if run is None:
+    runs = {run.run_id: run for run in results.runs(REVIEW) if run.name == name}
+    if not runs:
         return []
+    run = runs[max(runs)]
 
     def read(part: str, **values: object) -> list[Row]:
         return results.rows(f"report/review:{part}", run, **values)
@@ -79,6 +83,7 @@ def read_review(results: Snapshot, name: str) -> list[ReviewedCategory]:
             read("switching", category=size["category"], most=MOST_ROWS),
             read("tree", category=size["category"]),
             read("candidates", category=size["category"], most=MOST_ROWS),
+            runs.get(size["reviewed_in"], run),
         )
         for size in read("categories", most=MOST_CATEGORIES)
     ]

@@ -34,6 +34,7 @@ class Current:
 
     run_id: int
     is_a_jobs: bool
+    lines: tuple[object, ...]  # which it read; never shown
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,10 @@ class Commands:
     @classmethod
     def of(cls, results: Snapshot, schema: str) -> Commands:
         current = {
-            kind.name: {run.name: Current(run.run_id, bool(run.job)) for run in reversed(results.runs(kind))}
+            kind.name: {
+                run.name: Current(run.run_id, bool(run.job), tuple(map(run.settings.get, ("table", "query", "where"))))
+                for run in reversed(results.runs(kind))
+            }
             for kind in (MINE, SEGMENT, REVIEW)
         }
         return cls(schema, current)
@@ -71,12 +75,18 @@ class Commands:
         holder = self.current[verb].get(name)
         if holder and holder.is_a_jobs:  # only the job may publish under its name
             flags["name"] = f"{name} by hand"
-        elif verb == "review" and self._is_current(run) and TABLE not in flags.values():
-            # A review reads the lines as the last run of its name did.
-            flags = {"name": name} if len({*self.current["mine"], *self.current["review"]}) > 1 else {}
+        elif verb == "review" and self._is_followed(run, name) and TABLE not in flags.values():
+            flags = {"level": flags["level"]} if "level" in flags else {}
+            flags |= {"name": name} if len({*self.current["mine"], *self.current["review"]}) > 1 else {}
         else:
             flags["name"] = name
         return flags | ({"results": "DB"} if is_apart(run) else {})
+
+    def _is_followed(self, run: Run[Any], name: str) -> bool:
+        """Whether a review without flags reads this run's lines: it takes those of the last run of its name."""
+        earlier = [self.current[kind][name] for kind in ("mine", "review") if name in self.current[kind]]
+        last = max(earlier, key=lambda one: one.run_id, default=None)
+        return self._is_current(run) and last is not None and last.lines == self.current[run.kind][run.name].lines
 
     def _is_current(self, run: Run[Any]) -> bool:
         return self.current[run.kind][run.name].run_id == run.run_id
@@ -95,8 +105,8 @@ def _repeated(verb: str, run: Run[Any]) -> dict[str, Any]:
     names = options.keys() - _NOT_REPEATED
     if verb != run.kind:
         names &= BasketSettings.options().keys()
-    if verb == "review":
-        names.discard("level")  # there it means something else
+    if verb == "review":  # its categories are arguments, and its level is not that of other runs
+        names.discard("category" if verb == run.kind else "level")
     return {
         name: TABLE if was_frame(value) else value
         for name, value in run.settings.items()

@@ -85,7 +85,7 @@ def test_fading_customers_are_counted_and_never_named(page, db, file):
     assert f"{len(fading)} fading customers" in text and f"{fading.shortfall.sum():,.0f} below their usual" in text
     step(page, "Win back").locator("a").click()
     assert in_view(page, "#fading")
-    assert f"{fading.usual_spend.sum():,.0f}" in page.inner_text("#fading")
+    assert f"{fading.usual_spend.sum():,.0f}" in page.inner_text("#fading table")
     assert "person-" not in all_text_of(file)
 
 

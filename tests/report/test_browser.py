@@ -70,6 +70,7 @@ def test_it_opens_on_the_best_rule_in_plain_words(page, shop):
     )
     assert f"{best.extra_revenue:,.0f}" in page.inner_text("#top-rules li")
     assert "lines returned or cancelled" in page.inner_text("#top .facts")
+    assert not page.locator("#riders").count()  # flour comes with eggs and butter, but is no fee
     for chart in ("network", "matrix", "scatter", "items", "sizes", "map", "k"):
         assert page.locator(f"#chart-{chart} .point").count() > 2, chart
 

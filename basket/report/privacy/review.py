@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from basket.report.categories import Categories
 from basket.report.privacy.gate import Gate
-from basket.report.privacy.settings import names_shown_items
+from basket.report.privacy.settings import names_shown_items, screened_run
 from basket.report.review import ITEM_COLUMNS, ReviewedCategory
 from basket.report.words import Row
 from basket.review.traits import MOSTLY, NAMING_WORDS
@@ -70,6 +70,7 @@ def screen_review(
             switching=list(map(products, one.switching)),
             tree=[row | {column: shown.get(row[column]) for column in columns} for row in tree],
             candidates=list(map(products, one.candidates)),
+            run=screened_run(gate, one.run, items, categories.spellings),
             has_all_names=all(name == own for name, own in shown.items()),
         )
 
