@@ -223,7 +223,7 @@ class Session:
     @method_of(SegmentsSettings)
     def segments(self, settings: SegmentsSettings) -> pd.DataFrame:
         """The profiles of a segmentation, or what else `show` names."""
-        from basket.segments.command import segments
+        from basket.segments.reading import segments
 
         found = segments(
             self._read_from, settings.name, show=settings.show, schema=settings.schema, run_id=settings.run

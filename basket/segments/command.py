@@ -6,16 +6,15 @@ import logging
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from basket.db.connect import Target
 from basket.lines.source import open_source
 from basket.runs.kinds import SEGMENT
 from basket.runs.perform import JobGuard, Workspace, perform
 from basket.runs.publish import Outcome
-from basket.runs.runs import Run, find_run, open_results
+from basket.runs.runs import Run
 from basket.runs.summaries import SegmentSummary
-from basket.segments import reading, refit
+from basket.segments import refit
 from basket.segments.descriptions import coverage_summary, description_tables, read_descriptors
 from basket.segments.fading import fading_summary, fading_tables
 from basket.segments.order_features import from_order_lines
@@ -23,26 +22,12 @@ from basket.segments.segmentation import segment_features
 from basket.segments.settings import SegmentSettings
 from basket.segments.table_features import from_table, is_feature_table
 from basket.segments.tables import customer_tables, fit_tables
-from basket.settings import DEFAULT_SCHEMA
 
 progress = logging.getLogger("basket.progress")
 
 
 def segment(target: Target, settings: SegmentSettings, job: JobGuard | None = None) -> Run[SegmentSummary]:
     return perform(target, SEGMENT, settings, partial(compute_segments, settings=settings), job)
-
-
-def segments(
-    target: Target,
-    name: str | None = None,
-    *,
-    show: str = "profiles",
-    schema: str = DEFAULT_SCHEMA,
-    run_id: int | None = None,
-) -> pa.Table:
-    """One run's rows of the view that `show` names."""
-    with open_results(target, schema) as results:
-        return reading.read(results, find_run(results, SEGMENT, name, run_id), show)
 
 
 def compute_segments(workspace: Workspace, settings: SegmentSettings) -> Outcome[SegmentSummary]:

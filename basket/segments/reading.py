@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import pyarrow as pa
 
+from basket.db.connect import Target
 from basket.db.templates import render
-from basket.runs.runs import Run
+from basket.runs.kinds import SEGMENT
+from basket.runs.runs import Run, find_run, open_results
 from basket.runs.schema import Results
 from basket.runs.summaries import SegmentSummary
+from basket.settings import DEFAULT_SCHEMA
 
 SHARE = "share of "  # starts the name of a feature that is a category's share of spend
 # What `basket segments --show` takes: the view, and the order of its rows.
@@ -24,6 +27,19 @@ SHOWN = {
     "parameters": ("segment_parameters", ["segment", "parameter", "feature", "level", "other_feature"]),
     "descriptions": ("segment_descriptions", ["segment", "attribute", "level"]),
 }
+
+
+def segments(
+    target: Target,
+    name: str | None = None,
+    *,
+    show: str = "profiles",
+    schema: str = DEFAULT_SCHEMA,
+    run_id: int | None = None,
+) -> pa.Table:
+    """One run's rows of the view that `show` names."""
+    with open_results(target, schema) as results:
+        return read(results, find_run(results, SEGMENT, name, run_id), show)
 
 
 def stored_rows(results: Results, run: Run[SegmentSummary], table: str) -> pa.Table:

@@ -1,8 +1,12 @@
 import json
+import subprocess
+import sys
 
 import duckdb
+import pandas as pd
 import pytest
 
+import basket
 from basket.cli import main
 from basket.db.connect import open_database
 from basket.demo.shop import KINDS, create_demo_shop
@@ -60,3 +64,10 @@ def test_a_ready_table_from_the_command_line(tmp_path, people, capsys):
     assert main([*command, "--method", "gaussian", "--metric", "gower"]) == 2
     assert "cannot use the gower distance" in capsys.readouterr().err
     assert {score["k"] for score in printed_json(capsys, path, "--show", "scores")} == set(range(2, 11))
+
+
+def test_reading_segments_loads_no_scipy(tmp_path):
+    file = str(tmp_path / "people.duckdb")
+    basket.connect(file).segment(pd.DataFrame({"id": range(40), "age": [20, 60] * 20}), id="id", k=2)
+    script = "import sys; from basket.cli import main; sys.exit(main(sys.argv[1:]) or 'scipy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script, "segments", file], check=True, capture_output=True)
