@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 from basket.db.database import Database
@@ -21,6 +20,7 @@ LEAST_CUSTOMERS = 2_000
 MOST_TERMS = 5_000_000
 ENOUGH_VISITS = 12
 TERMS_PER_PART = 1_000_000
+TERMS_PER_BATCH, INDEXES_PER_BATCH = 40_000_000, 15_000_000
 
 
 def compare_per_customer(
@@ -47,39 +47,54 @@ def compare_per_customer(
         return None
     itemsets = step("comparisons:itemsets", frequent=frequent, comparisons=comparisons)
     holders = find_holders(database, baskets, shoppers, itemsets)
-    models = step("comparisons:models", comparisons=comparisons)
-    chances, promoted = fit_chances(database, shoppers, holders, models), None
+    promoted = None
     if promotions:
         promoted = step("promoted:sides", frequent=frequent, comparisons=comparisons, promotions=promotions)
-        index = step("promoted:index", models=models, cell_counts=chances.counts, chances=chances, sides=promoted)
-        chances = replace(chances, promotions=PromotionIndex(promoted, index))
-
     limits = {"most_baskets": MOST_BASKETS, "least_hits": LEAST_HITS, "least_customers": LEAST_CUSTOMERS}
     samples = step("held:samples", comparisons=comparisons, customers=shoppers.buyers, **limits)
     held = step("held:baskets", holders=holders, shoppers=shoppers, samples=samples, promoted=promoted)
     buyers = step("held:buyers", held=held)
-    habits = _habits(database, shoppers, comparisons, holders, buyers, chances) if shoppers.any_return else None
     estimates, is_promoted = None, promotions is not None
-    for part in _in_parts(database, comparisons, samples, held):
-        with_lhs = step("with_lhs", held=held, comparisons=part, holders=holders, chances=chances)
-        values = {"buyers": buyers, "habits": habits, "comparisons": part, "promotions": is_promoted}
-        estimates = database.append(estimates, _query("estimates", with_lhs=with_lhs, **values))
-        database.drop(with_lhs)
+    batches, parts = _divide(database, shoppers, comparisons, samples, held)
+    for number in range(batches):
+        with database.scope() as scope:
+            batch = _part(database, comparisons, number, batches)
+            models = step("comparisons:models", comparisons=batch)
+            chances = fit_chances(database, shoppers, holders, models)
+            if promoted:
+                fitted = {"models": models, "cell_counts": chances.counts, "chances": chances}
+                index = step("promoted:index", sides=promoted, **fitted)
+                chances = replace(chances, promotions=PromotionIndex(promoted, index))
+            habits = _habits(database, shoppers, batch, holders, buyers, chances) if shoppers.any_return else None
+            for place in range(number, batches * parts, batches):
+                part = _part(database, batch, place, batches * parts)
+                with_lhs = step("with_lhs", held=held, comparisons=part, holders=holders, chances=chances)
+                values = {"buyers": buyers, "habits": habits, "comparisons": part, "promotions": is_promoted}
+                estimates = scope.keep(database.append(estimates, _query("estimates", with_lhs=with_lhs, **values)))
+                database.drop(with_lhs)
     return step("tests", estimates=estimates, shoppers=shoppers, comparisons=comparisons, promotions=is_promoted)
 
 
-def _in_parts(database: Database, comparisons: WorkTable, samples: WorkTable, held: WorkTable) -> Iterator[WorkTable]:
-    """A row for each comparison and buyer would take gigabytes. Each part scans `held`, so none is smaller."""
-    parts = 1
-    if database.memory_limit is not None:
-        terms = database.value(_query("comparisons:terms", comparisons=comparisons, samples=samples))
-        parts = math.ceil(terms / max(TERMS_PER_PART, held.rows))
+def _divide(
+    database: Database, shoppers: Shoppers, comparisons: WorkTable, samples: WorkTable, held: WorkTable
+) -> tuple[int, int]:
+    """How many batches of models, and how many parts in each. All at once would take gigabytes.
+
+    A batch has an index for each model and week or store, and a habit for each model and buyer. A part has a row for
+    each comparison and buyer; it scans `held`, so none is smaller.
+    """
+    if database.memory_limit is None:
+        return 1, 1
+    work = database.row(_query("comparisons:work", comparisons=comparisons, samples=samples))
+    needed = max(work["terms"] / TERMS_PER_BATCH, work["models"] * sum(shoppers.widths) / INDEXES_PER_BATCH)
+    batches = min(math.ceil(needed), work["models"])
+    return batches, math.ceil(work["terms"] / batches / max(TERMS_PER_PART, held.rows))
+
+
+def _part(database: Database, comparisons: WorkTable, part: int, parts: int) -> WorkTable:
     if parts == 1:
-        yield comparisons
-        return
-    for part in range(parts):
-        query = _query("comparisons:part", comparisons=comparisons, part=part, parts=parts)
-        yield database.materialize(query)
+        return comparisons
+    return database.materialize(_query("comparisons:part", comparisons=comparisons, part=part, parts=parts))
 
 
 def _habits(

@@ -60,6 +60,7 @@ class Shoppers:
     cells: Annotated[
         WorkTable, Columns("cell", "group_id", "stratum", "count", "size")
     ]  # and c1, c2, ... of the controls
+    widths: tuple[int, ...]  # a number above every stratum, and above the values of each control
     controls: list[str]
     has_customers: bool
     any_return: bool
@@ -161,6 +162,7 @@ def find_shoppers(
     return Shoppers(
         table,
         cells,
+        tuple(database.row(render("judging/per_customer/shoppers:widths", cells=cells, controls=controls)).values()),
         controls,
         bool(covariates and covariates.has_customers),
         bool(covariates and covariates.any_return),
@@ -179,9 +181,8 @@ def fit_chances(database: Database, shoppers: Shoppers, holders: WorkTable, mode
     """The rates first, then an index for each control in turn."""
     counts = render("judging/per_customer/chances:cell_counts", holders=holders, shoppers=shoppers, models=models)
     values = {"models": models, "cell_counts": database.materialize(counts)}
-    widths = tuple(database.row(render("judging/per_customer/chances:widths", shoppers=shoppers)).values())
-    rates = database.materialize(render("judging/per_customer/chances:rates", width=widths[0], **values))
-    chances = Chances(values["cell_counts"], rates, widths)
+    rates = database.materialize(render("judging/per_customer/chances:rates", width=shoppers.widths[0], **values))
+    chances = Chances(values["cell_counts"], rates, shoppers.widths)
     for _ in shoppers.controls:
         with grouping_in_arrays(database, dense=models.rows > FEW_MODELS):
             index = database.materialize(render("judging/per_customer/chances:next_index", chances=chances, **values))

@@ -120,6 +120,9 @@ def test_comparing_in_parts_changes_nothing(shop, visits, monkeypatch, tmp_path)
     monkeypatch.setattr(per_customer, "TERMS_PER_PART", 1)
     assert figures(tmp_path / "parts.sql") == whole
     assert (tmp_path / "parts.sql").read_text().count("A model lies in one part") > 1
+    monkeypatch.setattr(per_customer, "INDEXES_PER_BATCH", 100)
+    assert figures(tmp_path / "batches.sql") == whole
+    assert (tmp_path / "batches.sql").read_text().count("A row is a model that some comparison needs") > 1
 
 
 def test_goods_that_only_guests_buy_are_no_rule(shop):

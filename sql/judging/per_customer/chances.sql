@@ -54,11 +54,6 @@ FROM counted
 JOIN {{ shoppers.cells }} AS cell USING (cell)
 {% endmacro %}
 
-{% macro widths(shoppers) %}
--- The one row has a number above every stratum, and above the values of each control.
-SELECT max(stratum) + 1 AS strata{% for _ in shoppers.controls %}, max(c{{ loop.index }}) + 1 AS c{{ loop.index }}{% endfor %} FROM {{ shoppers.cells }}
-{% endmacro %}
-
 {% macro rates(models, cell_counts, width) %}
 -- A row is a model's rate in one size stratum.
 WITH by_stratum AS {{ d.materialized }} (SELECT key, stratum, sum(count) AS count FROM {{ cell_counts }} GROUP BY key, stratum)

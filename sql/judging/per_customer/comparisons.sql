@@ -31,9 +31,9 @@ compared AS (
 SELECT *, CAST(dense_rank() OVER (ORDER BY whole, base, skipped) AS INTEGER) AS model FROM compared
 {% endmacro %}
 
-{% macro terms(comparisons, samples) %}
--- The one row counts the baskets that the comparisons read, each as often as it is read.
-SELECT sum(lhs_count * share) FROM {{ comparisons }} AS compared JOIN {{ samples }} AS sampled USING (lhs)
+{% macro work(comparisons, samples) %}
+-- The one row counts the models, and the baskets that the comparisons read, each as often as it is read.
+SELECT max(model) AS models, sum(lhs_count * share) AS terms FROM {{ comparisons }} AS compared JOIN {{ samples }} AS sampled USING (lhs)
 {% endmacro %}
 
 {% macro part(comparisons, part, parts) %}

@@ -85,3 +85,8 @@ SELECT
 FROM {{ baskets }}
 GROUP BY {{ cell_key }}
 {% endmacro %}
+
+{% macro widths(cells, controls) %}
+-- The one row has a number above every stratum, and above the values of each control.
+SELECT max(stratum) + 1 AS strata{% for _ in controls %}, max(c{{ loop.index }}) + 1 AS c{{ loop.index }}{% endfor %} FROM {{ cells }}
+{% endmacro %}

@@ -1063,6 +1063,9 @@ GROUP BY cell, group_id, stratum, occasion, value_1;
 
 ANALYZE basket_work_26_cells;
 
+-- The one row has a number above every stratum, and above the values of each control.
+SELECT max(stratum) + 1 AS strata, max(c1) + 1 AS c1 FROM basket_work_26_cells;
+
 SET join_collapse_limit = 1; SET enable_mergejoin = off; SET enable_sort = off;
 
 CREATE TEMP TABLE basket_work_27_keys AS
@@ -1511,71 +1514,7 @@ FROM (
 
 ANALYZE basket_work_39_holders;
 
-CREATE TEMP TABLE basket_work_40_models AS
--- A row is a model that some comparison needs.
-SELECT DISTINCT model, base, whole, rhs, skipped FROM basket_work_37_passed;
-
-ANALYZE basket_work_40_models;
-
-CREATE TEMP TABLE basket_work_41_cell_counts AS
--- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
-WITH counted AS (
-    SELECT key, cell, count(*) AS count
-    FROM basket_work_39_holders
-    WHERE key IN (SELECT base FROM basket_work_40_models UNION ALL SELECT whole FROM basket_work_40_models)
-    GROUP BY key, cell
-    UNION ALL
-    SELECT -1 - group_id, cell, count FROM basket_work_26_cells
-)
-SELECT key, stratum, c1, CAST(counted.count AS FLOAT8) AS count
-FROM counted
-JOIN basket_work_26_cells AS cell USING (cell);
-
-ANALYZE basket_work_41_cell_counts;
-
--- The one row has a number above every stratum, and above the values of each control.
-SELECT max(stratum) + 1 AS strata, max(c1) + 1 AS c1 FROM basket_work_26_cells;
-
-CREATE TEMP TABLE basket_work_42_rates AS
--- A row is a model's rate in one size stratum.
-WITH by_stratum AS MATERIALIZED (SELECT key, stratum, sum(count) AS count FROM basket_work_41_cell_counts GROUP BY key, stratum)
-SELECT model, base, whole.stratum, CAST(model AS BIGINT) * 8 + whole.stratum AS slot, whole.count / base.count AS rate
-FROM by_stratum AS whole
-JOIN basket_work_40_models AS model ON model.whole = whole.key
-JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum;
-
-ANALYZE basket_work_42_rates;
-
-CREATE TEMP TABLE basket_work_43_next_index AS
--- A row is a model's index for one value of control 1: what was bought over what the earlier factors expect.
--- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
--- Adding 1 to both sides keeps an index near 1 where there is little to go by.
-WITH cell AS MATERIALIZED (SELECT * FROM basket_work_41_cell_counts WHERE key IN (SELECT base FROM basket_work_40_models)),
-by_size AS (
-    SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
-    FROM basket_work_42_rates AS rate
-    JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
-    GROUP BY model, value
-),
-expected AS (
-    SELECT model, value, baskets, expected AS expected
-    FROM by_size
-),
-observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_41_cell_counts GROUP BY key, c1)
-SELECT
-    model, base, value, CAST(model AS BIGINT) * 8 + value AS slot,
-    CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
-    CASE WHEN applies THEN (bought + 1) / (expected + 1) * (greatest(baskets - expected, 0) + 1) / (baskets - bought + 1) ELSE 1 END AS odds
-FROM (
-    SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & 1) = 0 AS applies
-    FROM expected
-    JOIN basket_work_40_models AS model ON model.model = expected.model
-    LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
-) AS compared;
-
-ANALYZE basket_work_43_next_index;
-
-CREATE TEMP TABLE basket_work_44_samples AS
+CREATE TEMP TABLE basket_work_40_samples AS
 -- A row is a left side, with the share of the customers that is enough to test its rules.
 SELECT
     lhs,
@@ -1585,13 +1524,13 @@ SELECT
 FROM basket_work_37_passed
 GROUP BY lhs;
 
-ANALYZE basket_work_44_samples;
+ANALYZE basket_work_40_samples;
 
-CREATE TEMP TABLE basket_work_45_baskets AS
+CREATE TEMP TABLE basket_work_41_baskets AS
 -- A row is a basket with a left side. `lhs_share` is the share of its cell's baskets that have that side, and `baskets`
 -- the number of its buyer's.
 WITH held AS MATERIALIZED (
-    SELECT lhs, basket, buyer_id, cell, share FROM basket_work_39_holders AS holder JOIN basket_work_44_samples AS sampled ON sampled.lhs = holder.key
+    SELECT lhs, basket, buyer_id, cell, share FROM basket_work_39_holders AS holder JOIN basket_work_40_samples AS sampled ON sampled.lhs = holder.key
 ),
 in_cell AS (SELECT lhs, cell, count(*) AS with_lhs FROM held GROUP BY lhs, cell)
 SELECT
@@ -1609,13 +1548,74 @@ JOIN basket_work_26_cells AS cell USING (cell)
 -- In this order, the sums for one buyer stay in the cache.
 ORDER BY lhs, buyer_id;
 
-ANALYZE basket_work_45_baskets;
+ANALYZE basket_work_41_baskets;
 
-CREATE TEMP TABLE basket_work_46_buyers AS
+CREATE TEMP TABLE basket_work_42_buyers AS
 -- A row is a buyer of a left side, with the number of their baskets that have it.
-SELECT lhs, buyer_id, count(*) AS baskets FROM basket_work_45_baskets GROUP BY lhs, buyer_id;
+SELECT lhs, buyer_id, count(*) AS baskets FROM basket_work_41_baskets GROUP BY lhs, buyer_id;
 
-ANALYZE basket_work_46_buyers;
+ANALYZE basket_work_42_buyers;
+
+CREATE TEMP TABLE basket_work_43_models AS
+-- A row is a model that some comparison needs.
+SELECT DISTINCT model, base, whole, rhs, skipped FROM basket_work_37_passed;
+
+ANALYZE basket_work_43_models;
+
+CREATE TEMP TABLE basket_work_44_cell_counts AS
+-- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
+WITH counted AS (
+    SELECT key, cell, count(*) AS count
+    FROM basket_work_39_holders
+    WHERE key IN (SELECT base FROM basket_work_43_models UNION ALL SELECT whole FROM basket_work_43_models)
+    GROUP BY key, cell
+    UNION ALL
+    SELECT -1 - group_id, cell, count FROM basket_work_26_cells
+)
+SELECT key, stratum, c1, CAST(counted.count AS FLOAT8) AS count
+FROM counted
+JOIN basket_work_26_cells AS cell USING (cell);
+
+ANALYZE basket_work_44_cell_counts;
+
+CREATE TEMP TABLE basket_work_45_rates AS
+-- A row is a model's rate in one size stratum.
+WITH by_stratum AS MATERIALIZED (SELECT key, stratum, sum(count) AS count FROM basket_work_44_cell_counts GROUP BY key, stratum)
+SELECT model, base, whole.stratum, CAST(model AS BIGINT) * 8 + whole.stratum AS slot, whole.count / base.count AS rate
+FROM by_stratum AS whole
+JOIN basket_work_43_models AS model ON model.whole = whole.key
+JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum;
+
+ANALYZE basket_work_45_rates;
+
+CREATE TEMP TABLE basket_work_46_next_index AS
+-- A row is a model's index for one value of control 1: what was bought over what the earlier factors expect.
+-- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
+-- Adding 1 to both sides keeps an index near 1 where there is little to go by.
+WITH cell AS MATERIALIZED (SELECT * FROM basket_work_44_cell_counts WHERE key IN (SELECT base FROM basket_work_43_models)),
+by_size AS (
+    SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
+    FROM basket_work_45_rates AS rate
+    JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
+    GROUP BY model, value
+),
+expected AS (
+    SELECT model, value, baskets, expected AS expected
+    FROM by_size
+),
+observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_44_cell_counts GROUP BY key, c1)
+SELECT
+    model, base, value, CAST(model AS BIGINT) * 8 + value AS slot,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) * (greatest(baskets - expected, 0) + 1) / (baskets - bought + 1) ELSE 1 END AS odds
+FROM (
+    SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & 1) = 0 AS applies
+    FROM expected
+    JOIN basket_work_43_models AS model ON model.model = expected.model
+    LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
+) AS compared;
+
+ANALYZE basket_work_46_next_index;
 
 CREATE TEMP TABLE basket_work_47_visits AS
 -- A row is a basket of a shorter form, with its buyer and its cell.
@@ -1635,7 +1635,7 @@ CREATE TEMP TABLE basket_work_48_wanted AS
 SELECT model, base, buyer_id, visits, coalesce(bought, 0) AS bought
 FROM (
     SELECT DISTINCT model, base, whole, buyer_id, visits
-    FROM basket_work_46_buyers AS buyer
+    FROM basket_work_42_buyers AS buyer
     JOIN basket_work_37_passed AS compared USING (lhs)
     JOIN (SELECT base, buyer_id, count(*) AS visits FROM basket_work_47_visits GROUP BY base, buyer_id) AS counted USING (base, buyer_id)
     WHERE visits > baskets
@@ -1658,8 +1658,8 @@ SELECT
     sum(1 * least(1, least(1, rate * greatest(1 * index_1.factor, 1 * index_1.odds / (1 - rate + rate * 1 * index_1.odds))) * 1)) AS all_chances
 FROM (SELECT * FROM basket_work_48_wanted WHERE TRUE) AS wanted
 JOIN basket_work_47_visits AS cell ON CAST(cell.base AS BIGINT) * 3654435761 + cell.buyer_id = CAST(wanted.base AS BIGINT) * 3654435761 + wanted.buyer_id
-JOIN basket_work_42_rates AS rate ON rate.slot = CAST(wanted.model AS BIGINT) * 8 + cell.stratum
-    JOIN basket_work_43_next_index AS index_1 ON index_1.slot = CAST(wanted.model AS BIGINT) * 8 + cell.c1
+JOIN basket_work_45_rates AS rate ON rate.slot = CAST(wanted.model AS BIGINT) * 8 + cell.stratum
+    JOIN basket_work_46_next_index AS index_1 ON index_1.slot = CAST(wanted.model AS BIGINT) * 8 + cell.c1
 
 
 GROUP BY wanted.model, wanted.buyer_id, bought;
@@ -1676,10 +1676,10 @@ WITH basket AS (
         greatest(1e-6, 1 - filled_slots / size) AS against_others,
         -- The more of a cell's baskets have the left side, the less they differ from the cell as a whole.
         greatest(1e-6, 1 - filled_slots / size) / (1 - least(1 - 1e-6, filled_slots / size) * lhs_share) AS against_cell
-    FROM basket_work_45_baskets AS cell
+    FROM basket_work_41_baskets AS cell
     JOIN basket_work_37_passed AS compared USING (lhs)
-    JOIN basket_work_42_rates AS rate ON rate.slot = CAST(compared.model AS BIGINT) * 8 + cell.stratum
-    JOIN basket_work_43_next_index AS index_1 ON index_1.slot = CAST(compared.model AS BIGINT) * 8 + cell.c1
+    JOIN basket_work_45_rates AS rate ON rate.slot = CAST(compared.model AS BIGINT) * 8 + cell.stratum
+    JOIN basket_work_46_next_index AS index_1 ON index_1.slot = CAST(compared.model AS BIGINT) * 8 + cell.c1
 
 
     LEFT JOIN (SELECT key, basket FROM basket_work_39_holders WHERE key IN (SELECT whole FROM basket_work_37_passed)) AS hit
@@ -1719,7 +1719,7 @@ pooled AS (
     FROM weighed
     GROUP BY comparison
 ),
-side AS MATERIALIZED (SELECT lhs, count(*) AS buyers, CAST(sum(baskets) AS FLOAT8) AS baskets FROM basket_work_46_buyers GROUP BY lhs),
+side AS MATERIALIZED (SELECT lhs, count(*) AS buyers, CAST(sum(baskets) AS FLOAT8) AS baskets FROM basket_work_42_buyers GROUP BY lhs),
 -- A buyer's taste for the right side starts from that of all these buyers, and theirs from all baskets without the left side.
 taste AS (
     SELECT
@@ -1773,6 +1773,8 @@ JOIN side USING (lhs);
 ANALYZE basket_work_51_estimates;
 
 DROP TABLE IF EXISTS pg_temp.basket_work_50_with_lhs;
+
+DROP TABLE IF EXISTS pg_temp.basket_work_43_models, pg_temp.basket_work_44_cell_counts, pg_temp.basket_work_45_rates, pg_temp.basket_work_46_next_index, pg_temp.basket_work_47_visits, pg_temp.basket_work_48_wanted, pg_temp.basket_work_49_summed;
 
 CREATE TEMP TABLE basket_work_52_tests AS
 -- A row is a rule with what it adds, and with its weakest comparison in each test, as ln p. Where customers come back,
@@ -1875,7 +1877,7 @@ ANALYZE basket_work_53_verdicts;
 
 RESET join_collapse_limit; RESET enable_mergejoin; RESET enable_sort;
 
-DROP TABLE IF EXISTS pg_temp.basket_work_27_keys, pg_temp.basket_work_28_promising, pg_temp.basket_work_29_examined, pg_temp.basket_work_30_comparisons, pg_temp.basket_work_32_sizes, pg_temp.basket_work_36_size_tests, pg_temp.basket_work_37_passed, pg_temp.basket_work_38_itemsets, pg_temp.basket_work_39_holders, pg_temp.basket_work_40_models, pg_temp.basket_work_41_cell_counts, pg_temp.basket_work_42_rates, pg_temp.basket_work_43_next_index, pg_temp.basket_work_44_samples, pg_temp.basket_work_45_baskets, pg_temp.basket_work_46_buyers, pg_temp.basket_work_47_visits, pg_temp.basket_work_48_wanted, pg_temp.basket_work_49_summed, pg_temp.basket_work_51_estimates, pg_temp.basket_work_52_tests;
+DROP TABLE IF EXISTS pg_temp.basket_work_27_keys, pg_temp.basket_work_28_promising, pg_temp.basket_work_29_examined, pg_temp.basket_work_30_comparisons, pg_temp.basket_work_32_sizes, pg_temp.basket_work_36_size_tests, pg_temp.basket_work_37_passed, pg_temp.basket_work_38_itemsets, pg_temp.basket_work_39_holders, pg_temp.basket_work_40_samples, pg_temp.basket_work_41_baskets, pg_temp.basket_work_42_buyers, pg_temp.basket_work_51_estimates, pg_temp.basket_work_52_tests;
 
 -- A row is a verdict with its number of rules.
 SELECT verdict, count(*) AS rules FROM basket_work_53_verdicts GROUP BY verdict ORDER BY verdict;

@@ -1034,6 +1034,9 @@ GROUP BY cell, group_id, stratum, occasion, value_1;
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_26`;
 
+-- The one row has a number above every stratum, and above the values of each control.
+SELECT max(stratum) + 1 AS strata, max(c1) + 1 AS c1 FROM basket_work_27_cells;
+
 CREATE TABLE `basket_work_RUN_27` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a frequent itemset with its key, or the empty itemset, whose id is -1 and whose key is 0.
 WITH itemset AS (
@@ -1496,74 +1499,6 @@ FROM (
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_39`;
 
 CREATE TABLE `basket_work_RUN_40` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
--- A row is a model that some comparison needs.
-SELECT DISTINCT model, base, whole, rhs, skipped FROM basket_work_38_passed;
-
--- A row counts the rows that one task has written.
-SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_40`;
-
-CREATE TABLE `basket_work_RUN_41` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
--- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
-WITH counted AS (
-    SELECT key, cell, count(*) AS count
-    FROM basket_work_40_holders
-    WHERE key IN (SELECT base FROM basket_work_41_models UNION ALL SELECT whole FROM basket_work_41_models)
-    GROUP BY key, cell
-    UNION ALL
-    SELECT -1 - group_id, cell, count FROM basket_work_27_cells
-)
-SELECT key, stratum, c1, CAST(counted.count AS DOUBLE) AS count
-FROM counted
-JOIN basket_work_27_cells AS cell USING (cell);
-
--- A row counts the rows that one task has written.
-SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_41`;
-
--- The one row has a number above every stratum, and above the values of each control.
-SELECT max(stratum) + 1 AS strata, max(c1) + 1 AS c1 FROM basket_work_27_cells;
-
-CREATE TABLE `basket_work_RUN_42` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
--- A row is a model's rate in one size stratum.
-WITH by_stratum AS  (SELECT key, stratum, sum(count) AS count FROM basket_work_42_cell_counts GROUP BY key, stratum)
-SELECT model, base, whole.stratum, CAST(model AS BIGINT) * 8 + whole.stratum AS slot, whole.count / base.count AS rate
-FROM by_stratum AS whole
-JOIN basket_work_41_models AS model ON model.whole = whole.key
-JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum;
-
--- A row counts the rows that one task has written.
-SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_42`;
-
-CREATE TABLE `basket_work_RUN_43` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
--- A row is a model's index for one value of control 1: what was bought over what the earlier factors expect.
--- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
--- Adding 1 to both sides keeps an index near 1 where there is little to go by.
-WITH cell AS  (SELECT * FROM basket_work_42_cell_counts WHERE key IN (SELECT base FROM basket_work_41_models)),
-by_size AS (
-    SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
-    FROM basket_work_43_rates AS rate
-    JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
-    GROUP BY model, value
-),
-expected AS (
-    SELECT model, value, baskets, expected AS expected
-    FROM by_size
-),
-observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_42_cell_counts GROUP BY key, c1)
-SELECT
-    model, base, value, CAST(model AS BIGINT) * 8 + value AS slot,
-    CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
-    CASE WHEN applies THEN (bought + 1) / (expected + 1) * (greatest(baskets - expected, 0) + 1) / (baskets - bought + 1) ELSE 1 END AS odds
-FROM (
-    SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & 1) = 0 AS applies
-    FROM expected
-    JOIN basket_work_41_models AS model ON model.model = expected.model
-    LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
-) AS compared;
-
--- A row counts the rows that one task has written.
-SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_43`;
-
-CREATE TABLE `basket_work_RUN_44` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a left side, with the share of the customers that is enough to test its rules.
 SELECT
     lhs,
@@ -1574,13 +1509,13 @@ FROM basket_work_38_passed
 GROUP BY lhs;
 
 -- A row counts the rows that one task has written.
-SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_44`;
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_40`;
 
-CREATE TABLE `basket_work_RUN_45` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+CREATE TABLE `basket_work_RUN_41` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a basket with a left side. `lhs_share` is the share of its cell's baskets that have that side, and `baskets`
 -- the number of its buyer's.
 WITH held AS  (
-    SELECT lhs, basket, buyer_id, cell, share FROM basket_work_40_holders AS holder JOIN basket_work_45_samples AS sampled ON sampled.lhs = holder.key
+    SELECT lhs, basket, buyer_id, cell, share FROM basket_work_40_holders AS holder JOIN basket_work_41_samples AS sampled ON sampled.lhs = holder.key
 ),
 in_cell AS (SELECT lhs, cell, count(*) AS with_lhs FROM held GROUP BY lhs, cell)
 SELECT
@@ -1599,11 +1534,76 @@ JOIN basket_work_27_cells AS cell USING (cell)
 ORDER BY lhs, buyer_id;
 
 -- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_41`;
+
+CREATE TABLE `basket_work_RUN_42` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a buyer of a left side, with the number of their baskets that have it.
+SELECT lhs, buyer_id, count(*) AS baskets FROM basket_work_42_baskets GROUP BY lhs, buyer_id;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_42`;
+
+CREATE TABLE `basket_work_RUN_43` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a model that some comparison needs.
+SELECT DISTINCT model, base, whole, rhs, skipped FROM basket_work_38_passed;
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_43`;
+
+CREATE TABLE `basket_work_RUN_44` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row counts the baskets of one cell that hold an itemset of some model. Those of an empty itemset are its group's.
+WITH counted AS (
+    SELECT key, cell, count(*) AS count
+    FROM basket_work_40_holders
+    WHERE key IN (SELECT base FROM basket_work_44_models UNION ALL SELECT whole FROM basket_work_44_models)
+    GROUP BY key, cell
+    UNION ALL
+    SELECT -1 - group_id, cell, count FROM basket_work_27_cells
+)
+SELECT key, stratum, c1, CAST(counted.count AS DOUBLE) AS count
+FROM counted
+JOIN basket_work_27_cells AS cell USING (cell);
+
+-- A row counts the rows that one task has written.
+SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_44`;
+
+CREATE TABLE `basket_work_RUN_45` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
+-- A row is a model's rate in one size stratum.
+WITH by_stratum AS  (SELECT key, stratum, sum(count) AS count FROM basket_work_45_cell_counts GROUP BY key, stratum)
+SELECT model, base, whole.stratum, CAST(model AS BIGINT) * 8 + whole.stratum AS slot, whole.count / base.count AS rate
+FROM by_stratum AS whole
+JOIN basket_work_44_models AS model ON model.whole = whole.key
+JOIN by_stratum AS base ON base.key = model.base AND base.stratum = whole.stratum;
+
+-- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_45`;
 
 CREATE TABLE `basket_work_RUN_46` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
--- A row is a buyer of a left side, with the number of their baskets that have it.
-SELECT lhs, buyer_id, count(*) AS baskets FROM basket_work_46_baskets GROUP BY lhs, buyer_id;
+-- A row is a model's index for one value of control 1: what was bought over what the earlier factors expect.
+-- Each earlier factor is averaged over that value's baskets on its own, so the work grows with the sum of their values.
+-- Adding 1 to both sides keeps an index near 1 where there is little to go by.
+WITH cell AS  (SELECT * FROM basket_work_45_cell_counts WHERE key IN (SELECT base FROM basket_work_44_models)),
+by_size AS (
+    SELECT model, value, sum(count * rate) AS expected, sum(count) AS baskets
+    FROM basket_work_46_rates AS rate
+    JOIN (SELECT key AS base, stratum, c1 AS value, sum(count) AS count FROM cell GROUP BY 1, 2, 3) AS margin USING (base, stratum)
+    GROUP BY model, value
+),
+expected AS (
+    SELECT model, value, baskets, expected AS expected
+    FROM by_size
+),
+observed AS (SELECT key, c1 AS value, sum(count) AS observed FROM basket_work_45_cell_counts GROUP BY key, c1)
+SELECT
+    model, base, value, CAST(model AS BIGINT) * 8 + value AS slot,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) ELSE 1 END AS factor,
+    CASE WHEN applies THEN (bought + 1) / (expected + 1) * (greatest(baskets - expected, 0) + 1) / (baskets - bought + 1) ELSE 1 END AS odds
+FROM (
+    SELECT expected.*, base, coalesce(observed, 0) AS bought, (skipped & 1) = 0 AS applies
+    FROM expected
+    JOIN basket_work_44_models AS model ON model.model = expected.model
+    LEFT JOIN observed ON observed.key = model.whole AND observed.value = expected.value
+) AS compared;
 
 -- A row counts the rows that one task has written.
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_46`;
@@ -1627,7 +1627,7 @@ CREATE TABLE `basket_work_RUN_48` TBLPROPERTIES ('delta.columnMapping.mode' = 'n
 SELECT model, base, buyer_id, visits, coalesce(bought, 0) AS bought
 FROM (
     SELECT DISTINCT model, base, whole, buyer_id, visits
-    FROM basket_work_47_buyers AS buyer
+    FROM basket_work_43_buyers AS buyer
     JOIN basket_work_38_passed AS compared USING (lhs)
     JOIN (SELECT base, buyer_id, count(*) AS visits FROM basket_work_48_visits GROUP BY base, buyer_id) AS counted USING (base, buyer_id)
     WHERE visits > baskets
@@ -1651,8 +1651,8 @@ SELECT
     sum(1 * least(1, least(1, rate * greatest(1 * index_1.factor, 1 * index_1.odds / (1 - rate + rate * 1 * index_1.odds))) * 1)) AS all_chances
 FROM (SELECT * FROM basket_work_49_wanted WHERE TRUE) AS wanted
 JOIN basket_work_48_visits AS cell ON CAST(cell.base AS BIGINT) * 3654435761 + cell.buyer_id = CAST(wanted.base AS BIGINT) * 3654435761 + wanted.buyer_id
-JOIN basket_work_43_rates AS rate ON rate.slot = CAST(wanted.model AS BIGINT) * 8 + cell.stratum
-    JOIN basket_work_44_next_index AS index_1 ON index_1.slot = CAST(wanted.model AS BIGINT) * 8 + cell.c1
+JOIN basket_work_46_rates AS rate ON rate.slot = CAST(wanted.model AS BIGINT) * 8 + cell.stratum
+    JOIN basket_work_47_next_index AS index_1 ON index_1.slot = CAST(wanted.model AS BIGINT) * 8 + cell.c1
 
 
 GROUP BY wanted.model, wanted.buyer_id, bought;
@@ -1670,10 +1670,10 @@ WITH basket AS (
         greatest(1e-6, 1 - filled_slots / size) AS against_others,
         -- The more of a cell's baskets have the left side, the less they differ from the cell as a whole.
         greatest(1e-6, 1 - filled_slots / size) / (1 - least(1 - 1e-6, filled_slots / size) * lhs_share) AS against_cell
-    FROM basket_work_46_baskets AS cell
+    FROM basket_work_42_baskets AS cell
     JOIN basket_work_38_passed AS compared USING (lhs)
-    JOIN basket_work_43_rates AS rate ON rate.slot = CAST(compared.model AS BIGINT) * 8 + cell.stratum
-    JOIN basket_work_44_next_index AS index_1 ON index_1.slot = CAST(compared.model AS BIGINT) * 8 + cell.c1
+    JOIN basket_work_46_rates AS rate ON rate.slot = CAST(compared.model AS BIGINT) * 8 + cell.stratum
+    JOIN basket_work_47_next_index AS index_1 ON index_1.slot = CAST(compared.model AS BIGINT) * 8 + cell.c1
 
 
     LEFT JOIN (SELECT key, basket FROM basket_work_40_holders WHERE key IN (SELECT whole FROM basket_work_38_passed)) AS hit
@@ -1714,7 +1714,7 @@ pooled AS (
     FROM weighed
     GROUP BY comparison
 ),
-side AS  (SELECT lhs, count(*) AS buyers, CAST(sum(baskets) AS DOUBLE) AS baskets FROM basket_work_47_buyers GROUP BY lhs),
+side AS  (SELECT lhs, count(*) AS buyers, CAST(sum(baskets) AS DOUBLE) AS baskets FROM basket_work_43_buyers GROUP BY lhs),
 -- A buyer's taste for the right side starts from that of all these buyers, and theirs from all baskets without the left side.
 taste AS (
     SELECT
@@ -1769,6 +1769,20 @@ JOIN side USING (lhs);
 SELECT 0 AS task, count(*) AS count FROM `basket_work_RUN_51`;
 
 DROP TABLE IF EXISTS `basket_work_RUN_50` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_43` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_44` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_45` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_46` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_47` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_48` PURGE;
+
+DROP TABLE IF EXISTS `basket_work_RUN_49` PURGE;
 
 CREATE TABLE `basket_work_RUN_52` TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS
 -- A row is a rule with what it adds, and with its weakest comparison in each test, as ln p. Where customers come back,
@@ -1894,20 +1908,6 @@ DROP TABLE IF EXISTS `basket_work_RUN_40` PURGE;
 DROP TABLE IF EXISTS `basket_work_RUN_41` PURGE;
 
 DROP TABLE IF EXISTS `basket_work_RUN_42` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_43` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_44` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_45` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_46` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_47` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_48` PURGE;
-
-DROP TABLE IF EXISTS `basket_work_RUN_49` PURGE;
 
 DROP TABLE IF EXISTS `basket_work_RUN_51` PURGE;
 
